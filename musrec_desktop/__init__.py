@@ -1,0 +1,1 @@
+"""musrec: a desktop player and recommender for your own music."""

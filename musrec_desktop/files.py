@@ -1,0 +1,38 @@
+"""Reading the user's text files, and writing so that a crash leaves the old file whole."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.text import shown_path
+
+
+def read_text(path: Path, *, megabytes: int) -> str:
+    import chardet
+
+    with path.open("rb") as file:
+        data = file.read(megabytes * 1_000_000 + 1)
+    if len(data) > megabytes * 1_000_000:
+        raise UserError(f"{shown_path(path)} is over the limit of {megabytes} MB")
+    encoding = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
+    )["encoding"]
+    if encoding is None:
+        raise UserError(f"{shown_path(path)} is not a text file")
+    return data.decode(encoding, "replace")
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a hidden path beside `target`, which takes its place if the block succeeds."""
+    draft = target.with_name(f".musrec-{uuid.uuid4().hex[:12]}{target.suffix}")
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

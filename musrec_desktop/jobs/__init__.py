@@ -1,0 +1,1 @@
+"""Background work: threads drive it and worker processes do it."""

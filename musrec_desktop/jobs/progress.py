@@ -1,0 +1,37 @@
+"""How a job reports. A job is a generator, so whoever iterates it can pause or drop it."""
+
+from collections import deque
+from collections.abc import Iterator
+from time import monotonic
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    activity: str
+    done: int
+    total: int | None = None
+    seconds_left: float | None = None
+
+
+Job = Iterator[Progress]
+
+
+class Meter:
+    """Counts steps, and estimates the time left from the pace of the latest."""
+
+    def __init__(self, activity: str, total: int) -> None:
+        self._activity, self._total, self._done = activity, total, 0
+        self._last = monotonic()
+        self._durations: deque[float] = deque(maxlen=200)
+
+    def step(self) -> Progress:
+        self._done += 1
+        now = monotonic()
+        self._durations.append(now - self._last)
+        self._last = now
+        # The longest step is left out: it is the start-up or a pause.
+        rest = len(self._durations) - 1
+        pace = (sum(self._durations) - max(self._durations)) / rest if rest >= 5 else None
+        return Progress(
+            self._activity, self._done, self._total, pace and pace * (self._total - self._done)
+        )

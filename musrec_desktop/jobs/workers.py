@@ -1,0 +1,152 @@
+"""Worker processes. One that crashes or hangs costs the call it was on, and nothing else."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection, wait
+from typing import Any, Self, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+_MATHS_THREADS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+_NICENESS = 10
+
+
+class WorkerLostError(Exception):
+    """The worker crashed or ran out of time. The message says which, for the user."""
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class WorkerPool:
+    """Each thread of the pool drives one process, which starts when it is first needed."""
+
+    def __init__(self, size: int = 1) -> None:
+        self._size = size
+        self._threads = ThreadPoolExecutor(size, thread_name_prefix="musrec-worker")
+        self._own = threading.local()
+        self._workers: list[_Worker] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def submit(
+        self,
+        function: Callable[..., Result],
+        *arguments: Any,
+        seconds: float | None = None,
+        retire: bool = False,
+    ) -> Future[Result]:
+        """`retire` ends the process afterwards, to give back the memory that the call took."""
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            return self._threads.submit(self._call, (function, arguments), seconds, retire)
+
+    def each(
+        self, function: Callable[[Item], Result], items: Iterable[Item], *, seconds: float
+    ) -> Iterator[tuple[Item, Future[Result]]]:
+        """In order, and only a little ahead of the consumer, so that pausing it pauses the work."""
+        ahead: deque[tuple[Item, Future[Result]]] = deque()
+        for item in items:
+            ahead.append((item, self.submit(function, item, seconds=seconds)))
+            if len(ahead) > 2 * self._size:
+                yield ahead.popleft()
+        yield from ahead
+
+    def close(self) -> None:
+        """Stop at once, from any thread. Unfinished calls raise CancelledError."""
+        with self._lock:
+            self._closed = True
+            for worker in self._workers:
+                worker.process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.process.join()
+
+    def _call(self, call: _Call, seconds: float | None, retire: bool) -> Any:
+        # A worker may be killed from outside, so a call gets a second chance.
+        for _ in range(2):
+            worker = self._worker()
+            try:
+                result, error = worker.run(call, seconds)
+            except (EOFError, OSError):
+                worker.stop()
+                continue
+            if retire:
+                worker.stop()
+            if error:
+                raise error
+            return result
+        raise CancelledError if self._closed else WorkerLostError("Reading it crashed the decoder")
+
+    def _worker(self) -> "_Worker":
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if not hasattr(self._own, "worker") or self._own.worker.pipe.closed:
+                self._own.worker = _Worker()
+                self._workers.append(self._own.worker)
+        worker: _Worker = self._own.worker
+        return worker
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=[far_end], daemon=True)
+        self.process.start()
+        far_end.close()
+
+    def run(self, call: _Call, seconds: float | None) -> Any:
+        self.pipe.send(call)
+        if not self.pipe.poll(seconds):
+            self.stop()
+            raise WorkerLostError(f"Reading it took more than {seconds:g} s")
+        return self.pipe.recv()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.pipe.close()
+
+
+def _serve(pipe: Connection) -> None:
+    os.environ.update(dict.fromkeys(_MATHS_THREADS, "1"))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    while True:
+        try:
+            function, arguments = pipe.recv()
+        except (EOFError, ConnectionError):
+            return
+        try:
+            pipe.send((function(*arguments), None))
+        except Exception as error:
+            pipe.send((None, error))
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""The music files and the SQLite library that describes them."""

@@ -1,0 +1,106 @@
+"""The library file: opening it safely, and one writer at a time."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from sqlite_utils import Database
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.files import replacing
+from musrec_desktop.library.schema import APPLICATION_ID, migrations
+
+_BUSY_SECONDS = 60
+
+
+def default_path() -> Path:
+    return platformdirs.user_data_path("musrec") / "library.db"
+
+
+class Library:
+    """Safe to share between threads, and to send to a worker: each gets its own connection."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> "Library":
+        """Create the file or bring it up to date. A file that is not ours is left untouched."""
+        path = path or default_path()
+        library = cls(path.absolute())
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            library._prepare()
+        except (sqlite3.Error, OSError) as error:
+            raise UserError(f"Cannot open the library {path}: {error}") from error
+        return library
+
+    def __reduce__(self) -> tuple[type["Library"], tuple[Path]]:
+        return Library, (self.path,)
+
+    @property
+    def db(self) -> Database:
+        if not hasattr(self._local, "db"):
+            connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS)
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute("PRAGMA journal_size_limit = 8000000")
+            self._local.db = Database(connection, execute_plugins=False)
+        db: Database = self._local.db
+        return db
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
+        return self.db.execute(sql, parameters)
+
+    def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
+        """The first column of the first row, or None."""
+        row = self.rows(sql, parameters).fetchone()
+        return row and row[0]
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """One transaction. It takes the write lock first, so what it reads cannot go stale."""
+        if self.db.conn.in_transaction:
+            yield self.db
+            return
+        self.db.execute("BEGIN IMMEDIATE")
+        try:
+            yield self.db
+            self.db.commit()
+        finally:
+            self.db.rollback()
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        stored = self.value("SELECT json FROM settings WHERE name = ?", [name])
+        return default if stored is None else json.loads(stored)
+
+    def set_setting(self, name: str, value: Any) -> None:
+        with self.writing() as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+    def back_up(self, target: Path) -> None:
+        with replacing(target) as draft, closing(sqlite3.connect(draft)) as copy:
+            self.db.conn.backup(copy)
+
+    def _prepare(self) -> None:
+        with self.db.atomic():
+            foreign = (
+                self.db.table_names() and self.value("PRAGMA application_id") != APPLICATION_ID
+            )
+            applied, pending = len(migrations.applied(self.db)), migrations.pending(self.db)
+        if foreign:
+            raise UserError(f"{self.path} is not a musrec library")
+        if applied + len(pending) > len(migrations.pending(Database(memory=True))):
+            raise UserError(f"{self.path} was made by a newer musrec; upgrade to open it")
+        if pending:
+            if applied:
+                self.back_up(self.path.with_name(f"{self.path.name}.format-{applied}.backup"))
+            self.db.enable_wal()
+            with self.writing() as db:
+                migrations.apply(db)

@@ -1,0 +1,83 @@
+"""A track's known tags: its file's genres, imports, services and the owner, merged."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.subjects import Scope, Subject, subjects_of
+from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
+from musrec_desktop.library.tag_sets import IMPORTED, read_tag_sets
+from musrec_desktop.library.tracks import Track
+
+FILE = "file"
+OWNER = "owner"
+FULL_WEIGHT = 100.0
+# What listeners say of an album or artist is less sure to hold for one of its tracks.
+_SCOPE_SHARE: Mapping[Scope, float] = {"song": 1.0, "album": 0.75, "artist": 0.6}
+
+
+class Tag(NamedTuple):
+    key: str
+    name: str
+    weight: float  # 0 to 100
+    source: str
+    scope: Scope = "song"
+
+
+class TagBook:
+    """Reads known tags, remembering what tracks share. Make a new one to see changes."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._of_subject = lru_cache(maxsize=20_000)(self._read_subject)
+        self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
+        self.rejected: dict[int, set[str]] = defaultdict(set)
+        self._accepted: dict[int, list[Tag]] = defaultdict(list)
+        for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
+            if accepted:
+                self._accepted[track_id].append(Tag(key, name, FULL_WEIGHT, OWNER))
+            else:
+                self.rejected[track_id].add(key)
+
+    def known(self, track: Track) -> list[Tag]:
+        """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
+        claims = [*self._accepted.get(track.id, ()), *_genres(track)]
+        for subject in subjects_of(track):
+            claims += self._of_subject(subject)
+        claims.sort(key=attrgetter("weight"), reverse=True)
+        unwanted = self.unwanted(track.id)
+        strongest: dict[str, Tag] = {}
+        for claim in claims:
+            if claim.key not in unwanted:
+                strongest.setdefault(claim.key, claim)
+        return list(strongest.values())
+
+    def unwanted(self, track_id: int) -> set[str]:
+        """Keys that the owner has hidden everywhere or rejected for this track."""
+        return self.hidden | self.rejected[track_id] if track_id in self.rejected else self.hidden
+
+    def _read_subject(self, subject: Subject) -> list[Tag]:
+        tags = []
+        for source, weights in read_tag_sets(self._library, subject.key).items():
+            share = 1.0 if source == IMPORTED else _SCOPE_SHARE[subject.scope]
+            own_name = _own_name(subject.artist)
+            tags += [
+                Tag(key, name, weight * share, source, subject.scope)
+                for text, weight in weights.items()
+                if weight and tag_name(text).key not in own_name
+                for key, name in clean_tags(text)
+            ]
+        return tags
+
+
+def _genres(track: Track) -> Iterator[Tag]:
+    for genre in track.genre_lines.splitlines():
+        if tag_name(genre).key not in _own_name(track.artist):
+            yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
+
+
+def _own_name(artist: str) -> set[str]:
+    return {tag_name(artist).key, tag_name(artist.lower().removeprefix("the ")).key}

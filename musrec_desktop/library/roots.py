@@ -1,0 +1,67 @@
+"""The folders, and single files, that the library is drawn from."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.formats import AUDIO_SUFFIXES
+from musrec_desktop.text import shown_path
+
+
+class Root(NamedTuple):
+    """A folder's path ends in a separator, so a track's path is its root's plus its own."""
+
+    id: int
+    path: bytes
+
+    def holds(self, path: bytes) -> bool:
+        return path == self.path or (self.is_folder and path.startswith(self.path))
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith(os.fsencode(os.sep))
+
+
+def all_roots(library: Library) -> list[Root]:
+    return [Root(*row) for row in library.rows("SELECT id, path FROM roots ORDER BY path")]
+
+
+def add_root(library: Library, path: Path) -> None:
+    """Roots never overlap: a new one inside another adds nothing, and one around it absorbs it."""
+    resolved = os.fsencode(os.path.realpath(path))
+    if path.is_dir():
+        resolved = os.path.join(resolved, b"")
+    with library.writing() as db:
+        known = all_roots(library)
+        if any(root.holds(resolved) for root in known):
+            return
+        _check_is_music(path)
+        added = Root(
+            db.execute("INSERT INTO roots (path) VALUES (?)", [resolved]).lastrowid or 0, resolved
+        )
+        for inner in known:
+            if added.holds(inner.path):
+                db.execute(
+                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) WHERE root_id = ?",
+                    [added.id, inner.path.removeprefix(resolved), inner.id],
+                )
+                remove_root(library, inner)
+
+
+def remove_root(library: Library, root: Root) -> None:
+    """Forget the root and all that is known of its tracks."""
+    with library.writing() as db:
+        db.execute("DELETE FROM roots WHERE id = ?", [root.id])
+
+
+def excluded_folders(library: Library) -> tuple[bytes, ...]:
+    return tuple(os.path.join(os.fsencode(path), b"") for path in library.setting("excluded", []))
+
+
+def _check_is_music(path: Path) -> None:
+    if not path.exists():
+        raise UserError(f"There is no folder {shown_path(path)}")
+    if not path.is_dir() and path.suffix.lower() not in AUDIO_SUFFIXES:
+        raise UserError(f"{shown_path(path)} is neither a folder nor a music file")

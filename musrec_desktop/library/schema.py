@@ -1,0 +1,108 @@
+"""The library's tables. Once released, a migration never changes: add another below it."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x6D757372  # "musr"
+
+migrations = Migrations("musrec")
+
+_FIRST_TABLES = """
+CREATE TABLE roots (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE
+);
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    presence TEXT NOT NULL DEFAULT 'present',
+    title TEXT NOT NULL,
+    artist_lines TEXT NOT NULL,
+    album TEXT NOT NULL,
+    album_artist TEXT NOT NULL,
+    genre_lines TEXT NOT NULL,
+    disc INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    year INTEGER NOT NULL,
+    duration REAL NOT NULL,
+    track_gain REAL,
+    album_gain REAL,
+    recording_mbid TEXT NOT NULL,
+    artist_mbid TEXT NOT NULL,
+    opinion INTEGER NOT NULL DEFAULT 0,
+    plays INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (root_id, path)
+);
+CREATE TABLE analyses (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    version TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    digest BLOB
+);
+CREATE TABLE sounds (
+    track_id INTEGER PRIMARY KEY REFERENCES analyses ON DELETE CASCADE,
+    mfs BLOB NOT NULL
+);
+CREATE TABLE tag_sets (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    weights TEXT NOT NULL,
+    PRIMARY KEY (subject, source)
+);
+CREATE TABLE owner_tags (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    accepted INTEGER NOT NULL,
+    PRIMARY KEY (track_id, key)
+);
+CREATE TABLE hidden_tags (
+    key TEXT PRIMARY KEY,
+    name TEXT NOT NULL
+);
+CREATE TABLE fits (
+    method TEXT NOT NULL,
+    version TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    part TEXT NOT NULL,
+    npy BLOB NOT NULL,
+    PRIMARY KEY (method, part)
+);
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    json TEXT NOT NULL
+);
+CREATE TABLE revision (
+    latest INTEGER NOT NULL,
+    of_tags INTEGER NOT NULL
+);
+INSERT INTO revision VALUES (0, 0);
+CREATE TABLE changed_tracks (
+    track_id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL
+);
+CREATE INDEX changed_tracks_by_revision ON changed_tracks (revision)
+"""
+
+
+@migrations()
+def create_tables(db: Database) -> None:
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    for statement in _FIRST_TABLES.split(";"):
+        db.execute(statement)
+    # Counting changes lets a reader catch up without reading the whole library again.
+    for event, row in [("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")]:
+        for table, column in [("tracks", "id"), ("analyses", "track_id")]:
+            db.execute(f"""
+                CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
+                    UPDATE revision SET latest = latest + 1;
+                    DELETE FROM changed_tracks WHERE track_id = {row}.{column};
+                    INSERT INTO changed_tracks SELECT {row}.{column}, latest FROM revision;
+                END""")
+        for table in ["tag_sets", "owner_tags", "hidden_tags"]:
+            db.execute(f"""
+                CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
+                    UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
+                END""")

@@ -1,0 +1,53 @@
+"""What a set of tags is about: a song, an album or an artist, whichever files hold it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from musrec_desktop.library.tracks import Track
+from musrec_desktop.text import fold
+
+Scope = Literal["song", "album", "artist"]
+
+_GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s.*", re.IGNORECASE)
+_NOBODY = {
+    "",
+    "unknown",
+    "unknown artist",
+    "[unknown]",
+    "<unknown>",
+    "various",
+    "various artists",
+    "va",
+}
+
+
+class Subject(NamedTuple):
+    scope: Scope
+    artist: str
+    title: str = ""
+
+    @property
+    def key(self) -> str:
+        """The same for every spelling of the names."""
+        return f"{self.scope}\n{fold(self.artist)}\n{fold(self.title)}"
+
+
+def subjects_of(track: Track) -> list[Subject]:
+    """Narrowest first."""
+    names = list(dict.fromkeys([track.artist, *track.artists, without_guests(track.artist)]))
+    subjects = [Subject("song", name, track.title) for name in names]
+    if track.album:
+        subjects.append(Subject("album", track.album_artist or main_artist(track), track.album))
+    return subjects + [Subject("artist", name) for name in names if name]
+
+
+def main_artist(track: Track) -> str:
+    return without_guests(track.artist_lines.partition("\n")[0])
+
+
+def without_guests(name: str) -> str:
+    return _GUEST.sub("", name)
+
+
+def is_somebody(artist: str) -> bool:
+    return fold(artist) not in _NOBODY

@@ -1,0 +1,118 @@
+"""Reading tracks from the library."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.roots import all_roots
+from musrec_desktop.text import shown_path
+
+Status = Literal["ready", "pending", "failed", "offline"]
+
+
+class Opinion(IntEnum):
+    BANNED = -1
+    NONE = 0
+    LOVED = 1
+
+
+class Track(NamedTuple):
+    id: int
+    path: bytes
+    status: Status
+    problem: str
+    title: str
+    artist_lines: str
+    album: str
+    album_artist: str
+    genre_lines: str
+    disc: int
+    number: int
+    year: int
+    duration: float
+    track_gain: float | None
+    album_gain: float | None
+    opinion: int
+    plays: int
+
+    @property
+    def artists(self) -> list[str]:
+        return self.artist_lines.splitlines()
+
+    @property
+    def artist(self) -> str:
+        return self.artist_lines.replace("\n", ", ")
+
+
+_SELECT = f"""
+SELECT tracks.id, CAST(roots.path || tracks.path AS BLOB),
+    CASE
+        WHEN presence != 'present' THEN 'offline'
+        WHEN problem IS NULL THEN 'pending'
+        WHEN problem != '' THEN 'failed'
+        ELSE 'ready'
+    END AS status,
+    coalesce(problem, ''), {", ".join(Track._fields[4:])}
+FROM tracks
+JOIN roots ON roots.id = root_id
+LEFT JOIN analyses ON track_id = tracks.id
+WHERE presence != 'excluded'
+"""
+
+
+def all_tracks(library: Library) -> list[Track]:
+    """In order of id."""
+    return _select(library, "1")
+
+
+def tracks_with_status(library: Library, status: Status) -> list[Track]:
+    return _select(library, "status = ?", [status])
+
+
+def status_counts(library: Library) -> Counter[Status]:
+    return Counter(dict(library.rows(f"SELECT status, count(*) FROM ({_SELECT}) GROUP BY status")))
+
+
+def tracks_by_id(library: Library, ids: Iterable[int]) -> list[Track]:
+    """In the order given, less any that have been forgotten."""
+    wanted = [int(track_id) for track_id in ids]
+    rows = _select(library, "tracks.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
+    found = {track.id: track for track in rows}
+    return [found[track_id] for track_id in wanted if track_id in found]
+
+
+def find_track(library: Library, path: Path) -> Track | None:
+    roots = all_roots(library)
+    for spelling in _spellings(path):
+        for root in roots:
+            if spelling.startswith(root.path):
+                where = [root.id, spelling.removeprefix(root.path)]
+                if found := _select(library, "root_id = ? AND tracks.path = ?", where):
+                    return found[0]
+    return None
+
+
+def track_at(library: Library, path: Path) -> Track:
+    if track := find_track(library, path):
+        return track
+    if not path.exists():
+        raise UserError(f"There is no file {shown_path(path)}")
+    raise UserError(f"{shown_path(path)} is not a track in the library; scan its folder first")
+
+
+def _spellings(path: Path) -> Iterator[bytes]:
+    """The path with ever more of its links resolved: roots are stored resolved, the rest not."""
+    path = Path(os.path.abspath(path))
+    for start in [*reversed(path.parents), path]:
+        yield os.fsencode(Path(os.path.realpath(start), path.relative_to(start)))
+
+
+def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) -> list[Track]:
+    rows = library.rows(f"{_SELECT} AND {condition} ORDER BY tracks.id", parameters)
+    return list(map(Track._make, rows))

@@ -1,0 +1,84 @@
+"""Finding the music files under the library's roots."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from musrec_desktop.library.formats import AUDIO_SUFFIXES
+from musrec_desktop.library.roots import Root
+
+_SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
+# Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
+_LITTER = (
+    b"._", b".AppleDouble", b".Trash", b".stversions", b".snapshot", b".git", b".musrec-",
+    b"__MACOSX", b"$RECYCLE.BIN", b"@eaDir", b"#recycle", b"lost+found",
+    b"System Volume Information",
+)  # fmt: skip
+
+
+class FoundFile(NamedTuple):
+    root: Root
+    relative: bytes
+    size: int
+    modified_ns: int
+
+
+class Walk:
+    """Yields each music file once, following links that lead out of the roots."""
+
+    def __init__(self, roots: Sequence[Root], excluded: tuple[bytes, ...] = ()) -> None:
+        self.unreadable: dict[bytes, str] = {}
+        self._roots = roots
+        self._excluded = excluded
+        self._visited: set[bytes] = set()
+
+    def __iter__(self) -> Iterator[FoundFile]:
+        for root in self._roots:
+            folders = [root.path] if root.is_folder else []
+            if not folders:
+                yield from self._file(root, root.path)
+            while folders:
+                entries = self._entries(folders.pop())
+                for entry in entries:
+                    if entry.name.lower().endswith(_SUFFIXES):
+                        yield from self._file(root, entry.path)
+                folders += [
+                    os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
+                ]
+
+    def _entries(self, folder: bytes) -> list[os.DirEntry[bytes]]:
+        real = os.path.realpath(folder)
+        if real in self._visited or folder.startswith(self._excluded):
+            return []
+        self._visited.add(real)
+        try:
+            with os.scandir(folder) as entries:
+                return sorted(filter(self._is_wanted, entries), key=lambda entry: entry.name)
+        except OSError as error:
+            self.unreadable[folder] = str(error.strerror)
+            return []
+
+    def _is_wanted(self, entry: os.DirEntry[bytes]) -> bool:
+        if entry.name.startswith(_LITTER):
+            return False
+        if not entry.is_symlink():
+            return True
+        target = os.path.join(os.path.realpath(entry.path), b"")
+        return not any(
+            root.holds(target) or root.holds(target[:-1]) or root.path.startswith(target)
+            for root in self._roots
+        )
+
+    def _file(self, root: Root, path: bytes) -> Iterator[FoundFile]:
+        try:
+            status = os.stat(path)
+        except OSError as error:
+            self.unreadable[path] = str(error.strerror)
+            return
+        if stat.S_ISREG(status.st_mode):
+            yield FoundFile(root, path[len(root.path) :], status.st_size, status.st_mtime_ns)
+
+
+def _is_dir(entry: os.DirEntry[bytes]) -> bool:
+    return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()

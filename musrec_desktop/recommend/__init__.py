@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Nothing here touches a file, socket or database."""

@@ -1,0 +1,59 @@
+"""Row-wise operations that several methods need."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from musrec_desktop.arrays import Floats, Ints
+
+_BLOCK_CELLS = 8_000_000
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each row at length 1; a row of zeros stays as it is."""
+    return vectors / _nonzero(np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
+def unit_sparse(vectors: csr_array) -> csr_array:
+    return scale_rows(vectors, 1 / _nonzero(np.sqrt(vectors.power(2).sum(axis=1))))
+
+
+def scale_rows(vectors: csr_array, factors: Floats) -> csr_array:
+    return csr_array(diags_array(factors, dtype=np.float32) @ vectors)
+
+
+def row_sizes(vectors: csr_array) -> Ints:
+    return np.diff(vectors.indptr).astype(np.int64)
+
+
+def row_entries(vectors: csr_array, row: int) -> dict[int, float]:
+    span = slice(vectors.indptr[row], vectors.indptr[row + 1])
+    return dict(zip(vectors.indices[span].tolist(), vectors.data[span].tolist(), strict=True))
+
+
+def strongest(vectors: csr_array, counts: Ints | int) -> csr_array:
+    """Only the `counts` largest entries of each row."""
+    rows = np.repeat(np.arange(vectors.shape[0]), row_sizes(vectors))
+    order = np.lexsort((-vectors.data, rows))
+    ranks = np.arange(len(order)) - vectors.indptr[rows]
+    kept = order[ranks < np.broadcast_to(counts, vectors.shape[0])[rows]]
+    return csr_array((vectors.data[kept], (rows[kept], vectors.indices[kept])), vectors.shape)
+
+
+def top(scores: Floats, count: int) -> Ints:
+    """Positions of the `count` highest scores along the last axis, highest first."""
+    count = min(count, scores.shape[-1])
+    chosen = np.sort(np.argpartition(-scores, count - 1)[..., :count])
+    order = np.argsort(-np.take_along_axis(scores, chosen, -1), kind="stable")
+    return np.take_along_axis(chosen, order, -1)
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    """Runs of rows small enough to hold densely, so that nothing is tracks by tracks."""
+    step = max(1, _BLOCK_CELLS // max(1, columns))
+    return (slice(start, min(rows, start + step)) for start in range(0, rows, step))
+
+
+def _nonzero(lengths: Floats) -> Floats:
+    return np.where(lengths > 0, lengths, np.float32(1))

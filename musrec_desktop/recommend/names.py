@@ -1,0 +1,10 @@
+"""The methods' names, apart from their code so that `musrec --help` stays quick."""
+
+METHODS = {
+    "mfs": "Texture (MFS)",
+    "tags": "Known tags",
+    "pseudo": "Pseudo-tags",
+    "concat-lsa": "Texture and tags (LSA)",
+    "dynamic-hybrid": "Dynamic hybrid",
+}
+DEFAULT_METHOD = "dynamic-hybrid"

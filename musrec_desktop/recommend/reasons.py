@@ -1,0 +1,28 @@
+"""Why one track was recommended for another, in a few true words."""
+
+from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.linear import row_entries
+
+_KNOWN_ENOUGH = 0.1
+_INFERRED_ENOUGH = 0.35
+_TAGS_NAMED = 2
+
+
+def reason(fit: Fit, seed: int, result: int) -> str:
+    """ "Both" is said only of tags known for both; a guess on either side is put as sound."""
+    known = [_above(row_entries(fit.known, row), _KNOWN_ENOUGH) for row in (seed, result)]
+    if shared := _shared(fit, *known):
+        return f"both {shared}"
+    guessed = [_above(row_entries(fit.inferred, row), _INFERRED_ENOUGH) for row in (seed, result)]
+    if shared := _shared(fit, guessed[0] | known[0], guessed[1] | known[1]):
+        return f"sounds alike: {shared}"
+    return "sounds alike" if fit.traits["heard"][[seed, result]].all() else "related tags"
+
+
+def _above(weights: dict[int, float], least: float) -> dict[int, float]:
+    return {column: weight for column, weight in weights.items() if weight >= least}
+
+
+def _shared(fit: Fit, first: dict[int, float], second: dict[int, float]) -> str:
+    columns = sorted(first.keys() & second.keys(), key=lambda tag: (-first[tag] * second[tag], tag))
+    return ", ".join(fit.vocabulary[fit.keys[column]] for column in columns[:_TAGS_NAMED])

@@ -1,0 +1,76 @@
+"""The equations of Horsburgh's thesis, one function each. Matrices have one row a track."""
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.linear import (
+    row_sizes,
+    scale_rows,
+    strongest,
+    top,
+    unit,
+    unit_sparse,
+)
+
+NEIGHBOURS = 40  # K
+MFS_CONCEPTS = 20
+CONCAT_CONCEPTS = 100
+
+
+def mfs_lsa(mfs: Floats, *, concepts: int = MFS_CONCEPTS) -> Floats:
+    """Chapter 5: with S = U Σ Vᵀ, project onto the strongest concepts, ready for cosine."""
+    u, sigma, _ = np.linalg.svd(mfs, full_matrices=False)
+    return unit((u * sigma)[:, :concepts] * mfs.any(axis=1, keepdims=True))
+
+
+def concat_lsa(mfs: Floats, tags: csr_array, *, concepts: int = CONCAT_CONCEPTS) -> Floats:
+    """Equations 6.4 to 6.12: s = [c t], and sim(q, r) = cos(Σ q̂, Σ r̂) on the strongest concepts."""
+    s = csr_array(hstack([csr_array(unit(mfs)), unit_sparse(tags)]))
+    return unit(s @ strongest_concepts(s, concepts))
+
+
+def strongest_concepts(matrix: csr_array, count: int) -> Floats:
+    """The first right singular vectors as columns, by randomised SVD with a fixed seed."""
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count + 16), np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q
+    projected = matrix @ basis
+    rotation = np.linalg.eigh(projected.T @ projected).eigenvectors
+    concepts: Floats = basis @ rotation[:, ::-1][:, :count]
+    return concepts
+
+
+def nearest_tagged(sound: Floats, rows: slice, tagged: Ints, *, k: int = NEIGHBOURS) -> Ints:
+    """The k tracks among `tagged` nearest to each of `rows`, nearest first; -1 pads the list."""
+    similarity = sound[rows] @ sound[tagged].T
+    similarity[np.arange(len(sound))[rows, None] == tagged] = -np.inf  # never the track itself
+    similarity[~sound[rows].any(axis=1)] = -np.inf
+    nearest = top(similarity, k)
+    return np.where(np.take_along_axis(similarity, nearest, 1) > -np.inf, tagged[nearest], -1)
+
+
+def rank_weights(k: int) -> Floats:
+    """Equation 7.1: w_k = 1 - (k - 1) / K."""
+    return 1 - np.arange(k, dtype=np.float32) / k
+
+
+def pseudo_tags(neighbours: Ints, tags: csr_array, weights: Floats) -> csr_array:
+    """Equation 7.2: p = Σ w_k t(k), divided by Σ w_k so that strengths run from 0 to 1."""
+    rows, ranks = np.nonzero(neighbours >= 0)
+    shape = (len(neighbours), tags.shape[0])
+    w = csr_array((weights[ranks], (rows, neighbours[rows, ranks])), shape)
+    return scale_rows(w @ tags, 1 / np.maximum(w.sum(axis=1), np.float32(1)))
+
+
+def dynamic_hybrid(p: csr_array, t: csr_array) -> csr_array:
+    """Equation 8.1: h = a p + (1 - a) t; the more tags, the fewer pseudo-tags and the lower a."""
+    kept = _line(row_sizes(t), at_34=60, at_65=30).round().clip(0, 100).astype(np.int64)
+    a = _line(row_sizes(t), at_34=0.25, at_65=0.1).clip(0, 0.5)
+    h = scale_rows(unit_sparse(strongest(p, kept)), a) + scale_rows(unit_sparse(t), 1 - a)
+    return unit_sparse(h)
+
+
+def _line(tag_counts: Ints, *, at_34: float, at_65: float) -> Floats:
+    """The thesis draws its fitted lines, and its text gives these two points on each."""
+    return (at_34 + (tag_counts - 34) * (at_65 - at_34) / (65 - 34)).astype(np.float32)

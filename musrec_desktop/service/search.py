@@ -1,0 +1,59 @@
+"""Finding the tracks that match a query."""
+
+from itertools import repeat
+from operator import contains
+
+import numpy as np
+
+from musrec_desktop.arrays import Flags, Floats
+from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.service.catalogue import Catalogue
+from musrec_desktop.service.query import Term, parse_query, year_range
+
+INFERRED_ENOUGH = 0.35
+
+
+def search(catalogue: Catalogue, fit: Fit | None, query: str) -> Flags:
+    """One flag a row. Plain words also find known tags; `tag:` finds inferred ones too."""
+    matches = np.ones(len(catalogue), bool)
+    for term in parse_query(query):
+        matches &= _matches(catalogue, fit, term) != term.excluded
+    return matches
+
+
+def tag_strengths(catalogue: Catalogue, fit: Fit, columns: list[int], *, inferred: bool) -> Floats:
+    """For each row of the catalogue, the summed strength of these tags."""
+    matrix = fit.inferred_by_tag if inferred else fit.known_by_tag
+    chosen = matrix[:, columns]
+    if inferred:
+        chosen.data[chosen.data < INFERRED_ENOUGH] = 0
+    strengths = np.zeros(len(catalogue), np.float32)
+    strengths[np.isin(catalogue.ids, fit.ids)] = chosen.sum(axis=1)[np.isin(fit.ids, catalogue.ids)]
+    return strengths
+
+
+def _matches(catalogue: Catalogue, fit: Fit | None, term: Term) -> Flags:
+    if term.field == "year":
+        years, column = year_range(term.text), catalogue.column("year")
+        return (column >= years.start) & (column < years.stop)
+    if term.field == "tag":
+        return _tagged(catalogue, fit, term.text, inferred=False) | _tagged(
+            catalogue, fit, term.text, inferred=True
+        )
+    words = catalogue.column(f"{term.field} words".strip())
+    found = np.fromiter(map(contains, words, repeat(term.text)), bool, len(words))
+    return found if term.field else found | _tagged(catalogue, fit, term.text, inferred=False)
+
+
+def _tagged(catalogue: Catalogue, fit: Fit | None, text: str, *, inferred: bool) -> Flags:
+    """Tags with a word that starts with the text, so that "male" does not find "female"."""
+    if fit is None:
+        return np.zeros(len(catalogue), bool)
+    key, start = tag_name(text).key, f" {text.replace('-', ' ')}"
+    columns = [
+        column
+        for column, (tag, words) in enumerate(zip(fit.keys, fit.tag_words, strict=True))
+        if tag == key or start in words or (not text.isascii() and text in words)
+    ]
+    return tag_strengths(catalogue, fit, columns, inferred=inferred) > 0
