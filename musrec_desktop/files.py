@@ -1,10 +1,12 @@
 """Reading the user's text files, and writing so that a crash leaves the old file whole."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.text import shown_path
@@ -23,6 +25,12 @@ def read_text(path: Path, *, megabytes: int) -> str:
     if encoding is None:
         raise UserError(f"{shown_path(path)} is not a text file")
     return data.decode(encoding, "replace")
+
+
+def path_of_uri(uri: str) -> str:
+    """The path in a file: address, whose bytes need not be text."""
+    path = unquote(uri[len("file:") :], errors="surrogateescape")
+    return re.sub(r"^//(localhost)?(?=/)(/(?=[A-Za-z]:))?", "", path)
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import headline, names_of, note, print_json, print_table
+from musrec_desktop.cli.output import names_of, note, print_json, print_table
 from musrec_desktop.errors import UserError
 from musrec_desktop.recommend.names import DEFAULT_METHOD
+from musrec_desktop.service.wishes import Wishes
 from musrec_desktop.text import clock, shown_path
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def similar(
     """Recommend more like these files."""
     advisor, tracks = consult(library, files, method)
     for seeds in [[track] for track in tracks] if each else [tracks]:
-        results = advisor.similar(seeds, count)
+        results = advisor.similar([seed.id for seed in seeds], Wishes(length=count))
         if not results and (unheard := _unheard(seeds)):
             if not each:
                 raise UserError(unheard)
@@ -104,7 +105,7 @@ def tags(
             ]
             print_json([{"path": os.fsdecode(track.path), "tags": entries}])
         else:
-            click.echo(headline(track) + ("" if found else ": no tags"))
+            click.echo(track.headline + ("" if found else ": no tags"))
             if found:
                 print_table(
                     ["Tag", "Weight", "Source"],
@@ -134,7 +135,7 @@ def print_recommendations(
         print_json([{"seeds": [os.fsdecode(seed.path) for seed in seeds], "results": entries}])
         return
     if seeds:
-        click.echo(f"From {'; '.join(map(headline, seeds))}")
+        click.echo(f"From {'; '.join(seed.headline for seed in seeds)}")
     print_table(
         ["Artist", "Title", "Score", "Why"],
         ([track.artist, track.title, f"{score:5.2f}", why] for track, score, why in results),

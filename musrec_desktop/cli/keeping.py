@@ -66,10 +66,9 @@ def export_tags(library: "Library", csv: Path) -> None:
 
 def _prepare_answers(library: "Library") -> None:
     """Refit now, so that the next question is answered at once."""
-    from musrec_desktop.jobs.refit import needs_refit, refit
+    from musrec_desktop.jobs.refit import refit_if_needed
 
-    if needs_refit(library, DEFAULT_METHOD):
-        refit(library, DEFAULT_METHOD)
+    refit_if_needed(library, DEFAULT_METHOD)
 
 
 COMMANDS = [scan, import_tags, export_tags]

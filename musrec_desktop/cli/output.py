@@ -28,10 +28,6 @@ def names_of(track: "Track") -> dict[str, str]:
     return {"path": os.fsdecode(track.path), "artist": track.artist, "title": track.title}
 
 
-def headline(track: "Track") -> str:
-    return f"{track.artist} - {track.title}" if track.artist else track.title
-
-
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Aligned columns, cut to fit a terminal. rich's own tables take minutes on a big library."""
     from rich.cells import cell_len, set_cell_size

@@ -28,6 +28,15 @@ def needs_refit(library: Library, method: str) -> bool:
     return latest_revision(library) != fit_revision(library, method, _FIT_VERSION)
 
 
+def caught_up(library: Library, fit: Fit) -> Fit:
+    return fit
+
+
+def refit_if_needed(library: Library, method: str) -> None:
+    if needs_refit(library, method):
+        refit(library, method)
+
+
 def refit(library: Library, method: str) -> Fit:
     vocabulary: dict[str, str] = {}
     with library.db.atomic():  # one snapshot, while a scan may be writing

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.metadata import Metadata, read_metadata
+from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.library.walk import FoundFile
 
@@ -28,6 +28,8 @@ class Described(NamedTuple):
 
 
 def describe(files: Sequence[FoundFile], *, digests: bool) -> list[Described]:
+    from musrec_desktop.library.file_tags import read_metadata
+
     return [
         Described(
             file, read_metadata(file.root.path, file.relative), _digest(file) if digests else None

@@ -80,6 +80,9 @@ class Library:
         stored = self.value("SELECT json FROM settings WHERE name = ?", [name])
         return default if stored is None else json.loads(stored)
 
+    def settings(self) -> dict[str, Any]:
+        return {name: json.loads(value) for name, value in self.rows("SELECT * FROM settings")}
+
     def set_setting(self, name: str, value: Any) -> None:
         with self.writing() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])

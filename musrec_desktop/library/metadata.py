@@ -1,19 +1,14 @@
-"""What a music file says about itself."""
+"""What is known of a track apart from its sound, and how much of it a path gives away."""
 
 import os
 import re
 from typing import NamedTuple
 
-from mediafile import MediaFile
-from mutagen.id3 import TCON
-
 from musrec_desktop.text import one_line, shown_path
 
-_MAX_TEXT = 500
 _NUMBERED = re.compile(r"(\d{1,3})(?:\s*[-.]\s+|\s+|\.(?=\D))(.+)")
 _DISC_FOLDER = re.compile(r"(?:cd|dis[ck])\s*(\d{1,2})", re.IGNORECASE)
-# R128 gains aim at -23 LUFS and ReplayGain at -18.
-_R128_TO_REPLAYGAIN = 5.0
+_DISC_ENDING = re.compile(r"[\s/\\,_-]*[(\[]?\b(?:cd|dis[ck])\s*\d{1,2}[)\]]?$", re.IGNORECASE)
 
 
 class Metadata(NamedTuple):
@@ -34,20 +29,6 @@ class Metadata(NamedTuple):
     artist_mbid: str = ""
 
 
-def read_metadata(root: bytes, relative: bytes) -> Metadata:
-    """The file's own fields; its name and folders stand in for a missing title."""
-    named = metadata_from_names(relative or os.path.basename(root))
-    try:
-        # Opened here, because mediafile would otherwise choose the mode.
-        with open(root + relative, "rb") as file:
-            stored = _stored_metadata(MediaFile(file))
-    except Exception:  # whether the file is usable is for the decoder to say
-        return named
-    if stored.title:
-        return stored
-    return Metadata._make(own or guess for own, guess in zip(stored, named, strict=True))
-
-
 def metadata_from_names(relative: bytes) -> Metadata:
     """Read "Artist/Album/CD 1/03 Artist - Title.mp3", or as much of it as there is."""
     *folders, name = shown_path(relative).split(os.sep)
@@ -65,43 +46,10 @@ def metadata_from_names(relative: bytes) -> Metadata:
     return Metadata(title or name, artist, album, disc=disc, number=number)
 
 
-def _stored_metadata(media: MediaFile) -> Metadata:
-    return Metadata(
-        title=_text(media.title),
-        artist_lines=_lines(_artists(media)),
-        album=_text(media.album),
-        album_artist=_text(media.albumartist) or ("Various Artists" if media.comp else ""),
-        genre_lines=_lines(TCON(text=media.genres or []).genres),
-        disc=_number(media.disc),
-        number=_number(media.track),
-        year=_number(media.year),
-        duration=media.length or 0.0,
-        track_gain=_gain(media.rg_track_gain, media.r128_track_gain),
-        album_gain=_gain(media.rg_album_gain, media.r128_album_gain),
-        recording_mbid=_text(media.mb_trackid),
-        artist_mbid=_text(media.mb_artistid),
-    )
+def without_disc(name: str) -> str:
+    """An album's name or folder, less an ending like " (Disc 2)" or "/CD1"."""
+    return _DISC_ENDING.sub("", name) or name
 
 
-def _artists(media: MediaFile) -> list[str]:
-    """Every value of the artist field; mediafile gives only the first."""
-    for style in MediaFile.__dict__["artist"].styles(media.mgfile):
-        if values := media.mgfile.get(style.key):
-            return [str(value) for value in values]
-    return []
-
-
-def _gain(replaygain: float | None, r128: float | None) -> float | None:
-    return replaygain if r128 is None else r128 + _R128_TO_REPLAYGAIN
-
-
-def _number(value: int | None) -> int:
-    return value if value and 0 < value < 10_000 else 0
-
-
-def _text(value: str | None) -> str:
-    return one_line((value or "")[:_MAX_TEXT])
-
-
-def _lines(values: list[str]) -> str:
-    return "\n".join(dict.fromkeys(filter(None, map(_text, values))))
+def album_folder(path: bytes) -> bytes:
+    return os.fsencode(without_disc(os.fsdecode(os.path.dirname(path))))

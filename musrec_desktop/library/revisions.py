@@ -18,4 +18,4 @@ def latest_revision(library: Library) -> int:
 def changes_since(library: Library, revision: int) -> Changes:
     latest, of_tags = library.rows("SELECT latest, of_tags FROM revision").fetchone()
     rows = library.rows("SELECT track_id FROM changed_tracks WHERE revision > ?", [revision])
-    return Changes(latest, [track_id for (track_id,) in rows], of_tags > revision)
+    return Changes(latest, sorted(track_id for (track_id,) in rows), of_tags > revision)

@@ -62,6 +62,23 @@ CREATE TABLE hidden_tags (
     key TEXT PRIMARY KEY,
     name TEXT NOT NULL
 );
+CREATE TABLE listens (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    started_at INTEGER NOT NULL,
+    played INTEGER NOT NULL
+);
+CREATE INDEX listens_by_track ON listens (track_id);
+CREATE TABLE playlists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL
+);
+CREATE TABLE playlist_tracks (
+    playlist_id INTEGER NOT NULL REFERENCES playlists ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    PRIMARY KEY (playlist_id, position)
+) WITHOUT ROWID;
+CREATE INDEX playlist_tracks_by_track ON playlist_tracks (track_id);
 CREATE TABLE fits (
     method TEXT NOT NULL,
     version TEXT NOT NULL,

@@ -1,6 +1,7 @@
 """What a set of tags is about: a song, an album or an artist, whichever files hold it."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from musrec_desktop.library.tracks import Track
@@ -8,7 +9,7 @@ from musrec_desktop.text import fold
 
 Scope = Literal["song", "album", "artist"]
 
-_GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s.*", re.IGNORECASE)
+_GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
 _NOBODY = {
     "",
     "unknown",
@@ -34,7 +35,7 @@ class Subject(NamedTuple):
 
 def subjects_of(track: Track) -> list[Subject]:
     """Narrowest first."""
-    names = list(dict.fromkeys([track.artist, *track.artists, without_guests(track.artist)]))
+    names = list(dict.fromkeys([track.artist, *credited_artists(track.artist_lines)]))
     subjects = [Subject("song", name, track.title) for name in names]
     if track.album:
         subjects.append(Subject("album", track.album_artist or main_artist(track), track.album))
@@ -42,7 +43,14 @@ def subjects_of(track: Track) -> list[Subject]:
 
 
 def main_artist(track: Track) -> str:
-    return without_guests(track.artist_lines.partition("\n")[0])
+    return next(iter(credited_artists(track.artist_lines)), "")
+
+
+@lru_cache(maxsize=50_000)
+def credited_artists(artist_lines: str) -> tuple[str, ...]:
+    """Splits at "feat." and ";" only: AC/DC and Earth, Wind & Fire are one artist each."""
+    parts = (part for line in re.split(r"[\n;]", artist_lines) for part in _GUEST.split(line))
+    return tuple(name for part in parts if (name := part.strip()))
 
 
 def without_guests(name: str) -> str:

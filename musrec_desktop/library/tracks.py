@@ -42,12 +42,16 @@ class Track(NamedTuple):
     plays: int
 
     @property
-    def artists(self) -> list[str]:
-        return self.artist_lines.splitlines()
-
-    @property
     def artist(self) -> str:
         return self.artist_lines.replace("\n", ", ")
+
+    @property
+    def headline(self) -> str:
+        return f"{self.artist} - {self.title}" if self.artist_lines else self.title
+
+    @property
+    def available(self) -> bool:
+        return self.status in ("ready", "pending")
 
 
 _SELECT = f"""

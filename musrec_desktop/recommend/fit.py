@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntFlag
 from functools import cached_property
 from typing import Any
 
@@ -10,21 +11,41 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from musrec_desktop.arrays import Floats, Ints, positions
+from musrec_desktop.arrays import Flags, Floats, Ints, positions
+from musrec_desktop.recommend.linear import row_entries
 from musrec_desktop.text import fold
+
+LIKELY = 0.35  # an inferred tag this strong is worth acting on
+TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
+
+
+class Kind(IntFlag):
+    """Anything but plain music is recommended only from a seed of its kind."""
+
+    MUSIC = 0
+    CHRISTMAS = 1
+    SPOKEN = 2
+    LONG = 4
+    SHORT = 8
+
 
 TRAITS = np.dtype(
     [
         ("id", "i8"),
         ("artist", "i8"),  # a hash of the name; a track without an artist has its own
+        ("song", "i8"),  # likewise, shared by every version of a song
+        ("duration", "f4"),
+        ("plays", "i4"),
+        ("kind", "i1"),
         ("heard", "?"),
-        ("playable", "?"),  # present, decodable and not banned
+        ("playable", "?"),  # present, audible and not banned
+        ("texture", "f2", TEXTURE_BANDS),
     ]
 )
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
     method: str
     revision: int  # of the library
@@ -44,16 +65,44 @@ class Fit:
         return [f" {fold(name).replace('-', ' ')}" for name in self.vocabulary.values()]
 
     @cached_property
-    def known_by_tag(self) -> csc_array:
-        return self.known.tocsc()
-
-    @cached_property
-    def inferred_by_tag(self) -> csc_array:
-        return self.inferred.tocsc()
+    def rows_by_tag(self) -> list[Ints]:
+        """For each tag, the tracks that are known or likely to have it."""
+        either = self._by_tag[0] + self._by_tag[1]
+        return np.split(either.indices.astype(np.int64), either.indptr[1:-1]) if self.keys else []
 
     @cached_property
     def ids(self) -> Ints:
-        return np.ascontiguousarray(self.traits["id"])
+        return self.trait("id")
+
+    @cached_property
+    def placed(self) -> Flags:
+        """Which tracks have a sound or a tag, and so a place in the space."""
+        placed: Flags = self.trait("heard") | (np.diff(self.known.indptr) > 0)
+        return placed
+
+    @cached_property
+    def _by_tag(self) -> tuple[csc_array, csc_array]:
+        likely = self.inferred.multiply(self.inferred >= LIKELY)
+        return self.known.tocsc(), csc_array(likely)
+
+    @cached_property
+    def _traits_apart(self) -> dict[str, NDArray[Any]]:
+        return {name: self.traits[name].copy() for name in TRAITS.names or () if name != "texture"}
+
+    def trait(self, name: str) -> NDArray[Any]:
+        return self._traits_apart[name]
+
+    def tag_strengths(self, columns: list[int]) -> tuple[Floats, Floats]:
+        """For each track, how strongly it is known, and likely, to have any of these tags."""
+        known, likely = (matrix[:, columns].sum(axis=1) for matrix in self._by_tag)
+        return known, likely
+
+    def likely_tags(self, row: int, count: int = 4) -> list[str]:
+        strengths = row_entries(self.inferred, row)
+        columns = sorted(strengths, key=strengths.__getitem__, reverse=True)[:count]
+        return [
+            self.vocabulary[self.keys[column]] for column in columns if strengths[column] >= LIKELY
+        ]
 
     def rows_of(self, track_ids: Iterable[int]) -> Ints:
         """In the order given, less any that are not in the fit."""

@@ -1,28 +1,78 @@
-"""The nearest tracks to a seed."""
+"""More like some tracks, steered by the listener's wishes."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import top
+from musrec_desktop.recommend.linear import clusters
+from musrec_desktop.recommend.mixing import Mix
+
+_MOST_KINDS = 5
+_MOST_SEEDS = 500
+_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.6, 0.6, 0.5
+_WELL_KNOWN_PLAYS = 10
 
 
 class Pick(NamedTuple):
     row: int
     score: float
-    seed: int  # the row of the seed that it is most like
+    seed: int  # the row that it is most like
 
 
-def more_like(fit: Fit, seeds: Ints, count: int) -> list[Pick]:
-    vectors = fit.dense(seeds)
-    if not vectors.any():
+@dataclass(frozen=True)
+class Steering:
+    tags: dict[int, int] = field(default_factory=dict)  # by column: 1 for more, -1 for less
+    away_from: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
+
+
+def more_like(
+    fit: Fit, seeds: Ints, count: int, mix: Mix, steering: Steering | None = None
+) -> list[Pick]:
+    """Seeds of several kinds take turns, since their average would be like none of them."""
+    seeds = placed(fit, seeds)
+    if not len(seeds):
         return []
-    scores = fit.vectors @ vectors.mean(axis=0)
-    allowed = fit.traits["playable"] & (scores != 0)
-    allowed[seeds] = False
-    rows = np.flatnonzero(allowed)
-    rows = rows[top(scores[rows], count)] if len(rows) else rows
-    nearest = seeds[(fit.dense(rows) @ vectors.T).argmax(axis=1)]
-    return list(map(Pick, rows.tolist(), scores[rows].tolist(), nearest.tolist()))
+    vectors = fit.dense(seeds)
+    kinds = clusters(vectors, _MOST_KINDS)
+    rankings = [
+        steer(fit, scores, steering or Steering())
+        for scores in similarities(fit, np.stack([vectors[kind].mean(axis=0) for kind in kinds]))
+    ]
+    rows = mix.take(rankings, count)
+    scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]
+    return picks(fit, rows, scores, seeds)
+
+
+def placed(fit: Fit, rows: Ints) -> Ints:
+    """Those of which something is known, thinned evenly if there are very many."""
+    rows = rows[fit.placed[rows]]
+    return rows[:: 1 + len(rows) // _MOST_SEEDS]
+
+
+def similarities(fit: Fit, vectors: Floats) -> Floats:
+    """One row for each of `vectors`; -inf for tracks of which nothing is known yet."""
+    scores = fit.vectors @ vectors[0] if len(vectors) == 1 else (fit.vectors @ vectors.T).T
+    return np.where(fit.placed, np.atleast_2d(scores), np.float32(-np.inf))
+
+
+def picks(fit: Fit, rows: list[int], scores: list[float], seeds: Ints) -> list[Pick]:
+    nearest = seeds[(fit.dense(np.array(rows, np.int64)) @ fit.dense(seeds).T).argmax(axis=1)]
+    return list(map(Pick, rows, scores, nearest.tolist()))
+
+
+def steer(fit: Fit, scores: Floats, steering: Steering) -> Floats:
+    """Pushes are measured against how far the best track stands above the usual one."""
+    if not (steering.tags or steering.familiarity or len(steering.away_from)):
+        return scores
+    reach = np.float32(scores.max() - np.median(scores[fit.placed]))
+    for column, direction in steering.tags.items():
+        strength = np.maximum(*fit.tag_strengths([column]))
+        scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
+    if len(steering.away_from):
+        scores = scores - _TRACK_PUSH * (fit.vectors @ fit.dense(steering.away_from).T).max(axis=1)
+    familiar = np.log1p(fit.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
+    return (scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar).astype(np.float32)

@@ -1,10 +1,9 @@
 """Why one track was recommended for another, in a few true words."""
 
-from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.fit import LIKELY, Fit
 from musrec_desktop.recommend.linear import row_entries
 
 _KNOWN_ENOUGH = 0.1
-_INFERRED_ENOUGH = 0.35
 _TAGS_NAMED = 2
 
 
@@ -13,7 +12,7 @@ def reason(fit: Fit, seed: int, result: int) -> str:
     known = [_above(row_entries(fit.known, row), _KNOWN_ENOUGH) for row in (seed, result)]
     if shared := _shared(fit, *known):
         return f"both {shared}"
-    guessed = [_above(row_entries(fit.inferred, row), _INFERRED_ENOUGH) for row in (seed, result)]
+    guessed = [_above(row_entries(fit.inferred, row), LIKELY) for row in (seed, result)]
     if shared := _shared(fit, guessed[0] | known[0], guessed[1] | known[1]):
         return f"sounds alike: {shared}"
     return "sounds alike" if fit.traits["heard"][[seed, result]].all() else "related tags"

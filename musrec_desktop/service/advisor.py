@@ -1,17 +1,28 @@
 """Answers about tracks: their tags, and what to play next."""
 
 from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.known_tags import FULL_WEIGHT, Tag, TagBook
+from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.library.tracks import Track, tracks_by_id
-from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import row_entries
-from musrec_desktop.recommend.ranking import Pick, more_like
+from musrec_desktop.recommend.fit import Fit, Kind
+from musrec_desktop.recommend.linear import row_entries, top
+from musrec_desktop.recommend.mixing import Mix
+from musrec_desktop.recommend.ranking import Pick, Steering, more_like
 from musrec_desktop.recommend.reasons import reason
+from musrec_desktop.service.wishes import Wishes
 
 INFERRED = "inferred"
+_SHARED_ENOUGH = 0.15
+_DECEMBER = 12
 
 
 class Recommendation(NamedTuple):
@@ -21,43 +32,84 @@ class Recommendation(NamedTuple):
 
 
 class Advisor:
-    """Cheap to make, and sees tags as they were when it was made."""
+    """Cheap to make; make a new one to see changed tags."""
 
     def __init__(self, library: Library, fit: Fit) -> None:
-        self._library, self._fit = library, fit
-        self._book = TagBook(library)
+        self.library, self.fit = library, fit
+
+    @cached_property
+    def _book(self) -> TagBook:
+        return TagBook(self.library)
 
     def tags(self, track: Track, inferred: int) -> list[Tag]:
         """Every known tag and up to `inferred` others, strongest first."""
         known = [
-            tag._replace(name=self._fit.vocabulary.get(tag.key, tag.name))
+            tag._replace(name=self.fit.vocabulary.get(tag.key, tag.name))
             for tag in self._book.known(track)
         ]
         taken = self._book.unwanted(track.id) | {tag.key for tag in known}
-        guesses = [tag for tag in self._guesses(track) if tag.key not in taken]
-        return sorted(known + guesses[:inferred], key=lambda tag: -tag.weight)
+        guesses = [
+            self._tag(column, strength, INFERRED)
+            for row in self.fit.rows_of([track.id])
+            for column, strength in row_entries(self.fit.inferred, row).items()
+            if self.fit.keys[column] not in taken
+        ]
+        return _strongest_first(known + _strongest_first(guesses)[:inferred])
 
-    def similar(self, seeds: Sequence[Track], count: int) -> list[Recommendation]:
+    def shared_tags(self, track_ids: Sequence[int], count: int) -> list[Tag]:
+        """The tags of an album or artist: the mean of its tracks'."""
+        rows = self.fit.rows_of(track_ids)
+        if not len(rows) or not self.fit.keys:
+            return []
+        known, inferred = (part[rows].mean(axis=0) for part in (self.fit.known, self.fit.inferred))
+        strengths = np.maximum(known, inferred)
+        return [
+            self._tag(
+                column, strengths[column], "tracks" if known[column] >= _SHARED_ENOUGH else INFERRED
+            )
+            for column in top(strengths, count)
+            if strengths[column] >= _SHARED_ENOUGH
+        ]
+
+    def similar(self, seed_ids: Sequence[int], wishes: Wishes) -> list[Recommendation]:
         """Empty while nothing is known of the seeds."""
-        rows = self._fit.rows_of(seed.id for seed in seeds)
-        return self._explain(more_like(self._fit, rows, count))
+        seeds = self.fit.rows_of(seed_ids)
+        mix = self.mix(seeds, wishes)
+        return self.explain(more_like(self.fit, seeds, wishes.length, mix, self.steering(wishes)))
 
-    def _guesses(self, track: Track) -> list[Tag]:
-        fit = self._fit
+    def mix(self, seeds: Ints, wishes: Wishes) -> Mix:
+        season = Kind.CHRISTMAS if date.today().month == _DECEMBER else Kind.MUSIC
+        mix = Mix(self.fit, seeds, other_artists=wishes.other_artists, in_season=season)
+        if wishes.away_from:
+            mix.rule_out(self.fit.rows_of(wishes.away_from))
+        return mix
+
+    def steering(self, wishes: Wishes) -> Steering:
+        pushes = {self.column_of(name): 1 for name in wishes.more}
+        pushes |= {self.column_of(name): -1 for name in wishes.less}
+        return Steering(pushes, self.fit.rows_of(wishes.away_from), wishes.familiarity)
+
+    def column_of(self, name: str) -> int:
+        key = tag_name(name).key
+        if key not in self.fit.vocabulary:
+            raise UserError(f"No track has the tag “{name}”")
+        return self.fit.keys.index(key)
+
+    def explain(self, picks: list[Pick]) -> list[Recommendation]:
+        by_id = {int(self.fit.ids[pick.row]): pick for pick in picks}
         return [
-            Tag(
-                fit.keys[column], fit.vocabulary[fit.keys[column]], strength * FULL_WEIGHT, INFERRED
+            Recommendation(
+                track,
+                by_id[track.id].score,
+                reason(self.fit, by_id[track.id].seed, by_id[track.id].row),
             )
-            for row in fit.rows_of([track.id])
-            for column, strength in sorted(
-                row_entries(fit.inferred, row).items(), key=lambda entry: -entry[1]
-            )
+            for track in tracks_by_id(self.library, by_id)
         ]
 
-    def _explain(self, picks: list[Pick]) -> list[Recommendation]:
-        by_id = {int(self._fit.ids[pick.row]): pick for pick in picks}
-        return [
-            Recommendation(track, pick.score, reason(self._fit, pick.seed, pick.row))
-            for track in tracks_by_id(self._library, by_id)
-            for pick in [by_id[track.id]]
-        ]
+    def _tag(self, column: int, strength: float, source: str) -> Tag:
+        key = self.fit.keys[column]
+        return Tag(key, self.fit.vocabulary[key], float(strength) * FULL_WEIGHT, source)
+
+
+def _strongest_first(tags: list[Tag]) -> list[Tag]:
+    return sorted(tags, key=lambda tag: -tag.weight)

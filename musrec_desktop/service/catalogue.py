@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,9 @@ _COLUMNS: dict[str, tuple[Any, Callable[[Track], Any]]] = {
     "status": ("S8", lambda track: track.status),
 }
 _SHELF_COLUMNS = ("number", "album", "artist")
+_STATE = ("status", "problem", "opinion", "plays")  # these change often, and regroup nothing
+_description = attrgetter(*(field for field in Track._fields if field not in _STATE))
+Derived = TypeVar("Derived")
 
 
 class Catalogue:
@@ -57,6 +61,7 @@ class Catalogue:
         self.ids: Ints = np.array([track.id for track in tracks], np.int64)
         self._columns: dict[str, NDArray[Any]] = {}
         self._orders: dict[str, Ints] = {}
+        self._derived: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -92,6 +97,18 @@ class Catalogue:
             self._orders[name] = rows
         return self._orders[name]
 
+    def derived(self, derive: Callable[[Iterable[Track]], Derived]) -> Derived:
+        """`derive` of the tracks in shelf order, remembered while they keep their names and paths."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self.tracks[self.order()])
+        result: Derived = self._derived[derive]
+        return result
+
+    def prepare(self) -> None:
+        """Build every column now, so that the first search or sort need not."""
+        for name in _COLUMNS:
+            self.column(name)
+
     def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
         """`changed` are those of `changed_ids` that still exist. Built columns are carried over."""
         fresh, merged = Catalogue(changed), Catalogue()
@@ -102,12 +119,10 @@ class Catalogue:
         merged.tracks = np.concatenate([self.tracks, fresh.tracks])[rows]
         for name, column in list(self._columns.items()):
             merged._columns[name] = np.concatenate([column, fresh.column(name)])[rows]
-        if np.array_equal(merged.ids, self.ids):
-            old_rows = self.rows_of(fresh.ids)
-            for name, order in list(self._orders.items()):
-                keys = {name, *_SHELF_COLUMNS}
-                if all(
-                    np.array_equal(self.column(key)[old_rows], fresh.column(key)) for key in keys
-                ):
-                    merged._orders[name] = order
+        before = self.tracks[self.rows_of(changed_ids)]
+        if list(map(_description, before)) == list(map(_description, changed)):
+            merged._derived = self._derived
+            merged._orders = {
+                name: rows for name, rows in self._orders.copy().items() if name not in _STATE
+            }
         return merged

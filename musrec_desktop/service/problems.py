@@ -2,14 +2,30 @@
 
 from typing import NamedTuple
 
+from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import status_counts, tracks_with_status
+from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, shown_path
+
+_FAIR_SAMPLE = 20
 
 
 class Problem(NamedTuple):
     path: str
     reason: str
+
+
+class Health(NamedTuple):
+    problems: int
+    warning: str
+
+
+def health(snapshot: Snapshot) -> Health:
+    statuses = snapshot.catalogue.column("status")
+    failed, ready = int((statuses == b"failed").sum()), int((statuses == b"ready").sum())
+    warning = mass_failure(failed, ready) if failed >= min(_FAIR_SAMPLE, len(statuses) / 2) else ""
+    return Health(failed + len(snapshot.library.setting("unreadable", {})), warning)
 
 
 def problems(library: Library) -> list[Problem]:
@@ -22,8 +38,22 @@ def summary(library: Library) -> str:
     counts = status_counts(library)
     if not counts.total():
         return "No music files were found."
-    if counts["failed"] > counts["ready"] + counts["pending"]:
-        files = counted(counts.total() - counts["offline"], "file")
-        return f"MOST FILES COULD NOT BE READ: {counts['failed']:,} of {files} failed."
     parts = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    return f"{counted(counts.total(), 'track')}: {parts}."
+    return (
+        mass_failure(counts["failed"], counts["ready"])
+        or f"{counted(counts.total(), 'track')}: {parts}."
+    )
+
+
+def mass_failure(failed: int, ready: int) -> str:
+    """A warning if most of the files that were tried could not be read."""
+    return (
+        f"Most files could not be read: {failed:,} of {failed + ready:,} failed."
+        if failed > ready
+        else ""
+    )
+
+
+def retry_failed(library: Library) -> None:
+    """Have the next scan try every unreadable file again."""
+    discard_analyses(library, [track.id for track in tracks_with_status(library, "failed")])

@@ -11,8 +11,6 @@ from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.service.catalogue import Catalogue
 from musrec_desktop.service.query import Term, parse_query, year_range
 
-INFERRED_ENOUGH = 0.35
-
 
 def search(catalogue: Catalogue, fit: Fit | None, query: str) -> Flags:
     """One flag a row. Plain words also find known tags; `tag:` finds inferred ones too."""
@@ -22,14 +20,12 @@ def search(catalogue: Catalogue, fit: Fit | None, query: str) -> Flags:
     return matches
 
 
-def tag_strengths(catalogue: Catalogue, fit: Fit, columns: list[int], *, inferred: bool) -> Floats:
-    """For each row of the catalogue, the summed strength of these tags."""
-    matrix = fit.inferred_by_tag if inferred else fit.known_by_tag
-    chosen = matrix[:, columns]
-    if inferred:
-        chosen.data[chosen.data < INFERRED_ENOUGH] = 0
-    strengths = np.zeros(len(catalogue), np.float32)
-    strengths[np.isin(catalogue.ids, fit.ids)] = chosen.sum(axis=1)[np.isin(fit.ids, catalogue.ids)]
+def tag_strengths(catalogue: Catalogue, fit: Fit, columns: list[int]) -> Floats:
+    """Known and inferred strength of these tags, shape (2, rows of the catalogue)."""
+    strengths = np.zeros((2, len(catalogue)), np.float32)
+    in_both = np.isin(catalogue.ids, fit.ids), np.isin(fit.ids, catalogue.ids)
+    for aligned, fitted in zip(strengths, fit.tag_strengths(columns), strict=True):
+        aligned[in_both[0]] = fitted[in_both[1]]
     return strengths
 
 
@@ -38,22 +34,20 @@ def _matches(catalogue: Catalogue, fit: Fit | None, term: Term) -> Flags:
         years, column = year_range(term.text), catalogue.column("year")
         return (column >= years.start) & (column < years.stop)
     if term.field == "tag":
-        return _tagged(catalogue, fit, term.text, inferred=False) | _tagged(
-            catalogue, fit, term.text, inferred=True
-        )
+        return np.logical_or(*_tagged(catalogue, fit, term.text))
     words = catalogue.column(f"{term.field} words".strip())
     found = np.fromiter(map(contains, words, repeat(term.text)), bool, len(words))
-    return found if term.field else found | _tagged(catalogue, fit, term.text, inferred=False)
+    return found if term.field else found | _tagged(catalogue, fit, term.text)[0]
 
 
-def _tagged(catalogue: Catalogue, fit: Fit | None, text: str, *, inferred: bool) -> Flags:
+def _tagged(catalogue: Catalogue, fit: Fit | None, text: str) -> Flags:
     """Tags with a word that starts with the text, so that "male" does not find "female"."""
     if fit is None:
-        return np.zeros(len(catalogue), bool)
+        return np.zeros((2, len(catalogue)), bool)
     key, start = tag_name(text).key, f" {text.replace('-', ' ')}"
     columns = [
         column
         for column, (tag, words) in enumerate(zip(fit.keys, fit.tag_words, strict=True))
         if tag == key or start in words or (not text.isascii() and text in words)
     ]
-    return tag_strengths(catalogue, fit, columns, inferred=inferred) > 0
+    return tag_strengths(catalogue, fit, columns) > 0

@@ -1,0 +1,56 @@
+"""Refitting behind the window."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from time import monotonic
+
+from musrec_desktop.jobs.refit import needs_refit, refit_if_needed
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.database import Library
+
+_REST_FACTOR = 3  # while tracks keep arriving, refits take a quarter of one core
+_LINGER_SECONDS = 5
+
+
+class Refitter:
+    """A thread that has a worker store a new fit whenever the old one has fallen behind."""
+
+    def __init__(
+        self, library: Library, done: Callable[[], None], fail: Callable[[Exception], None]
+    ) -> None:
+        """Both callbacks run on the thread."""
+        self._library, self._done, self._fail = library, done, fail
+        self._method = ""
+        self._wanted, self._closed = threading.Event(), threading.Event()
+        self._pool = WorkerPool()
+        threading.Thread(target=self._run, name="musrec-refitter", daemon=True).start()
+
+    def check(self, method: str) -> None:
+        self._method = method
+        self._wanted.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._wanted.set()
+        self._pool.close()
+
+    def _run(self) -> None:
+        while self._wanted.wait() and not self._closed.is_set():
+            try:
+                with WorkerPool() as self._pool:
+                    while self._wanted.wait(_LINGER_SECONDS) and not self._closed.is_set():
+                        self._wanted.clear()
+                        self._refit()
+            except CancelledError:
+                return
+            except Exception as error:
+                self._fail(error)
+
+    def _refit(self) -> None:
+        if needs_refit(self._library, self._method):
+            started = monotonic()
+            self._pool.submit(refit_if_needed, self._library, self._method).result()
+            self._done()
+            if needs_refit(self._library, self._method):
+                self._closed.wait(_REST_FACTOR * (monotonic() - started))

@@ -1,0 +1,43 @@
+"""M3U and M3U8 playlist files."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from musrec_desktop.files import path_of_uri, read_text, replacing
+from musrec_desktop.library.tracks import Track
+
+MAX_PLAYLIST_MEGABYTES = 50
+PLAYLIST_SUFFIXES = (".m3u", ".m3u8")
+
+
+def read_m3u(path: Path) -> list[str]:
+    """The entries as written, but with file: addresses turned into paths."""
+    text = read_text(path, megabytes=MAX_PLAYLIST_MEGABYTES).replace("\r", "\n")
+    lines = (line.strip(" \t\ufeff") for line in text.split("\n"))
+    return [_as_path(line) for line in lines if line and not line.startswith("#")]
+
+
+def write_m3u(path: Path, tracks: Iterable[Track]) -> None:
+    """Tracks under the playlist's own folder get relative paths, so the two can move together."""
+    folder = os.path.join(os.path.realpath(path.parent), "")
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.write("#EXTM3U\n")
+        for track in tracks:
+            file.write(
+                f"#EXTINF:{round(track.duration)},{track.headline}\n{_entry(track, folder)}\n"
+            )
+
+
+def _entry(track: Track, folder: str) -> str:
+    path = os.fsdecode(track.path)
+    if not path.isprintable():  # a line break, or bytes that are not text
+        return Path(path).as_uri()
+    relative = path.removeprefix(folder)
+    return path if relative.startswith(("#", " ", '"', "file:")) else relative
+
+
+def _as_path(line: str) -> str:
+    if line.lower().startswith("file:"):
+        return path_of_uri(line)
+    return line[1:-1] if line[0] == line[-1] == '"' else line

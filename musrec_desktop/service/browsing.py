@@ -1,0 +1,175 @@
+"""What each place in the library holds."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.library.history import recent_listens
+from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.library.tracks import Opinion
+from musrec_desktop.recommend.summaries import nearest_groups
+from musrec_desktop.service import groups
+from musrec_desktop.service.places import Card, Listing, Place
+from musrec_desktop.service.search import tag_strengths
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.text import counted, fold
+
+_HISTORY_SHOWN = 2000
+_RELATED_SHOWN = 6
+_TAGS_SHOWN = 8
+
+
+def tracks(snapshot: Snapshot, _: Place) -> Listing:
+    catalogue = snapshot.catalogue
+    empty = "No music here yet\nAdd a folder from the File menu, or drop one on this window."
+    return Listing("Tracks", catalogue.ids[catalogue.order()], empty=empty)
+
+
+def albums(snapshot: Snapshot, _: Place) -> Listing:
+    cards = list(map(_album_card, snapshot.catalogue.derived(groups.albums)))
+    empty = "No albums\nAlbums are made from the album names in your files, or from their folders."
+    return Listing("Albums", cards=cards, subtitle=counted(len(cards), "album"), empty=empty)
+
+
+def artists(snapshot: Snapshot, _: Place) -> Listing:
+    cards = list(map(_artist_card, snapshot.catalogue.derived(groups.artists)))
+    empty = "No artists\nNone of your files names its artist."
+    return Listing("Artists", cards=cards, subtitle=counted(len(cards), "artist"), empty=empty)
+
+
+def album(snapshot: Snapshot, place: Place) -> Listing:
+    every = snapshot.catalogue.derived(groups.albums)
+    found = next((group for group in every if place.ids[0] in group.ids), None)
+    return _group_listing(snapshot, found, every, _album_card)
+
+
+def artist(snapshot: Snapshot, place: Place) -> Listing:
+    every, name = snapshot.catalogue.derived(groups.artists), fold(place.name)
+    found = next((group for group in every if fold(group.name) == name), None)
+    return _group_listing(snapshot, found, every, _artist_card)
+
+
+def tags(snapshot: Snapshot, _: Place) -> Listing:
+    cards = []
+    if fit := snapshot.fit:
+        for name, rows in zip(fit.vocabulary.values(), fit.rows_by_tag, strict=True):
+            if len(rows):
+                cards.append(
+                    Card(Place("tag", name), name, counted(len(rows), "track"), fit.ids[rows])
+                )
+    cards.sort(key=lambda card: -len(card.ids))
+    empty = "No tags yet\nThey appear as musrec listens to your music."
+    return Listing("Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty)
+
+
+def tag(snapshot: Snapshot, place: Place) -> Listing:
+    catalogue, fit, key = snapshot.catalogue, snapshot.fit, tag_name(place.name).key
+    if not fit or key not in fit.vocabulary:
+        return Listing(place.name, empty="No track has this tag")
+    known, inferred = tag_strengths(catalogue, fit, [fit.keys.index(key)])
+    strengths = np.where(known > 0, known, inferred)
+    rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
+    rows = rows[strengths[rows] > 0]
+    return Listing(
+        place.name,
+        catalogue.ids[rows],
+        empty="No track has this tag",
+        note_title="Tag",
+        note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
+    )
+
+
+def untagged(snapshot: Snapshot, place: Place) -> Listing:
+    fit, ids = snapshot.fit, tracks(snapshot, place).ids
+    if not fit:
+        return Listing(
+            "Untagged",
+            empty="Still listening\nUntagged tracks appear here with their inferred tags.",
+        )
+    ids = ids[np.isin(ids, fit.ids[np.diff(fit.known.indptr) == 0])]
+    rows = fit.rows_of(ids)
+    return Listing(
+        "Untagged",
+        ids,
+        empty="Every track has a tag",
+        note_title="Inferred tags",
+        note=lambda at: ", ".join(fit.likely_tags(rows[at])),
+    )
+
+
+def loved(snapshot: Snapshot, _: Place) -> Listing:
+    catalogue = snapshot.catalogue
+    rows = catalogue.order()[catalogue.column("opinion")[catalogue.order()] == Opinion.LOVED]
+    return Listing(
+        "Loved", catalogue.ids[rows], empty="Nothing loved yet\nPress the heart while a song plays."
+    )
+
+
+def history(snapshot: Snapshot, _: Place) -> Listing:
+    listens = recent_listens(snapshot.library, _HISTORY_SHOWN)
+    listens = [listen for listen in listens if snapshot.catalogue.get(listen.track_id)]
+
+    def note(at: int) -> str:
+        when = datetime.fromtimestamp(listens[at].started_at)
+        return f"{'Played' if listens[at].played else 'Skipped'} {when:%Y-%m-%d %H:%M}"
+
+    ids = id_array(listen.track_id for listen in listens)
+    return Listing("History", ids, empty="Nothing played yet", note_title="When", note=note)
+
+
+def playlists(snapshot: Snapshot, _: Place) -> Listing:
+    cards = [
+        Card(Place("playlist", ids=(playlist_id,)), name, counted(len(ids), "track"), list(ids))
+        for playlist_id, name, ids in snapshot.playlists
+    ]
+    empty = (
+        "No playlists yet\nChoose “Add to playlist” from any track's menu, or import an M3U file."
+    )
+    return Listing("Playlists", cards=cards, subtitle=counted(len(cards), "playlist"), empty=empty)
+
+
+def playlist(snapshot: Snapshot, place: Place) -> Listing:
+    if found := snapshot.playlist(place.ids[0]):
+        empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
+        ids = snapshot.catalogue.ids[snapshot.catalogue.rows_of(found.track_ids)]
+        return Listing(found.name, ids, empty=empty)
+    return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
+
+
+def id_array(ids: Iterable[int]) -> Ints:
+    return np.fromiter(ids, np.int64)
+
+
+def _album_card(album: groups.Group) -> Card:
+    return Card(Place("album", ids=(album.ids[0],)), album.name, album.artist, album.ids)
+
+
+def _artist_card(artist: groups.Group) -> Card:
+    return Card(
+        Place("artist", artist.name), artist.name, counted(len(artist.ids), "track"), artist.ids
+    )
+
+
+def _group_listing(
+    snapshot: Snapshot,
+    group: groups.Group | None,
+    every: list[groups.Group],
+    card: Callable[[groups.Group], Card],
+) -> Listing:
+    if group is None:
+        return Listing("Not found", empty="This is no longer in the library")
+    listing = Listing(group.name, id_array(group.ids), subtitle=group.artist, has_cover=True)
+    if not (advisor := snapshot.advisor()) or not snapshot.fit:
+        return listing
+    others = [other for other in every if other is not group]
+    nearest = nearest_groups(
+        snapshot.fit, group.ids, [other.ids for other in others], _RELATED_SHOWN
+    )
+    return replace(
+        listing,
+        tags=advisor.shared_tags(group.ids, _TAGS_SHOWN),
+        related=[card(others[index]) for index in nearest],
+    )

@@ -1,0 +1,42 @@
+"""Where the window can be, and what it shows there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.library.known_tags import Tag
+from musrec_desktop.service.wishes import Wishes
+
+
+class Place(NamedTuple):
+    kind: str
+    name: str = ""  # of an artist, a tag or a mix, or of what the seeds are
+    ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
+    wishes: Wishes = Wishes()
+
+
+class Card(NamedTuple):
+    place: Place
+    title: str
+    subtitle: str
+    ids: list[int] | Ints
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Tracks in their natural order, or cards that lead to them."""
+
+    title: str
+    ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    cards: list[Card] | None = None
+    subtitle: str = ""
+    empty: str = "Nothing here yet"
+    has_cover: bool = False
+    tags: list[Tag] = field(default_factory=list)
+    related: list[Card] = field(default_factory=list)
+    note_title: str = ""
+    note: Callable[[int], str] | None = None  # by position in `ids`
+    recommended: bool = False

@@ -1,0 +1,83 @@
+"""The order in which tracks play."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+Item = TypeVar("Item")
+Repeat = Literal["off", "all", "one"]
+
+
+def moved(items: Sequence[Item], rows: Collection[int], before: int) -> list[Item]:
+    """The items with those at `rows` gathered in front of the one at `before`."""
+    chosen = set(rows)
+    ahead = [item for row, item in enumerate(items[:before]) if row not in chosen]
+    behind = [item for row, item in enumerate(items[before:], before) if row not in chosen]
+    return [*ahead, *(items[row] for row in sorted(chosen)), *behind]
+
+
+@dataclass
+class PlayQueue:
+    """Shuffling reorders the queue itself, so what is shown is always what will play."""
+
+    ids: list[int] = field(default_factory=list)
+    position: int = 0
+    repeat: Repeat = "off"
+    unshuffled: list[int] | None = None
+
+    @property
+    def current(self) -> int | None:
+        return self.ids[self.position] if self.position < len(self.ids) else None
+
+    @property
+    def shuffled(self) -> bool:
+        return self.unshuffled is not None
+
+    def replace(self, ids: Sequence[int], start: int) -> None:
+        self.ids, self.position = list(ids), start
+        if self.shuffled:
+            self.unshuffled = list(ids)
+            self.reorder([start], 0)
+            self._shuffle_upcoming()
+
+    def set_shuffled(self, shuffled: bool) -> None:
+        if shuffled and self.unshuffled is None:
+            self.unshuffled = list(self.ids)
+            self._shuffle_upcoming()
+        elif not shuffled and self.unshuffled is not None:
+            rank = {track_id: row for row, track_id in enumerate(self.unshuffled)}
+            self._take(
+                sorted(range(len(self.ids)), key=lambda row: rank.get(self.ids[row], len(rank)))
+            )
+            self.unshuffled = None
+
+    def insert(self, ids: Sequence[int], before: int) -> None:
+        if before <= self.position < len(self.ids):
+            self.position += len(ids)
+        self.ids[before:before] = ids
+
+    def reorder(self, rows: Collection[int], before: int) -> None:
+        self._take(moved(range(len(self.ids)), rows, before))
+
+    def remove(self, rows: Collection[int]) -> None:
+        """The current track stays, since it is playing."""
+        dropped = set(rows) - {self.position}
+        self._take([row for row in range(len(self.ids)) if row not in dropped])
+
+    def step(self, direction: int) -> bool:
+        """Move to the next or previous track, if there is one."""
+        target = self.position + direction
+        if not self.ids or (self.repeat == "off" and not 0 <= target < len(self.ids)):
+            return False
+        self.position = target % len(self.ids)
+        return True
+
+    def _take(self, rows: list[int]) -> None:
+        if self.ids:
+            self.ids, self.position = [self.ids[row] for row in rows], rows.index(self.position)
+
+    def _shuffle_upcoming(self) -> None:
+        upcoming = self.ids[self.position + 1 :]
+        random.shuffle(upcoming)
+        self.ids[self.position + 1 :] = upcoming

@@ -1,0 +1,48 @@
+"""What is going on in the background, how long it will take, and a button to pause it."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from musrec_desktop.text import span
+from musrec_desktop.ui import theme
+from musrec_desktop.ui.store import Store
+from musrec_desktop.ui.widgets import Line, action, column, icon_button, row
+
+
+class Activity(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.label, self._count, self._left = (
+            Line(),
+            Line(scale=0.9, muted=True),
+            Line(scale=0.9, muted=True),
+        )
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.pause = action(
+            self, "Pause background work", lambda: store.set_paused(not store.paused), "pause"
+        )
+        top = row(self.label, icon_button(self.pause, 14), spacing=0)
+        self.setLayout(
+            column(top, self._bar, self._count, self._left, spacing=3, margins=(8, 0, 4, 0))
+        )
+        store.progressed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        progress, paused = self._store.progress, self._store.paused
+        self.setVisible(progress is not None)
+        self.pause.setText("Resume background work" if paused else "Pause background work")
+        self.pause.setIcon(theme.icon("play" if paused else "pause"))
+        if progress:
+            activity, done, total, seconds_left = progress
+            self.label.setText("Paused" if paused else activity)
+            self._bar.setRange(0, total or int(paused))
+            self._bar.setValue(done)
+            self._count.setText(
+                f"{done:,} of {total:,}" if total else f"{done:,} so far" if done else ""
+            )
+            self._left.setText("" if paused or not seconds_left else _time_left(seconds_left))
+
+
+def _time_left(seconds: float) -> str:
+    return f"About {span(seconds)} left" if seconds >= 60 else "Under a minute left"

@@ -1,0 +1,149 @@
+"""Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
+
+import os
+import zlib
+from collections import deque
+from functools import partial
+
+from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QImageReader,
+    QLinearGradient,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QPixmapCache,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.library.covers import cover_candidates
+from musrec_desktop.library.tracks import Track
+from musrec_desktop.ui import theme
+from musrec_desktop.ui.background import Lane
+
+MAX_COVER_PIXELS = 50_000_000
+_CACHE_KILOBYTES = 48_000
+_WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
+
+
+class Covers(QObject):
+    loaded = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
+        self._lane = Lane(self)
+        self._wishes: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
+        self._absent: set[str] = set()
+        self._loading = ""
+
+    def draw(
+        self,
+        painter: QPainter,
+        area: QRect,
+        track: Track | None,
+        symbol: str = "music-note",
+        name: str = "",
+    ) -> None:
+        """Without a picture, a symbol on a colour that `name` or the album settles."""
+        side = round(area.width() * painter.device().devicePixelRatioF())
+        picture = track and self._picture(track, side)
+        painter.save()
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        if picture:
+            brush, scale = QBrush(picture), area.width() / picture.width()
+            brush.setTransform(QTransform.fromTranslate(area.x(), area.y()).scale(scale, scale))
+        else:
+            brush = _wash(area, name or (track and (track.album or track.headline)) or "")
+        painter.setBrush(brush)
+        radius = min(10, area.width() / 8)
+        painter.drawRoundedRect(area, radius, radius)
+        if not picture:
+            inset = round(area.width() * 0.32)
+            painter.setOpacity(0.45)
+            theme.icon(symbol).paint(painter, area.adjusted(inset, inset, -inset, -inset))
+        painter.restore()
+
+    def close(self) -> None:
+        self._lane.close()
+
+    def _picture(self, track: Track, side: int) -> QPixmap | None:
+        owner = ascii((os.path.dirname(track.path), track.album or track.id))
+        key, pixmap = f"{side}{owner}", QPixmap()
+        if QPixmapCache.find(key, pixmap):
+            return pixmap
+        if (
+            key not in self._absent
+            and key != self._loading
+            and all(key != wish[0] for wish in self._wishes)
+        ):
+            self._wishes.append((key, track.path, side))
+            self._load_next()
+        return None
+
+    def _load_next(self) -> None:
+        if self._wishes and not self._loading:
+            self._loading, path, side = self._wishes.pop()
+            self._lane.run(partial(_read_cover, path, side), self._keep)
+
+    def _keep(self, image: QImage | None) -> None:
+        if image is None:
+            self._absent.add(self._loading)
+        else:
+            QPixmapCache.insert(self._loading, QPixmap.fromImage(image))
+            self.loaded.emit()
+        self._loading = ""
+        self._load_next()
+
+
+class Cover(QWidget):
+    def __init__(self, covers: Covers, side: int) -> None:
+        super().__init__()
+        self._covers = covers
+        self._track: Track | None = None
+        self.setFixedSize(side, side)
+        self.setAccessibleName("Cover")
+        covers.loaded.connect(self.update)
+
+    def show_track(self, track: Track | None) -> None:
+        self._track = track
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._covers.draw(painter, self.rect(), self._track)
+
+
+def _read_cover(path: bytes, side: int) -> QImage | None:
+    for data in cover_candidates(path):
+        buffer = QBuffer()
+        buffer.setData(QByteArray(data))
+        reader = QImageReader(buffer)
+        size = reader.size()
+        if 0 < size.width() * size.height() <= MAX_COVER_PIXELS:
+            reader.setScaledSize(
+                size.scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+            )
+            if not (image := reader.read()).isNull():
+                return image.copy(
+                    (image.width() - side) // 2, (image.height() - side) // 2, side, side
+                )
+    return None
+
+
+def _wash(area: QRect, name: str) -> QBrush:
+    if not name:
+        return QBrush(theme.COLOURS["raised"])
+    hue = zlib.crc32(name.encode()) % 360
+    saturation, lightness = (70, 66) if theme.is_dark() else (125, 222)
+    gradient = QLinearGradient(area.topLeft(), area.bottomRight())
+    gradient.setColorAt(0, QColor.fromHsl(hue, saturation, lightness))
+    gradient.setColorAt(1, QColor.fromHsl((hue + 35) % 360, saturation, lightness - 16))
+    return QBrush(gradient)

@@ -1,0 +1,109 @@
+"""Questions to the user. None of them blocks, and all show their text as it is."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QCompleter,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from musrec_desktop.ui.widgets import Part, Text, column
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self.buttons = QDialogButtonBox(self)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *parts: Part, accept: str = "", reject: str = "Cancel") -> None:
+        if accept:
+            self.accept_button = self.buttons.addButton(
+                accept, QDialogButtonBox.ButtonRole.AcceptRole
+            )
+            self.accept_button.setDefault(True)
+        self.buttons.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        self.setLayout(column(*parts, 6, self.buttons, spacing=10, margins=(20, 18, 20, 16)))
+
+
+def music_folder() -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.MusicLocation)
+
+
+def confirm(
+    parent: QWidget, title: str, text: str, accept: str, then: Callable[[], object]
+) -> None:
+    dialog = Dialog(parent, title)
+    dialog.lay_out(Text(title, scale=1.15, bold=True), Text(text), accept=accept)
+    dialog.accepted.connect(then)
+    dialog.open()
+
+
+def ask_text(
+    parent: QWidget,
+    title: str,
+    accept: str,
+    then: Callable[[str], object],
+    *,
+    text: str = "",
+    choices: Sequence[str] = (),
+) -> None:
+    dialog, field = Dialog(parent, title), QLineEdit(text, accessibleName=title, maxLength=200)
+    completer = QCompleter(list(choices), field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    field.setCompleter(completer)
+    field.selectAll()
+    dialog.lay_out(Text(title, scale=1.15, bold=True), field, accept=accept)
+    dialog.accept_button.setEnabled(bool(text))
+    field.textChanged.connect(lambda typed: dialog.accept_button.setEnabled(bool(typed.strip())))
+    dialog.accepted.connect(lambda: then(field.text().strip()))
+    dialog.open()
+    field.setFocus()
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    _choose(
+        QFileDialog(parent, title, music_folder(), fileMode=QFileDialog.FileMode.Directory), then
+    )
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
+    _choose(
+        QFileDialog(
+            parent, title, music_folder(), kinds, fileMode=QFileDialog.FileMode.ExistingFile
+        ),
+        then,
+    )
+
+
+def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
+    suffix = name.rpartition(".")[2]
+    dialog = QFileDialog(parent, title, music_folder(), f"*.{suffix}", defaultSuffix=suffix)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.selectFile(name.replace("/", "-"))
+    _choose(dialog, then)
+
+
+def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "musrec", text, QMessageBox.StandardButton.Close, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    return box
+
+
+def _choose(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()

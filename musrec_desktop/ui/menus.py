@@ -1,0 +1,112 @@
+"""The menu bar, which lists every command with its shortcut."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from musrec_desktop.recommend.names import METHODS
+from musrec_desktop.service.places import Place
+from musrec_desktop.ui import playlist_editing
+from musrec_desktop.ui.settings_dialog import SettingsDialog
+from musrec_desktop.ui.sidebar import PLACES
+from musrec_desktop.ui.widgets import action
+
+if TYPE_CHECKING:
+    from musrec_desktop.ui.window import Window
+
+_Standard = QKeySequence.StandardKey
+_ABOUT = """<b>musrec</b> is a player and recommender for your own music.<p>It is free software
+under the GNU GPL, version 3 or later, and builds on Ben Horsburgh's 2013 thesis and on the work of
+van den Oord, Dieleman and Schrauwen."""
+
+
+def build_menus(window: "Window") -> None:
+    context, files, playback, browser = (
+        window.context,
+        window.files,
+        window.playback,
+        window.browser,
+    )
+    store, make = context.store, partial(action, window)
+    undo, redo = (
+        store.undo_stack.createUndoAction(window),
+        store.undo_stack.createRedoAction(window),
+    )
+    undo.setShortcuts(_Standard.Undo)
+    redo.setShortcuts(_Standard.Redo)
+    columns = QMenu("Columns", window)
+    columns.aboutToShow.connect(partial(browser.page.table.fill_column_menu, columns))
+    sorts = QMenu("Sort by", window)
+    browser.page.table.fill_sort_menu(sorts)
+    places = [
+        make(
+            title,
+            partial(context.navigator.go, Place(kind)),
+            icon,
+            [f"Ctrl+{number}"] if number < 10 else [],
+        )
+        for number, (kind, title, icon) in enumerate(PLACES, 1)
+    ]
+    menus: dict[str, list[list[QAction]]] = {
+        "&File": [
+            [
+                make("Add a folder…", files.add_folder, "folder-open", [_Standard.Open]),
+                make("Look for changes", store.rescan, "arrow-clockwise", ["F5"]),
+                window.sidebar.activity.pause,
+            ],
+            [
+                make(
+                    "New playlist…",
+                    partial(playlist_editing.ask_to_create, context, []),
+                    "",
+                    [_Standard.New],
+                ),
+                make("Import a playlist…", files.import_playlist),
+            ],
+            [make("Import tags…", files.import_tags), make("Export tags…", files.export_tags)],
+            [make("Quit", window.close, "", ["Ctrl+Q", "Ctrl+W"])],
+        ],
+        "&Edit": [
+            [undo, redo],
+            [make("Search", browser.focus_search, "magnifying-glass", [_Standard.Find])],
+            [make("Settings…", lambda: SettingsDialog(context).open(), "gear", ["Ctrl+,"])],
+        ],
+        "&View": [
+            [
+                browser.back,
+                browser.forward,
+                make("Jump to the playing song", window.jump_to_playing, "", ["Ctrl+J"]),
+            ],
+            places,
+            [make("Switch between song and queue", window.toggle_queue, "queue", ["Ctrl+U"])],
+            [columns.menuAction(), sorts.menuAction()],
+        ],
+        "&Playback": [
+            [playback.play, playback.previous, playback.next, playback.rewind, playback.wind],
+            [playback.love, playback.ban],
+            [playback.shuffle, playback.repeat],
+            [playback.louder, playback.quieter, playback.mute],
+        ],
+        "&Track": list(window.selection.groups.values()),
+        "&Discover": [[_method_menu(window).menuAction()]],
+        "&Help": [
+            [make("About musrec", lambda: QMessageBox.about(window, "About musrec", _ABOUT))]
+        ],
+    }
+    for title, groups in menus.items():
+        menu = window.menuBar().addMenu(title)
+        for group in groups:
+            menu.addActions(group)
+            menu.addSeparator()
+
+
+def _method_menu(window: "Window") -> QMenu:
+    store, menu = window.context.store, QMenu("Recommend by", window)
+    group = QActionGroup(menu)
+    for method, title in METHODS.items():
+        choice = action(window, title, partial(store.set_setting, "method", method), checkable=True)
+        choice.setChecked(method == store.method)
+        menu.addAction(group.addAction(choice))
+    return menu

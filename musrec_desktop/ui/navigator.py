@@ -1,0 +1,36 @@
+"""Where the window is, with back and forward."""
+
+from PySide6.QtCore import QObject, Signal
+
+from musrec_desktop.service.places import Place
+
+
+class Navigator(QObject):
+    moved = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._trail, self._at = [Place("tracks")], 0
+
+    @property
+    def place(self) -> Place:
+        return self._trail[self._at]
+
+    def go(self, place: Place) -> None:
+        if place != self.place:
+            self._trail[self._at + 1 :] = [place]
+            self._at += 1
+        self.moved.emit()
+
+    def amend(self, place: Place) -> None:
+        """Change the current place without adding a step to go back through."""
+        self._trail[self._at] = place
+        self.moved.emit()
+
+    def can_step(self, direction: int) -> bool:
+        return 0 <= self._at + direction < len(self._trail)
+
+    def step(self, direction: int) -> None:
+        if self.can_step(direction):
+            self._at += direction
+            self.moved.emit()

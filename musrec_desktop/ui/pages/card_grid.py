@@ -1,0 +1,127 @@
+"""A grid of albums, artists, tags, playlists or mixes."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+
+from musrec_desktop.service.places import Card
+from musrec_desktop.ui import theme
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.track_list import Index
+from musrec_desktop.ui.widgets import draw_line, highlight
+
+_COVER, _SMALL_COVER, _PADDING = 148, 44, 8
+_SYMBOLS = {
+    "album": "disc",
+    "artist": "user",
+    "tag": "tag",
+    "playlist": "playlist",
+    "mix": "sparkle",
+}
+
+
+class CardGrid(QListView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(uniformItemSizes=True, isWrapping=True)
+        self.context = context
+        self.cards: list[Card] = []
+        self._titles = QStringListModel(self)
+        self.setModel(self._titles)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setItemDelegate(_CardDelegate(self))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(self._open)
+        context.covers.loaded.connect(self.viewport().update)
+
+    @property
+    def is_compact(self) -> bool:
+        """Tags have no pictures, so theirs are small."""
+        return bool(self.cards) and self.cards[0].place.kind == "tag"
+
+    def show_cards(self, name: str, cards: list[Card]) -> None:
+        titles = [card.title for card in cards]
+        unchanged = titles == [card.title for card in self.cards]
+        self.cards = cards
+        self.setAccessibleName(name)
+        if not unchanged:
+            scrolled = self.verticalScrollBar().value()
+            self._titles.setStringList(titles)
+            self._fit_grid()
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scrolled)
+        self.viewport().update()
+
+    def selected_ids(self) -> list[int]:
+        index = self.currentIndex()
+        ids: list[int] = np.asarray(self.cards[index.row()].ids).tolist() if index.isValid() else []
+        return ids
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.selectionModel().hasSelection():
+            self.context.track_menu_wanted.emit(self, event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_grid()
+        super().resizeEvent(event)
+
+    def _fit_grid(self) -> None:
+        room = self.viewport().width() - 1
+        width = room // max(1, room // (180 if self.is_compact else _COVER + 2 * _PADDING))
+        height = (
+            _SMALL_COVER if self.is_compact else width - _PADDING + 2 * self.fontMetrics().height()
+        )
+        self.setGridSize(QSize(width, height + 2 * _PADDING))
+        self.verticalScrollBar().setSingleStep(32)
+
+    def _open(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.context.navigator.go(self.cards[index.row()].place)
+
+
+class _CardDelegate(QStyledItemDelegate):
+    def __init__(self, grid: CardGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, card = self._grid, self._grid.cards[index.row()]
+        painter.save()
+        highlight(painter, option)
+        inside, line_height = (
+            option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING),
+            option.fontMetrics.height(),
+        )
+        if grid.is_compact:
+            cover, track = QRect(inside.topLeft(), QSize(_SMALL_COVER, _SMALL_COVER)), None
+            line = QRect(
+                cover.right() + 10,
+                cover.center().y() - line_height + 1,
+                inside.right() - cover.right() - 10,
+                line_height,
+            )
+        else:
+            cover = QRect(inside.topLeft(), QSize(inside.width(), inside.width()))
+            track = (
+                grid.context.store.snapshot.catalogue.get(card.ids[0]) if len(card.ids) else None
+            )
+            line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), line_height)
+        name = "" if card.place.kind == "album" else card.title
+        grid.context.covers.draw(painter, cover, track, _SYMBOLS[card.place.kind], name)
+        draw_line(painter, line, card.title, "text")
+        painter.setFont(theme.font(0.92))
+        draw_line(painter, line.translated(0, line_height), card.subtitle, "muted")
+        painter.restore()

@@ -1,0 +1,66 @@
+"""The queue, beside the playing song."""
+
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.service.browsing import id_array
+from musrec_desktop.text import counted
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.playlist_editing import ask_to_create
+from musrec_desktop.ui.tile_list import TileList
+from musrec_desktop.ui.widgets import Line, Notice, action, column, icon_button, row
+
+
+class QueuePanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._player = player = context.player
+        self.tiles, self._empty, self._summary = (
+            TileList(context, "Queue"),
+            Notice(),
+            Line(muted=True),
+        )
+        self._empty.say("The queue is empty\nPlay a track, or choose “Add to queue” from its menu.")
+        self.tiles.can_reorder = self.tiles.can_remove = True
+        self.tiles.chosen.connect(player.jump_to)
+        self.tiles.reordered.connect(
+            lambda rows, before: player.change_queue(lambda queue: queue.reorder(rows, before))
+        )
+        self.tiles.removed.connect(
+            lambda rows: player.change_queue(lambda queue: queue.remove(rows))
+        )
+        self._save = action(
+            self,
+            "Save the queue as a playlist",
+            lambda: ask_to_create(context, player.queue.ids),
+            "list-plus",
+        )
+        self._clear = action(self, "Clear the queue", self._clear_queue, "trash")
+        tools = row(6, self._summary, icon_button(self._save), icon_button(self._clear), spacing=2)
+        self.setLayout(column(tools, self.tiles, self._empty, margins=(10, 8, 10, 0)))
+        player.queue_changed.connect(self._show_queue)
+        player.track_changed.connect(self._show_position)
+        self._show_queue()
+
+    def _show_queue(self) -> None:
+        ids = self._player.queue.ids
+        self.tiles.show_ids(id_array(ids))
+        self.tiles.setVisible(bool(ids))
+        self._empty.setVisible(not ids)
+        self._save.setEnabled(bool(ids))
+        self._clear.setEnabled(len(ids) > 1)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        queue, tiles = self._player.queue, self.tiles
+        self._summary.setText(
+            f"{counted(len(queue.ids) - queue.position - 1, 'track')} to come" if queue.ids else ""
+        )
+        if tiles.playing_row != queue.position and not tiles.underMouse():
+            tiles.scrollTo(
+                tiles.tracks.index(max(0, queue.position - 1), 0), tiles.ScrollHint.PositionAtTop
+            )
+        tiles.playing_row = queue.position
+        tiles.viewport().update()
+
+    def _clear_queue(self) -> None:
+        self._player.change_queue(lambda queue: queue.remove(range(len(queue.ids))))

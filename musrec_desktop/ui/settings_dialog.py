@@ -1,0 +1,106 @@
+"""The one settings dialog. Changes take effect at once."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
+
+from musrec_desktop.jobs.indexer import default_cores
+from musrec_desktop.jobs.workers import core_count
+from musrec_desktop.library.roots import remove_root
+from musrec_desktop.text import shown_path
+from musrec_desktop.ui import dialogs
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.widgets import Line, action, column, icon_button, row
+
+
+class FolderList(QWidget):
+    def __init__(
+        self, title: str, add: Callable[[Path], object], remove: Callable[[int], object]
+    ) -> None:
+        super().__init__()
+        self.folders = QListWidget(accessibleName=title, textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.folders.setFixedHeight(3 * self.fontMetrics().height() + 12)
+        self.add = action(
+            self,
+            f"Add to {title.lower()}",
+            partial(dialogs.choose_folder, self, title, add),
+            "plus",
+        )
+        self.remove = action(
+            self, f"Remove from {title.lower()}", lambda: remove(self.folders.currentRow()), "minus"
+        )
+        self.remove.setEnabled(False)
+        self.folders.currentRowChanged.connect(lambda at: self.remove.setEnabled(at >= 0))
+        heading = row(
+            Line(title, bold=True), icon_button(self.add), icon_button(self.remove), spacing=0
+        )
+        self.setLayout(column(heading, self.folders, spacing=2))
+
+    def show_paths(self, paths: list[bytes]) -> None:
+        names = list(map(shown_path, paths))
+        if names != [self.folders.item(at).text() for at in range(self.folders.count())]:
+            self.folders.clear()
+            self.folders.addItems(names)
+
+
+class SettingsDialog(dialogs.Dialog):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.window, "Settings")
+        self._context, self._store = context, context.store
+        self.roots = FolderList(
+            "Music folders", lambda path: self._store.add_paths([path]), self._ask_to_remove
+        )
+        self.excluded = FolderList("Excluded folders", self._exclude, self._include)
+        self.cores = QSpinBox(minimum=1, maximum=core_count(), accessibleName="Processor cores")
+        self.cores.setValue(self._store.setting("cores", default_cores()))
+        self.cores.valueChanged.connect(partial(self._set_and_rescan, "cores"))
+        self.replaygain = QCheckBox(
+            "Even out loudness with ReplayGain", checked=self._store.setting("replaygain", True)
+        )
+        self.replaygain.toggled.connect(self._set_replaygain)
+        cores = row(Line("Processor cores for listening"), self.cores)
+        self.lay_out(self.roots, self.excluded, cores, self.replaygain, reject="Close")
+        self.setMinimumWidth(520)
+        self._store.changed.connect(self._show_folders)
+        self._show_folders()
+
+    def _show_folders(self) -> None:
+        self.roots.show_paths([root.path for root in self._store.snapshot.roots])
+        self.excluded.show_paths(list(map(os.fsencode, self._store.setting("excluded", []))))
+
+    def _ask_to_remove(self, at: int) -> None:
+        root = self._store.snapshot.roots[at]
+        dialogs.confirm(
+            self,
+            "Forget this folder?",
+            f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, tags and "
+            "places in playlists are forgotten. If the music has moved, add its new folder first.",
+            "Forget",
+            lambda: self._store.write(partial(remove_root, root=root)),
+        )
+
+    def _exclude(self, path: Path) -> None:
+        def add(resolved: str) -> None:
+            self._set_and_rescan(
+                "excluded", sorted({*self._store.setting("excluded", []), resolved})
+            )
+
+        self._store.ask(lambda _: os.path.realpath(path), add)
+
+    def _include(self, at: int) -> None:
+        folders = self._store.setting("excluded")
+        self._set_and_rescan("excluded", folders[:at] + folders[at + 1 :])
+
+    def _set_and_rescan(self, name: str, value: object) -> None:
+        self._store.set_setting(name, value)
+        self._store.add_paths([])
+        self._show_folders()
+
+    def _set_replaygain(self, on: bool) -> None:
+        self._store.set_setting("replaygain", on)
+        self._context.player.set_volume(self._context.player.volume)

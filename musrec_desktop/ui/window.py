@@ -1,0 +1,135 @@
+"""The main window, which puts the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+
+from musrec_desktop.files import path_of_uri
+from musrec_desktop.library.database import Library
+from musrec_desktop.service.problems import Health, health
+from musrec_desktop.ui import theme
+from musrec_desktop.ui.browser import Browser
+from musrec_desktop.ui.commands.files import FileCommands
+from musrec_desktop.ui.commands.playback import PlaybackCommands
+from musrec_desktop.ui.commands.selection import SelectionCommands
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.error_reports import ErrorReporter
+from musrec_desktop.ui.menus import build_menus
+from musrec_desktop.ui.now_playing import NowPlaying
+from musrec_desktop.ui.player_bar import PlayerBar
+from musrec_desktop.ui.queue_panel import QueuePanel
+from musrec_desktop.ui.sidebar import Sidebar
+from musrec_desktop.ui.toast import Toast
+from musrec_desktop.ui.welcome import Welcome
+from musrec_desktop.ui.widgets import boxed, column, rule
+
+
+class Window(QMainWindow):
+    def __init__(self, library: Library) -> None:
+        super().__init__(
+            windowTitle="musrec", windowIcon=theme.application_icon(), acceptDrops=True
+        )
+        self.context = context = Context(library, self)
+        self.errors = ErrorReporter(self)
+        self.files, self.selection = FileCommands(context), SelectionCommands(context)
+        self.sidebar, self.browser = Sidebar(context), Browser(context)
+        self.playback = PlaybackCommands(context, self.browser.page.play_button.click)
+        self.now_playing, self.queue = NowPlaying(context), QueuePanel(context)
+        self.player_bar, self.welcome = (
+            PlayerBar(context, self.playback),
+            Welcome(self.files.add_folder),
+        )
+        self._lay_out()
+        self.toast = Toast(self)
+        build_menus(self)
+        context.store.changed.connect(self._on_library_changed)
+        context.store.said.connect(self.toast.say)
+        context.store.failed.connect(self.errors.report)
+        context.player.track_changed.connect(self._show_title)
+
+    def jump_to_playing(self) -> None:
+        if track := self.context.player.track:
+            self.browser.reveal(track.id)
+
+    def toggle_queue(self) -> None:
+        self._panel.setCurrentIndex(1 - self._panel.currentIndex())
+
+    def bring_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.context.store.refresh()  # a command may have changed the library meanwhile
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not event.source() and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        urls = [url for url in event.mimeData().urls() if url.isLocalFile()]
+        self.files.open_paths(
+            [Path(path_of_uri(bytes(url.toEncoded().data()).decode())) for url in urls]
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        layout = {
+            "geometry": geometry,
+            "widths": self._splitter.sizes(),
+            "panel": self._panel.currentIndex(),
+        }
+        if self._screens.currentWidget() is not self.welcome:
+            self.context.store.set_setting("window", layout)
+        self.context.close()
+
+    def _lay_out(self) -> None:
+        saved = self.context.store.setting("window", {})
+        self._panel = QTabWidget(accessibleName="Side panel")
+        self._panel.tabBar().setDrawBase(False)
+        self._panel.addTab(self.now_playing, "Now playing")
+        self._panel.addTab(self.queue, "Queue")
+        self._panel.setCurrentIndex(saved.get("panel", 0))
+        panel = boxed(column(self._panel), "panel")
+        panel.setMinimumWidth(280)
+        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for part in (self.sidebar, self.browser, panel):
+            self._splitter.addWidget(part)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes(saved.get("widths", [176, 700, 330]))
+        main = column(self._splitter, rule(), self.player_bar, spacing=0)
+        main.setStretch(0, 1)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(boxed(main))
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(QByteArray.fromBase64(saved.get("geometry", "").encode()))
+        self._show_screen()
+
+    def _show_screen(self) -> None:
+        is_new = not self.context.store.snapshot.roots
+        if is_new != (self._screens.currentWidget() is self.welcome):
+            self._screens.setCurrentIndex(int(is_new))
+            (self.welcome.choose if is_new else self.browser.page.table).setFocus()
+
+    def _on_library_changed(self) -> None:
+        self._show_screen()
+        self._show_title()
+        self.context.store.ask(health, self._show_health, purpose=self)
+
+    def _show_health(self, found: Health) -> None:
+        self.sidebar.show_problem_count(found.problems)
+        self.browser.warning.show_text(found.warning and f"{found.warning} See Problems.")
+
+    def _show_title(self) -> None:
+        track = self.context.player.track
+        self.setWindowTitle(
+            f"{track.headline.replace('[*]', '[*][*]')} - musrec" if track else "musrec"
+        )

@@ -1,0 +1,73 @@
+"""Small, real audio files for tests."""
+
+import os
+
+import av
+import numpy as np
+import soxr
+from mediafile import MediaFile
+
+RATE = 44_100
+CODECS = {
+    ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "vorbis", ".opus": "libopus", ".m4a": "aac",
+    ".wav": "pcm_s16le", ".aiff": "pcm_s16be", ".wma": "wmav2", ".wv": "wavpack",
+}  # fmt: skip
+
+
+def sound(style, seed=0, seconds=4.0):
+    """Tracks of one style are alike and no two are the same."""
+    rng = np.random.default_rng(seed)
+    time = np.arange(int(seconds * RATE)) / RATE
+    noise = rng.standard_normal(len(time))
+    if style == "calm":
+        root = rng.uniform(110, 220)
+        pitches = root * rng.choice([1, 1.25, 1.5, 2, 3], 1 + int(seconds))[time.astype(int)]
+        tone = sum(np.sin(2 * np.pi * n * pitches * time) / n**2 for n in range(1, 7))
+        return (0.25 * tone * np.exp(-2 * (time % 1)) + 0.001 * noise).astype(np.float32)
+    if style == "harsh":
+        saw = 2 * (rng.uniform(60, 140) * time % 1) - 1
+        return (0.3 * np.tanh(4 * saw + rng.uniform(1, 4) * noise)).astype(np.float32)
+    beat = time * rng.uniform(1.9, 2.4) % 1
+    kick = np.sin(2 * np.pi * rng.uniform(45, 70) * time) * np.exp(-9 * beat)
+    hats = np.diff(noise, prepend=0) * np.exp(-30 * ((beat + 0.5) % 1)) * rng.uniform(0.02, 0.2)
+    return (0.6 * kick + hats + 0.002 * noise).astype(np.float32)
+
+
+def write_audio(path, samples, *, rate=RATE, layout="stereo", codec=None, options=None, **tags):
+    codec = codec or CODECS[path.suffix.lower()]
+    rate = 48_000 if codec == "libopus" else rate
+    path.parent.mkdir(parents=True, exist_ok=True)
+    frame = av.AudioFrame.from_ndarray(soxr.resample(samples, RATE, rate)[None], "flt", "mono")
+    frame.sample_rate, frame.pts = rate, 0
+    with av.open(os.fspath(path), "w", container_options=options or {}) as container:
+        stream = container.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
+        stream.bit_rate = 128_000 if rate > 24_000 else 48_000
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    if tags:
+        retag(path, **tags)
+    return path
+
+
+def retag(path, **tags):
+    media = MediaFile(os.fspath(path))
+    media.update(tags)
+    media.save()
+
+
+def write_collection(folder):
+    """Three styles, each of three artists with two songs. Each style's last artist has no genre."""
+    for style, genre in {"calm": "Ambient", "harsh": "Metal; Punk", "beat": "Techno"}.items():
+        for number in range(6):
+            artist = f"{style.title()} {'ABC'[number // 2]}"
+            write_audio(
+                folder / artist / f"{style}{number}.flac",
+                sound(style, number),
+                layout="mono",
+                title=f"{style} song {number}",
+                artist=artist,
+                album=f"{artist} album",
+                track=1 + number % 2,
+                year=1990 + 5 * number,
+                genres=[genre] if number < 4 else [],
+            )
+    return folder

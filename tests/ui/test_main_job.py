@@ -1,0 +1,84 @@
+from PySide6.QtCore import Qt
+
+from musrec_desktop.library.roots import add_root
+from tests.audio import sound, write_audio
+
+
+def test_from_choosing_a_folder_to_playing_a_recommendation(open_window, empty_library, music):
+    user = open_window(empty_library)
+    assert user.window.welcome.isVisible()
+    user.qtbot.mouseClick(user.window.welcome.choose, Qt.LeftButton)
+    user.pick_path(music)
+    user.wait(lambda: len(user.titles()) == 18)
+    assert not user.window.welcome.isVisible()
+
+    user.player.queue.repeat = "one"
+    user.play("harsh song 0")
+    panel = user.window.now_playing
+    user.wait(lambda: {"metal", "punk"} <= {chip.name for chip in panel.chips.widgets})
+    user.settle()
+    user.wait(lambda: user.store.snapshot.fit.trait("heard").sum() == 18)
+
+    user.play("calm song 5")
+    user.wait(lambda: any(chip.name == "ambient" and chip.strength for chip in panel.chips.widgets))
+    assert panel.title.text() == "calm song 5"
+
+    user.press("Ctrl+M")
+    user.arrive("similar")
+    first = user.titles()[0]
+    assert first.startswith("calm") and first != "calm song 5"
+    user.play(first)
+
+
+def test_a_click_plays_one_of_the_panels_recommendations(user):
+    user.player.queue.repeat = "one"
+    user.play("beat song 0")
+    similar = user.window.now_playing.similar
+    user.wait(lambda: len(similar.tracks.ids))
+    wanted = similar.tracks.track(0).title
+    assert wanted.startswith("beat")
+    assert similar.note(0)
+    user.click_row(similar, 0)
+    user.wait(lambda: user.playing() == wanted)
+
+
+def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_library, music):
+    user = open_window(empty_library)
+    user.window.files.open_paths([music])
+    user.store.progressed.connect(
+        lambda: user.store.progress
+        and user.store.progress.done == 18
+        and user.store.progress.activity == "Reading tracks"
+        and not user.store.paused
+        and user.store.set_paused(True)
+    )
+    user.wait(lambda: user.store.paused and len(user.titles()) == 18)
+    status = lambda title: next(  # noqa: E731
+        track.status for track in user.store.snapshot.catalogue.tracks if track.title == title
+    )
+    assert user.window.sidebar.activity.label.text() == "Paused"
+    user.select("harsh song 5")
+    user.wait(lambda: status("harsh song 5") == "ready")
+    assert status("harsh song 4") == "pending"
+    user.window.close()
+
+    again = open_window(empty_library)
+    again.wait(lambda: {track.status for track in again.store.snapshot.catalogue.tracks} == {"ready"})
+
+
+def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(open_window, empty_library, tmp_path):
+    folder = tmp_path / "music"
+    write_audio(folder / "good.flac", sound("calm"))
+    (folder / "page.mp3").write_text("<html>not found</html>")
+    (folder / "empty.mp3").touch()
+    add_root(empty_library, folder)
+    user = open_window(empty_library)
+    user.wait(lambda: "Most files could not be read: 2 of 3" in user.window.browser.warning.text())
+    user.choose("Problems")
+    page = user.window.browser.special_pages["problems"]
+    user.wait(lambda: len(page.lines.stringList()) == 2)
+    assert page.lines.stringList()[0] == f"{folder}/empty.mp3\nThe file is empty"
+
+    write_audio(folder / "page.mp3", sound("beat"))
+    page.retry.click()
+    user.wait(lambda: len(page.lines.stringList()) == 1 and user.window.browser.warning.isHidden())
