@@ -38,6 +38,8 @@ def replacing(target: Path) -> Iterator[Path]:
     """Yield a hidden path beside `target`, which takes its place if the block succeeds."""
     draft = target.with_name(f".musrec-{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
+        if not target.parent.is_dir():
+            raise UserError(f"There is no folder {shown_path(target.parent)}")
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from functools import lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters and marks that Unicode does not decompose, and that people type in plain ASCII.
@@ -15,6 +16,7 @@ _LOOKALIKES = str.maketrans(
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
+@lru_cache(maxsize=20_000)  # artists and albums come again and again
 def fold(text: str) -> str:
     """The form in which names are compared: no case, accents, odd apostrophes or extra spaces."""
     if not text.isascii():

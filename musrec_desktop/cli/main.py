@@ -1,5 +1,6 @@
 """The `musrec` command: choosing a subcommand, and turning errors into one line."""
 
+import io
 import os
 import sqlite3
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from musrec_desktop.cli import asking, keeping
+from musrec_desktop.cli import asking, discovering, keeping, online, testing
 from musrec_desktop.errors import UserError, describe
 
 _INTERRUPTED = 130
@@ -36,7 +37,14 @@ class _CommandOrPaths(click.Group):
 
 @click.group(
     cls=_CommandOrPaths,
-    commands=[open_window, *keeping.COMMANDS, *asking.COMMANDS],
+    commands=[
+        open_window,
+        *keeping.COMMANDS,
+        *asking.COMMANDS,
+        *discovering.COMMANDS,
+        *testing.COMMANDS,
+        *online.COMMANDS,
+    ],
     invoke_without_command=True,
     subcommand_metavar="[PATH... | COMMAND [ARGS]...]",
 )
@@ -55,6 +63,10 @@ def musrec(context: click.Context, library: Path | None) -> None:
 
 
 def main() -> None:
+    # Work is spread over processes; threads of numpy's own would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a name's letters
     try:
         musrec.main(prog_name="musrec", standalone_mode=False)
     except click.Abort:

@@ -10,6 +10,7 @@ import click
 from musrec_desktop.recommend.names import DEFAULT_METHOD, METHODS
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+quiet_json = click.option("--json", is_flag=True, hidden=True, expose_value=False)
 method = click.option(
     "--method",
     type=click.Choice(list(METHODS), case_sensitive=False),

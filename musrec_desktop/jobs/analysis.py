@@ -45,5 +45,6 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
             digest=heard.digest,
             duration=heard.duration,
             problem=heard.problem,
+            complete=heard.complete,
         )
         yield meter.step()

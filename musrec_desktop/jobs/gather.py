@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,21 @@ from musrec_desktop.library.analyses import read_vectors
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.known_tags import FULL_WEIGHT, TagBook
 from musrec_desktop.library.tracks import Track
-from musrec_desktop.recommend.evidence import Evidence
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION, VECTOR_SIZES
+from musrec_desktop.recommend.evidence import Evidence, Lore
+from musrec_desktop.sound.filters import MFS_SCALE
+from musrec_desktop.sound.recipe import ANALYSIS_VERSION, RESOURCES, SOUND_SIZE
+
+
+@cache
+def lore() -> Lore:
+    with (RESOURCES / "lore.npz").open("rb") as file, np.load(file) as stored:
+        return Lore(
+            stored["keys"].tolist(), stored["built_in"].tolist(), stored["factors"], stored["signs"]
+        )
+
+
+def built_in_vocabulary() -> dict[str, str]:
+    return dict(zip(lore().keys, lore().built_in, strict=False))
 
 
 def gather(
@@ -21,21 +35,51 @@ def gather(
 ) -> tuple[Evidence, NDArray[np.void]]:
     """Evidence and traits for tracks in order of id. Tags that are new join `vocabulary`."""
     ids = np.array([track.id for track in tracks], np.int64)
-    mfs = read_vectors(library, "mfs", ANALYSIS_VERSION, ids, size=VECTOR_SIZES["mfs"])
-    known = _tag_matrix(TagBook(library), tracks, vocabulary)
-    return Evidence(mfs, known), traits_of(tracks, mfs, known, list(vocabulary))
+    sizes = {
+        "mfs": MFS_SCALE.bands,
+        "sound": SOUND_SIZE,
+        "factors": lore().factors.shape[1],
+        "built_in": len(lore().built_in),
+    }
+    vectors = read_vectors(library, ANALYSIS_VERSION, ids, sizes)
+    book = TagBook(library)
+    known = _tag_matrix(book, tracks, vocabulary)
+    keys = list(vocabulary)
+    traits = traits_of(tracks, vectors["mfs"], vectors["sound"], known, keys)
+    evidence = Evidence(
+        **vectors,
+        tags=known,
+        verdicts=_verdict_matrix(book, tracks, keys),
+        artists=traits["artist"],
+        years=np.array([track.year for track in tracks], np.int64),
+        keys=keys,
+        lore=lore(),
+        hidden=np.array([key in book.hidden for key in keys]),
+    )
+    return evidence, traits
 
 
 def _tag_matrix(book: TagBook, tracks: Sequence[Track], vocabulary: dict[str, str]) -> csr_array:
     column_of = {key: column for column, key in enumerate(vocabulary)}
     weights, columns, ends = array("f"), array("i"), array("i", [0])
     for track in tracks:
-        for tag in book.known(track):
-            if tag.key not in column_of:
-                column_of[tag.key] = len(vocabulary)
-                vocabulary[tag.key] = tag.name
-            columns.append(column_of[tag.key])
-            weights.append(tag.weight / FULL_WEIGHT)
+        tags = book.known(track)
+        for tag in [tag for tag in tags if tag.key not in column_of]:
+            column_of[tag.key], vocabulary[tag.key] = len(vocabulary), tag.name
+        columns.fromlist([column_of[tag.key] for tag in tags])
+        weights.fromlist([tag.weight for tag in tags])
         ends.append(len(columns))
-    parts = np.asarray(weights), np.asarray(columns), np.asarray(ends)
+    parts = np.asarray(weights) / np.float32(FULL_WEIGHT), np.asarray(columns), np.asarray(ends)
     return csr_array(parts, shape=(len(tracks), len(vocabulary)))
+
+
+def _verdict_matrix(book: TagBook, tracks: Sequence[Track], keys: list[str]) -> csr_array:
+    column_of = {key: column for column, key in enumerate(keys) if key not in book.hidden}
+    entries = [
+        (1 if accepted else -1, row, column_of[key])
+        for row, track in enumerate(tracks)
+        for key, accepted in book.verdicts(track.id)
+        if key in column_of
+    ]
+    signs, rows, columns = np.array(entries, np.int32).reshape(-1, 3).T
+    return csr_array((signs.astype(np.float32), (rows, columns)), (len(tracks), len(keys)))

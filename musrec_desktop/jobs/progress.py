@@ -24,10 +24,10 @@ class Meter:
         self._last = monotonic()
         self._durations: deque[float] = deque(maxlen=200)
 
-    def step(self) -> Progress:
-        self._done += 1
+    def step(self, count: int = 1) -> Progress:
+        self._done += count
         now = monotonic()
-        self._durations.append(now - self._last)
+        self._durations.append((now - self._last) / count)
         self._last = now
         # The longest step is left out: it is the start-up or a pause.
         rest = len(self._durations) - 1

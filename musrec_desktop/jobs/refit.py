@@ -1,35 +1,59 @@
 """Fitting a recommender to the library, and keeping the stored fit current."""
 
-from musrec_desktop.jobs.gather import gather
+import sqlite3
+
+from musrec_desktop.jobs.gather import built_in_vocabulary, gather
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fits import fit_revision, read_fit, store_fit
-from musrec_desktop.library.revisions import latest_revision
-from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.library.revisions import changes_since, latest_revision
+from musrec_desktop.library.tracks import all_tracks, tracks_by_id
+from musrec_desktop.recommend.best import place
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.methods import fit_space
+from musrec_desktop.recommend.packing import pack, unpack
+from musrec_desktop.recommend.patching import patched
 from musrec_desktop.sound.recipe import ANALYSIS_VERSION
 
 # Raise the last number when fitting or its stored form changes.
 _FIT_VERSION = f"{ANALYSIS_VERSION}.1"
+_PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 
 def current_fit(library: Library, method: str) -> Fit:
     """A fit that reflects the whole library. It refits, here and now, if it must."""
     fit = None if needs_refit(library, method) else stored_fit(library, method)
-    return fit or refit(library, method)
+    return caught_up(library, fit) if fit else refit(library, method, must_store=False)
 
 
 def stored_fit(library: Library, method: str) -> Fit | None:
     arrays = read_fit(library, method, _FIT_VERSION)
-    return Fit.from_arrays(arrays) if arrays else None
-
-
-def needs_refit(library: Library, method: str) -> bool:
-    return latest_revision(library) != fit_revision(library, method, _FIT_VERSION)
+    return unpack(arrays) if arrays else None
 
 
 def caught_up(library: Library, fit: Fit) -> Fit:
-    return fit
+    """With the tracks that changed since placed by what the fit has learned, if it can do that."""
+    revision, changed, _ = changes_since(library, fit.revision)
+    if not fit.learned or not 0 < len(changed) <= _MOST_PATCHED:
+        return fit
+    vocabulary = dict(fit.vocabulary)
+    evidence, traits = gather(library, tracks_by_id(library, changed), vocabulary)
+    return patched(
+        fit, changed, Fit(revision, vocabulary, traits, **vars(place(evidence, fit.learned)))
+    )
+
+
+def needs_refit(library: Library, method: str) -> bool:
+    """`best` need not learn again for a few new or changed tracks."""
+    revision = fit_revision(library, method, _FIT_VERSION)
+    if revision is None:
+        return True
+    _, changed, tags_changed = changes_since(library, revision)
+    few = (
+        min(_MOST_PATCHED, _PATCHED_SHARE * library.value("SELECT count(*) FROM tracks"))
+        if method == "best"
+        else 0
+    )
+    return tags_changed or len(changed) > few
 
 
 def refit_if_needed(library: Library, method: str) -> None:
@@ -37,12 +61,15 @@ def refit_if_needed(library: Library, method: str) -> None:
         refit(library, method)
 
 
-def refit(library: Library, method: str) -> Fit:
-    vocabulary: dict[str, str] = {}
+def refit(library: Library, method: str, *, must_store: bool = True) -> Fit:
+    vocabulary = built_in_vocabulary()
     with library.db.atomic():  # one snapshot, while a scan may be writing
         revision = latest_revision(library)
         evidence, traits = gather(library, all_tracks(library), vocabulary)
-    space = fit_space(method, evidence)
-    fit = Fit(method, revision, vocabulary, traits, evidence.tags, space.inferred, space.vectors)
-    store_fit(library, method, _FIT_VERSION, revision, fit.to_arrays())
+    fit = Fit(revision, vocabulary, traits, **vars(fit_space(method, evidence)))
+    try:
+        store_fit(library, method, _FIT_VERSION, revision, pack(fit))
+    except sqlite3.OperationalError:
+        if must_store:  # otherwise a read-only library or a full disk still gets its answer
+            raise
     return fit

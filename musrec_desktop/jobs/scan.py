@@ -1,8 +1,10 @@
 """Bringing the library's list of tracks into line with the files on disk."""
 
 from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import wait
 from functools import partial
 from itertools import islice
+from time import sleep, time_ns
 
 from musrec_desktop.jobs import tasks
 from musrec_desktop.jobs.progress import Job, Progress
@@ -10,14 +12,16 @@ from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 from musrec_desktop.library import inventory
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.metadata import metadata_from_names
+from musrec_desktop.library.differences import Differences, find_differences, start_walk
+from musrec_desktop.library.metadata import Metadata, metadata_from_names
 from musrec_desktop.library.moves import LooseTracks
 from musrec_desktop.library.roots import all_roots, excluded_folders
-from musrec_desktop.library.walk import FoundFile, Walk
+from musrec_desktop.library.walk import FoundFile, is_unchanged
 from musrec_desktop.text import shown_path
 
+SETTLING_SECONDS = 1.0
 _FIRST_BATCH, _LARGEST_BATCH = 8, 256
-_REPORT_EVERY = 1000
+_REPORT_SECONDS = 0.2
 
 
 class Scan:
@@ -25,28 +29,25 @@ class Scan:
 
     def __init__(self, library: Library, pool: WorkerPool) -> None:
         self._library, self._pool = library, pool
-        self._roots = all_roots(library)
-        self._excluded = excluded_folders(library)
-        self._walk = Walk(self._roots, self._excluded)
-        self._unsettled = inventory.stored_files(library)
+        self._growing: set[tuple[int, bytes]] = set()
 
     def __iter__(self) -> Job:
-        # A new file may be a known one that moved, which shows only when the walk is over.
-        # A first scan has no such doubt, so it lists files as it finds them.
-        changed = (yield from self._find_changes()) if self._unsettled else None
-        loose = LooseTracks(self._unsettled.values())
+        found = yield from self._differences()
+        inventory.set_presence(self._library, found.returned, "present")
+        loose = LooseTracks(found.unmatched.values())
+        total = len(found.files) if isinstance(found.files, list) else None
         done, overwritten = 0, []
-        for batch in self._describe(self._walk if changed is None else changed, loose.need_digests):
+        for batch in self._describe(self._settled(found.files), loose.need_digests):
             with self._library.writing():
                 for file, metadata, digest in batch:
                     if track := loose.claim(file, digest, metadata.duration):
-                        inventory.update_track(self._library, track.id, file, metadata)
-                    elif track := self._unsettled.get((file.root.id, file.relative)):
+                        self._reunite(track, file, metadata)
+                    elif track := found.unmatched.get((file.root.id, file.relative)):
                         overwritten.append((track.id, file, metadata))
                     else:
                         inventory.add_track(self._library, file, metadata)
             done += len(batch)
-            yield Progress("Reading tracks", done, len(changed) if changed else None)
+            yield Progress("Reading tracks", done, total)
         with self._library.writing():
             # Other audio at a known path keeps the track, unless the old audio turned up elsewhere.
             for track_id, file, metadata in overwritten:
@@ -56,22 +57,46 @@ class Scan:
                 else:
                     inventory.add_track(self._library, file, metadata)
             self._record_absences(loose.unclaimed.values())
+            unreadable = {shown_path(path): reason for path, reason in found.unreadable.items()}
+            self._library.set_setting("unreadable", unreadable)
 
-    def _find_changes(self) -> Generator[Progress, None, list[FoundFile]]:
-        changed, returned = [], []
-        for count, file in enumerate(self._walk):
-            place = (file.root.id, file.relative)
-            stored = self._unsettled.get(place)
-            if stored and (stored.size, stored.modified_ns) == (file.size, file.modified_ns):
-                del self._unsettled[place]
-                if stored.presence != "present":
-                    returned.append(stored.id)
+    def _reunite(self, track: inventory.StoredFile, file: FoundFile, metadata: Metadata) -> None:
+        if track.encoding:
+            metadata = self._pool.submit(
+                tasks.reread, file, track.encoding, seconds=tasks.SECONDS_PER_CALL
+            ).result()
+        inventory.update_track(self._library, track.id, file, metadata)
+        if not track.complete and file.size != track.size:
+            discard_analyses(self._library, [track.id])
+
+    def _settled(self, files: Iterable[FoundFile]) -> Iterator[FoundFile]:
+        """A file that was written a moment ago is looked at again, and left alone if it grew."""
+        recent = []
+        for file in files:
+            if abs(time_ns() - file.modified_ns) < SETTLING_SECONDS * 1e9:
+                recent.append(file)
             else:
-                changed.append(file)
-            if not count % _REPORT_EVERY:
-                yield Progress("Looking for changes", count)
-        inventory.set_presence(self._library, returned, "present")
-        return changed
+                yield file
+        if recent:
+            waited = (time_ns() - max(file.modified_ns for file in recent)) / 1e9
+            sleep(min(SETTLING_SECONDS, max(0, SETTLING_SECONDS - waited)))
+        for file in recent:
+            if is_unchanged(file):
+                yield file
+            else:
+                self._growing.add((file.root.id, file.relative))
+
+    def _differences(self) -> Generator[Progress, None, Differences]:
+        # A new file may be a known one that moved, which shows only when the walk is over.
+        # A first scan has no such doubt, so it lists files as it finds them.
+        if not self._library.value("SELECT 1 FROM tracks"):
+            walk = start_walk(self._library)
+            return Differences(walk, {}, [], walk.unreadable)
+        outcome = self._pool.submit(find_differences, self._library)
+        while True:
+            yield Progress("Looking for changes", 0)
+            if outcome.cancelled() or wait([outcome], _REPORT_SECONDS).done:
+                return outcome.result()
 
     def _describe(
         self, files: Iterable[FoundFile], digests: bool
@@ -90,16 +115,15 @@ class Scan:
                         yield from self._describe([file], digests)
 
     def _record_absences(self, absent: Iterable[inventory.StoredFile]) -> None:
-        root_paths = {root.id: root.path for root in self._roots}
+        root_paths = {root.id: root.path for root in all_roots(self._library)}
+        excluded_paths = excluded_folders(self._library)
         for track in absent:
             excluded = (root_paths.get(track.root_id, b"") + track.relative).startswith(
-                self._excluded
+                excluded_paths
             )
             presence: inventory.Presence = "excluded" if excluded else "missing"
-            if track.presence != presence:
+            if track.presence != presence and track[:2] not in self._growing:
                 inventory.set_presence(self._library, [track.id], presence)
-        unreadable = {shown_path(path): reason for path, reason in self._walk.unreadable.items()}
-        self._library.set_setting("unreadable", unreadable)
 
 
 def _batches(files: Iterable[FoundFile]) -> Iterator[list[FoundFile]]:

@@ -1,4 +1,4 @@
-"""What worker processes run. Heavy libraries are imported inside, so that only workers load them."""
+"""What workers run. Heavy libraries are imported inside, so that only workers load them."""
 
 import os
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ class Heard(NamedTuple):
     vectors: dict[str, Floats]
     digest: bytes | None = None
     duration: float = 0.0
+    complete: bool = False
     problem: str = ""
     passing: bool = False  # the problem lies outside the file, so the next scan tries again
 
@@ -38,6 +39,12 @@ def describe(files: Sequence[FoundFile], *, digests: bool) -> list[Described]:
     ]
 
 
+def reread(file: FoundFile, encoding: str) -> Metadata:
+    from musrec_desktop.library.file_tags import read_metadata
+
+    return read_metadata(file.root.path, file.relative, encoding)
+
+
 def _digest(file: FoundFile) -> bytes | None:
     from musrec_desktop.sound.identity import identify
 
@@ -54,7 +61,8 @@ def hear(track: Track) -> Heard:
     try:
         if not os.path.getsize(track.path):
             return Heard({}, problem="The file is empty")
-        return Heard(analyse(track.path), *identify(track.path))
+        vectors, complete = analyse(track.path)
+        return Heard(vectors, *identify(track.path), complete)
     except OSError as error:
         return Heard({}, problem=str(error.strerror), passing=True)
     except UserError as error:

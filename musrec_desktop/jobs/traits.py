@@ -25,15 +25,16 @@ _KIND_BY_TAG = {
 
 
 def traits_of(
-    tracks: Sequence[Track], mfs: Floats, known: csr_array, keys: list[str]
+    tracks: Sequence[Track], mfs: Floats, sound: Floats, known: csr_array, keys: list[str]
 ) -> NDArray[np.void]:
     traits = np.zeros(len(tracks), TRAITS)
     traits["id"] = [track.id for track in tracks]
     traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
-    traits["song"] = [_code(name) if (name := song_name(track)) else -track.id for track in tracks]
+    traits["song"] = [name_code(song_name(t.artist_lines, t.title)) or -t.id for t in tracks]
     traits["duration"] = [track.duration for track in tracks]
     traits["plays"] = [track.plays for track in tracks]
     traits["texture"] = mfs[:, :TEXTURE_BANDS]
+    traits["sound"] = sound
     traits["heard"] = mfs.any(axis=1)
     traits["playable"] = [
         # A track that is ready and was not heard is silence.
@@ -59,8 +60,8 @@ def _kind(track: Track) -> int:
 
 @lru_cache(maxsize=50_000)
 def _artist_code(artist: str) -> int | None:
-    return _code(fold(artist).removeprefix("the ")) if is_somebody(artist) else None
+    return name_code(fold(artist).removeprefix("the ")) if is_somebody(artist) else None
 
 
-def _code(text: str) -> int:
-    return int.from_bytes(hashlib.blake2s(text.encode(), digest_size=7).digest())
+def name_code(name: str | None) -> int | None:
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=7).digest()) if name else None

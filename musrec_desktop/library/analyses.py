@@ -1,5 +1,6 @@
 """Stored results of listening to each track."""
 
+import json
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.library.database import Library
 
-_STORED_AS = "<f4"
+_STORED_AS = "<f2"
 
 
 def store_analysis(
@@ -19,20 +20,23 @@ def store_analysis(
     digest: bytes | None = None,
     duration: float = 0.0,
     problem: str = "",
+    complete: bool = True,
 ) -> None:
     """`vectors` go by column name, and are empty for silence and for a file with a problem."""
     with library.writing() as db:
         if not library.value("SELECT 1 FROM tracks WHERE id = ?", [track_id]):
             return
         db.execute(
-            "REPLACE INTO analyses VALUES (?, ?, ?, ?)", [track_id, version, problem, digest]
+            "REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)",
+            [track_id, version, problem, digest, complete],
         )
         db.execute(
             "UPDATE tracks SET duration = ? WHERE id = ? AND NOT duration", [duration, track_id]
         )
         if vectors:
             db.execute(
-                f"INSERT INTO sounds (track_id, {', '.join(vectors)}) VALUES (?{', ?' * len(vectors)})",
+                f"INSERT INTO sounds (track_id, {', '.join(vectors)}) VALUES "
+                f"(?{', ?' * len(vectors)})",
                 [track_id, *(vector.astype(_STORED_AS).tobytes() for vector in vectors.values())],
             )
 
@@ -59,16 +63,20 @@ def ids_to_analyse(library: Library, version: str) -> list[int]:
     return [track_id for (track_id,) in rows]
 
 
-def read_vectors(library: Library, column: str, version: str, ids: Ints, *, size: int) -> Floats:
-    """One row for each of the sorted `ids`; zeros for a track that this version has not heard."""
-    vectors = np.zeros((len(ids), size), np.float32)
-    row_of = {track_id: row for row, track_id in enumerate(ids.tolist())}
+def read_vectors(
+    library: Library, version: str, ids: Ints, sizes: Mapping[str, int]
+) -> dict[str, Floats]:
+    """By column, a row for each of the sorted `ids`; zeros where this version has not listened."""
+    vectors = {column: np.zeros((len(ids), size), np.float32) for column, size in sizes.items()}
     stored = library.rows(
-        f"SELECT track_id, {column} FROM sounds JOIN analyses USING (track_id) "
-        "WHERE version = ? AND track_id BETWEEN ? AND ?",
-        [version, min(row_of, default=0), max(row_of, default=0)],
+        f"SELECT track_id, {', '.join(sizes)} FROM sounds JOIN analyses USING (track_id) "
+        "WHERE version = ? AND track_id IN (SELECT value FROM json_each(?))",
+        [version, json.dumps(ids.tolist())],
     )
-    for track_id, blob in stored:
-        if track_id in row_of:
-            vectors[row_of[track_id]] = np.frombuffer(blob, _STORED_AS)
+    while batch := stored.fetchmany(5000):
+        track_ids, *columns = zip(*batch, strict=True)
+        for matrix, blobs in zip(vectors.values(), columns, strict=True):
+            matrix[ids.searchsorted(track_ids)] = np.frombuffer(
+                b"".join(blobs), _STORED_AS
+            ).reshape(len(batch), -1)
     return vectors

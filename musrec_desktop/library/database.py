@@ -11,7 +11,7 @@ from typing import Any
 import platformdirs
 from sqlite_utils import Database
 
-from musrec_desktop.errors import UserError
+from musrec_desktop.errors import DamagedLibraryError, UserError, is_damage
 from musrec_desktop.files import replacing
 from musrec_desktop.library.schema import APPLICATION_ID, migrations
 
@@ -20,6 +20,10 @@ _BUSY_SECONDS = 60
 
 def default_path() -> Path:
     return platformdirs.user_data_path("musrec") / "library.db"
+
+
+def backup_folder(path: Path) -> Path:
+    return path.with_name(f"{path.name}.backups")
 
 
 class Library:
@@ -38,6 +42,9 @@ class Library:
             path.parent.mkdir(parents=True, exist_ok=True)
             library._prepare()
         except (sqlite3.Error, OSError) as error:
+            lost_header = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB
+            if is_damage(error) or (lost_header and backup_folder(path).exists()):
+                raise DamagedLibraryError(path) from error
             raise UserError(f"Cannot open the library {path}: {error}") from error
         return library
 
@@ -88,6 +95,7 @@ class Library:
             db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
 
     def back_up(self, target: Path) -> None:
+        target.parent.mkdir(exist_ok=True)
         with replacing(target) as draft, closing(sqlite3.connect(draft)) as copy:
             self.db.conn.backup(copy)
 
@@ -103,7 +111,7 @@ class Library:
             raise UserError(f"{self.path} was made by a newer musrec; upgrade to open it")
         if pending:
             if applied:
-                self.back_up(self.path.with_name(f"{self.path.name}.format-{applied}.backup"))
+                self.back_up(backup_folder(self.path) / f"format-{applied}.db")
             self.db.enable_wal()
             with self.writing() as db:
                 migrations.apply(db)

@@ -1,9 +1,13 @@
 """What a music file says about itself."""
 
 import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from mediafile import MediaFile
-from mutagen.id3 import TCON
+from mutagen.id3 import ID3, TCON
 
 from musrec_desktop.library.metadata import Metadata, metadata_from_names
 from musrec_desktop.text import one_line
@@ -13,12 +17,15 @@ _MAX_TEXT = 500
 _R128_TO_REPLAYGAIN = 5.0
 
 
-def read_metadata(root: bytes, relative: bytes) -> Metadata:
-    """The file's own fields; its name and folders stand in for a missing title."""
+def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
+    """The file's own fields; its name and folders stand in for a missing title.
+
+    `encoding` is what text that was read as Latin-1 really is.
+    """
     named = metadata_from_names(relative or os.path.basename(root))
     try:
         with open(root + relative, "rb") as file:
-            stored = _stored_metadata(MediaFile(file))
+            stored = _stored_metadata(MediaFile(file), partial(_text, encoding=encoding))
     except Exception:  # whether the file is usable is for the decoder to say
         return named
     if stored.title:
@@ -26,21 +33,22 @@ def read_metadata(root: bytes, relative: bytes) -> Metadata:
     return Metadata._make(own or guess for own, guess in zip(stored, named, strict=True))
 
 
-def _stored_metadata(media: MediaFile) -> Metadata:
+def _stored_metadata(media: MediaFile, text: Callable[[str | None], str]) -> Metadata:
     return Metadata(
-        title=_text(media.title),
-        artist_lines=_lines(_artists(media)),
-        album=_text(media.album),
-        album_artist=_text(media.albumartist) or ("Various Artists" if media.comp else ""),
-        genre_lines=_lines(TCON(text=media.genres or []).genres),
+        title=text(media.title),
+        artist_lines=_lines(map(text, _artists(media))),
+        album=text(media.album),
+        album_artist=text(media.albumartist) or ("Various Artists" if media.comp else ""),
+        genre_lines=_lines(map(text, TCON(text=media.genres or []).genres)),
         disc=_number(media.disc),
         number=_number(media.track),
         year=_number(media.year),
         duration=media.length or 0.0,
         track_gain=_gain(media.rg_track_gain, media.r128_track_gain),
         album_gain=_gain(media.rg_album_gain, media.r128_album_gain),
-        recording_mbid=_text(media.mb_trackid),
-        artist_mbid=_text(media.mb_artistid),
+        recording_mbid=text(media.mb_trackid),
+        artist_mbid=text(media.mb_artistid),
+        rating=_rating(media.mgfile.tags),
     )
 
 
@@ -60,9 +68,31 @@ def _number(value: int | None) -> int:
     return value if value and 0 < value < 10_000 else 0
 
 
-def _text(value: str | None) -> str:
-    return one_line((value or "")[:_MAX_TEXT])
+def _rating(tags: Any) -> float:
+    """From 0 to 1. Players write it as a byte, a fraction, stars or a percentage."""
+    if isinstance(tags, ID3):
+        return (
+            max(
+                (round(frame.rating / 64) + 1 for frame in tags.getall("POPM") if frame.rating),
+                default=0,
+            )
+            / 5
+        )
+    for name in ("FMPS_RATING", "RATING", "rate"):
+        with suppress(LookupError, ValueError, TypeError):
+            value = float(str(tags[name][0]))
+            full = 1 if name == "FMPS_RATING" or value < 1 else 5 if value <= 5 else 100
+            return value / full if 0 <= value <= full else 0.0
+    return 0.0
 
 
-def _lines(values: list[str]) -> str:
-    return "\n".join(dict.fromkeys(filter(None, map(_text, values))))
+def _text(value: str | None, *, encoding: str) -> str:
+    text = value or ""
+    if encoding:
+        with suppress(UnicodeError):
+            text = text.encode("latin-1").decode(encoding)
+    return one_line(text[:_MAX_TEXT])
+
+
+def _lines(values: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, values)))

@@ -38,5 +38,5 @@ def read_fit(library: Library, method: str, version: str) -> Arrays:
         for row_id, part in library.rows(query, [method, version]):
             # Read in pieces, so that no copy of the whole keeps other threads waiting.
             with library.db.conn.blobopen("fits", "npy", row_id, readonly=True) as blob:
-                arrays[part] = np.lib.format.read_array(blob)  # type: ignore[arg-type]
+                arrays[part] = np.lib.format.read_array(blob)
     return arrays

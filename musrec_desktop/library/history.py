@@ -1,9 +1,12 @@
 """What the owner played, skipped, loved and banned."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.kinds import song_name
+from musrec_desktop.library.tracks import Opinion, tracks_by_id
 
 _PLAYED_AFTER_SECONDS = 240
 
@@ -13,6 +16,15 @@ class Listen(NamedTuple):
     started_at: int  # seconds since 1970, UTC
     played: bool  # or else skipped
     chosen: bool = True  # by the owner, or else recommended
+
+
+class Feeling(NamedTuple):
+    track_id: int
+    plays: int
+    skips: int
+    opinion: int
+    rating: float
+    last_played: int
 
 
 def counts_as_played(seconds_heard: float, duration: float) -> bool:
@@ -28,6 +40,10 @@ def record_listen(library: Library, listen: Listen) -> None:
         )
         if listen.played:
             db.execute("UPDATE tracks SET plays = plays + 1 WHERE id = ?", [listen.track_id])
+            for track in tracks_by_id(library, [listen.track_id]):
+                outbox.post(
+                    library, "scrobble", track, started_at=listen.started_at, chosen=listen.chosen
+                )
 
 
 def recent_listens(library: Library, count: int) -> list[Listen]:
@@ -36,7 +52,41 @@ def recent_listens(library: Library, count: int) -> list[Listen]:
     return [Listen(*row) for row in library.rows(query, [count])]
 
 
-def set_opinions(library: Library, opinions: Mapping[int, int]) -> None:
-    """An Opinion for each track id."""
+def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, int]:
+    """An Opinion for each track id. Returns those that they replace."""
     with library.writing() as db:
-        db.conn.executemany("UPDATE tracks SET opinion = ?2 WHERE id = ?1", opinions.items())
+        tracks = tracks_by_id(library, opinions)
+        for track in tracks:
+            db.execute("UPDATE tracks SET opinion = ? WHERE id = ?", [opinions[track.id], track.id])
+            if (loved := opinions[track.id] == Opinion.LOVED) != (track.opinion == Opinion.LOVED):
+                outbox.post(library, "love" if loved else "unlove", track)
+    return {track.id: track.opinion for track in tracks}
+
+
+def feelings(library: Library) -> list[Feeling]:
+    """For every track that the owner has played, skipped, judged or rated."""
+    rows = library.rows(
+        "SELECT id, plays, count(played) - total(played), opinion, rating, "
+        "coalesce(max(started_at * played), 0) FROM tracks LEFT JOIN listens ON track_id = id "
+        "WHERE opinion OR rating OR played IS NOT NULL GROUP BY id"
+    )
+    return [Feeling(*row) for row in rows]
+
+
+def store_outside_taste(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:
+    """Artist, title, plays and love from the user's Last.fm profile."""
+    rows = [
+        (name, plays, loved)
+        for artist, title, plays, loved in songs
+        if (name := song_name(artist, title))
+    ]
+    with library.writing() as db:
+        db.execute("DELETE FROM outside_taste")
+        db.conn.executemany("INSERT INTO outside_taste VALUES (?, ?, ?)", rows)
+
+
+def outside_taste(library: Library) -> list[tuple[str, int, bool]]:
+    """A song's name, its plays, and whether it is loved."""
+    return library.rows(
+        "SELECT subject, sum(plays), max(loved) FROM outside_taste GROUP BY subject"
+    ).fetchall()

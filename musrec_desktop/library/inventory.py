@@ -21,13 +21,16 @@ class StoredFile(NamedTuple):
     id: int
     presence: Presence
     duration: float
+    encoding: str
     digest: bytes | None
+    complete: bool | None  # whether the analysis found all the audio that the file promised
 
 
 def stored_files(library: Library) -> dict[tuple[int, bytes], StoredFile]:
     """By root id and relative path."""
     rows = library.rows(
-        "SELECT root_id, path, size, modified_ns, id, presence, duration, digest "
+        "SELECT root_id, path, size, modified_ns, id, presence, duration, encoding, digest, "
+        "complete "
         "FROM tracks LEFT JOIN analyses ON track_id = id"
     )
     return {row[:2]: StoredFile._make(row) for row in rows}
@@ -45,7 +48,8 @@ def update_track(library: Library, track_id: int, file: FoundFile, metadata: Met
     """Give a track this file. Any other track that had the path goes missing."""
     with library.writing() as db:
         db.execute(
-            "UPDATE tracks SET presence = 'missing', path = CAST(path || ' (replaced ' || id || ')' AS BLOB) "
+            "UPDATE tracks SET presence = 'missing', path = CAST(path || ' (replaced ' || id || "
+            "')' AS BLOB) "
             "WHERE root_id = ? AND path = ? AND id != ?",
             [file.root.id, file.relative, track_id],
         )
@@ -59,6 +63,16 @@ def set_presence(library: Library, track_ids: Iterable[int], presence: Presence)
     with library.writing() as db:
         changes = [(presence, track_id) for track_id in track_ids]
         db.conn.executemany("UPDATE tracks SET presence = ? WHERE id = ?", changes)
+
+
+def set_encoding(library: Library, track_id: int, encoding: str) -> str:
+    """Returns the one that it replaces. A false time makes the next scan read the file again."""
+    with library.writing() as db:
+        earlier = library.value("SELECT encoding FROM tracks WHERE id = ?", [track_id])
+        db.execute(
+            "UPDATE tracks SET encoding = ?, modified_ns = 0 WHERE id = ?", [encoding, track_id]
+        )
+    return str(earlier or "")
 
 
 def forget_missing(library: Library) -> int:

@@ -2,7 +2,7 @@
 
 import re
 
-from musrec_desktop.library.subjects import is_somebody, main_artist, without_guests
+from musrec_desktop.library.subjects import credited_artists, is_somebody, without_guests
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.text import fold
 
@@ -14,6 +14,7 @@ _EDITION = re.compile(
     rf"\s*[(\[][^)\]]*(?:{_EDITION_WORDS})[^)\]]*[)\]]|\s+[-\u2013]\s+[^-]*(?:{_EDITION_WORDS}).*$",
     re.IGNORECASE,
 )
+_PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
 _NO_TITLE = re.compile(r"(audio|track|untitled|unknown|intro|outro|interlude|skit|\d)*")
 _CHRISTMAS = re.compile(
     r"christmas|x-?mas\b|weihnacht|navidad|\bnoël\b|jingle bell|santa claus|silent night|^holiday$",
@@ -28,9 +29,10 @@ def plain_title(title: str) -> str:
     return without_guests(_EDITION.sub("", title)) or title
 
 
-def song_name(track: Track) -> str | None:
+def song_name(artist_lines: str, title: str) -> str | None:
     """The same for every version of a song by one artist; None where the names say too little."""
-    artist, title = main_artist(track), "".join(filter(str.isalnum, fold(plain_title(track.title))))
+    artist = next(iter(credited_artists(artist_lines)), "")
+    title = _PUNCTUATION.sub("", fold(plain_title(title)))
     if not is_somebody(artist) or _NO_TITLE.fullmatch(title):
         return None
     return f"{fold(artist).removeprefix('the ')}\n{title}"

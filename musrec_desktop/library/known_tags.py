@@ -11,6 +11,7 @@ from musrec_desktop.library.subjects import Scope, Subject, subjects_of
 from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
 from musrec_desktop.library.tag_sets import IMPORTED, read_tag_sets
 from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.written_genres import own_genres
 
 FILE = "file"
 OWNER = "owner"
@@ -25,6 +26,7 @@ class Tag(NamedTuple):
     weight: float  # 0 to 100
     source: str
     scope: Scope = "song"
+    doubted: bool = False  # the track has none of the sound that goes with it
 
 
 class TagBook:
@@ -32,19 +34,20 @@ class TagBook:
 
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._own_genres = own_genres(library)
         self._of_subject = lru_cache(maxsize=20_000)(self._read_subject)
         self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
-        self.rejected: dict[int, set[str]] = defaultdict(set)
+        self._rejected: dict[int, set[str]] = defaultdict(set)
         self._accepted: dict[int, list[Tag]] = defaultdict(list)
         for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
             if accepted:
                 self._accepted[track_id].append(Tag(key, name, FULL_WEIGHT, OWNER))
             else:
-                self.rejected[track_id].add(key)
+                self._rejected[track_id].add(key)
 
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
-        claims = [*self._accepted.get(track.id, ()), *_genres(track)]
+        claims = [*self._accepted.get(track.id, ()), *self._genres(track)]
         for subject in subjects_of(track):
             claims += self._of_subject(subject)
         claims.sort(key=attrgetter("weight"), reverse=True)
@@ -55,9 +58,14 @@ class TagBook:
                 strongest.setdefault(claim.key, claim)
         return list(strongest.values())
 
+    def verdicts(self, track_id: int) -> list[tuple[str, bool]]:
+        """The keys that the owner gave this track or rejected for it, and which."""
+        given = [(tag.key, True) for tag in self._accepted.get(track_id, ())]
+        return given + [(key, False) for key in self._rejected.get(track_id, ())]
+
     def unwanted(self, track_id: int) -> set[str]:
         """Keys that the owner has hidden everywhere or rejected for this track."""
-        return self.hidden | self.rejected[track_id] if track_id in self.rejected else self.hidden
+        return self.hidden | self._rejected[track_id] if track_id in self._rejected else self.hidden
 
     def _read_subject(self, subject: Subject) -> list[Tag]:
         tags = []
@@ -72,12 +80,15 @@ class TagBook:
             ]
         return tags
 
+    def _genres(self, track: Track) -> Iterator[Tag]:
+        """A genre that musrec wrote is no evidence; the one that it replaced still is."""
+        for genre in self._own_genres.get(
+            (track.id, track.genre_lines), track.genre_lines
+        ).splitlines():
+            if tag_name(genre).key not in _own_name(track.artist):
+                yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
 
-def _genres(track: Track) -> Iterator[Tag]:
-    for genre in track.genre_lines.splitlines():
-        if tag_name(genre).key not in _own_name(track.artist):
-            yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
 
-
+@lru_cache(maxsize=20_000)
 def _own_name(artist: str) -> set[str]:
     return {tag_name(artist).key, tag_name(artist.lower().removeprefix("the ")).key}

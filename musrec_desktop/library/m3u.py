@@ -32,7 +32,7 @@ def write_m3u(path: Path, tracks: Iterable[Track]) -> None:
 def _entry(track: Track, folder: str) -> str:
     path = os.fsdecode(track.path)
     if not path.isprintable():  # a line break, or bytes that are not text
-        return Path(path).as_uri()
+        return track.uri
     relative = path.removeprefix(folder)
     return path if relative.startswith(("#", " ", '"', "file:")) else relative
 

@@ -27,6 +27,7 @@ class Metadata(NamedTuple):
     album_gain: float | None = None
     recording_mbid: str = ""
     artist_mbid: str = ""
+    rating: float = 0.0  # up to 1
 
 
 def metadata_from_names(relative: bytes) -> Metadata:

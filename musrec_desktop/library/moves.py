@@ -1,8 +1,8 @@
 """Matching new and changed files to the tracks that they already are."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 
 from musrec_desktop.library.inventory import StoredFile
 from musrec_desktop.library.walk import FoundFile
@@ -39,5 +39,6 @@ class LooseTracks:
 
 def _likeness(track: StoredFile, file: FoundFile) -> tuple[bool, bool, int]:
     same_path = (track.root_id, track.relative) == (file.root.id, file.relative)
-    shared_ending = os.path.commonprefix([track.relative[::-1], file.relative[::-1]])
+    endings = zip(track.relative[::-1], file.relative[::-1], strict=False)
+    shared_ending = list(takewhile(lambda pair: pair[0] == pair[1], endings))
     return same_path, track.modified_ns == file.modified_ns, len(shared_ending)

@@ -1,6 +1,7 @@
 """The folders, and single files, that the library is drawn from."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,13 @@ def all_roots(library: Library) -> list[Root]:
     return [Root(*row) for row in library.rows("SELECT id, path FROM roots ORDER BY path")]
 
 
+def add_roots(library: Library, paths: Iterable[Path]) -> None:
+    """All of them or, if one is wrong, none."""
+    with library.writing():
+        for path in paths:
+            add_root(library, path)
+
+
 def add_root(library: Library, path: Path) -> None:
     """Roots never overlap: a new one inside another adds nothing, and one around it absorbs it."""
     resolved = os.fsencode(os.path.realpath(path))
@@ -44,7 +52,8 @@ def add_root(library: Library, path: Path) -> None:
         for inner in known:
             if added.holds(inner.path):
                 db.execute(
-                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) WHERE root_id = ?",
+                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) WHERE "
+                    "root_id = ?",
                     [added.id, inner.path.removeprefix(resolved), inner.id],
                 )
                 remove_root(library, inner)

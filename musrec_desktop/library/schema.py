@@ -31,6 +31,8 @@ CREATE TABLE tracks (
     album_gain REAL,
     recording_mbid TEXT NOT NULL,
     artist_mbid TEXT NOT NULL,
+    rating REAL NOT NULL,
+    encoding TEXT NOT NULL DEFAULT '',
     opinion INTEGER NOT NULL DEFAULT 0,
     plays INTEGER NOT NULL DEFAULT 0,
     UNIQUE (root_id, path)
@@ -39,11 +41,15 @@ CREATE TABLE analyses (
     track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
     version TEXT NOT NULL,
     problem TEXT NOT NULL,
-    digest BLOB
+    digest BLOB,
+    complete INTEGER NOT NULL
 );
 CREATE TABLE sounds (
     track_id INTEGER PRIMARY KEY REFERENCES analyses ON DELETE CASCADE,
-    mfs BLOB NOT NULL
+    mfs BLOB NOT NULL,
+    sound BLOB NOT NULL,
+    factors BLOB NOT NULL,
+    built_in BLOB NOT NULL
 );
 CREATE TABLE tag_sets (
     subject TEXT NOT NULL,
@@ -51,6 +57,7 @@ CREATE TABLE tag_sets (
     weights TEXT NOT NULL,
     PRIMARY KEY (subject, source)
 );
+CREATE INDEX tag_sets_by_source ON tag_sets (source);
 CREATE TABLE owner_tags (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     key TEXT NOT NULL,
@@ -61,6 +68,48 @@ CREATE TABLE owner_tags (
 CREATE TABLE hidden_tags (
     key TEXT PRIMARY KEY,
     name TEXT NOT NULL
+);
+CREATE TABLE lookups (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    PRIMARY KEY (source, subject)
+) WITHOUT ROWID;
+CREATE TABLE written_genres (
+    id INTEGER PRIMARY KEY,
+    batch INTEGER NOT NULL,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    genre TEXT NOT NULL,
+    replaced TEXT NOT NULL,
+    own_lines TEXT NOT NULL,
+    undone INTEGER NOT NULL
+);
+CREATE INDEX written_genres_by_track ON written_genres (track_id);
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action TEXT NOT NULL,
+    artist TEXT NOT NULL,
+    title TEXT NOT NULL,
+    album TEXT NOT NULL,
+    duration INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    chosen INTEGER NOT NULL,
+    maybe_sent INTEGER NOT NULL
+);
+CREATE TABLE outside_taste (
+    subject TEXT NOT NULL,
+    plays INTEGER NOT NULL,
+    loved INTEGER NOT NULL
+);
+CREATE TABLE blind_ratings (
+    method TEXT NOT NULL,
+    rating INTEGER NOT NULL,
+    knew INTEGER NOT NULL
+);
+CREATE TABLE map_points (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    x REAL NOT NULL,
+    y REAL NOT NULL
 );
 CREATE TABLE listens (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,

@@ -37,9 +37,17 @@ def subjects_of(track: Track) -> list[Subject]:
     """Narrowest first."""
     names = list(dict.fromkeys([track.artist, *credited_artists(track.artist_lines)]))
     subjects = [Subject("song", name, track.title) for name in names]
-    if track.album:
-        subjects.append(Subject("album", track.album_artist or main_artist(track), track.album))
+    if album := album_subject(track):
+        subjects.append(album)
     return subjects + [Subject("artist", name) for name in names if name]
+
+
+def album_subject(track: Track) -> Subject | None:
+    return (
+        Subject("album", track.album_artist or main_artist(track), track.album)
+        if track.album
+        else None
+    )
 
 
 def main_artist(track: Track) -> str:

@@ -33,11 +33,13 @@ miscellaneous, undefined, unclassifiable, no genre, various, various artists, mu
 _OPINIONS = """love, loved, loves, like, liked, awesome, amazing, cool, great, good, best, genius,
 legend, legends, perfect, perfection, brilliant, fantastic, excellent, nice, bad, crap, shit,
 overrated, underrated, masterpiece, good music, good stuff, great song, love it, love at first
-listen, the best, check out, to check out, todo, wishlist, owned, mp3, flac, vinyl, spotify"""
+listen, the best, check out, to check out, todo, wishlist, fucking awesome, guilty pleasure,
+guilty pleasures, owned, mp3, flac, vinyl, spotify"""
 _PRIVATE_NOTE = re.compile(
     r"\b(seen( them)? live|see live|favou?rites?|fav(e|s|es)?|i (own|have|love|like|want|saw|need)"
-    r"|i've|i'm|under \d+ listeners|best (of \d+|songs?|albums?|bands?|ever)|\d+ (of \d+ )?stars?)\b"
-    r"|^my\b"
+    r"|i've|i'm|under \d+ listeners|best (of \d+|songs?|albums?|bands?|ever)"
+    r"|\d+ (of \d+ )?stars?)\b"
+    r"|^my\b|^<3+$"
 )
 _ADDRESS = re.compile(r"https?://|www\.|\w\.(com|net|org|ru|info|fm|biz|to|cc|de|pl|in|me|co)\b")
 _SEPARATORS = re.compile(r"[;,|/\\]")

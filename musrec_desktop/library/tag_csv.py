@@ -89,7 +89,7 @@ def _read_row(number: int, header: list[str], cells: list[str]) -> tuple[Subject
     if len(tag) > MAX_TAG_LENGTH:
         raise UserError(f"row {number} has a tag of over {MAX_TAG_LENGTH} characters")
     subject = Subject("song" if title else "artist", artist, title)
-    return subject, tag, _weight(number, row.get("weight", ""))
+    return subject, tag, _weight(number, fold(row.get("weight", "")))
 
 
 def _weight(number: int, cell: str) -> float:

@@ -18,6 +18,10 @@ def read_tag_sets(library: Library, subject_key: str) -> dict[str, Weights]:
     return {source: json.loads(weights) for source, weights in rows}
 
 
+def has_tags_from(library: Library, source: str) -> bool:
+    return bool(library.value("SELECT 1 FROM tag_sets WHERE source = ?", [source]))
+
+
 def store_tag_set(library: Library, subject: Subject, source: str, weights: Weights) -> None:
     packed = json.dumps(weights, ensure_ascii=False, separators=(",", ":"))
     with library.writing() as db:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -50,10 +52,15 @@ class Track(NamedTuple):
         return f"{self.artist} - {self.title}" if self.artist_lines else self.title
 
     @property
+    def uri(self) -> str:
+        return Path(os.fsdecode(self.path)).as_uri()
+
+    @property
     def available(self) -> bool:
         return self.status in ("ready", "pending")
 
 
+_SHARED = {"status", "artist_lines", "album", "album_artist", "genre_lines"}
 _SELECT = f"""
 SELECT tracks.id, CAST(roots.path || tracks.path AS BLOB),
     CASE
@@ -119,4 +126,12 @@ def _spellings(path: Path) -> Iterator[bytes]:
 
 def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) -> list[Track]:
     rows = library.rows(f"{_SELECT} AND {condition} ORDER BY tracks.id", parameters)
-    return list(map(Track._make, rows))
+    tracks: list[Track] = []
+    while batch := rows.fetchmany(2000):
+        # By column, so that no Python runs for each track, and each name is held once.
+        columns = (
+            map(sys.intern, column) if field in _SHARED else column
+            for field, column in zip(Track._fields, zip(*batch, strict=True), strict=True)
+        )
+        tracks += map(tuple.__new__, repeat(Track), zip(*columns, strict=True))
+    return tracks

@@ -80,5 +80,13 @@ class Walk:
             yield FoundFile(root, path[len(root.path) :], status.st_size, status.st_mtime_ns)
 
 
+def is_unchanged(file: FoundFile) -> bool:
+    try:
+        status = os.stat(file.root.path + file.relative)
+    except OSError:
+        return False
+    return (status.st_size, status.st_mtime_ns) == (file.size, file.modified_ns)
+
+
 def _is_dir(entry: os.DirEntry[bytes]) -> bool:
     return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()

@@ -1,7 +1,6 @@
 """A fitted recommender: all that a query needs, as arrays with one row a track."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
@@ -9,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 from musrec_desktop.arrays import Flags, Floats, Ints, positions
-from musrec_desktop.recommend.linear import row_entries
+from musrec_desktop.recommend.linear import blocks, row_entries
 from musrec_desktop.text import fold
 
-LIKELY = 0.35  # an inferred tag this strong is worth acting on
+LIKELY = 0.3  # an inferred tag this strong is worth acting on
+_PROJECTED = 192
 TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
 
 
@@ -40,20 +40,20 @@ TRAITS = np.dtype(
         ("heard", "?"),
         ("playable", "?"),  # present, audible and not banned
         ("texture", "f2", TEXTURE_BANDS),
+        ("sound", "f2", 64),
     ]
 )
-_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    method: str
     revision: int  # of the library
     vocabulary: dict[str, str]  # each tag's name by its key, in the order of the columns
     traits: NDArray[np.void]
     known: csr_array
     inferred: csr_array
     vectors: Floats | csr_array
+    learned: dict[str, Floats]  # enough to place more tracks, if the method can
 
     @cached_property
     def keys(self) -> list[str]:
@@ -63,12 +63,6 @@ class Fit:
     def tag_words(self) -> list[str]:
         """Each tag's name for searching: folded, with a space before each word."""
         return [f" {fold(name).replace('-', ' ')}" for name in self.vocabulary.values()]
-
-    @cached_property
-    def rows_by_tag(self) -> list[Ints]:
-        """For each tag, the tracks that are known or likely to have it."""
-        either = self._by_tag[0] + self._by_tag[1]
-        return np.split(either.indices.astype(np.int64), either.indptr[1:-1]) if self.keys else []
 
     @cached_property
     def ids(self) -> Ints:
@@ -81,21 +75,57 @@ class Fit:
         return placed
 
     @cached_property
-    def _by_tag(self) -> tuple[csc_array, csc_array]:
-        likely = self.inferred.multiply(self.inferred >= LIKELY)
-        return self.known.tocsc(), csc_array(likely)
+    def _traits_apart(self) -> dict[str, NDArray[Any]]:
+        return {
+            name: self.traits[name].copy() for name in TRAITS.names or () if not TRAITS[name].shape
+        }
 
     @cached_property
-    def _traits_apart(self) -> dict[str, NDArray[Any]]:
-        return {name: self.traits[name].copy() for name in TRAITS.names or () if name != "texture"}
+    def points(self) -> Floats:
+        """The vectors, dense. A random projection keeps sparse ones' angles well enough."""
+        if not isinstance(self.vectors, csr_array):
+            return self.vectors
+        projection = np.random.default_rng(0).standard_normal(
+            (self.vectors.shape[1], _PROJECTED), np.float32
+        )
+        return np.asarray(self.vectors @ projection / np.sqrt(_PROJECTED), np.float32)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        return np.asarray(
+            np.sqrt(np.einsum("ij,ij->i", self.points, self.points)) + 1e-9, np.float32
+        )
+
+    def cosines(self, directions: Floats) -> Floats:
+        """Shape (directions, tracks); -inf for tracks of which nothing is known."""
+        return np.where(
+            self.placed, directions @ self.points.T / self._lengths, np.float32(-np.inf)
+        )
+
+    @cached_property
+    def rarity(self) -> list[float]:
+        """For each tag, how much it sets a track apart in this library: its IDF, from a sample."""
+        sample = slice(None, None, 1 + len(self.ids) // 2000)
+        shares = self.known[sample].maximum(self.inferred[sample]).mean(axis=0)
+        return list(np.log(1 + 1 / (shares + 0.02)).tolist())
 
     def trait(self, name: str) -> NDArray[Any]:
         return self._traits_apart[name]
 
     def tag_strengths(self, columns: list[int]) -> tuple[Floats, Floats]:
         """For each track, how strongly it is known, and likely, to have any of these tags."""
-        known, likely = (matrix[:, columns].sum(axis=1) for matrix in self._by_tag)
-        return known, likely
+        wanted = np.zeros(len(self.keys), np.float32)
+        wanted[columns] = 1
+        inferred = self.inferred @ wanted
+        return self.known @ wanted, np.where(inferred >= LIKELY, inferred, 0)
+
+    def tag_counts(self) -> Ints:
+        """For each tag, how many tracks are known or likely to have it."""
+        counts = np.zeros(len(self.keys), np.int64)
+        for rows in blocks(len(self.ids), 2000):
+            either = self.known[rows] + (self.inferred[rows] >= LIKELY)
+            counts += np.bincount(either.indices, minlength=len(counts))
+        return counts
 
     def likely_tags(self, row: int, count: int = 4) -> list[str]:
         strengths = row_entries(self.inferred, row)
@@ -111,28 +141,3 @@ class Fit:
     def dense(self, rows: Ints) -> Floats:
         chosen = self.vectors[rows]
         return chosen.toarray() if isinstance(chosen, csr_array) else chosen
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        arrays, plain = {}, {}
-        for name in self.__dataclass_fields__:
-            value = getattr(self, name)
-            if isinstance(value, csr_array):
-                arrays |= {
-                    f"{name}.{part}": np.asarray(getattr(value, part)) for part in _SPARSE_PARTS
-                }
-            elif isinstance(value, np.ndarray):
-                arrays[name] = value
-            else:
-                plain[name] = value
-        return arrays | {"json": np.frombuffer(json.dumps(plain).encode(), np.uint8)}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Fit":
-        fields = json.loads(arrays["json"].tobytes())
-        for name in cls.__dataclass_fields__.keys() - fields.keys():
-            if name in arrays:
-                fields[name] = arrays[name]
-            else:
-                data, indices, indptr, shape = (arrays[f"{name}.{part}"] for part in _SPARSE_PARTS)
-                fields[name] = csr_array((data, indices, indptr), tuple(shape))
-        return cls(**fields)

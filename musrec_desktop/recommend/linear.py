@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Flags, Floats, Ints
 
 _BLOCK_CELLS = 8_000_000
 
@@ -23,8 +23,17 @@ def scale_rows(vectors: csr_array, factors: Floats) -> csr_array:
     return csr_array(diags_array(factors, dtype=np.float32) @ vectors)
 
 
+def has_any(vectors: Floats) -> Flags:
+    """Which rows are not all zeros."""
+    return np.asarray(vectors.any(axis=1))
+
+
 def row_sizes(vectors: csr_array) -> Ints:
     return np.diff(vectors.indptr).astype(np.int64)
+
+
+def row_of_each_entry(vectors: csr_array) -> Ints:
+    return np.repeat(np.arange(vectors.shape[0]), row_sizes(vectors))
 
 
 def row_entries(vectors: csr_array, row: int) -> dict[int, float]:
@@ -34,11 +43,22 @@ def row_entries(vectors: csr_array, row: int) -> dict[int, float]:
 
 def strongest(vectors: csr_array, counts: Ints | int) -> csr_array:
     """Only the `counts` largest entries of each row."""
-    rows = np.repeat(np.arange(vectors.shape[0]), row_sizes(vectors))
+    rows = row_of_each_entry(vectors)
     order = np.lexsort((-vectors.data, rows))
     ranks = np.arange(len(order)) - vectors.indptr[rows]
     kept = order[ranks < np.broadcast_to(counts, vectors.shape[0])[rows]]
     return csr_array((vectors.data[kept], (rows[kept], vectors.indices[kept])), vectors.shape)
+
+
+def strongest_concepts(matrix: csr_array, count: int) -> Floats:
+    """The first right singular vectors as columns, by randomised SVD with a fixed seed."""
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count + 16), np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q
+    projected = matrix @ basis
+    rotation = np.linalg.eigh(projected.T @ projected).eigenvectors
+    concepts: Floats = basis @ rotation[:, ::-1][:, :count]
+    return concepts
 
 
 def top(scores: Floats, count: int) -> Ints:
@@ -60,7 +80,9 @@ def _nonzero(lengths: Floats) -> Floats:
 
 
 def clusters(vectors: Floats, most: int, *, alike: float = 0.6) -> list[Ints]:
-    """Rows grouped by direction, largest group first. Rows at a cosine over `alike` are one kind."""
+    """Rows grouped by direction, largest group first. A cosine over `alike` is one kind."""
+    if len(vectors) == 1:
+        return [np.zeros(1, np.int64)]
     directions = unit(vectors)
     centres = directions[[np.argmax(directions @ directions.mean(axis=0))]]
     while len(centres) < most and (nearness := (directions @ centres.T).max(axis=1)).min() < alike:

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.recommend import thesis
+from musrec_desktop.recommend.best import fit_best
 from musrec_desktop.recommend.evidence import Evidence, Space
 from musrec_desktop.recommend.linear import blocks, strongest, unit_sparse
 
@@ -15,7 +16,9 @@ _TIE_BREAK = np.float32(0.03)
 
 
 def fit_space(method: str, evidence: Evidence) -> Space:
-    """Every method of the thesis infers tags from neighbours; they differ in what they compare."""
+    if method == "best":
+        return fit_best(evidence)
+    # Every method of the thesis infers tags from neighbours; they differ in what they compare.
     sound = thesis.mfs_lsa(evidence.mfs)
     pseudo = _pseudo_tags(sound, evidence.tags)
     vectors: dict[str, Callable[[], Floats | csr_array]] = {
@@ -25,13 +28,13 @@ def fit_space(method: str, evidence: Evidence) -> Space:
         "concat-lsa": lambda: thesis.concat_lsa(evidence.mfs, evidence.tags),
         "dynamic-hybrid": lambda: _or_sound(thesis.dynamic_hybrid(pseudo, evidence.tags), sound),
     }
-    return Space(vectors[method](), pseudo)
+    return Space(vectors[method](), evidence.tags, pseudo)
 
 
 def _pseudo_tags(sound: Floats, tags: csr_array) -> csr_array:
     tagged = np.flatnonzero(np.diff(tags.indptr) * sound.any(axis=1))
     if not len(tagged):
-        return csr_array(tags.shape, dtype=np.float32)
+        return strongest(tags, 0)
     weights = thesis.rank_weights(thesis.NEIGHBOURS)
     parts = (
         thesis.pseudo_tags(thesis.nearest_tagged(sound, rows, tagged), tags, weights)

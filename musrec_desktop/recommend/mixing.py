@@ -11,7 +11,9 @@ from musrec_desktop.recommend.linear import top
 _ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
 _SHORTLIST = 400
 _COPY_SECONDS = 2.0
-_COPY_TEXTURE = 0.06  # RMS difference of log band levels
+# Encodings of one song differ by up to these: in log band levels, and in 1 - cosine of the sound.
+_COPY_TEXTURE, _COPY_ANGLE = 0.13, 0.025
+_NAMED_SLACK = 0.3
 
 
 class Mix:
@@ -24,14 +26,14 @@ class Mix:
         self._artists: list[int] = []
         self._copies = _Copies(fit)
         welcome = np.bitwise_or.reduce(fit.trait("kind")[seeds], initial=int(in_season))
+        welcome |= np.bitwise_and.reduce(fit.trait("kind"))  # a library of nothing else
         self.allowed: Flags = fit.trait("playable") & (fit.trait("kind") & ~welcome == 0)
         if other_artists:
             self.allowed &= ~np.isin(fit.trait("artist"), fit.trait("artist")[seeds])
-        self.rule_out(seeds)
 
     def rule_out(self, rows: Ints) -> None:
-        """These tracks, and every other version of them."""
-        self.allowed &= ~np.isin(self._fit.trait("song"), self._fit.trait("song")[rows])
+        """These tracks, and every other version of them as it comes up."""
+        self.allowed[rows] = False
         self._copies.add(rows)
 
     def follow(self, rows: Ints) -> None:
@@ -57,16 +59,16 @@ class Mix:
             if not self._copies.includes(row):
                 chosen.append(row)
                 self._copies.add(np.array([row]))
-                self._artists.append(self._fit.trait("artist")[row])
+                self._artists.append(int(self._fit.trait("artist")[row]))
         return chosen
 
     def _next(self, scores: Floats, shortlist: Ints, before: int | None) -> int | None:
         artists = self._fit.trait("artist")
         recent = self._artists[1 - _ARTIST_WINDOW :]
-        adjacent = recent[-1:] + ([] if before is None else [artists[before]])
+        adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
         overused = [artist for artist in recent if recent.count(artist) >= _MOST_BY_ARTIST]
-        for row in shortlist[self.allowed[shortlist]].tolist():
-            if artists[row] not in adjacent + overused:
+        for row in shortlist[self.allowed[shortlist]]:
+            if int(artists[row]) not in adjacent + overused:
                 return int(row)
         # Look further down, and bend the rules on artists only if the library leaves no choice.
         for unwanted in (adjacent + overused, adjacent, []):
@@ -97,6 +99,9 @@ class _Copies:
         as_long = self._rows[np.abs(duration[self._rows] - duration[row]) < _COPY_SECONDS]
         if not heard[row] or not len(as_long):
             return False
-        texture = self._fit.traits["texture"]
-        differences = np.std(texture[as_long] - texture[row], axis=1, dtype=np.float32)
-        return bool(differences.min() < _COPY_TEXTURE)
+        own, others = self._fit.traits[row], self._fit.traits[as_long]
+        texture = np.std(others["texture"] - own["texture"], axis=1, dtype=np.float32)
+        cosine = others["sound"].astype(np.float32) @ own["sound"].astype(np.float32)
+        # Two tracks with proper names that differ must be closer still.
+        slack = np.where((others["song"] > 0) & (own["song"] > 0), _NAMED_SLACK, 1)
+        return bool(((texture < slack * _COPY_TEXTURE) & (1 - cosine < slack * _COPY_ANGLE)).any())

@@ -7,12 +7,12 @@ import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import clusters
+from musrec_desktop.recommend.linear import clusters, unit
 from musrec_desktop.recommend.mixing import Mix
 
 _MOST_KINDS = 5
 _MOST_SEEDS = 500
-_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.6, 0.6, 0.5
+_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.9, 0.6, 0.5
 _WELL_KNOWN_PLAYS = 10
 
 
@@ -36,15 +36,17 @@ def more_like(
     seeds = placed(fit, seeds)
     if not len(seeds):
         return []
-    vectors = fit.dense(seeds)
-    kinds = clusters(vectors, _MOST_KINDS)
     rankings = [
         steer(fit, scores, steering or Steering())
-        for scores in similarities(fit, np.stack([vectors[kind].mean(axis=0) for kind in kinds]))
+        for scores in similarities(fit, kinds_of(fit, seeds))
     ]
-    rows = mix.take(rankings, count)
-    scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]
-    return picks(fit, rows, scores, seeds)
+    return picks(fit, mix.take(rankings, count), rankings, seeds)
+
+
+def kinds_of(fit: Fit, seeds: Ints) -> Floats:
+    """The mean vector of each kind of track among the seeds."""
+    vectors = fit.dense(seeds)
+    return np.stack([vectors[kind].mean(axis=0) for kind in clusters(vectors, _MOST_KINDS)])
 
 
 def placed(fit: Fit, rows: Ints) -> Ints:
@@ -59,9 +61,17 @@ def similarities(fit: Fit, vectors: Floats) -> Floats:
     return np.where(fit.placed, np.atleast_2d(scores), np.float32(-np.inf))
 
 
-def picks(fit: Fit, rows: list[int], scores: list[float], seeds: Ints) -> list[Pick]:
+def picks(fit: Fit, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
+    """`rows` were taken from the rankings in turn."""
+    scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]
     nearest = seeds[(fit.dense(np.array(rows, np.int64)) @ fit.dense(seeds).T).argmax(axis=1)]
     return list(map(Pick, rows, scores, nearest.tolist()))
+
+
+def steps(fit: Fit, rows: list[int]) -> list[Pick]:
+    """Each row but the first, as a pick from the one before it."""
+    directions = unit(fit.points[rows])
+    return list(map(Pick, rows[1:], (directions[1:] * directions[:-1]).sum(axis=1).tolist(), rows))
 
 
 def steer(fit: Fit, scores: Floats, steering: Steering) -> Floats:
@@ -75,4 +85,4 @@ def steer(fit: Fit, scores: Floats, steering: Steering) -> Floats:
     if len(steering.away_from):
         scores = scores - _TRACK_PUSH * (fit.vectors @ fit.dense(steering.away_from).T).max(axis=1)
     familiar = np.log1p(fit.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
-    return (scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar).astype(np.float32)
+    return np.asarray(scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar)

@@ -23,5 +23,8 @@ def _above(weights: dict[int, float], least: float) -> dict[int, float]:
 
 
 def _shared(fit: Fit, first: dict[int, float], second: dict[int, float]) -> str:
-    columns = sorted(first.keys() & second.keys(), key=lambda tag: (-first[tag] * second[tag], tag))
+    telling = {
+        tag: first[tag] * second[tag] * fit.rarity[tag] ** 2 for tag in first.keys() & second.keys()
+    }
+    columns = sorted(telling, key=telling.__getitem__, reverse=True)
     return ", ".join(fit.vocabulary[fit.keys[column]] for column in columns[:_TAGS_NAMED])

@@ -8,6 +8,7 @@ from musrec_desktop.recommend.linear import (
     row_sizes,
     scale_rows,
     strongest,
+    strongest_concepts,
     top,
     unit,
     unit_sparse,
@@ -28,17 +29,6 @@ def concat_lsa(mfs: Floats, tags: csr_array, *, concepts: int = CONCAT_CONCEPTS)
     """Equations 6.4 to 6.12: s = [c t], and sim(q, r) = cos(Σ q̂, Σ r̂) on the strongest concepts."""
     s = csr_array(hstack([csr_array(unit(mfs)), unit_sparse(tags)]))
     return unit(s @ strongest_concepts(s, concepts))
-
-
-def strongest_concepts(matrix: csr_array, count: int) -> Floats:
-    """The first right singular vectors as columns, by randomised SVD with a fixed seed."""
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count + 16), np.float32)
-    for _ in range(3):
-        basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q
-    projected = matrix @ basis
-    rotation = np.linalg.eigh(projected.T @ projected).eigenvectors
-    concepts: Floats = basis @ rotation[:, ::-1][:, :count]
-    return concepts
 
 
 def nearest_tagged(sound: Floats, rows: slice, tagged: Ints, *, k: int = NEIGHBOURS) -> Ints:

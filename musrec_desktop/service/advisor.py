@@ -10,7 +10,7 @@ import numpy as np
 from musrec_desktop.arrays import Ints
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.known_tags import FULL_WEIGHT, Tag, TagBook
+from musrec_desktop.library.known_tags import FULL_WEIGHT, OWNER, Tag, TagBook
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.library.tracks import Track, tracks_by_id
 from musrec_desktop.recommend.fit import Fit, Kind
@@ -22,6 +22,7 @@ from musrec_desktop.service.wishes import Wishes
 
 INFERRED = "inferred"
 _SHARED_ENOUGH = 0.15
+_DOUBTED = 0.3
 _DECEMBER = 12
 
 
@@ -43,8 +44,17 @@ class Advisor:
 
     def tags(self, track: Track, inferred: int) -> list[Tag]:
         """Every known tag and up to `inferred` others, strongest first."""
+        believed = {
+            self.fit.keys[column]: weight * FULL_WEIGHT
+            for row in self.fit.rows_of([track.id])
+            for column, weight in row_entries(self.fit.known, row).items()
+        }
         known = [
-            tag._replace(name=self.fit.vocabulary.get(tag.key, tag.name))
+            tag._replace(
+                name=self.fit.vocabulary.get(tag.key, tag.name),
+                doubted=tag.source != OWNER
+                and believed.get(tag.key, tag.weight) < _DOUBTED * tag.weight,
+            )
             for tag in self._book.known(track)
         ]
         taken = self._book.unwanted(track.id) | {tag.key for tag in known}
@@ -71,17 +81,28 @@ class Advisor:
             if strengths[column] >= _SHARED_ENOUGH
         ]
 
+    def teachers(self, track: Track, name: str, count: int) -> list[int]:
+        """Ids of the tracks most like this one that are known to have the tag."""
+        known, _ = self.fit.tag_strengths([self.column_of(name)])
+        rows, own = np.flatnonzero(known * (self.fit.ids != track.id)), self.fit.rows_of([track.id])
+        if not len(rows) or not len(own):
+            return []
+        ids: list[int] = self.fit.ids[
+            rows[top(self.fit.points[rows] @ self.fit.points[own[0]], count)]
+        ].tolist()
+        return ids
+
     def similar(self, seed_ids: Sequence[int], wishes: Wishes) -> list[Recommendation]:
         """Empty while nothing is known of the seeds."""
         seeds = self.fit.rows_of(seed_ids)
         mix = self.mix(seeds, wishes)
         return self.explain(more_like(self.fit, seeds, wishes.length, mix, self.steering(wishes)))
 
-    def mix(self, seeds: Ints, wishes: Wishes) -> Mix:
+    def mix(self, seeds: Ints, wishes: Wishes, *, seeds_may_play: bool = False) -> Mix:
         season = Kind.CHRISTMAS if date.today().month == _DECEMBER else Kind.MUSIC
         mix = Mix(self.fit, seeds, other_artists=wishes.other_artists, in_season=season)
-        if wishes.away_from:
-            mix.rule_out(self.fit.rows_of(wishes.away_from))
+        unwanted = self.fit.rows_of(wishes.away_from)
+        mix.rule_out(unwanted if seeds_may_play else np.concatenate([seeds, unwanted]))
         return mix
 
     def steering(self, wishes: Wishes) -> Steering:

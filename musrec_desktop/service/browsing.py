@@ -20,6 +20,7 @@ from musrec_desktop.text import counted, fold
 _HISTORY_SHOWN = 2000
 _RELATED_SHOWN = 6
 _TAGS_SHOWN = 8
+_TEACHERS_SHOWN = 20
 
 
 def tracks(snapshot: Snapshot, _: Place) -> Listing:
@@ -53,14 +54,13 @@ def artist(snapshot: Snapshot, place: Place) -> Listing:
 
 
 def tags(snapshot: Snapshot, _: Place) -> Listing:
-    cards = []
-    if fit := snapshot.fit:
-        for name, rows in zip(fit.vocabulary.values(), fit.rows_by_tag, strict=True):
-            if len(rows):
-                cards.append(
-                    Card(Place("tag", name), name, counted(len(rows), "track"), fit.ids[rows])
-                )
-    cards.sort(key=lambda card: -len(card.ids))
+    fit = snapshot.fit
+    counts = zip(fit.vocabulary.values(), fit.tag_counts().tolist(), strict=True) if fit else ()
+    cards = [
+        Card(Place("tag", name), name, counted(count, "track"), [])
+        for name, count in sorted(counts, key=lambda entry: -entry[1])
+        if count
+    ]
     empty = "No tags yet\nThey appear as musrec listens to your music."
     return Listing("Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty)
 
@@ -80,6 +80,24 @@ def tag(snapshot: Snapshot, place: Place) -> Listing:
         note_title="Tag",
         note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
     )
+
+
+def teachers(snapshot: Snapshot, place: Place) -> Listing:
+    advisor, track = snapshot.advisor(), snapshot.catalogue.get(place.ids[0])
+    ids = advisor.teachers(track, place.name, _TEACHERS_SHOWN) if advisor and track else []
+    return Listing(
+        f"Why “{place.name}”?",
+        id_array(ids),
+        subtitle="The most similar tracks that are known to have it",
+        empty=(
+            "Heard, not learned\nNo other track of yours has this tag; the built-in network "
+            "hears it."
+        ),
+    )
+
+
+def chosen(snapshot: Snapshot, place: Place) -> Listing:
+    return Listing(place.name, id_array(place.ids))
 
 
 def untagged(snapshot: Snapshot, place: Place) -> Listing:

@@ -9,21 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, positions
+from musrec_desktop.library.subjects import is_somebody
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.text import fold
 
-_fold_shared = lru_cache(maxsize=50_000)(fold)  # for names that many tracks have
-_SORTABLE = "S40"
+_SORTABLE = "S28"
 
 
 @lru_cache(maxsize=50_000)
 def sort_key(name: str) -> bytes:
     """The Beatles go under B, and the nameless last."""
-    return fold(name).removeprefix("the ").encode() or b"\xff"
+    return fold(name).removeprefix("the ").encode() if is_somebody(name) else b"\xff"
 
 
 def _words(track: Track) -> str:
-    names = _fold_shared(f"{track.artist_lines} | {track.album_artist} | {track.album}")
+    names = fold(f"{track.artist_lines} | {track.album_artist} | {track.album}")
     return f"{fold(track.title)} | {names}"
 
 
@@ -32,9 +32,9 @@ _COLUMNS: dict[str, tuple[Any, Callable[[Track], Any]]] = {
     "title words": (object, lambda track: fold(track.title)),
     "artist words": (
         object,
-        lambda track: _fold_shared(f"{track.artist_lines} | {track.album_artist}"),
+        lambda track: fold(f"{track.artist_lines} | {track.album_artist}"),
     ),
-    "album words": (object, lambda track: _fold_shared(track.album)),
+    "album words": (object, lambda track: fold(track.album)),
     "title": (_SORTABLE, lambda track: fold(track.title).encode()),
     "artist": (_SORTABLE, lambda track: sort_key(track.artist_lines)),
     "album": (_SORTABLE, lambda track: sort_key(track.album)),
@@ -98,7 +98,7 @@ class Catalogue:
         return self._orders[name]
 
     def derived(self, derive: Callable[[Iterable[Track]], Derived]) -> Derived:
-        """`derive` of the tracks in shelf order, remembered while they keep their names and paths."""
+        """`derive` of the tracks in shelf order, kept until their names or paths change."""
         if derive not in self._derived:
             self._derived[derive] = derive(self.tracks[self.order()])
         result: Derived = self._derived[derive]
@@ -107,7 +107,8 @@ class Catalogue:
     def prepare(self) -> None:
         """Build every column now, so that the first search or sort need not."""
         for name in _COLUMNS:
-            self.column(name)
+            if name != "title words":  # large, and rarely asked for
+                self.column(name)
 
     def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
         """`changed` are those of `changed_ids` that still exist. Built columns are carried over."""

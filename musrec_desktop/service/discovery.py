@@ -7,13 +7,17 @@ from musrec_desktop.library.known_tags import Tag, TagBook
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.service.advisor import INFERRED, Recommendation
 from musrec_desktop.service.browsing import id_array
-from musrec_desktop.service.places import Listing, Place
+from musrec_desktop.service.for_you import for_you
+from musrec_desktop.service.places import Card, Listing, Place
 from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.service.stations import travel
 from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.text import counted
 
 WAITING = "Still listening\nRecommendations appear in a moment."
 _KNOWN_SHOWN, _INFERRED_SHOWN, _SIMILAR_SHOWN = 12, 6, 10
-_WEAKEST_SHOWN = 20
+_WEAKEST_SHOWN = 18
+_MIX_LENGTH = 30
 
 
 class About(NamedTuple):
@@ -46,6 +50,39 @@ def similar(snapshot: Snapshot, place: Place) -> Listing:
     return _listing(f"More like {place.name}", found, why_none(snapshot, place.ids))
 
 
+def journey(snapshot: Snapshot, place: Place) -> Listing:
+    advisor = snapshot.advisor()
+    found = travel(advisor, place.ids[0], place.ids[1], place.wishes.length) if advisor else []
+    return _listing(place.name, found, why_none(snapshot, place.ids))
+
+
+def mixes(snapshot: Snapshot, _: Place) -> Listing:
+    advisor = snapshot.advisor()
+    cards = [
+        Card(
+            Place("mix", name),
+            name,
+            counted(len(tracks), "track"),
+            [entry.track.id for entry in tracks],
+        )
+        for name, tracks in (for_you(advisor, _MIX_LENGTH) if advisor else [])
+    ]
+    empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
+    return Listing(
+        "For you",
+        cards=cards,
+        subtitle="From what you play, love and skip",
+        empty=empty,
+        recommended=True,
+    )
+
+
+def mix(snapshot: Snapshot, place: Place) -> Listing:
+    advisor = snapshot.advisor()
+    found = dict(for_you(advisor, _MIX_LENGTH)).get(place.name, []) if advisor else []
+    return _listing(place.name, found, "This mix has given way to another\nSee For you.")
+
+
 def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
     """What to say in place of recommendations."""
     seeds, fit = snapshot.catalogue.select(seed_ids[:100]), snapshot.fit
@@ -54,7 +91,7 @@ def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
     if (
         fit is None
         or "pending" in {seed.status for seed in seeds}
-        or fit.revision != snapshot.revision
+        or fit.revision < (snapshot.revision or 0)
     ):
         return WAITING
     return "Nothing like it yet\nAdd more music, and recommendations will follow."

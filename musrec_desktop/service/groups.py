@@ -22,18 +22,26 @@ class Group(NamedTuple):
 
 
 def albums(tracks: Iterable[Track]) -> list[Group]:
-    """Tracks with one album name belong together if they share an album artist or a folder."""
+    """Tracks with one album name belong together if they share an artist or a folder."""
     by_spelling: dict[tuple[str, str, bytes], list[Track]] = defaultdict(list)
     for track in tracks:
         if track.album:
             by_spelling[
                 track.album, track.album_artist, track.path.rpartition(os.sep.encode())[0]
             ].append(track)
+    # Tracks that lack the album artist take that of the others in their folder.
+    owners = {(album, folder): fold(owner) for album, owner, folder in by_spelling if owner}
     merged: dict[tuple[str, str | bytes], list[list[Track]]] = defaultdict(list)
-    for (album, album_artist, _), part in by_spelling.items():
-        merged[fold(without_disc(album)), fold(album_artist) or album_folder(part[0].path)].append(
-            part
+    for (album, album_artist, folder), part in by_spelling.items():
+        credited = {fold(main_artist(track)) for track in part}
+        sole_artist = credited.pop() if len(credited) == 1 else ""
+        owner = (
+            fold(album_artist)
+            or owners.get((album, folder))
+            or sole_artist
+            or album_folder(part[0].path)
         )
+        merged[fold(without_disc(album)), owner].append(part)
     found = [_album(parts) for candidate in merged.values() for parts in _separate(candidate)]
     return sorted(found, key=lambda album: (sort_key(album.artist), sort_key(album.name)))
 
@@ -71,21 +79,22 @@ def _separate(parts: list[list[Track]]) -> list[list[list[Track]]]:
 def _album(parts: list[list[Track]]) -> Group:
     parts = sorted(parts, key=lambda part: (part[0].album, part[0].path))
     tracks = [track for part in parts for track in part]
-    if len({(track.disc, track.number) for track in tracks}) == len(tracks):
-        tracks.sort(key=lambda track: (track.disc, track.number))
+    numbered = [(track.disc, track.number) for track in tracks if track.number]
+    if len(set(numbered)) == len(numbered):
+        tracks.sort(key=_running_order)
     else:  # the discs are told apart only by their folders or names
-        tracks = [
-            track
-            for part in parts
-            for track in sorted(part, key=lambda t: (t.disc, t.number, t.path))
-        ]
+        tracks = [track for part in parts for track in sorted(part, key=_running_order)]
     return Group(
         without_disc(tracks[0].album), _album_artist(tracks), [track.id for track in tracks]
     )
 
 
+def _running_order(track: Track) -> tuple[bool, int, int, bytes]:
+    return not track.number, track.disc, track.number, track.path
+
+
 def _album_artist(tracks: list[Track]) -> str:
-    if tracks[0].album_artist:
-        return tracks[0].album_artist
+    if stated := max(track.album_artist for track in tracks):
+        return stated
     ((name, count),) = Counter(map(main_artist, tracks)).most_common(1)
     return name if count > len(tracks) / 2 else VARIOUS

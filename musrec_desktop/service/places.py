@@ -22,7 +22,7 @@ class Card(NamedTuple):
     place: Place
     title: str
     subtitle: str
-    ids: list[int] | Ints
+    ids: list[int]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ def search(catalogue: Catalogue, fit: Fit | None, query: str) -> Flags:
 
 def tag_strengths(catalogue: Catalogue, fit: Fit, columns: list[int]) -> Floats:
     """Known and inferred strength of these tags, shape (2, rows of the catalogue)."""
+    if np.array_equal(catalogue.ids, fit.ids):
+        return np.stack(fit.tag_strengths(columns))
     strengths = np.zeros((2, len(catalogue)), np.float32)
     in_both = np.isin(catalogue.ids, fit.ids), np.isin(fit.ids, catalogue.ids)
     for aligned, fitted in zip(strengths, fit.tag_strengths(columns), strict=True):
@@ -34,7 +36,7 @@ def _matches(catalogue: Catalogue, fit: Fit | None, term: Term) -> Flags:
         years, column = year_range(term.text), catalogue.column("year")
         return (column >= years.start) & (column < years.stop)
     if term.field == "tag":
-        return np.logical_or(*_tagged(catalogue, fit, term.text))
+        return np.asarray(_tagged(catalogue, fit, term.text).any(axis=0))
     words = catalogue.column(f"{term.field} words".strip())
     found = np.fromiter(map(contains, words, repeat(term.text)), bool, len(words))
     return found if term.field else found | _tagged(catalogue, fit, term.text)[0]
@@ -42,12 +44,13 @@ def _matches(catalogue: Catalogue, fit: Fit | None, term: Term) -> Flags:
 
 def _tagged(catalogue: Catalogue, fit: Fit | None, text: str) -> Flags:
     """Tags with a word that starts with the text, so that "male" does not find "female"."""
+    nothing = np.zeros((2, len(catalogue)), bool)
     if fit is None:
-        return np.zeros((2, len(catalogue)), bool)
+        return nothing
     key, start = tag_name(text).key, f" {text.replace('-', ' ')}"
     columns = [
         column
         for column, (tag, words) in enumerate(zip(fit.keys, fit.tag_words, strict=True))
         if tag == key or start in words or (not text.isascii() and text in words)
     ]
-    return tag_strengths(catalogue, fit, columns) > 0
+    return tag_strengths(catalogue, fit, columns) > 0 if columns else nothing

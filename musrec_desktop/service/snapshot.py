@@ -1,5 +1,6 @@
 """The library as the window sees it at one moment."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from musrec_desktop.jobs.refit import caught_up, stored_fit
@@ -7,8 +8,11 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, all_playlists
 from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.roots import Root, all_roots
+from musrec_desktop.library.tag_sets import has_tags_from
 from musrec_desktop.library.tracks import all_tracks, tracks_by_id
+from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.service import groups
 from musrec_desktop.service.advisor import Advisor
 from musrec_desktop.service.catalogue import Catalogue
 
@@ -18,11 +22,18 @@ class Snapshot:
     """Never changes, so a background thread can work on one while the next is made."""
 
     library: Library
-    revision: int | None = None  # None until the tracks have been read
+    revision: int | None = None  # None until every track has been read
     catalogue: Catalogue = field(default_factory=Catalogue)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
     fit: Fit | None = None
+    has_lastfm_tags: bool = False  # and so must credit it
+
+    def with_glimpse(self, track_ids: Iterable[int]) -> "Snapshot":
+        """A few tracks, to show and play while a large library is read."""
+        return replace(
+            self, catalogue=Catalogue(tracks_by_id(self.library, sorted(set(track_ids))))
+        )
 
     def refreshed(self) -> "Snapshot":
         """Reads only the tracks that changed."""
@@ -35,14 +46,26 @@ class Snapshot:
                 catalogue = catalogue.updated(changed, tracks_by_id(library, changed))
         fit = self.fit and caught_up(library, self.fit)
         return Snapshot(
-            library, revision, catalogue, all_roots(library), all_playlists(library), fit
+            library,
+            revision,
+            catalogue,
+            all_roots(library),
+            all_playlists(library),
+            fit,
+            has_tags_from(library, LASTFM),
         )
 
     def with_stored_fit(self, method: str) -> "Snapshot":
         return replace(self, fit=stored_fit(self.library, method)).refreshed()
 
+    def prepare(self) -> None:
+        """Work out now what the first search, sort or page would otherwise wait for."""
+        self.catalogue.prepare()
+        self.catalogue.derived(groups.albums)
+        self.catalogue.derived(groups.artists)
+
     def advisor(self) -> Advisor | None:
-        return self.fit and Advisor(self.library, self.fit)
+        return Advisor(self.library, self.fit) if self.fit else None
 
     def playlist(self, playlist_id: int) -> Playlist | None:
         return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)

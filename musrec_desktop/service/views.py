@@ -20,12 +20,17 @@ _LISTINGS: dict[str, Callable[[Snapshot, Place], Listing]] = {
     "artist": browsing.artist,
     "tags": browsing.tags,
     "tag": browsing.tag,
+    "teachers": browsing.teachers,
+    "chosen": browsing.chosen,
     "untagged": browsing.untagged,
     "loved": browsing.loved,
     "history": browsing.history,
     "playlists": browsing.playlists,
     "playlist": browsing.playlist,
     "similar": discovery.similar,
+    "journey": discovery.journey,
+    "mixes": discovery.mixes,
+    "mix": discovery.mix,
 }
 
 
@@ -65,6 +70,8 @@ def view_of(
         shown = shown[np.argsort(-rank[rows] if sort.descending else rank[rows])]
     length = span(float(catalogue.column("duration")[rows].sum()))
     parts = [listing.subtitle, counted(len(shown), "track"), length] if len(shown) else []
+    if snapshot.revision is None:
+        parts, empty = ["Opening your library…"], "Opening your library"
     return View(place, listing, shown, " · ".join(filter(None, parts)), empty)
 
 

@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -15,6 +16,7 @@ from musrec_desktop.sound.recipe import EXCERPT_COUNT, EXCERPT_SAMPLES, EXCERPT_
 
 # Codecs carry state between frames, so the first few after a seek are silent or wrong.
 _SETTLING_SECONDS = 0.06
+_NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
 # The whitelist stops a playlist that is named like a song from reaching the network.
 _OPEN_OPTIONS = {"fflags": "fastseek", "protocol_whitelist": "file"}
@@ -24,35 +26,43 @@ class UndecodableError(UserError):
     """The file holds no audio that can be decoded."""
 
 
-def read_excerpts(path: bytes, *, count: int = EXCERPT_COUNT) -> Floats:
-    """Up to `count` excerpts spread evenly over the track, shape (excerpts, EXCERPT_SAMPLES)."""
+class Excerpts(NamedTuple):
+    samples: list[Floats]  # each EXCERPT_SAMPLES long
+    complete: bool  # whether the audio is as long as the file claims
+
+
+def read_excerpts(path: bytes, *, count: int = EXCERPT_COUNT) -> Excerpts:
+    """Up to `count` excerpts spread evenly over the track."""
     with open_audio(path) as container:
         seconds = (container.duration or 0) / av.time_base
         if seconds > count * (EXCERPT_SECONDS + _SETTLING_SECONDS):
             starts = (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
             found = [_excerpt_at(container, start) for start in starts]
             if whole := [samples for samples in found if len(samples) == EXCERPT_SAMPLES]:
-                return np.stack(whole)
+                return Excerpts(whole, len(whole) == count)
     # The track is short, cannot be sought in, or is far shorter than it claims.
-    return split_excerpts(read_samples(path, seconds=(count + 1) * EXCERPT_SECONDS))[:count]
+    samples = read_samples(path, seconds=(count + 1) * EXCERPT_SECONDS)
+    return Excerpts(split_excerpts(samples)[:count], len(samples) > 0.9 * seconds * SAMPLE_RATE)
 
 
-def read_samples(path: bytes, *, seconds: float = np.inf) -> Floats:
-    """The first `seconds` of the track, mono at SAMPLE_RATE."""
+def read_samples(path: bytes, *, start: float = 0, seconds: float = np.inf) -> Floats:
+    """Mono at SAMPLE_RATE."""
     with open_audio(path) as container:
-        samples = _mono(_frames(container, seconds))
+        samples = (
+            _mono(_frames(container, seconds)) if not start or _seek(container, start) else _NOTHING
+        )
     if not len(samples):
         raise UndecodableError("The file holds no playable audio")
     return samples
 
 
-def split_excerpts(samples: Floats) -> Floats:
+def split_excerpts(samples: Floats) -> list[Floats]:
     """Cover the samples with the fewest excerpts; less than one excerpt is looped."""
     if len(samples) < EXCERPT_SAMPLES:
         samples = np.resize(samples, EXCERPT_SAMPLES)
     count = -(-len(samples) // EXCERPT_SAMPLES)
     starts = np.linspace(0, len(samples) - EXCERPT_SAMPLES, count).astype(int)
-    return np.stack([samples[start : start + EXCERPT_SAMPLES] for start in starts])
+    return [samples[start : start + EXCERPT_SAMPLES] for start in starts]
 
 
 def open_audio(path: bytes) -> InputContainer:
@@ -70,12 +80,17 @@ def open_audio(path: bytes) -> InputContainer:
 
 
 def _excerpt_at(container: InputContainer, start: float) -> Floats:
+    if not _seek(container, start):
+        return _NOTHING
+    return _mono(_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))[-EXCERPT_SAMPLES:]
+
+
+def _seek(container: InputContainer, start: float) -> bool:
     try:
         container.seek((container.start_time or 0) + int(start * av.time_base))
     except av.FFmpegError:
-        return np.empty(0, np.float32)
-    samples = _mono(_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))
-    return samples[-EXCERPT_SAMPLES:]
+        return False
+    return True
 
 
 def _frames(container: InputContainer, seconds: float) -> Iterator[av.AudioFrame]:
@@ -98,7 +113,7 @@ def _frames(container: InputContainer, seconds: float) -> Iterator[av.AudioFrame
 def _mono(frames: Iterable[av.AudioFrame]) -> Floats:
     """Join frames, whose rate and channels may change midway, as in concatenated MP3s."""
     runs = itertools.groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels))
-    parts = [_mono_run(run) for _, run in runs] or [np.empty(0, np.float32)]
+    parts = [_mono_run(run) for _, run in runs] or [_NOTHING]
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
@@ -109,9 +124,11 @@ def _mono_run(frames: Iterable[av.AudioFrame]) -> Floats:
         fifo.write(frame)
     joined = fifo.read()
     if joined is None:
-        return np.empty(0, np.float32)
+        return _NOTHING
     (planar,) = av.AudioResampler(format="fltp").resample(joined)
-    first, *others = (np.frombuffer(plane, np.float32, planar.samples) for plane in planar.planes)
+    first, *others = (
+        np.frombuffer(cast(bytes, plane), np.float32, planar.samples) for plane in planar.planes
+    )
     samples: Floats = sum(others, first) / np.float32(1 + len(others))
     if planar.sample_rate != SAMPLE_RATE:
         samples = soxr.resample(samples, planar.sample_rate, SAMPLE_RATE, quality="MQ")

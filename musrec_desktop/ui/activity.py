@@ -4,34 +4,33 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from musrec_desktop.text import span
 from musrec_desktop.ui import theme
+from musrec_desktop.ui.online import Online
 from musrec_desktop.ui.store import Store
-from musrec_desktop.ui.widgets import Line, action, column, icon_button, row
+from musrec_desktop.ui.widgets import Line, action, column, having, icon_button, row
 
 
 class Activity(QWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, work: Store | Online, name: str) -> None:
         super().__init__()
-        self._store = store
+        self._work, self._name = work, name
         self.label, self._count, self._left = (
             Line(),
             Line(scale=0.9, muted=True),
             Line(scale=0.9, muted=True),
         )
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
-        self.pause = action(
-            self, "Pause background work", lambda: store.set_paused(not store.paused), "pause"
-        )
+        self._bar = having(QProgressBar(textVisible=False), accessibleName="Progress")
+        self.pause = action(self, "", lambda: work.set_paused(not work.paused), "pause")
         top = row(self.label, icon_button(self.pause, 14), spacing=0)
         self.setLayout(
             column(top, self._bar, self._count, self._left, spacing=3, margins=(8, 0, 4, 0))
         )
-        store.progressed.connect(self._show)
+        work.progressed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        progress, paused = self._store.progress, self._store.paused
+        progress, paused = self._work.progress, self._work.paused
         self.setVisible(progress is not None)
-        self.pause.setText("Resume background work" if paused else "Pause background work")
+        self.pause.setText(f"{'Resume' if paused else 'Pause'} {self._name}")
         self.pause.setIcon(theme.icon("play" if paused else "pause"))
         if progress:
             activity, done, total, seconds_left = progress

@@ -1,10 +1,11 @@
 """The middle of the window: a search box above the page for the current place."""
 
 from functools import partial
+from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
 
 from musrec_desktop.service.places import Listing, Place
@@ -13,8 +14,9 @@ from musrec_desktop.service.views import Sort, View, listing_of, view_of
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.pages.listing_page import ListingPage
+from musrec_desktop.ui.pages.map_page import MapPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
-from musrec_desktop.ui.widgets import Text, action, column, icon_button, row
+from musrec_desktop.ui.widgets import Text, action, column, having, icon_button, row
 
 _SEARCHED_IN_PLACE = {
     "albums",
@@ -29,6 +31,7 @@ _SEARCHED_IN_PLACE = {
 _SEARCH_HELP = (
     "Narrow a word with artist:, album:, tag: or year:1990-1999. Put - before it to exclude."
 )
+_GLIMPSE_ROWS = 60
 _Standard = QKeySequence.StandardKey
 
 
@@ -41,19 +44,24 @@ class Browser(QWidget):
         self._place = navigator.place
         self._left: dict[Place, tuple[str, int]] = {}  # each place's search and scroll position
         self._scroll_to: int | None = None
+        self._visit = object()
+        self.first_ids: list[int] = []  # of the page that the window opens on
         self._reveal_id: int | None = None
         self._sorts = {
             kind: Sort(*sort) for kind, sort in context.store.setting("sorts", {}).items()
         }
-        self._listed: tuple[Snapshot, Place, Listing] | None = None  # belongs to the asking lane
+        # The last listing, and what it was made from. It belongs to the asking lane.
+        self._listed: tuple[ref[Snapshot], object, Listing] | None = None
         self.back = action(
             self, "Back", partial(navigator.step, -1), "caret-left", [_Standard.Back]
         )
         self.forward = action(
             self, "Forward", partial(navigator.step, 1), "caret-right", [_Standard.Forward]
         )
-        self.search = QLineEdit(
-            accessibleName="Search", clearButtonEnabled=True, toolTip=_SEARCH_HELP, maxLength=500
+        self.search = having(
+            QLineEdit(clearButtonEnabled=True, maxLength=500),
+            accessibleName="Search",
+            toolTip=_SEARCH_HELP,
         )
         self.search.addAction(
             theme.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
@@ -62,7 +70,10 @@ class Browser(QWidget):
         self.warning.setObjectName("warning")
         self.warning.hide()
         self.page = ListingPage(context)
-        self.special_pages: dict[str, QWidget] = {"problems": ProblemsPage(context)}
+        self.special_pages: dict[str, QWidget] = {
+            "problems": ProblemsPage(context),
+            "map": MapPage(context),
+        }
         self._pages = QStackedWidget()
         for page in (self.page, *self.special_pages.values()):
             self._pages.addWidget(page)
@@ -70,10 +81,10 @@ class Browser(QWidget):
         self.setLayout(column(top, self.warning, self._pages, margins=(12, 10, 8, 6)))
         self.search.textEdited.connect(self._on_typed)
         self.search.returnPressed.connect(self._focus_results)
-        for key, act in [("Down", self._focus_results), ("Esc", partial(self.set_query, ""))]:
-            QShortcut(
-                QKeySequence(key), self.search, act, context=Qt.ShortcutContext.WidgetShortcut
-            )
+        for key, act in [("Down", self._focus_results), ("Esc", self._clear_query)]:
+            shortcut = action(self, "", act, keys=[key])
+            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.search.addAction(shortcut)
         self.page.table.sort_wanted.connect(self._set_sort)
         navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._refresh)
@@ -91,17 +102,23 @@ class Browser(QWidget):
         """Select this track: here if it is on this page, or else among all tracks."""
         self._reveal_id = track_id
         if not self.page.table.isVisible() or track_id not in self.page.table.tracks.ids:
-            self._context.navigator.go(Place("tracks"))
-            self.search.clear()
+            self._search_all_tracks("")
         self._refresh()
+
+    def _clear_query(self) -> None:
+        if self.search.text():
+            self.set_query("")
 
     def _on_typed(self, query: str) -> None:
         if self._place.kind not in _SEARCHED_IN_PLACE:
-            self.search.clear()
-            self._left[Place("tracks")] = query, 0
-            self._context.navigator.go(Place("tracks"))
+            self._search_all_tracks(query)
         self._scroll_to = 0
         self._refresh()
+
+    def _search_all_tracks(self, query: str) -> None:
+        self.search.clear()
+        self._left[Place("tracks")] = query, 0
+        self._context.navigator.go(Place("tracks"))
 
     def _on_moved(self) -> None:
         navigator, results = self._context.navigator, self._results()
@@ -109,7 +126,7 @@ class Browser(QWidget):
             self.search.text(),
             results.verticalScrollBar().value() if results else 0,
         )
-        self._place = navigator.place
+        self._place, self._visit = navigator.place, object()
         query, self._scroll_to = self._left.get(self._place, ("", 0))
         self.search.setText(query)
         kind = self._place.kind if self._place.kind in _SEARCHED_IN_PLACE else "tracks"
@@ -133,20 +150,31 @@ class Browser(QWidget):
 
     def _refresh(self) -> None:
         store, sort = self._context.store, self._sorts.get(self._place.kind)
-        if self._place.kind not in self.special_pages and store.snapshot.revision is not None:
+        has_tracks = store.snapshot.revision is not None or len(store.snapshot.catalogue)
+        if self._place.kind not in self.special_pages and has_tracks:
             self.page.table.show_sort(sort)
             question = partial(
-                self._view, place=self._place, query=self.search.text().strip(), sort=sort
+                self._view,
+                place=self._place,
+                visit=self._visit,
+                query=self.search.text().strip(),
+                sort=sort,
             )
             store.ask(question, self._show, purpose=self)
 
-    def _view(self, snapshot: Snapshot, place: Place, query: str, sort: Sort | None) -> View:
-        earlier, earlier_place, listing = self._listed or (None, None, None)
+    def _view(
+        self, snapshot: Snapshot, place: Place, visit: object, query: str, sort: Sort | None
+    ) -> View:
+        earlier, earlier_visit, listing = self._listed or (None, None, None)
         # Recommendations stay as they are while they are being looked at.
         settled = listing and listing.recommended and (len(listing.ids) or listing.cards)
-        if not listing or place != earlier_place or not (snapshot is earlier or settled):
+        if (
+            not listing
+            or visit is not earlier_visit
+            or not ((earlier and earlier() is snapshot) or settled)
+        ):
             listing = listing_of(snapshot, place)
-            self._listed = snapshot, place, listing
+            self._listed = ref(snapshot), visit, listing
         return view_of(snapshot, place, listing, query, sort)
 
     def _show(self, view: View) -> None:
@@ -155,6 +183,8 @@ class Browser(QWidget):
         self.page.show_view(
             view, in_own_order=not self.search.text() and view.place.kind not in self._sorts
         )
+        if view.place.kind == "tracks" and not self.search.text():
+            self.first_ids = self.page.table.tracks.ids[:_GLIMPSE_ROWS].tolist()
         if self._scroll_to is not None and (results := self._results()):
             results.verticalScrollBar().setValue(self._scroll_to)
         if self._reveal_id and len(

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 from superqt import QFlowLayout
 
 from musrec_desktop.ui import theme
-from musrec_desktop.ui.widgets import clear_layout, draw_line, menu_text, tooltip
+from musrec_desktop.ui.widgets import clear_layout, draw_line, having, menu_text, tooltip
 
 _WIDEST_NAME, _SIDE = 170, 10
 
@@ -20,7 +20,8 @@ class Chip(QAbstractButton):
         self, name: str, act: Callable[[], object], *, strength: float | None = None, hint: str = ""
     ) -> None:
         """`strength`, from 0 to 100, marks an inferred tag."""
-        super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        having(self, focusPolicy=Qt.FocusPolicy.TabFocus)
         self.name, self.strength = name, strength
         self._figure = "" if strength is None else f"  {strength:.0f}%"
         self.setText(menu_text(name))
@@ -32,12 +33,17 @@ class Chip(QAbstractButton):
         self.clicked.connect(lambda: act())
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance
-        text = min(_WIDEST_NAME, width(self.name) + 2) + width(self._figure)
-        return QSize(text + 2 * _SIDE + self.extra_width(), self.fontMetrics().height() + 9)
+        text = min(_WIDEST_NAME, self.fontMetrics().horizontalAdvance(self.name) + 2)
+        return QSize(text + 2 * _SIDE + self.figure_width(), self.fontMetrics().height() + 9)
 
-    def extra_width(self) -> int:
-        return 0
+    def figure_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self._figure)
+
+    def draw_figure(self, painter: QPainter, area: QRect) -> None:
+        painter.setPen(theme.COLOURS["muted"])
+        painter.drawText(
+            area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self._figure
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         solid, active = self.strength is None, self.hasFocus() or self.underMouse()
@@ -50,12 +56,9 @@ class Chip(QAbstractButton):
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius
             )
-            area = self.rect().adjusted(_SIDE, 0, -_SIDE - self.extra_width(), 0)
-            painter.setPen(theme.COLOURS["muted"])
-            painter.drawText(
-                area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self._figure
-            )
-            area.adjust(0, 0, -self.fontMetrics().horizontalAdvance(self._figure), 0)
+            area = self.rect().adjusted(_SIDE, 0, -_SIDE, 0)
+            self.draw_figure(painter, area)
+            area.adjust(0, 0, -self.figure_width(), 0)
             draw_line(painter, area, self.name, ink if solid else "text")
 
 

@@ -5,8 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.ui.covers import Covers
+from musrec_desktop.ui.garbage import Collector
 from musrec_desktop.ui.navigator import Navigator
+from musrec_desktop.ui.online import Online
 from musrec_desktop.ui.player import Player
+from musrec_desktop.ui.radio import Radio
 from musrec_desktop.ui.store import Store
 
 
@@ -16,12 +19,16 @@ class Context(QObject):
     def __init__(self, library: Library, window: QWidget) -> None:
         super().__init__(window)
         self.window = window
+        self._collector = Collector(self)
         self.store = Store(library, self)
         self.player = Player(self.store)
+        self.online = Online(self.store, self.player)
+        self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
         self.navigator = Navigator(self)
 
     def close(self) -> None:
         self.player.close()
+        self.online.close()
         self.covers.close()
         self.store.close()

@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPixmap,
     QPixmapCache,
-    QTransform,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +25,7 @@ from musrec_desktop.ui import theme
 from musrec_desktop.ui.background import Lane
 
 MAX_COVER_PIXELS = 50_000_000
-_CACHE_KILOBYTES = 48_000
+_CACHE_KILOBYTES = 24_000
 _WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
 
 
@@ -51,25 +50,16 @@ class Covers(QObject):
     ) -> None:
         """Without a picture, a symbol on a colour that `name` or the album settles."""
         side = round(area.width() * painter.device().devicePixelRatioF())
-        picture = track and self._picture(track, side)
+        if picture := track and self._picture(track, side):
+            painter.drawPixmap(area, picture)
+            return
+        inset = round(area.width() * 0.3)
         painter.save()
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        _fill_rounded(
+            painter, area, _wash(area, name or (track and (track.album or track.headline)) or "")
         )
-        painter.setPen(Qt.PenStyle.NoPen)
-        if picture:
-            brush, scale = QBrush(picture), area.width() / picture.width()
-            brush.setTransform(QTransform.fromTranslate(area.x(), area.y()).scale(scale, scale))
-        else:
-            brush = _wash(area, name or (track and (track.album or track.headline)) or "")
-        painter.setBrush(brush)
-        radius = min(10, area.width() / 8)
-        painter.drawRoundedRect(area, radius, radius)
-        if not picture:
-            inset = round(area.width() * 0.32)
-            painter.setOpacity(0.45)
-            theme.icon(symbol).paint(painter, area.adjusted(inset, inset, -inset, -inset))
         painter.restore()
+        theme.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
 
     def close(self) -> None:
         self._lane.close()
@@ -132,10 +122,28 @@ def _read_cover(path: bytes, side: int) -> QImage | None:
                 size.scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
             )
             if not (image := reader.read()).isNull():
-                return image.copy(
-                    (image.width() - side) // 2, (image.height() - side) // 2, side, side
+                return _rounded(
+                    image.copy(
+                        (image.width() - side) // 2, (image.height() - side) // 2, side, side
+                    )
                 )
     return None
+
+
+def _rounded(image: QImage) -> QImage:
+    rounded = QImage(image.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    rounded.fill(0)
+    with QPainter(rounded) as painter:
+        _fill_rounded(painter, rounded.rect(), QBrush(image))
+    return rounded
+
+
+def _fill_rounded(painter: QPainter, area: QRect, brush: QBrush) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    radius = max(5, area.width() / 16)
+    painter.drawRoundedRect(area, radius, radius)
 
 
 def _wash(area: QRect, name: str) -> QBrush:

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 import traceback
+from datetime import datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -10,8 +11,9 @@ import platformdirs
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from musrec_desktop.errors import UserError, describe
-from musrec_desktop.ui.dialogs import message_box
+from musrec_desktop.errors import UserError, describe, is_damage
+from musrec_desktop.library.backups import backups
+from musrec_desktop.ui.dialogs.basic import message_box
 
 _log = logging.getLogger("musrec")
 
@@ -29,10 +31,27 @@ def start_log() -> None:
     _log.addHandler(handler)
 
 
+def damage_box(parent: QWidget | None, library_path: Path) -> QMessageBox:
+    """It is accepted if the user wants the newest backup."""
+    text = f"The library {library_path} is damaged. Your music files are not affected.\n\n"
+    if not (copies := backups(library_path)):
+        return message_box(
+            parent, text + "There is no backup. Move the library away to start afresh."
+        )
+    when = datetime.fromtimestamp(copies[0].stat().st_mtime)
+    box = message_box(
+        parent,
+        text + f"musrec can set it aside and go back to the backup of {when:%Y-%m-%d %H:%M}.",
+    )
+    box.addButton("Restore the backup", QMessageBox.ButtonRole.AcceptRole)
+    return box
+
+
 class ErrorReporter(QObject):
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, library_path: Path) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._library_path = window, library_path
+        self.restore_wanted = False
         self.box: QMessageBox | None = None
         self._told: set[str] = set()
 
@@ -49,4 +68,12 @@ class ErrorReporter(QObject):
         if not isinstance(error, UserError | OSError):
             self._told.add(text)
         self.box = message_box(self._window, text, details)
+        if is_damage(error):
+            self._told.add(text)
+            self.box = damage_box(self._window, self._library_path)
+            self.box.accepted.connect(self._close_to_restore)
         self.box.open()
+
+    def _close_to_restore(self) -> None:
+        self.restore_wanted = True
+        self._window.close()

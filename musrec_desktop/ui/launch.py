@@ -5,18 +5,21 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLoggingCategory
+from PySide6.QtCore import QLoggingCategory, QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
-from musrec_desktop.errors import UserError
+from musrec_desktop.errors import DamagedLibraryError, UserError
+from musrec_desktop.library.backups import restore
 from musrec_desktop.library.database import Library, default_path
 from musrec_desktop.ui import single_instance, theme
-from musrec_desktop.ui.dialogs import message_box
-from musrec_desktop.ui.error_reports import start_log
+from musrec_desktop.ui.dialogs.basic import message_box
+from musrec_desktop.ui.error_reports import damage_box, start_log
+from musrec_desktop.ui.widgets import having
 from musrec_desktop.ui.window import Window
 
 # Each call from Qt into Python waits this long at most for a busy thread; the default is 5 ms.
-_THREAD_SWITCH_SECONDS = 0.0002
+_THREAD_SWITCH_SECONDS = 0.00005
+_DESKTOP_AFTER_MS = 1000
 
 
 def launch(library_path: Path | None, paths: list[Path]) -> None:
@@ -25,22 +28,46 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
     if single_instance.hand_over(library_path, paths):
         return
     start_log()
-    try:
-        library = Library.open(library_path)
-    except UserError as error:
-        message_box(None, str(error)).exec()
-        raise
-    window = Window(library)
+    window = Window(_open_library(library_path))
 
     def receive(paths: list[Path]) -> None:
         window.bring_forward()
         window.files.open_paths(paths)
 
     sys.excepthook = lambda _, error, __: window.context.store.failed.emit(error)
-    single_instance.listen(library_path, receive, window)
+    server = single_instance.listen(library_path, receive)
     window.show()
     window.files.open_paths(paths)
+    QTimer.singleShot(_DESKTOP_AFTER_MS, window, lambda: _join_desktop(window))
     application.exec()
+    server.close()
+    if window.errors.restore_wanted:
+        restore(library_path)
+        QProcess.startDetached(sys.executable, sys.orig_argv[1:])
+    # All that was confirmed is written. Threads that wait on a dead drive must not hold us up.
+    os._exit(0)
+
+
+def _open_library(path: Path) -> Library:
+    try:
+        return Library.open(path)
+    except DamagedLibraryError:
+        box = damage_box(None, path)
+        box.exec()
+        if box.buttonRole(box.clickedButton()) != box.ButtonRole.AcceptRole:
+            raise
+        restore(path)
+        return Library.open(path)
+    except UserError as error:
+        message_box(None, str(error)).exec()
+        raise
+
+
+def _join_desktop(window: Window) -> None:
+    if sys.platform == "linux":
+        from musrec_desktop.ui.mpris import Mpris
+
+        Mpris(window)
 
 
 def start_application() -> QApplication:
@@ -50,6 +77,8 @@ def start_application() -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
-    application = QApplication(["musrec"], applicationName="musrec", desktopFileName="musrec")
+    application = having(
+        QApplication(["musrec"]), applicationName="musrec", desktopFileName="musrec"
+    )
     theme.follow_system(application)
     return application

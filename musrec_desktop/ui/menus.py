@@ -9,7 +9,11 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from musrec_desktop.recommend.names import METHODS
 from musrec_desktop.service.places import Place
 from musrec_desktop.ui import playlist_editing
-from musrec_desktop.ui.settings_dialog import SettingsDialog
+from musrec_desktop.ui.commands.tagging import undo_writing
+from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
+from musrec_desktop.ui.dialogs.settings import SettingsDialog
+from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
+from musrec_desktop.ui.radio import TAKES_OVER
 from musrec_desktop.ui.sidebar import PLACES
 from musrec_desktop.ui.widgets import action
 
@@ -49,6 +53,12 @@ def build_menus(window: "Window") -> None:
         )
         for number, (kind, title, icon) in enumerate(PLACES, 1)
     ]
+    takes_over: QAction = make(
+        "Radio takes over when the queue ends",
+        lambda: store.set_setting(TAKES_OVER, takes_over.isChecked()),
+        checkable=True,
+    )
+    takes_over.setChecked(store.setting(TAKES_OVER, False))
     menus: dict[str, list[list[QAction]]] = {
         "&File": [
             [
@@ -65,11 +75,15 @@ def build_menus(window: "Window") -> None:
                 ),
                 make("Import a playlist…", files.import_playlist),
             ],
+            [
+                make("Fetch tags online…", lambda: TagServiceDialog(context).open(), "globe"),
+                window.sidebar.fetching.pause,
+            ],
             [make("Import tags…", files.import_tags), make("Export tags…", files.export_tags)],
             [make("Quit", window.close, "", ["Ctrl+Q", "Ctrl+W"])],
         ],
         "&Edit": [
-            [undo, redo],
+            [undo, redo, make("Undo writing genres", partial(undo_writing, context))],
             [make("Search", browser.focus_search, "magnifying-glass", [_Standard.Find])],
             [make("Settings…", lambda: SettingsDialog(context).open(), "gear", ["Ctrl+,"])],
         ],
@@ -90,7 +104,14 @@ def build_menus(window: "Window") -> None:
             [playback.louder, playback.quieter, playback.mute],
         ],
         "&Track": list(window.selection.groups.values()),
-        "&Discover": [[_method_menu(window).menuAction()]],
+        "&Discover": [
+            window.selection.groups["discover"],
+            [takes_over, make("Stop the radio", context.radio.stop)],
+            [
+                _method_menu(window).menuAction(),
+                make("Blind test…", lambda: BlindTestDialog(context).open()),
+            ],
+        ],
         "&Help": [
             [make("About musrec", lambda: QMessageBox.about(window, "About musrec", _ABOUT))]
         ],

@@ -5,13 +5,17 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from musrec_desktop.online.services import LASTFM
 from musrec_desktop.service.browsing import id_array
 from musrec_desktop.service.discovery import About, about
 from musrec_desktop.service.places import Place
+from musrec_desktop.service.stations import Station
+from musrec_desktop.service.tag_origins import lastfm_page
+from musrec_desktop.ui import tag_editing, theme
 from musrec_desktop.ui.chips import Flow
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.covers import Cover
-from musrec_desktop.ui.tag_chips import tag_chip
+from musrec_desktop.ui.tag_chips import TagChip
 from musrec_desktop.ui.tile_list import TileList
 from musrec_desktop.ui.widgets import (
     STRETCH,
@@ -21,18 +25,22 @@ from musrec_desktop.ui.widgets import (
     action,
     boxed,
     column,
+    having,
     icon_button,
+    link,
     row,
+    set_link,
 )
 
 
 class NowPlaying(QScrollArea):
     def __init__(self, context: Context) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        having(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._context = context
         self._about = About()
-        self._cover = Cover(context.covers, 92)
+        self.cover = Cover(context.covers, 92)
         self.title, self._artist, self._album = (
             Line(scale=1.15, bold=True),
             Line(),
@@ -46,19 +54,30 @@ class NowPlaying(QScrollArea):
         self.similar.doubleClicked.disconnect()
         self.similar.chosen.connect(self._play)
         see_all = action(self, "See more like this, and steer", self._see_all, "arrow-right")
-        self.tag_tools = row(Text("Tags", bold=True), STRETCH)
+        add_tag = action(
+            self,
+            "Tag this song",
+            lambda: tag_editing.ask_to_add(context, [self._about.track_id]),
+            "plus",
+        )
+        radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
+        self.credit = link("", "")
+        self.credit.setFont(theme.font(0.85))
+        self.credit.hide()
         names = column(STRETCH, self.title, self._artist, self._album, STRETCH, spacing=2)
         heading = Line("More like this", bold=True)
         described = column(
-            row(self._cover, names, spacing=12), 6,
-            self.tag_tools, self.chips, self._no_tags, 4,
-            row(heading, icon_button(see_all)), self._no_tracks,
+            row(self.cover, names, spacing=12), 6,
+            row(Line("Tags", bold=True), icon_button(add_tag)),
+            self.chips, self.credit, self._no_tags, 4,
+            row(heading, icon_button(radio), icon_button(see_all), spacing=0), self._no_tracks,
             spacing=6, margins=(6, 0, 6, 0),
         )  # fmt: skip
         self._song = boxed(column(described, self.similar, STRETCH, spacing=2))
         self._idle = Notice()
         self._idle.say(
-            "Nothing is playing\nDouble-click a track to hear it, see its tags and find more like it."
+            "Nothing is playing\nDouble-click a track to hear it, see its tags and find more "
+            "like it."
         )
         self.setWidget(boxed(column(self._song, self._idle, margins=(10, 14, 10, 8)), "inside"))
         context.player.track_changed.connect(self._refresh)
@@ -70,7 +89,7 @@ class NowPlaying(QScrollArea):
         self._song.setVisible(track is not None)
         self._idle.setVisible(track is None)
         if track:
-            self._cover.show_track(track)
+            self.cover.show_track(track)
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
             self._album.show_text(" · ".join(filter(None, [track.album, str(track.year or "")])))
@@ -82,7 +101,11 @@ class NowPlaying(QScrollArea):
             found = found._replace(similar=old.similar)  # never swap what is about to be clicked
         self._about = found
         if not same_song or found.tags != old.tags:
-            self.chips.show_widgets([tag_chip(self._context, tag) for tag in found.tags])
+            self.chips.show_widgets(
+                [TagChip(self._context, tag, found.track_id) for tag in found.tags]
+            )
+        set_link(self.credit, "Tags from Last.fm", lastfm_page(self._context.player.track))
+        self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
         if not same_song:
             self.similar.clearSelection()
         self._no_tags.show_text("" if found.tags else found.no_tags)
@@ -100,6 +123,10 @@ class NowPlaying(QScrollArea):
         track_id = self._about.similar[at].track.id
         self._context.player.recommended.add(track_id)
         self._context.player.play_now([track_id])
+
+    def _start_radio(self) -> None:
+        if track := self._context.player.track:
+            self._context.radio.start(Station(track.title, (track.id,)))
 
     def _see_all(self) -> None:
         if track := self._context.player.track:

@@ -1,45 +1,28 @@
 """The controls along the bottom of the window."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QSlider, QStyle
+from PySide6.QtWidgets import QFrame
 
 from musrec_desktop.text import clock
 from musrec_desktop.ui.commands.playback import PlaybackCommands
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.covers import Cover
-from musrec_desktop.ui.widgets import STRETCH, Line, caption, column, icon_button, row
-
-
-class Slider(QSlider):
-    """Jumps to where it is clicked, and reports only what the user does."""
-
-    def __init__(self, name: str, moved: Callable[[int], object]) -> None:
-        super().__init__(
-            Qt.Orientation.Horizontal, accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
-        self.valueChanged.connect(moved)
-
-    def show_value(self, value: int, maximum: int) -> None:
-        if not self.isSliderDown():
-            self.blockSignals(True)
-            self.setMaximum(maximum)
-            self.setValue(value)
-            self.blockSignals(False)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        x = round(event.position().x()) - 6
-        self.setValue(
-            QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 12)
-        )
-        super().mousePressEvent(event)
+from musrec_desktop.ui.widgets import (
+    STRETCH,
+    Line,
+    Slider,
+    caption,
+    column,
+    having,
+    icon_button,
+    row,
+)
 
 
 class PlayerBar(QFrame):
     def __init__(self, context: Context, commands: PlaybackCommands) -> None:
-        super().__init__(objectName="panel")
+        super().__init__()
+        having(self, objectName="panel")
         self._player = player = context.player
         self._cover, self.title, self._artist = (
             Cover(context.covers, 48),
@@ -80,7 +63,11 @@ class PlayerBar(QFrame):
         self.setLayout(layout)
         for signal in (player.track_changed, player.state_changed, context.store.changed):
             signal.connect(self._show_state)
-        for signal in (player.media.positionChanged, player.media.durationChanged, player.sought):
+        for signal in (
+            player.deck.media.positionChanged,
+            player.deck.media.durationChanged,
+            player.sought,
+        ):
             signal.connect(self._show_position)
         self._show_state()
 
@@ -91,12 +78,12 @@ class PlayerBar(QFrame):
         self._artist.show_text(track.artist if track else "")
         self.position.setEnabled(track is not None)
         self.volume.show_value(round(100 * self._player.volume), 100)
-        self.no_output.setVisible(not self._player.has_output)
+        self.no_output.setVisible(not self._player.deck.has_output)
         self._show_position()
 
     def _show_position(self) -> None:
-        track, now = self._player.track, self._player.milliseconds
-        length = self._player.media.duration() or round(1000 * track.duration if track else 0)
+        track, now = self._player.track, self._player.deck.milliseconds
+        length = self._player.deck.media.duration() or round(1000 * track.duration if track else 0)
         self.position.show_value(now, length)
         self._elapsed.setText(clock(now // 1000))
         self._length.setText(clock(length / 1000))

@@ -14,8 +14,8 @@ from musrec_desktop.library.playlists import (
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.playlist_files import ImportedPlaylist, import_playlist
 from musrec_desktop.text import counted, one_line
-from musrec_desktop.ui import dialogs
 from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.dialogs import basic
 
 
 def ask_to_create(context: Context, ids: Sequence[int], name: str = "") -> None:
@@ -24,14 +24,14 @@ def ask_to_create(context: Context, ids: Sequence[int], name: str = "") -> None:
             partial(create_playlist, name=name, track_ids=list(ids)), partial(_created, context)
         )
 
-    dialogs.ask_text(context.window, "Name the new playlist", "Create", create, text=name)
+    basic.ask_text(context.window, "Name the new playlist", "Create", create, text=name)
 
 
 def ask_to_rename(context: Context, playlist: Playlist) -> None:
     def rename(name: str) -> None:
         _replace(context, "rename playlist", playlist, playlist._replace(name=one_line(name)))
 
-    dialogs.ask_text(context.window, "Rename the playlist", "Rename", rename, text=playlist.name)
+    basic.ask_text(context.window, "Rename the playlist", "Rename", rename, text=playlist.name)
 
 
 def add_tracks(context: Context, playlist: Playlist, ids: Sequence[int]) -> None:
@@ -69,7 +69,7 @@ def ask_to_export(context: Context, name: str, ids: Sequence[int]) -> None:
             lambda _: context.store.said.emit(f"Exported {counted(len(ids), 'track')}"),
         )
 
-    dialogs.choose_target(context.window, "Export as a playlist file", f"{name}.m3u8", export)
+    basic.choose_target(context.window, "Export as a playlist file", f"{name}.m3u8", export)
 
 
 def _created(context: Context, playlist: Playlist) -> None:

@@ -35,7 +35,19 @@ class QueuePanel(QWidget):
             "list-plus",
         )
         self._clear = action(self, "Clear the queue", self._clear_queue, "trash")
-        tools = row(6, self._summary, icon_button(self._save), icon_button(self._clear), spacing=2)
+        self._radio = context.radio
+        self._stop_radio = icon_button(
+            action(self, "Stop the radio", context.radio.stop, "stop-circle")
+        )
+        context.radio.changed.connect(self._show_position)
+        tools = row(
+            6,
+            self._summary,
+            self._stop_radio,
+            icon_button(self._save),
+            icon_button(self._clear),
+            spacing=2,
+        )
         self.setLayout(column(tools, self.tiles, self._empty, margins=(10, 8, 10, 0)))
         player.queue_changed.connect(self._show_queue)
         player.track_changed.connect(self._show_position)
@@ -55,6 +67,9 @@ class QueuePanel(QWidget):
         self._summary.setText(
             f"{counted(len(queue.ids) - queue.position - 1, 'track')} to come" if queue.ids else ""
         )
+        self._stop_radio.setVisible(self._radio.station is not None)
+        if self._radio.station:
+            self._summary.setText(f"Radio from {self._radio.station.name}")
         if tiles.playing_row != queue.position and not tiles.underMouse():
             tiles.scrollTo(
                 tiles.tracks.index(max(0, queue.position - 1), 0), tiles.ScrollHint.PositionAtTop
@@ -63,4 +78,5 @@ class QueuePanel(QWidget):
         tiles.viewport().update()
 
     def _clear_queue(self) -> None:
+        self._radio.stop()
         self._player.change_queue(lambda queue: queue.remove(range(len(queue.ids))))

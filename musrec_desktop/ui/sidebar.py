@@ -7,7 +7,7 @@ from musrec_desktop.service.places import Place
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.activity import Activity
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.widgets import column
+from musrec_desktop.ui.widgets import column, having
 
 PLACES = [  # kind, title, icon
     ("tracks", "Tracks", "music-notes"),
@@ -15,6 +15,8 @@ PLACES = [  # kind, title, icon
     ("artists", "Artists", "users"),
     ("tags", "Tags", "tag"),
     ("playlists", "Playlists", "playlist"),
+    ("mixes", "For you", "sparkle"),
+    ("map", "Map", "map-trifold"),
     ("loved", "Loved", "heart"),
     ("history", "History", "clock-counter-clockwise"),
     ("untagged", "Untagged", "circle-dashed"),
@@ -25,16 +27,22 @@ _KINDS = [kind for kind, _, _ in PLACES]
 
 class Sidebar(QFrame):
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="panel", minimumWidth=150)
+        super().__init__()
+        having(self, objectName="panel", minimumWidth=150)
         self._context = context
-        self.places = QListWidget(
-            objectName="places", accessibleName="Places", iconSize=QSize(18, 18), spacing=1
+        self.places = having(
+            QListWidget(),
+            objectName="places",
+            accessibleName="Places",
+            iconSize=QSize(18, 18),
+            spacing=1,
         )
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for _, title, icon in PLACES:
             QListWidgetItem(theme.icon(icon, "muted"), f" {title}", self.places)
-        self.activity = Activity(context.store)
-        self.setLayout(column(self.places, self.activity, margins=(8, 10, 8, 10)))
+        self.activity = Activity(context.store, "listening")
+        self.fetching = Activity(context.online, "fetching tags")
+        self.setLayout(column(self.places, self.activity, self.fetching, margins=(8, 10, 8, 10)))
         self.places.currentRowChanged.connect(self._go)
         self.places.clicked.connect(lambda index: self._go(index.row()))
         context.navigator.moved.connect(self._show_place)
@@ -51,7 +59,7 @@ class Sidebar(QFrame):
 
     def _show_place(self) -> None:
         kind = self._context.navigator.place.kind
-        section = next((name for name in (kind, f"{kind}s") if name in _KINDS), None)
+        section = next((name for name in (kind, f"{kind}s", f"{kind}es") if name in _KINDS), None)
         self.places.blockSignals(True)
         if section:
             self.places.setCurrentRow(

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 _WAIT_MS = 1000
@@ -23,7 +22,7 @@ def hand_over(library: Path, paths: Sequence[Path]) -> bool:
     return True
 
 
-def listen(library: Path, receive: Callable[[list[Path]], object], parent: QObject) -> None:
+def listen(library: Path, receive: Callable[[list[Path]], object]) -> QLocalServer:
     def read(socket: QLocalSocket) -> None:
         receive(
             [
@@ -39,10 +38,11 @@ def listen(library: Path, receive: Callable[[list[Path]], object], parent: QObje
         socket.disconnected.connect(lambda: read(socket))
 
     QLocalServer.removeServer(_name(library))  # left by a crash, since nobody answered
-    server = QLocalServer(parent)
+    server = QLocalServer()
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     server.newConnection.connect(accept)
     server.listen(_name(library))
+    return server
 
 
 def _name(library: Path) -> str:

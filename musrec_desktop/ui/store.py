@@ -5,32 +5,39 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
-from superqt.utils import QSignalThrottler
 
+from musrec_desktop.jobs.analysis import LISTENING
 from musrec_desktop.jobs.indexer import Indexer
 from musrec_desktop.jobs.progress import Progress
 from musrec_desktop.jobs.refitter import Refitter
+from musrec_desktop.jobs.watcher import Watcher
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.roots import add_root, all_roots
+from musrec_desktop.library.roots import add_roots, all_roots
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.recommend.names import DEFAULT_METHOD
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.background import Lane
 
 Result = TypeVar("Result")
+GLIMPSE = "glimpse"  # a setting: the tracks to read first at the next start
 _REFRESH_MS = 500
 
 
 class Store(QObject):
     changed = Signal()
     progressed = Signal()
-    setting_changed = Signal(str)
+    scanned = Signal()  # every file is listed, though not yet analysed
+    written = Signal()
+    setting_changed = Signal()
     said = Signal(str)  # a quiet message for the user
     failed = Signal(object)
     _reported = Signal(object)
     _refitted = Signal()
+    _disk_changed = Signal()
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,16 +49,19 @@ class Store(QObject):
         self.undo_stack = QUndoStack(self, undoLimit=100)
         self._settings = library.settings()
         self._reading, self._asking, self._writing = Lane(self), Lane(self), Lane(self)
-        for lane in (self._reading, self._asking, self._writing):
+        self._computing, self._pool = Lane(self), WorkerPool()
+        self._watcher = Watcher((), self._disk_changed.emit)
+        self._disk_changed.connect(self.rescan)
+        for lane in (self._reading, self._asking, self._writing, self._computing):
             lane.failed.connect(self.failed)
-        self._throttle = QSignalThrottler(parent=self)
-        self._throttle.setTimeout(_REFRESH_MS)
-        self._throttle.triggered.connect(self.refresh)
+        self._throttle = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._throttle.timeout.connect(self.refresh)
         self._reported.connect(self._on_progress)
         self._refitted.connect(self._load_fit)
         self._indexer = Indexer(library, self._reported.emit, self.failed.emit)
         self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
-        self._reading.run(partial(self._advance, Snapshot.refreshed), self._on_first_read)
+        glimpse = partial(Snapshot.with_glimpse, track_ids=self.setting(GLIMPSE, []))
+        self._reading.run(partial(self._advance, glimpse), self._on_glimpse)
 
     @property
     def method(self) -> str:
@@ -64,7 +74,7 @@ class Store(QObject):
         if self._settings.get(name) != value:
             self._settings[name] = value
             self._writing.run(partial(self.library.set_setting, name, value), purpose=name)
-            self.setting_changed.emit(name)
+            self.setting_changed.emit()
             if name == "method":
                 self._load_fit()
 
@@ -81,15 +91,49 @@ class Store(QObject):
         self, change: Callable[[Library], Result], then: Callable[[Result], object] | None = None
     ) -> None:
         """`then` runs once the snapshot shows the change."""
-        self._writing.run(
-            partial(change, self.library),
-            lambda result: self.refresh(then and partial(then, result)),
-        )
+
+        def done(result: Result) -> None:
+            self.refresh(then and partial(then, result))
+            self.written.emit()
+
+        self._writing.run(partial(change, self.library), done)
 
     def edit(
         self, text: str, do: Callable[[Library], object], undo: Callable[[Library], object]
     ) -> None:
         self.undo_stack.push(_Edit(text, partial(self.write, do), partial(self.write, undo)))
+
+    def edit_reversibly(
+        self,
+        text: str,
+        apply: Callable[[Library, Result], Result],
+        change: Result,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """`apply` makes a change, and returns the change that undoes it."""
+        changes = [change]
+
+        def flip() -> None:
+            self.write(
+                lambda library: changes.append(apply(library, changes.pop())),
+                then and (lambda _: then()),
+            )
+
+        self.undo_stack.push(_Edit(text, flip, flip))
+
+    def after_writes(self, then: Callable[[], object]) -> None:
+        self._writing.run(lambda: None, lambda _: then())
+
+    def compute(
+        self, work: Callable[..., Result], *arguments: object, then: Callable[[Result], object]
+    ) -> None:
+        """In a worker process. `work` gets the library first."""
+
+        def run() -> Result:
+            with WorkerPool() as self._pool:
+                return self._pool.submit(work, self.library, *arguments).result()
+
+        self._computing.run(run, then)
 
     def refresh(self, then: Callable[[], object] | None = None) -> None:
         def publish(snapshot: Snapshot) -> None:
@@ -102,13 +146,14 @@ class Store(QObject):
         )
 
     def add_paths(self, paths: list[Path]) -> None:
-        self.write(
-            lambda library: [add_root(library, path) for path in paths], lambda _: self.rescan()
-        )
+        self.write(partial(add_roots, paths=paths), lambda _: self.rescan())
 
     def rescan(self) -> None:
         self._on_progress(Progress("Looking for music", 0))
         self._indexer.rescan()
+        if (roots := tuple(root.path for root in self.snapshot.roots)) != self._watcher.roots:
+            self._reading.run(self._watcher.close)
+            self._watcher = Watcher(roots, self._disk_changed.emit)
 
     def hurry(self, track: Track) -> None:
         if track.status == "pending":
@@ -120,9 +165,12 @@ class Store(QObject):
         self.progressed.emit()
 
     def close(self) -> None:
-        self._throttle.cancel()
+        self._throttle.stop()
         self._reading.close()
         self._asking.close()
+        self._computing.close()
+        self._pool.close()
+        self._watcher.close()
         self._refitter.close()
         self._indexer.close()
         self._writing.close(finish=True)
@@ -137,14 +185,21 @@ class Store(QObject):
             self.changed.emit()
         self._refitter.check(self.method)
 
-    def _on_first_read(self, snapshot: Snapshot) -> None:
-        self._publish(snapshot)
-        # Queued behind the first page's question, so that the window is usable first.
-        self.ask(lambda _: None, lambda _: self._finish_starting())
+    def _on_glimpse(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.changed.emit()
+        self._after_questions(
+            lambda: self.refresh(lambda: self._after_questions(self._finish_starting))
+        )
+
+    def _after_questions(self, then: Callable[[], object]) -> None:
+        """So that what there is to show is shown before more work begins."""
+        self.ask(lambda _: None, lambda _: QTimer.singleShot(0, self, then))
 
     def _finish_starting(self) -> None:
         self._load_fit()
-        self._reading.run(self.snapshot.catalogue.prepare)
+        self._reading.run(self.snapshot.prepare)
+        self._computing.run(partial(back_up_if_due, self.library))
         if self.snapshot.roots:
             self.rescan()
 
@@ -157,11 +212,18 @@ class Store(QObject):
             self.refresh(partial(self._show_progress, None))
         else:
             self._show_progress(progress)
-            self._throttle.throttle()
+            if not self._throttle.isActive():
+                self._throttle.start()
 
     def _show_progress(self, progress: Progress | None) -> None:
+        if _is_scanning(self.progress) and not _is_scanning(progress):
+            self.scanned.emit()
         self.progress = progress
         self.progressed.emit()
+
+
+def _is_scanning(progress: Progress | None) -> bool:
+    return progress is not None and progress.activity != LISTENING
 
 
 class _Edit(QUndoCommand):

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -9,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+_RESOURCES = Path(str(files("musrec_desktop") / "resources"))
 _SCHEMES = {  # light, dark
     "page": ("#ffffff", "#1b1b20"),
     "panel": ("#f5f5f8", "#131317"),
@@ -19,6 +21,7 @@ _SCHEMES = {  # light, dark
     "faint": ("#a6a6b2", "#61616e"),
     "accent": ("#5747d6", "#aaa0ff"),
     "on_accent": ("#ffffff", "#17142e"),
+    "ticked": ("#5747d6", "#6f60ea"),
     "tint": ("#e7e4fc", "#35314f"),
 }
 _PALETTE = {
@@ -52,8 +55,8 @@ def apply_scheme(application: QApplication, scheme: Qt.ColorScheme) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], COLOURS["faint"])
     application.setPalette(palette)
-    sheet = files("musrec_desktop").joinpath("resources/style.qss").read_text(encoding="utf-8")
-    application.setStyleSheet(Template(sheet).substitute(values))
+    sheet = (_RESOURCES / "style.qss").read_text(encoding="utf-8")
+    application.setStyleSheet(Template(sheet).substitute(values, resources=_RESOURCES.as_posix()))
 
 
 def is_dark() -> bool:
@@ -61,18 +64,24 @@ def is_dark() -> bool:
 
 
 @cache
-def icon(name: str, colour: str = "text") -> QIcon:
+def icon(name: str, colour: str = "text", *, opacity: float = 1.0) -> QIcon:
     """A Phosphor icon; it takes the accent when its button is checked."""
     shade = COLOURS[colour]
     made: QIcon = qtawesome.icon(
-        f"ph.{name}", color=shade, color_on=COLOURS["accent"], color_on_active=COLOURS["accent"],
-        color_active=shade, color_selected=shade, color_disabled=COLOURS["faint"],
-    )  # fmt: skip
+        f"ph.{name}",
+        opacity=opacity,
+        color=shade,
+        color_on=COLOURS["accent"],
+        color_on_active=COLOURS["accent"],
+        color_active=shade,
+        color_selected=shade,
+        color_disabled=COLOURS["faint"],
+    )
     return made
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(files("musrec_desktop") / "resources/musrec.svg"))
+    return QIcon(str(_RESOURCES / "musrec.svg"))
 
 
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:

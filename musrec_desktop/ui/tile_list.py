@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.track_list import Index, TrackList, TrackModel
-from musrec_desktop.ui.widgets import draw_line, highlight
+from musrec_desktop.ui.track_list import TrackList, TrackModel
+from musrec_desktop.ui.widgets import Index, draw_line, highlight
 
 _PADDING = 6
 

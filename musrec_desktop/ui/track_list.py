@@ -1,7 +1,5 @@
 """What every list of tracks can do: select, drag, drop, play and open a menu."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +8,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QMimeData,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     QUrl,
     Signal,
@@ -32,8 +28,8 @@ from musrec_desktop.arrays import Ints
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.widgets import Index, having
 
-Index = QModelIndex | QPersistentModelIndex
 _MOST_FILES_DRAGGED = 5000
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
@@ -76,9 +72,8 @@ class TrackList(QTableView):
     removed = Signal(object)  # rows
 
     def __init__(self, context: Context, model: TrackModel, name: str, row_height: int) -> None:
-        super().__init__(
-            accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False
-        )
+        super().__init__(showGrid=False, wordWrap=False)
+        having(self, accessibleName=name, tabKeyNavigation=False)
         self.context, self.tracks = context, model
         self.can_reorder = self.can_remove = False
         self._drop_row: int | None = None
@@ -109,8 +104,10 @@ class TrackList(QTableView):
 
     def selected_rows(self) -> Ints:
         """From ranges, since `selectedRows` takes seconds on a big library."""
+        selection = self.selectionModel().selection()
         spans = [
-            np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()
+            np.arange(span.top(), span.bottom() + 1)
+            for span in map(selection.at, range(selection.count()))
         ]
         return np.unique(np.concatenate([np.empty(0, np.int64), *spans]))
 
@@ -165,9 +162,7 @@ class TrackList(QTableView):
             self.selected_ids()[:_MOST_FILES_DRAGGED]
         )
         data = QMimeData()
-        data.setUrls(
-            [QUrl.fromEncoded(Path(os.fsdecode(track.path)).as_uri().encode()) for track in tracks]
-        )
+        data.setUrls([QUrl.fromEncoded(track.uri.encode()) for track in tracks])
         return data
 
     def startDrag(self, actions: Qt.DropAction) -> None:

@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QSlider,
     QStyle,
     QStyleOptionViewItem,
     QToolButton,
@@ -23,11 +25,21 @@ from PySide6.QtWidgets import (
 
 from musrec_desktop.ui import theme
 
+Target = TypeVar("Target", bound=QObject)
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
+Index = QModelIndex | QPersistentModelIndex
 Keys = Sequence[str | QKeySequence.StandardKey]
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def having(target: Target, **properties: object) -> Target:
+    """Sets Qt properties. Constructors take them too, but the type stubs omit inherited ones."""
+    for name, value in properties.items():
+        if not target.setProperty(name, value):
+            raise AttributeError(f"{type(target).__name__} has no property {name} for {value!r}")
+    return target
 
 
 def tooltip(text: str) -> str:
@@ -100,11 +112,24 @@ def caption(text: str = "") -> Text:
     return label
 
 
+def link(text: str, address: str) -> QLabel:
+    label = QLabel(
+        openExternalLinks=True, textInteractionFlags=Qt.TextInteractionFlag.TextBrowserInteraction
+    )
+    set_link(label, text, address)
+    return label
+
+
+def set_link(label: QLabel, text: str, address: str) -> None:
+    label.setText(f'<a href="{html.escape(address)}">{html.escape(text)}</a>')
+
+
 def button(
     text: str, act: Callable[[], object], icon: str = "", *, primary: bool = False
 ) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setProperty("primary", primary)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if primary else "text"))
     made.clicked.connect(lambda: act())
@@ -112,7 +137,7 @@ def button(
 
 
 def icon_button(action: QAction, size: int = 18) -> QToolButton:
-    made = QToolButton(iconSize=QSize(size, size), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = having(QToolButton(), iconSize=QSize(size, size), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setDefaultAction(action)
     return made
 
@@ -153,7 +178,7 @@ def clear_layout(layout: QLayout) -> None:
 
 
 def rule() -> QFrame:
-    line = QFrame(objectName="rule")
+    line = having(QFrame(), objectName="rule")
     line.setFixedHeight(1)
     return line
 
@@ -171,9 +196,32 @@ def column(
 
 
 def boxed(layout: QLayout, name: str = "") -> QFrame:
-    frame = QFrame(objectName=name)
+    frame = having(QFrame(), objectName=name)
     frame.setLayout(layout)
     return frame
+
+
+class Slider(QSlider):
+    """Jumps to where it is clicked, and reports only what the user does."""
+
+    def __init__(self, name: str, moved: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        having(self, accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.valueChanged.connect(moved)
+
+    def show_value(self, value: int, maximum: int) -> None:
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setMaximum(maximum)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x = round(event.position().x()) - 6
+        self.setValue(
+            QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 12)
+        )
+        super().mousePressEvent(event)
 
 
 class Notice(QWidget):

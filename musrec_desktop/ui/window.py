@@ -11,9 +11,11 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.service.problems import Health, health
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.browser import Browser
+from musrec_desktop.ui.commands.discovery import discovery_commands
 from musrec_desktop.ui.commands.files import FileCommands
 from musrec_desktop.ui.commands.playback import PlaybackCommands
 from musrec_desktop.ui.commands.selection import SelectionCommands
+from musrec_desktop.ui.commands.tagging import tagging_commands
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.error_reports import ErrorReporter
 from musrec_desktop.ui.menus import build_menus
@@ -21,19 +23,21 @@ from musrec_desktop.ui.now_playing import NowPlaying
 from musrec_desktop.ui.player_bar import PlayerBar
 from musrec_desktop.ui.queue_panel import QueuePanel
 from musrec_desktop.ui.sidebar import Sidebar
+from musrec_desktop.ui.store import GLIMPSE
 from musrec_desktop.ui.toast import Toast
 from musrec_desktop.ui.welcome import Welcome
-from musrec_desktop.ui.widgets import boxed, column, rule
+from musrec_desktop.ui.widgets import boxed, column, having, rule
 
 
 class Window(QMainWindow):
     def __init__(self, library: Library) -> None:
-        super().__init__(
-            windowTitle="musrec", windowIcon=theme.application_icon(), acceptDrops=True
-        )
+        super().__init__()
+        having(self, windowTitle="musrec", windowIcon=theme.application_icon(), acceptDrops=True)
         self.context = context = Context(library, self)
-        self.errors = ErrorReporter(self)
+        self.errors = ErrorReporter(self, library.path)
         self.files, self.selection = FileCommands(context), SelectionCommands(context)
+        self.selection.groups["discover"] += discovery_commands(context, self.selection)
+        self.selection.groups["tag"] += tagging_commands(context, self.selection)
         self.sidebar, self.browser = Sidebar(context), Browser(context)
         self.playback = PlaybackCommands(context, self.browser.page.play_button.click)
         self.now_playing, self.queue = NowPlaying(context), QueuePanel(context)
@@ -62,8 +66,10 @@ class Window(QMainWindow):
         self.activateWindow()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.context.store.refresh()  # a command may have changed the library meanwhile
+        # A command may have changed the library meanwhile.
+        activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
+        if activated and self.context.store.snapshot.revision is not None:
+            self.context.store.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if not event.source() and any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -87,11 +93,15 @@ class Window(QMainWindow):
         }
         if self._screens.currentWidget() is not self.welcome:
             self.context.store.set_setting("window", layout)
+            queue = self.context.player.queue
+            self.context.store.set_setting(
+                GLIMPSE, self.browser.first_ids + queue.ids[queue.position :][:20]
+            )
         self.context.close()
 
     def _lay_out(self) -> None:
         saved = self.context.store.setting("window", {})
-        self._panel = QTabWidget(accessibleName="Side panel")
+        self._panel = having(QTabWidget(), accessibleName="Side panel")
         self._panel.tabBar().setDrawBase(False)
         self._panel.addTab(self.now_playing, "Now playing")
         self._panel.addTab(self.queue, "Queue")

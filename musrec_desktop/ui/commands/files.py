@@ -8,8 +8,9 @@ from musrec_desktop.library.formats import AUDIO_SUFFIXES
 from musrec_desktop.library.m3u import PLAYLIST_SUFFIXES
 from musrec_desktop.library.tracks import Track, find_track
 from musrec_desktop.service import tag_files
-from musrec_desktop.ui import dialogs, playlist_editing
+from musrec_desktop.ui import playlist_editing
 from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.dialogs import basic
 
 
 class FileCommands:
@@ -29,13 +30,13 @@ class FileCommands:
             self._play_when_listed()
 
     def add_folder(self) -> None:
-        dialogs.choose_folder(
+        basic.choose_folder(
             self._context.window, "Choose your music folder", lambda path: self.open_paths([path])
         )
 
     def import_playlist(self) -> None:
         then = partial(playlist_editing.import_file, self._context)
-        dialogs.choose_file(
+        basic.choose_file(
             self._context.window, "Import a playlist", "Playlists (*.m3u *.m3u8)", then
         )
 
@@ -46,7 +47,7 @@ class FileCommands:
                 lambda report: self._store.said.emit(str(report)),
             )
 
-        dialogs.choose_file(self._context.window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
+        basic.choose_file(self._context.window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
 
     def export_tags(self) -> None:
         def write(path: Path) -> None:
@@ -55,7 +56,7 @@ class FileCommands:
                 lambda _: self._store.said.emit("Exported the tags"),
             )
 
-        dialogs.choose_target(self._context.window, "Export tags", "tags.csv", write)
+        basic.choose_target(self._context.window, "Export tags", "tags.csv", write)
 
     def _play_when_listed(self) -> None:
         if paths := self._to_play:

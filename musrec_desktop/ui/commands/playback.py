@@ -24,16 +24,10 @@ class PlaybackCommands:
         self.previous = make("Previous", player.previous, "skip-back-fill", ["Ctrl+Left"])
         self.next = make("Next", player.next, "skip-forward-fill", ["Ctrl+Right"])
         self.rewind = make(
-            "Back 10 seconds",
-            lambda: player.seek(player.milliseconds - _SEEK_MS),
-            "",
-            ["Shift+Left"],
+            "Back 10 seconds", partial(player.seek_by, -_SEEK_MS), "", ["Shift+Left"]
         )
         self.wind = make(
-            "Forward 10 seconds",
-            lambda: player.seek(player.milliseconds + _SEEK_MS),
-            "",
-            ["Shift+Right"],
+            "Forward 10 seconds", partial(player.seek_by, _SEEK_MS), "", ["Shift+Right"]
         )
         self.louder = make(
             "Louder", lambda: player.set_volume(player.volume + _VOLUME_STEP), "", ["Ctrl+Up"]
@@ -42,7 +36,9 @@ class PlaybackCommands:
             "Quieter", lambda: player.set_volume(player.volume - _VOLUME_STEP), "", ["Ctrl+Down"]
         )
         self.mute = make(
-            "Mute", lambda: player.output.setMuted(not player.output.isMuted()), checkable=True
+            "Mute",
+            lambda: player.deck.output.setMuted(not player.deck.output.isMuted()),
+            checkable=True,
         )
         self.shuffle = make(
             "Shuffle",
@@ -67,7 +63,7 @@ class PlaybackCommands:
         for signal in (
             player.state_changed,
             player.track_changed,
-            player.output.mutedChanged,
+            player.deck.output.mutedChanged,
             context.store.changed,
         ):
             signal.connect(self._show_state)
@@ -94,7 +90,9 @@ class PlaybackCommands:
             theme.icon("pause-fill" if player.wants_to_play else "play-fill", "on_accent")
         )
         self.play.setIconVisibleInMenu(False)
-        self.mute.setIcon(theme.icon("speaker-x" if player.output.isMuted() else "speaker-high"))
+        self.mute.setIcon(
+            theme.icon("speaker-x" if player.deck.output.isMuted() else "speaker-high")
+        )
         self.shuffle.setChecked(player.queue.shuffled)
         self.repeat.setChecked(player.queue.repeat != "off")
         self.repeat.setText(f"Repeat: {player.queue.repeat}")

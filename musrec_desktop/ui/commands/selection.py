@@ -24,9 +24,8 @@ from musrec_desktop.ui.widgets import Keys, action, menu_text, popup_menu
 class SelectionCommands:
     def __init__(self, context: Context) -> None:
         self._context, player = context, context.player
-        self.more_like = self.command("More like this", self._more_like, "sparkle", ["Ctrl+M"])
-        self._playlists = QMenu("Add to playlist", context.window)
-        self._playlists.aboutToShow.connect(self._list_playlists)
+        self.playlists = QMenu("Add to playlist", context.window)
+        self.playlists.aboutToShow.connect(self._list_playlists)
         self.groups: dict[str, list[QAction]] = {
             "play": [
                 self.command("Play now", player.play_now, "play"),
@@ -36,9 +35,9 @@ class SelectionCommands:
                 self.command(
                     "Add to queue", partial(self._queue, player.enqueue), "queue", ["Ctrl+Return"]
                 ),
-                self._playlists.menuAction(),
+                self.playlists.menuAction(),
             ],
-            "discover": [self.more_like],
+            "discover": [],
             "judge": [
                 self.command(
                     "Love or unlove",
@@ -51,6 +50,7 @@ class SelectionCommands:
                     "prohibit",
                 ),
             ],
+            "tag": [],
             "find": [
                 self.command(
                     "Go to album", lambda ids: context.navigator.go(Place("album", ids=(ids[0],)))
@@ -86,7 +86,7 @@ class SelectionCommands:
         focused = self._context.window.focusWidget()
         if isinstance(focused, CardGrid) and focused.selected_ids() == ids:
             return focused.cards[focused.currentIndex().row()].title
-        return self._first(ids).title if len(ids) == 1 else f"these {counted(len(ids), 'track')}"
+        return self.first(ids).title if len(ids) == 1 else f"these {counted(len(ids), 'track')}"
 
     def fill(self, menu: QMenu) -> None:
         for group in self.groups.values():
@@ -104,34 +104,30 @@ class SelectionCommands:
             )
         menu.popup(point)
 
-    def _first(self, ids: list[int]) -> Track:
+    def first(self, ids: list[int]) -> Track:
         return self._context.store.snapshot.catalogue.select(ids[:1])[0]
-
-    def _more_like(self, ids: list[int]) -> None:
-        self._context.store.hurry(self._first(ids))
-        self._context.navigator.go(Place("similar", self.name(ids), tuple(ids)))
 
     def _queue(self, add: Callable[[list[int]], None], ids: list[int]) -> None:
         add(ids)
         self._context.store.said.emit(f"Queued {counted(len(ids), 'track')}")
 
     def _go_to_artist(self, ids: list[int]) -> None:
-        self._context.navigator.go(Place("artist", main_artist(self._first(ids))))
+        self._context.navigator.go(Place("artist", main_artist(self.first(ids))))
 
     def _show_folder(self, ids: list[int]) -> None:
-        folder = Path(os.fsdecode(self._first(ids).path)).parent
+        folder = Path(os.fsdecode(self.first(ids).path)).parent
         if not QDesktopServices.openUrl(QUrl.fromEncoded(folder.as_uri().encode())):
             self._context.store.said.emit("No file manager could be opened")
 
     def _list_playlists(self) -> None:
         context, ids = self._context, self.ids()
-        self._playlists.clear()
-        self._playlists.addAction(
+        self.playlists.clear()
+        self.playlists.addAction(
             "New playlist…", partial(playlist_editing.ask_to_create, context, ids)
         )
-        self._playlists.addSeparator()
+        self.playlists.addSeparator()
         for playlist in context.store.snapshot.playlists:
-            self._playlists.addAction(
+            self.playlists.addAction(
                 menu_text(playlist.name),
                 partial(playlist_editing.add_tracks, context, playlist, ids),
             )

@@ -1,6 +1,5 @@
 """A grid of albums, artists, tags, playlists or mixes."""
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
@@ -8,10 +7,9 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from musrec_desktop.service.places import Card
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.track_list import Index
-from musrec_desktop.ui.widgets import draw_line, highlight
+from musrec_desktop.ui.widgets import Index, draw_line, highlight
 
-_COVER, _SMALL_COVER, _PADDING = 148, 44, 8
+_COVER, _SMALL_COVER, _PADDING = 136, 44, 8
 _SYMBOLS = {
     "album": "disc",
     "artist": "user",
@@ -58,11 +56,10 @@ class CardGrid(QListView):
 
     def selected_ids(self) -> list[int]:
         index = self.currentIndex()
-        ids: list[int] = np.asarray(self.cards[index.row()].ids).tolist() if index.isValid() else []
-        return ids
+        return self.cards[index.row()].ids if index.isValid() else []
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.selectionModel().hasSelection():
+        if self.selected_ids():
             self.context.track_menu_wanted.emit(self, event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -115,9 +112,7 @@ class _CardDelegate(QStyledItemDelegate):
             )
         else:
             cover = QRect(inside.topLeft(), QSize(inside.width(), inside.width()))
-            track = (
-                grid.context.store.snapshot.catalogue.get(card.ids[0]) if len(card.ids) else None
-            )
+            track = grid.context.store.snapshot.catalogue.get(card.ids[0]) if card.ids else None
             line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), line_height)
         name = "" if card.place.kind == "album" else card.title
         grid.context.covers.draw(painter, cover, track, _SYMBOLS[card.place.kind], name)

@@ -4,19 +4,21 @@ import random
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from musrec_desktop.library.playlists import Playlist
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.play_queue import moved
+from musrec_desktop.service.stations import Station
 from musrec_desktop.service.views import View
-from musrec_desktop.ui import playlist_editing
+from musrec_desktop.ui import playlist_editing, tag_editing
 from musrec_desktop.ui.chips import Flow, Link
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.covers import Cover
 from musrec_desktop.ui.pages.card_grid import CardGrid
+from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.pages.track_table import TrackTable
-from musrec_desktop.ui.tag_chips import tag_chip
+from musrec_desktop.ui.tag_chips import TagChip
 from musrec_desktop.ui.widgets import (
     STRETCH,
     Line,
@@ -27,6 +29,7 @@ from musrec_desktop.ui.widgets import (
     caption,
     column,
     icon_button,
+    link,
     row,
 )
 
@@ -52,19 +55,27 @@ class ListingPage(QWidget):
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         shuffle = icon_button(action(self, "Play in random order", self._shuffle, "shuffle"))
         self.play_button = button("Play", partial(self._play, 0), "play-fill", primary=True)
-        self._tools = boxed(row(self.play_button, shuffle, more, spacing=4))
+        self.accept_all = button("Accept tags", self._accept_inferred, "check")
+        self.steering = SteeringBar(context)
+        self.credit = link("Includes tags from Last.fm", "https://www.last.fm/")
+        self._tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))
         names = column(STRETCH, self.title, self.summary, STRETCH, spacing=2)
         self.heading = column(
             row(self._cover, names, self._tools, spacing=14),
             self._chips,
+            self.steering,
             spacing=10,
             margins=(7, 4, 7, 4),
         )
-        layout = column(self.heading, self.body, self.related)
+        layout = column(self.heading, self.body, self.related, self.credit)
         layout.setStretchFactor(self.body, 1)
+        for footer in (self.related, self.credit):
+            footer.setContentsMargins(7, 0, 7, 4)
         self.setLayout(layout)
         self._cover.hide()
         self._tools.hide()
+        self.credit.hide()
+        self._tools.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.table.chosen.connect(self._play)
         self.table.reordered.connect(self._reorder)
         self.table.removed.connect(self._remove)
@@ -85,6 +96,9 @@ class ListingPage(QWidget):
             listing.cards is None and (len(shown) > 0 or view.place.kind == "playlist")
         )
         self.play_button.setEnabled(len(shown) > 0)
+        self.accept_all.setVisible(view.place.kind == "untagged")
+        shows_tags = bool(listing.tags) or view.place.kind in ("tag", "tags")
+        self.credit.setVisible(shows_tags and self._context.store.snapshot.has_lastfm_tags)
         if listing.has_cover:
             self._cover.show_track(self._context.store.snapshot.catalogue.get(listing.ids[0]))
         if not old or (old.listing.tags, old.listing.related) != (listing.tags, listing.related):
@@ -110,7 +124,7 @@ class ListingPage(QWidget):
         self.table.can_reorder = self.table.can_remove and in_own_order
 
     def _show_chips(self, view: View) -> None:
-        self._chips.show_widgets([tag_chip(self._context, tag) for tag in view.listing.tags])
+        self._chips.show_widgets([TagChip(self._context, tag) for tag in view.listing.tags])
         links: list[QWidget] = [
             Link(card.title, partial(self._context.navigator.go, card.place), hint=card.subtitle)
             for card in view.listing.related
@@ -122,6 +136,17 @@ class ListingPage(QWidget):
             self._context.player.recommended.update(self.ids)
         self._context.player.play_tracks(self.ids, start)
 
+    def _accept_inferred(self) -> None:
+        """Of the selected tracks, or of all that are shown."""
+        tag_editing.accept_inferred(self._context, self.table.selected_ids() or self.ids)
+
+    def _station(self, place: Place) -> Station:
+        if place.kind == "tag":
+            return Station(place.name, tag=place.name)
+        if place.kind == "similar":
+            return Station(place.name, place.ids, wishes=place.wishes)
+        return Station(self.title.text(), tuple(self.ids))
+
     def _shuffle(self) -> None:
         self._context.player.play_tracks(random.sample(self.ids, len(self.ids)))
 
@@ -132,6 +157,9 @@ class ListingPage(QWidget):
             menu.addAction(
                 "More like these",
                 partial(context.navigator.go, Place("similar", title, tuple(ids))),
+            )
+            menu.addAction(
+                "Start radio", partial(context.radio.start, self._station(context.navigator.place))
             )
             menu.addAction("Add to queue", partial(context.player.enqueue, ids))
             menu.addSeparator()

@@ -8,9 +8,9 @@ from musrec_desktop.library.inventory import forget_missing
 from musrec_desktop.library.tracks import status_counts
 from musrec_desktop.service.problems import Problem, problems, retry_failed
 from musrec_desktop.text import counted
-from musrec_desktop.ui import dialogs
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.widgets import Line, Notice, Text, boxed, button, column, row
+from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.widgets import Line, Notice, Text, boxed, button, column, having, row
 
 
 class ProblemsPage(QWidget):
@@ -18,7 +18,7 @@ class ProblemsPage(QWidget):
         super().__init__()
         self._store = context.store
         self.lines = QStringListModel(self)
-        self._list = QListView(accessibleName="Problems", uniformItemSizes=True, spacing=4)
+        self._list = having(QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems")
         self._list.setModel(self.lines)
         self._list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -39,6 +39,7 @@ class ProblemsPage(QWidget):
         for widget in (self._list, self._none):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
+        self.setFocusProxy(self._list)
         context.store.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -69,7 +70,7 @@ class ProblemsPage(QWidget):
         self._store.write(retry_failed, lambda _: self._store.rescan())
 
     def _ask_to_forget(self) -> None:
-        dialogs.confirm(
+        basic.confirm(
             self,
             "Forget every offline track?",
             "Their plays, loves, tags and places in playlists go too, and this cannot be undone. "

@@ -13,8 +13,8 @@ from musrec_desktop.service.views import Sort
 from musrec_desktop.text import clock, shown_path
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.track_list import Index, TrackList, TrackModel
-from musrec_desktop.ui.widgets import LEFT, draw_line, popup_menu, tooltip
+from musrec_desktop.ui.track_list import TrackList, TrackModel
+from musrec_desktop.ui.widgets import LEFT, Index, draw_line, popup_menu, tooltip
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
@@ -112,7 +112,7 @@ class _Delegate(QStyledItemDelegate):
 
 def _symbol(track: Track, playing: bool) -> tuple[str, str] | None:
     if not track.available:
-        return "warning-circle" if track.status == "failed" else "plugs", "muted"
+        return "warning-circle" if track.status == "failed" else "link-break", "muted"
     if track.opinion:
         return ("heart-fill", "accent") if track.opinion == Opinion.LOVED else ("prohibit", "muted")
     return ("speaker-high", "accent") if playing else None

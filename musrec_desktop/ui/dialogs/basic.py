@@ -1,7 +1,8 @@
-"""Questions to the user. None of them blocks, and all show their text as it is."""
+"""The dialog that the others build on, and the simplest questions."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import (
@@ -13,18 +14,33 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QWidget,
 )
+from shiboken6 import isValid
 
-from musrec_desktop.ui.widgets import Part, Text, column
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.store import Store
+from musrec_desktop.ui.widgets import Part, Text, column, having
+
+Result = TypeVar("Result")
 
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        having(self, windowTitle=title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(440)
         self.buttons = QDialogButtonBox(self)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+
+    def while_open(self, then: Callable[[Result], object]) -> Callable[[Result], object]:
+        """For an answer that may come after the dialog has gone."""
+        return lambda result: then(result) if isValid(self) else None
+
+    def ask(
+        self, store: Store, question: Callable[[Snapshot], Result], then: Callable[[Result], object]
+    ) -> None:
+        store.ask(question, self.while_open(then))
 
     def lay_out(self, *parts: Part, accept: str = "", reject: str = "Cancel") -> None:
         if accept:
@@ -58,7 +74,10 @@ def ask_text(
     text: str = "",
     choices: Sequence[str] = (),
 ) -> None:
-    dialog, field = Dialog(parent, title), QLineEdit(text, accessibleName=title, maxLength=200)
+    dialog, field = (
+        Dialog(parent, title),
+        having(QLineEdit(text, maxLength=200), accessibleName=title),
+    )
     completer = QCompleter(list(choices), field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     field.setCompleter(completer)

@@ -10,11 +10,27 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.indexer import default_cores
 from musrec_desktop.jobs.workers import core_count
+from musrec_desktop.library.outbox import SIGNED_IN
+from musrec_desktop.library.owner_tags import hidden_names
 from musrec_desktop.library.roots import remove_root
+from musrec_desktop.online.services import TAG_SERVICE, TITLES
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui import dialogs
+from musrec_desktop.ui import tag_editing
+from musrec_desktop.ui.chips import Flow, Link
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.widgets import Line, action, column, icon_button, row
+from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.sign_in import SignInDialog
+from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
+from musrec_desktop.ui.widgets import (
+    Line,
+    action,
+    button,
+    caption,
+    column,
+    having,
+    icon_button,
+    row,
+)
 
 
 class FolderList(QWidget):
@@ -22,13 +38,15 @@ class FolderList(QWidget):
         self, title: str, add: Callable[[Path], object], remove: Callable[[int], object]
     ) -> None:
         super().__init__()
-        self.folders = QListWidget(accessibleName=title, textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.folders = having(
+            QListWidget(), accessibleName=title, textElideMode=Qt.TextElideMode.ElideMiddle
+        )
         self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.folders.setFixedHeight(3 * self.fontMetrics().height() + 12)
         self.add = action(
             self,
             f"Add to {title.lower()}",
-            partial(dialogs.choose_folder, self, title, add),
+            partial(basic.choose_folder, self, title, add),
             "plus",
         )
         self.remove = action(
@@ -48,7 +66,7 @@ class FolderList(QWidget):
             self.folders.addItems(names)
 
 
-class SettingsDialog(dialogs.Dialog):
+class SettingsDialog(basic.Dialog):
     def __init__(self, context: Context) -> None:
         super().__init__(context.window, "Settings")
         self._context, self._store = context, context.store
@@ -56,29 +74,81 @@ class SettingsDialog(dialogs.Dialog):
             "Music folders", lambda path: self._store.add_paths([path]), self._ask_to_remove
         )
         self.excluded = FolderList("Excluded folders", self._exclude, self._include)
-        self.cores = QSpinBox(minimum=1, maximum=core_count(), accessibleName="Processor cores")
+        self.cores = having(
+            QSpinBox(minimum=1, maximum=core_count()), accessibleName="Processor cores"
+        )
+        self.cores.setFixedWidth(72)
         self.cores.setValue(self._store.setting("cores", default_cores()))
         self.cores.valueChanged.connect(partial(self._set_and_rescan, "cores"))
-        self.replaygain = QCheckBox(
-            "Even out loudness with ReplayGain", checked=self._store.setting("replaygain", True)
+        self.replaygain = having(
+            QCheckBox("Even out loudness with ReplayGain"),
+            checked=self._store.setting("replaygain", True),
         )
         self.replaygain.toggled.connect(self._set_replaygain)
         cores = row(Line("Processor cores for listening"), self.cores)
-        self.lay_out(self.roots, self.excluded, cores, self.replaygain, reject="Close")
+        self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
+        self.fetch, self.scrobble = (
+            button("", self._toggle_fetching),
+            button("", self._toggle_scrobbling),
+        )
+        online = column(
+            Line("Online", bold=True),
+            row(self._fetching, self.fetch),
+            row(self._scrobbling, self.scrobble),
+            spacing=4,
+        )
+        self.lay_out(
+            self.roots, self.excluded, cores, self.replaygain, online, self.hidden, reject="Close"
+        )
         self.setMinimumWidth(520)
-        self._store.changed.connect(self._show_folders)
-        self._show_folders()
+        self._store.changed.connect(self._show)
+        self._store.setting_changed.connect(self._show)
+        self._show()
 
-    def _show_folders(self) -> None:
+    def _show(self) -> None:
+        service, user = self._store.setting(TAG_SERVICE), self._store.setting(SIGNED_IN)
+        self._fetching.setText(
+            f"Tags are fetched from {TITLES[service]}" if service else "No tags are fetched"
+        )
+        self.fetch.setText("Stop" if service else "Fetch tags…")
+        self._scrobbling.setText(
+            f"Scrobbling to Last.fm as {user}" if user else "Nothing is scrobbled"
+        )
+        self.scrobble.setText("Sign out" if user else "Sign in…")
+        self.ask(self._store, lambda snapshot: hidden_names(snapshot.library), self._show_hidden)
         self.roots.show_paths([root.path for root in self._store.snapshot.roots])
         self.excluded.show_paths(list(map(os.fsencode, self._store.setting("excluded", []))))
 
+    def _show_hidden(self, names: list[str]) -> None:
+        show_again = partial(tag_editing.set_hidden, self._context, hidden=False)
+        links: list[QWidget] = [
+            Link(f"\u00d7  {name}", partial(show_again, name), hint="Show it again")
+            for name in names
+        ]
+        self.hidden.show_widgets(links and [caption("Hidden tags"), *links])
+
+    def _toggle_fetching(self) -> None:
+        if self._store.setting(TAG_SERVICE):
+            self._store.set_setting(TAG_SERVICE, None)
+        else:
+            TagServiceDialog(self._context).open()
+
+    def _toggle_scrobbling(self) -> None:
+        from musrec_desktop.jobs.scrobbling import sign_out
+
+        if self._store.setting(SIGNED_IN):
+            self._store.set_setting(SIGNED_IN, None)
+            self._store.write(sign_out)
+        else:
+            SignInDialog(self._context).open()
+
     def _ask_to_remove(self, at: int) -> None:
         root = self._store.snapshot.roots[at]
-        dialogs.confirm(
+        basic.confirm(
             self,
             "Forget this folder?",
-            f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, tags and "
+            f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, "
+            "tags and "
             "places in playlists are forgotten. If the music has moved, add its new folder first.",
             "Forget",
             lambda: self._store.write(partial(remove_root, root=root)),
@@ -98,8 +168,7 @@ class SettingsDialog(dialogs.Dialog):
 
     def _set_and_rescan(self, name: str, value: object) -> None:
         self._store.set_setting(name, value)
-        self._store.add_paths([])
-        self._show_folders()
+        self._store.after_writes(self._store.rescan)
 
     def _set_replaygain(self, on: bool) -> None:
         self._store.set_setting("replaygain", on)

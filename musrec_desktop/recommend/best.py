@@ -1,0 +1,181 @@
+"""The `best` method: known tags and tags predicted from sound, blended by trust.
+
+A track's description has two parts: its place among listeners, and its place among this library's
+tags. Known tags give it directly. The network gives a first guess from sound, and regression on the
+library's tagged tracks corrects that guess. docs/recommendations.md has the equations.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend import regression, teaching
+from musrec_desktop.recommend.belief import believed_tags, by_vocabulary, trust
+from musrec_desktop.recommend.evidence import Evidence, Space
+from musrec_desktop.recommend.fair_share import untagged_lift
+from musrec_desktop.recommend.linear import (
+    blocks,
+    has_any,
+    row_sizes,
+    strongest_concepts,
+    top,
+    unit_sparse,
+)
+
+_CONCEPTS = 40
+_LEARNED_TAGS = 1000
+_MOST_TEACHERS = 20_000
+_PENALTY = 3.0
+_CONCEPT_WEIGHT, _SOUND_WEIGHT, _YEAR_WEIGHT = 0.8, 0.3, 0.12
+_SOUND_FADE = 0.6  # the share of the sound's weight that fully trusted tags take away
+_YEARS_AROUND = 120
+_INFERRED_KEPT, _WEAKEST_INFERRED = 20, 0.05
+
+
+@dataclass(frozen=True)
+class _Learned:
+    concepts: Floats  # (vocabulary, concepts), with IDF folded in
+    columns: Floats  # of the vocabulary, sorted: the tags that can be inferred
+    landmarks: Floats
+    corrections: Floats  # (folds + 1, landmarks, description + inferable tags)
+    richness: Floats  # the mean trust of tagged tracks: how much a missing tag means here
+    lesson_sounds: Floats
+    lesson_meanings: Floats
+    centre: Floats
+    lift: Floats  # for untagged tracks
+
+
+def fit_best(evidence: Evidence) -> Space:
+    heard = np.flatnonzero(evidence.sound.any(axis=1))
+    learned = _learn(evidence, heard)
+    space = place(evidence, vars(learned))
+    assert isinstance(space.vectors, np.ndarray)
+    # Measured from the library's mean, an unsure track is short, and so nobody's close neighbour.
+    placed = has_any(space.vectors)
+    centre = space.vectors.sum(axis=0) / np.float32(max(1, placed.sum()) + 2)
+    np.subtract(space.vectors, centre, out=space.vectors, where=placed[:, None])
+    tagged = row_sizes(evidence.tags) > 0
+    lift = untagged_lift(space.vectors, tagged, evidence.artists)
+    np.multiply(space.vectors, lift, out=space.vectors, where=~tagged[:, None])
+    return replace(space, learned=vars(replace(learned, centre=centre, lift=np.array([lift]))))
+
+
+def place(evidence: Evidence, arrays: dict[str, Floats]) -> Space:
+    """Place any tracks by what was learned, also ones that came later."""
+    learned = _Learned(**arrays)
+    runs = list(blocks(len(evidence.sound), 2 * learned.corrections.shape[2])) or [slice(0)]
+    vectors, known, inferred = zip(
+        *(_place_run(evidence.rows(run), learned) for run in runs), strict=True
+    )
+    return Space(np.vstack(vectors), csr_array(vstack(known)), csr_array(vstack(inferred)), arrays)
+
+
+def _learn(evidence: Evidence, heard: Ints) -> _Learned:
+    tagged = heard[row_sizes(evidence.tags)[heard] > 0]
+    teachers = evidence.rows(np.sort(np.random.default_rng(0).permutation(tagged)[:_MOST_TEACHERS]))
+    tags = believed_tags(teachers)
+    # An artist with many tracks must not outvote one with few.
+    _, artist_of, sizes = np.unique(teachers.artists, return_inverse=True, return_counts=True)
+    weights = (
+        trust(tags) / trust(tags).max(initial=0.1) / np.sqrt(sizes[artist_of], dtype=np.float32)
+    )
+    concepts = _concepts(evidence.tags)
+    lesson_sounds, lesson_meanings = teaching.lessons(evidence.sound, evidence.verdicts)
+    columns = _inferable(tags, len(evidence.lore.built_in), lesson_meanings)
+    landmarks, whitening = regression.landmarks(teachers.sound)
+    wanted = np.hstack([_described(teachers, tags, concepts), _presence(tags[:, columns])])
+    corrections = regression.ridge_by_fold(
+        regression.kernel(teachers.sound, landmarks) @ whitening,
+        wanted - _first_guess(teachers, concepts, len(columns)),
+        weights,
+        teachers.artists % regression.FOLDS,
+        penalty=_PENALTY,
+    )
+    richness = np.array([trust(tags).sum() / (len(weights) + 5)], np.float32)
+    return _Learned(
+        concepts, columns.astype(np.float32), landmarks, whitening @ corrections, richness,
+        lesson_sounds, lesson_meanings, centre=np.zeros(1, np.float32),
+        lift=np.ones(1, np.float32),
+    )  # fmt: skip
+
+
+def _place_run(evidence: Evidence, learned: _Learned) -> tuple[Floats, csr_array, csr_array]:
+    tags, heard = believed_tags(evidence), evidence.sound.any(axis=1, keepdims=True)
+    guess = _first_guess(evidence, learned.concepts, len(learned.columns))
+    kernel = regression.kernel(evidence.sound, learned.landmarks) * heard
+    # A tagged track is predicted without its artist's fold, so it never learns from itself.
+    folds = np.where(row_sizes(tags) > 0, evidence.artists % regression.FOLDS, regression.FOLDS)
+    for fold, correction in enumerate(learned.corrections):
+        guess[folds == fold] += kernel[folds == fold] @ correction
+    guessed, strengths = np.split(guess, [-len(learned.columns)], axis=1)
+    sure = trust(tags)[:, None]
+    blend = sure * _described(evidence, tags, learned.concepts) + (1 - sure) * guessed
+    sound = _SOUND_WEIGHT * (2 - learned.richness) * (1 - _SOUND_FADE * sure) * evidence.sound
+    vectors = np.hstack([blend, sound, _era(evidence.years)]) - learned.centre
+    return (
+        vectors * np.where(sure > 0, np.float32(1), heard * learned.lift),
+        tags,
+        _inferred(evidence, strengths, learned),
+    )
+
+
+def _described(evidence: Evidence, tags: csr_array, concepts: Floats) -> Floats:
+    """Tags that are newer than the concepts count only among listeners."""
+    t = unit_sparse(tags.sqrt())
+    factors = by_vocabulary(evidence.lore, evidence.lore.factors, evidence.keys)
+    return np.hstack([t @ factors, t[:, : len(concepts)] @ concepts])
+
+
+def _first_guess(evidence: Evidence, concepts: Floats, inferable: int) -> Floats:
+    """From the network alone: the description, then the strength of each inferable tag."""
+    built_in = evidence.built_in.shape[1]
+    strengths = np.pad(evidence.built_in, [(0, 0), (0, inferable - built_in)])
+    return np.hstack([evidence.factors, 0.25 * evidence.built_in @ concepts[:built_in], strengths])
+
+
+def _concepts(tags: csr_array) -> Floats:
+    """LSA of the library's tags, so that those which the lore lacks count too."""
+    used = np.bincount(tags.indices, minlength=tags.shape[1])
+    idf = np.sqrt(np.log((2 + np.count_nonzero(row_sizes(tags))) / (1 + used)), dtype=np.float32)
+    idf = idf * (used > 0) / (np.average(idf, weights=used) if used.any() else 1)
+    sample = tags[:: 1 + tags.shape[0] // _MOST_TEACHERS]
+    basis = strongest_concepts(csr_array(unit_sparse(sample.sqrt()) * idf), _CONCEPTS)
+    return np.asarray(_CONCEPT_WEIGHT * idf[:, None] * basis, np.float32)
+
+
+def _inferable(tags: csr_array, built_in: int, lesson_meanings: Floats) -> Ints:
+    used = np.bincount(tags.indices, minlength=tags.shape[1]).astype(np.float32)
+    commonest = top(used, _LEARNED_TAGS)
+    taught = lesson_meanings[:, 0].astype(np.int64)
+    return np.unique(np.concatenate([np.arange(built_in), commonest[used[commonest] > 0], taught]))
+
+
+def _presence(tags: csr_array) -> Floats:
+    """The fourth root, so that a tag counts well even at a low weight."""
+    return tags.sqrt().sqrt().toarray()
+
+
+def _inferred(evidence: Evidence, strengths: Floats, learned: _Learned) -> csr_array:
+    columns, built_in = learned.columns.astype(np.int64), evidence.built_in.shape[1]
+    # Where tracks have only a genre, lacking a tag is no evidence against it.
+    floor = evidence.built_in * (1 - learned.richness**2)
+    strengths[:, :built_in] = np.maximum(strengths[:, :built_in], floor)
+    teaching.apply_lessons(
+        strengths, columns, evidence.sound, learned.lesson_sounds, learned.lesson_meanings
+    )
+    strengths[:, evidence.hidden[columns]] = 0
+    strengths[(evidence.verdicts[:, columns] < 0).nonzero()] = 0
+    kept = top(strengths, _INFERRED_KEPT)
+    values = np.take_along_axis(strengths, kept, 1).clip(max=0.99)
+    rows, ranks = np.nonzero(values >= _WEAKEST_INFERRED)
+    places = rows.astype(np.int32), columns[kept[rows, ranks]].astype(np.int32)
+    return csr_array((values[rows, ranks], places), evidence.tags.shape)
+
+
+def _era(years: Ints) -> Floats:
+    """A point on a circle, so that near years are alike; the centre for an unknown year."""
+    angle = (2 * np.pi / _YEARS_AROUND * years.clip(1950, 2030)).astype(np.float32)
+    era: Floats = np.column_stack([np.cos(angle), np.sin(angle)]) * (years > 0)[:, None]
+    return _YEAR_WEIGHT * era

@@ -1,0 +1,93 @@
+"""Writing genres to files, when the user asks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mutagen.id3 import TCON
+
+from musrec_desktop.errors import UserError, describe
+from musrec_desktop.library import written_genres
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.genre_files import read_genres, write_genres
+from musrec_desktop.library.known_tags import FILE, Tag
+from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.library.tracks import Track, tracks_by_id
+from musrec_desktop.service.advisor import INFERRED, Advisor
+
+_SURE_ENOUGH = 35
+_ID3_GENRES = {tag_name(name).key for name in TCON.GENRES} - {
+    "instrumental",
+    "acoustic",
+    "vocal",
+    "ballad",
+    "male",
+    "bass",
+}
+_GENRE_ENDING = re.compile(
+    r"\b(rock|pop|metal|punk|jazz|folk|house|techno|trance|soul|blues|rap)$|(core|wave|step|hop)$"
+)
+
+
+class Change(NamedTuple):
+    track: Track
+    genre: str
+    guessed: bool
+
+
+class Outcome(NamedTuple):
+    track: Track
+    problem: str = ""
+
+
+def propose(advisor: Advisor, tracks: Sequence[Track]) -> list[Change]:
+    """Each track's strongest genre, where that differs from its file's. Known beats inferred."""
+    changes = []
+    for track in tracks:
+        tags = [tag for tag in advisor.tags(track, 10) if _is_genre(tag)] if track.available else []
+        if tag := min(tags, key=lambda tag: tag.source == INFERRED, default=None):
+            genre = re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), tag.name).replace(
+                " And ", " and "
+            )
+            if tag.key != tag_name(track.genre_lines).key:
+                changes.append(Change(track, genre, tag.source == INFERRED))
+    return changes
+
+
+def write(library: Library, changes: Sequence[Change]) -> Iterator[Outcome]:
+    """A file at a time. Each is recorded first, so that a crash leaves no guess unmarked."""
+    batch = written_genres.next_batch(library)
+    for track, genre, _ in changes:
+        written_id = 0
+        try:
+            replaced = read_genres(track.path)
+            if replaced and not track.genre_lines:
+                raise UserError("It has been given a genre since the preview")
+            written_id = written_genres.record_write(library, batch, track, genre, replaced)
+            write_genres(track.path, [genre])
+            yield Outcome(track)
+        except (UserError, OSError) as error:
+            written_genres.mark_undone(library, written_id)
+            yield Outcome(track, describe(error))
+
+
+def undo_last(library: Library) -> Iterator[Outcome]:
+    """A file whose genre has been changed again since is left alone."""
+    for written in written_genres.last_batch(library):
+        for track in tracks_by_id(library, [written.track_id]):
+            try:
+                if read_genres(track.path) == [written.genre]:
+                    write_genres(track.path, written.replaced)
+                written_genres.mark_undone(library, written.id)
+                yield Outcome(track)
+            except (UserError, OSError) as error:
+                yield Outcome(track, describe(error))
+
+
+def _is_genre(tag: Tag) -> bool:
+    trusted = (
+        tag.source != FILE
+        and not tag.doubted
+        and (tag.source != INFERRED or tag.weight >= _SURE_ENOUGH)
+    )
+    return trusted and (tag.key in _ID3_GENRES or bool(_GENRE_ENDING.search(tag.name)))

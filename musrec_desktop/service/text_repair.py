@@ -1,0 +1,40 @@
+"""Repairing tags that were stored in a legacy encoding and read as Latin-1. Files never change."""
+
+from collections.abc import Sequence
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.file_tags import read_metadata
+from musrec_desktop.library.inventory import set_encoding
+from musrec_desktop.library.metadata import Metadata
+from musrec_desktop.library.tracks import Track
+
+ENCODINGS = {
+    "": "As stored (no repair)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1252": "Western (Windows-1252)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift-JIS)",
+    "gb18030": "Simplified Chinese (GBK)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (EUC-KR)",
+    "utf-8": "Unicode (UTF-8)",
+}
+
+
+def preview(tracks: Sequence[Track], encoding: str) -> list[Metadata]:
+    return [read_metadata(track.path, b"", encoding) for track in tracks]
+
+
+def repair(library: Library, encodings: dict[int, str]) -> dict[int, str]:
+    """Have the next scan read these tracks in these encodings. Returns those that undo it."""
+    with library.writing():
+        return {
+            track_id: set_encoding(library, track_id, encoding)
+            for track_id, encoding in encodings.items()
+        }

@@ -1,0 +1,1 @@
+"""Dialogs. None of them blocks, and all show their text as it is."""

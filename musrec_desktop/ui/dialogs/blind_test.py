@@ -1,0 +1,114 @@
+"""The blind listening test."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
+
+from musrec_desktop.library.blind_ratings import Rating, add_ratings
+from musrec_desktop.service import blind_test
+from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
+from musrec_desktop.service.loudness import replay_gain
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.deck import Deck
+from musrec_desktop.ui.dialogs.basic import Dialog
+from musrec_desktop.ui.dialogs.text_table import TextTable
+from musrec_desktop.ui.widgets import STRETCH, Line, Text, boxed, button, column, having, row
+
+
+class RatingRow(QWidget):
+    def __init__(self, number: int, play: Callable[[], object]) -> None:
+        super().__init__()
+        self.play = button(f"Sample {number}", play, "play")
+        self.stars = QButtonGroup(self)
+        for rating in range(1, BEST_RATING + 1):
+            self.stars.addButton(
+                having(QRadioButton(str(rating)), accessibleName=f"Rate sample {number}: {rating}"),
+                rating,
+            )
+        self.knew = QCheckBox("I knew it")
+        self.setLayout(row(self.play, STRETCH, *self.stars.buttons(), STRETCH, self.knew))
+
+    def clear(self) -> None:
+        self.stars.setExclusive(False)
+        for choice in (*self.stars.buttons(), self.knew):
+            choice.setChecked(False)
+        self.stars.setExclusive(True)
+
+
+class BlindTestDialog(Dialog):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.window, "Blind test")
+        self._store, self._player = context.store, context.player
+        self.round: Round | None = None
+        self.sampler, self._seed_name = Deck(self), Line(bold=True)
+        self._sample_end_ms = 0
+        self.sampler.media.positionChanged.connect(self._end_sample)
+        self.sampler.broke.connect(
+            lambda why: self._seed_name.setText(f"That sample is lost: {why}")
+        )
+        self.rows = [RatingRow(at + 1, partial(self._play, at + 1)) for at in range(TRACKS_RATED)]
+        for rating in self.rows:
+            rating.stars.idToggled.connect(self._check_complete)
+        self._form = boxed(
+            column(
+                row(button("Seed", partial(self._play, 0), "play"), self._seed_name),
+                *self.rows,
+                spacing=6,
+            )
+        )
+        self.results = TextTable("Results", blind_test.RESULT_TITLES)
+        task = Text(
+            "A hidden method chose five tracks. How well does each follow the seed, from 1 "
+            f"(badly) to {BEST_RATING}?"
+        )
+        self.lay_out(task, self._form, self.results, accept="Save and go on", reject="Close")
+        self.resize(640, 600)
+        self.finished.connect(self.sampler.close)
+        self._next_round()
+
+    def accept(self) -> None:
+        if self.round:
+            ratings = [
+                Rating(self.round.method, one.stars.checkedId(), one.knew.isChecked())
+                for one in self.rows
+            ]
+            self._store.write(
+                partial(add_ratings, ratings=ratings), self.while_open(lambda _: self._next_round())
+            )
+            self._show_round(None)
+
+    def _next_round(self) -> None:
+        self._show_round(None)
+        self.ask(
+            self._store, lambda snapshot: blind_test.results(snapshot.library), self._show_results
+        )
+        self._store.compute(blind_test.new_round, then=self.while_open(self._show_round))
+
+    def _show_round(self, found: Round | None) -> None:
+        self.round = found
+        self.sampler.unload()
+        self._form.setEnabled(found is not None)
+        self._seed_name.setText(found.seed.headline if found else "Choosing tracks…")
+        for rating in self.rows:
+            rating.clear()
+        self._check_complete()
+
+    def _show_results(self, results: list[Result]) -> None:
+        self.results.show_rows([result.cells for result in results])
+
+    def _check_complete(self) -> None:
+        self.accept_button.setEnabled(all(rating.stars.checkedId() > 0 for rating in self.rows))
+
+    def _play(self, number: int) -> None:
+        if self.round:
+            track = [self.round.seed, *self.round.tracks][number]
+            self._player.set_playing(False)
+            start_ms = round(1000 * blind_test.sample_start(track))
+            self._sample_end_ms = start_ms + 1000 * blind_test.SAMPLE_SECONDS
+            self.sampler.output.setVolume(self._player.volume**3 * replay_gain(track, []))
+            self.sampler.load(track.path, start_ms)
+
+    def _end_sample(self, milliseconds: int) -> None:
+        if milliseconds >= self._sample_end_ms:
+            self.sampler.set_playing(False)

@@ -1,0 +1,50 @@
+"""Choosing the encoding that garbled tags really have."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QComboBox
+
+from musrec_desktop.library.metadata import Metadata
+from musrec_desktop.service import text_repair
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.dialogs.basic import Dialog
+from musrec_desktop.ui.dialogs.text_table import TextTable
+from musrec_desktop.ui.widgets import Text, having
+
+_PREVIEWED = 30
+
+
+class RepairTextDialog(Dialog):
+    def __init__(self, context: Context, ids: Sequence[int]) -> None:
+        super().__init__(context.window, "Repair garbled text")
+        self._store, self._ids = context.store, ids
+        self.encodings = having(QComboBox(), accessibleName="Encoding")
+        for encoding, title in text_repair.ENCODINGS.items():
+            self.encodings.addItem(title, encoding)
+        self.table = TextTable("Preview", ["Title", "Artist", "Album"])
+        advice = Text(
+            "Choose the encoding in which the text reads right. Your files are not changed."
+        )
+        self.lay_out(advice, self.encodings, self.table, accept="Repair")
+        self.resize(640, 400)
+        self.encodings.currentIndexChanged.connect(self._preview)
+        self.accepted.connect(self._repair)
+        self._preview()
+
+    def _preview(self) -> None:
+        tracks, encoding = (
+            self._store.snapshot.catalogue.select(self._ids[:_PREVIEWED]),
+            self.encodings.currentData(),
+        )
+        self.ask(self._store, lambda _: text_repair.preview(tracks, encoding), self._show)
+
+    def _show(self, found: list[Metadata]) -> None:
+        self.table.show_rows(
+            [[one.title, one.artist_lines.replace("\n", ", "), one.album] for one in found]
+        )
+
+    def _repair(self) -> None:
+        encodings = dict.fromkeys(self._ids, self.encodings.currentData())
+        self._store.edit_reversibly(
+            "repair text", text_repair.repair, encodings, then=self._store.rescan
+        )

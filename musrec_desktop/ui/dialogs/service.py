@@ -1,0 +1,46 @@
+"""A dialog that talks to a service, and says in place what went wrong."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QWidget,
+)
+
+from musrec_desktop.errors import describe
+from musrec_desktop.ui.background import Lane
+from musrec_desktop.ui.dialogs.basic import Dialog
+from musrec_desktop.ui.widgets import Text
+
+Result = TypeVar("Result")
+
+
+class ServiceDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title)
+        self.status = Text()
+        self.status.setObjectName("warning")
+        self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.status.hide()
+        self._lane = Lane(parent)
+        self._lane.failed.connect(self._show_failure)
+        self.finished.connect(lambda: self._lane.close())
+
+    def attempt(
+        self, work: Callable[[], Result], then: Callable[[Result], object], *, quietly: bool = False
+    ) -> None:
+        def succeed(result: Result) -> None:
+            self._show_status("")
+            then(result)
+
+        if not quietly:
+            self._show_status("Asking…", busy=True)
+        self._lane.run(work, then if quietly else succeed)
+
+    def _show_failure(self, error: Exception) -> None:
+        self._show_status(f"{describe(error)}.")
+
+    def _show_status(self, text: str, *, busy: bool = False) -> None:
+        self.status.show_text(text)
+        self.accept_button.setEnabled(not busy)

@@ -1,0 +1,109 @@
+"""Previewing and writing genres to files, and undoing that."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.service import genre_writing
+from musrec_desktop.service.genre_writing import Change, Outcome
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.text import counted
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.dialogs.basic import Dialog
+from musrec_desktop.ui.dialogs.text_table import TextTable
+from musrec_desktop.ui.widgets import Text
+
+
+class WriteGenresDialog(Dialog):
+    def __init__(self, context: Context, ids: Sequence[int]) -> None:
+        super().__init__(context.window, "Write genres to files")
+        self._context = context
+        self._proposed: list[Change] = []
+        self.table = TextTable("Changes", ["Track", "Genre now", "New genre"])
+        self.overwrite = QCheckBox("Also replace genres that the files already have")
+        self.overwrite.toggled.connect(self._show)
+        self._summary = Text("Choosing genres…", muted=True)
+        promise = Text(
+            "Only the genre changes. “Undo writing genres”, in the Edit menu, puts it back."
+        )
+        self.lay_out(promise, self.table, self.overwrite, self._summary, accept="Write")
+        self.accept_button.setEnabled(False)
+        self.resize(680, 460)
+        self.accepted.connect(self._write)
+        self.ask(context.store, partial(_propose, ids=ids), self._set_proposed)
+
+    def _changes(self) -> list[Change]:
+        return [
+            change
+            for change in self._proposed
+            if self.overwrite.isChecked() or not change.track.genre_lines
+        ]
+
+    def _set_proposed(self, proposed: list[Change]) -> None:
+        self._proposed = proposed
+        self._show()
+
+    def _show(self) -> None:
+        changes = self._changes()
+        self.table.show_rows(
+            [
+                [
+                    track.headline,
+                    track.genre_lines.replace("\n", ", "),
+                    genre + " (inferred)" * guessed,
+                ]
+                for track, genre, guessed in changes
+            ]
+        )
+        self._summary.setText(f"{counted(len(changes), 'file')} will change.")
+        self.accept_button.setEnabled(bool(changes))
+
+    def _write(self) -> None:
+        _change_files(
+            self._context,
+            "Wrote the genre of",
+            partial(genre_writing.write, changes=self._changes()),
+        )
+
+
+def undo_writing(context: Context) -> None:
+    _change_files(context, "Put back the genre of", genre_writing.undo_last)
+
+
+def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:
+    advisor = snapshot.advisor()
+    return genre_writing.propose(advisor, snapshot.catalogue.select(ids)) if advisor else []
+
+
+def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[Outcome]]) -> None:
+    """A file at a time, so that other writes get their turn and quitting stops between files."""
+    store, outcomes = context.store, job(context.store.library)
+    done: list[Outcome] = []
+
+    def step(outcome: Outcome | None = None) -> None:
+        if outcome:
+            done.append(outcome)
+            store.said.emit(f"{did} {counted(len(done), 'file')} so far…")
+        store.write(
+            lambda _: next(outcomes, None), lambda outcome: step(outcome) if outcome else finish()
+        )
+
+    def finish() -> None:
+        failed = [outcome for outcome in done if outcome.problem]
+        store.said.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
+        store.rescan()
+        if failed:
+            dialog, table = (
+                Dialog(context.window, "Left unchanged"),
+                TextTable("Files left unchanged", ["Track", "Why"]),
+            )
+            table.show_rows([[track.headline, problem] for track, problem in failed])
+            dialog.lay_out(
+                Text(f"{counted(len(failed), 'file')} could not be changed."), table, reject="Close"
+            )
+            dialog.resize(680, 320)
+            dialog.open()
+
+    step()

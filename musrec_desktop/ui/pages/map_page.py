@@ -1,0 +1,80 @@
+"""The map of the library."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.service.mapping import LibraryMap, library_map
+from musrec_desktop.service.places import Place
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.pages.map_canvas import MapCanvas
+from musrec_desktop.ui.pages.map_geometry import Viewport
+from musrec_desktop.ui.widgets import Line, Notice, action, column, icon_button, row
+
+_HELP = "Click to play, scroll to zoom, drag to move, Shift and drag to lasso"
+
+
+class MapPage(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.canvas, self._notice = MapCanvas(context), Notice()
+        self._laid_out_for: object = None
+        self._busy = False
+        self._lasso = action(
+            self, "Lasso tracks for a playlist", self._toggle_lasso, "selection", checkable=True
+        )
+        tools = [
+            self._lasso,
+            action(self, "Show the whole map", self._reset_view, "corners-out"),
+            action(
+                self,
+                "Lay the map out again",
+                partial(self._refresh, afresh=True),
+                "arrow-clockwise",
+            ),
+        ]
+        names = column(Line("Map", scale=1.7, bold=True), Line(_HELP, muted=True), spacing=2)
+        layout = column(
+            row(names, *map(icon_button, tools), spacing=4, margins=(7, 4, 7, 4)),
+            self.canvas,
+            self._notice,
+        )
+        for widget in (self.canvas, self._notice):
+            layout.setStretchFactor(widget, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.canvas)
+        self.canvas.hide()
+        self.canvas.lassoed.connect(self._open_lassoed)
+        self._notice.say("Drawing the map\nTracks that are alike will stand together.")
+        context.store.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self, *, afresh: bool = False) -> None:
+        fit = self._context.store.snapshot.fit
+        state = fit and (int(fit.trait("heard").sum()), fit.known.nnz)
+        if self.isVisible() and not self._busy and (afresh or state != self._laid_out_for):
+            self._busy, self._laid_out_for = True, state
+            self._context.store.compute(library_map, afresh, then=self._show)
+
+    def _show(self, found: LibraryMap) -> None:
+        self._busy = False
+        self.canvas.show_map(found)
+        self.canvas.setVisible(len(found.ids) > 0)
+        self._notice.setVisible(not len(found.ids))
+        self._notice.say("Nothing to map yet\nTracks appear here once musrec has listened to them.")
+        self._refresh()
+
+    def _toggle_lasso(self) -> None:
+        self.canvas.lasso_mode = self._lasso.isChecked()
+
+    def _reset_view(self) -> None:
+        self.canvas.viewport = Viewport()
+        self.canvas.update()
+
+    def _open_lassoed(self, ids: list[int]) -> None:
+        if ids:
+            self._context.navigator.go(Place("chosen", "From the map", tuple(ids)))

@@ -1,0 +1,111 @@
+"""Controls that push a list of recommendations one way or another."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+
+from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.ui.chips import Flow, Link
+from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.widgets import Slider, boxed, caption, column, having, row
+
+_SLIDER_STEPS = 10
+
+
+class SteeringBar(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.chips = Flow()
+        self.familiarity = having(
+            Slider("From forgotten to familiar", self._on_slid), minimum=-_SLIDER_STEPS, pageStep=5
+        )
+        self.familiarity.setFixedWidth(110)
+        self.other_artists = QCheckBox("Other artists only")
+        self.other_artists.clicked.connect(lambda on: self._wish(other_artists=on))
+        self.length = having(
+            QSpinBox(minimum=3, maximum=200, suffix=" tracks"),
+            accessibleName="Length",
+            keyboardTracking=False,
+        )
+        self.length.valueChanged.connect(lambda length: self._wish(length=length))
+        slider = boxed(row(caption("Forgotten"), self.familiarity, caption("Familiar"), 10))
+        self._steering = Flow()
+        self._steering.show_widgets([slider, self.other_artists])
+        self._journey = boxed(row(caption("Length"), self.length, None))
+        self.setLayout(column(self.chips, self._steering, self._journey))
+        context.navigator.moved.connect(self._show)
+        self._show()
+
+    @property
+    def _wishes(self) -> Wishes:
+        return self._context.navigator.place.wishes
+
+    def _wish(self, **changes: Any) -> None:
+        navigator = self._context.navigator
+        navigator.amend(navigator.place._replace(wishes=self._wishes._replace(**changes)))
+
+    def _show(self) -> None:
+        kind, wishes = self._context.navigator.place.kind, self._wishes
+        self.setVisible(kind in ("similar", "journey"))
+        self._steering.setVisible(kind == "similar")
+        self._journey.setVisible(kind == "journey")
+        self.chips.show_widgets(self._links() if kind == "similar" else [])
+        self.familiarity.show_value(round(wishes.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
+        self.other_artists.setChecked(wishes.other_artists)
+        self.length.blockSignals(True)
+        self.length.setValue(wishes.length)
+        self.length.blockSignals(False)
+
+    def _links(self) -> list[Link]:
+        wishes, catalogue = self._wishes, self._context.store.snapshot.catalogue
+        pushes: list[tuple[str, str, object]] = [
+            (f"more {name}", "more", name) for name in wishes.more
+        ]
+        pushes += [(f"less {name}", "less", name) for name in wishes.less]
+        pushes += [
+            (f"not {track.title}", "away_from", track.id)
+            for track in catalogue.select(wishes.away_from)
+        ]
+        links = [
+            Link(f"\u00d7  {text}", partial(self._withdraw, field, value), hint="Click to remove")
+            for text, field, value in pushes
+        ]
+        for link in links:
+            link.solid_colours = "tint", "text"
+        return [
+            Link("More of…", partial(self._ask, "more")),
+            Link("Less of…", partial(self._ask, "less")),
+            *links,
+        ]
+
+    def _withdraw(self, field: str, value: object) -> None:
+        self._wish(
+            **{field: tuple(other for other in getattr(self._wishes, field) if other != value)}
+        )
+
+    def _ask(self, field: str) -> None:
+        if fit := self._context.store.snapshot.fit:
+
+            def push(text: str) -> None:
+                if name := fit.vocabulary.get(tag_name(text).key):
+                    self._withdraw("less" if field == "more" else "more", name)
+                    self._wish(
+                        **{field: tuple(dict.fromkeys([*getattr(self._wishes, field), name]))}
+                    )
+                else:
+                    self._context.store.said.emit(f"No track has the tag “{text}”")
+
+            basic.ask_text(
+                self,
+                f"{field.title()} of which tag?",
+                "Steer",
+                push,
+                choices=list(fit.vocabulary.values()),
+            )
+
+    def _on_slid(self, value: int) -> None:
+        self._wish(familiarity=value / _SLIDER_STEPS)
