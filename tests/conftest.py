@@ -11,18 +11,31 @@ for _kind in ("CACHE", "CONFIG", "DATA", "STATE"):
     os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_HOME.name, _kind.lower())
 
 import pytest
+import trustme
+
+AUTHORITY = trustme.CA()  # the only one that the tests trust, so no real service can be reached
+os.environ["SSL_CERT_FILE"] = os.path.join(_HOME.name, "authority.pem")
+AUTHORITY.cert_pem.write_to_path(os.environ["SSL_CERT_FILE"])
+os.environ["MUSREC_LASTFM_HOST"] = os.environ["MUSREC_LISTENBRAINZ_HOST"] = "127.0.0.1:1"
+os.environ["no_proxy"] = os.environ["NO_PROXY"] = "127.0.0.1"
+os.environ.pop("LASTFM_API_KEY", None)
+
 from hypothesis import settings
 
+from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.analysis import scan_and_analyse
 from musrec_desktop.jobs.refit import refit
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.online import credentials, host, lastfm, listenbrainz
 from musrec_desktop.recommend.names import DEFAULT_METHOD
 from tests.audio import write_collection
+from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+scanning.SETTLING_SECONDS = 0  # tests scan files that they have only just written
 
 
 @pytest.fixture(scope="session")
@@ -67,3 +80,17 @@ def library(tmp_path, _analysed):
 @pytest.fixture
 def empty_library(tmp_path):
     return Library.open(tmp_path / "empty.db")
+
+
+@pytest.fixture
+def service(monkeypatch):
+    """A stand-in for Last.fm and ListenBrainz, asked without the usual waits."""
+    with StandIn(AUTHORITY) as stand_in:
+        for name in ("MUSREC_LASTFM_HOST", "MUSREC_LISTENBRAINZ_HOST"):
+            monkeypatch.setenv(name, stand_in.netloc)
+        monkeypatch.setattr(lastfm, "SECONDS_APART", 0)
+        monkeypatch.setattr(listenbrainz, "SECONDS_APART", 0)
+        monkeypatch.setattr(host, "FIRST_BACK_OFF_SECONDS", 0.001)
+        yield stand_in
+    host.host.cache_clear()
+    credentials.credentials_path().unlink(missing_ok=True)

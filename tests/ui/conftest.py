@@ -1,5 +1,7 @@
+import gc
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLoggingCategory, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
@@ -7,7 +9,7 @@ from musrec_desktop.service.places import Place
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.window import Window
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 
 
 class User:
@@ -22,7 +24,8 @@ class User:
         self.store.failed.connect(self.errors.append)
         self.window.show()
         self.window.activateWindow()
-        self.wait(lambda: self.window.isActiveWindow() and self.page.view is not None)
+        self.wait(lambda: self.window.isActiveWindow() and self.page.view)
+        self.wait(lambda: "Opening" not in self.page.view.summary)
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(self.errors or condition()), timeout=PATIENCE_MS)
@@ -47,7 +50,7 @@ class User:
         return [track.title for track in self.store.snapshot.catalogue.select(self.page.ids)]
 
     def playing(self):
-        return self.player.media.isPlaying() and self.player.track.title
+        return self.player.deck.media.isPlaying() and self.player.track.title
 
     def go(self, kind, *rest):
         self.window.context.navigator.go(Place(kind, *rest))
@@ -88,6 +91,10 @@ class User:
         actions = within.actions() if within else self.window.findChildren(QAction)
         next(action for action in actions if action.text() == text).trigger()
 
+    def choose_for_page(self, text):
+        self.page.more_menu.aboutToShow.emit()
+        self.choose(text, self.page.more_menu)
+
     def dialog(self, kind=QDialog):
         shown = lambda: [one for one in self.window.findChildren(kind) if one.isVisible()]  # noqa: E731
         self.wait(shown)
@@ -106,6 +113,7 @@ class User:
 
 @pytest.fixture(scope="session")
 def _themed(qapp):
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     theme.follow_system(qapp)
 
 
@@ -121,7 +129,9 @@ def open_window(qtbot, _themed):
     for user in users:
         user.window.close()
         user.window.deleteLater()
-        assert not user.errors
+    qtbot.wait(1)
+    gc.collect()
+    assert not any(user.errors for user in users)
 
 
 @pytest.fixture

@@ -46,11 +46,13 @@ def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_lib
     user = open_window(empty_library)
     user.window.files.open_paths([music])
     user.store.progressed.connect(
-        lambda: user.store.progress
-        and user.store.progress.done == 18
-        and user.store.progress.activity == "Reading tracks"
-        and not user.store.paused
-        and user.store.set_paused(True)
+        lambda: (
+            user.store.progress
+            and user.store.progress.done == 18
+            and user.store.progress.activity == "Reading tracks"
+            and not user.store.paused
+            and user.store.set_paused(True)
+        )
     )
     user.wait(lambda: user.store.paused and len(user.titles()) == 18)
     status = lambda title: next(  # noqa: E731
@@ -63,10 +65,14 @@ def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_lib
     user.window.close()
 
     again = open_window(empty_library)
-    again.wait(lambda: {track.status for track in again.store.snapshot.catalogue.tracks} == {"ready"})
+    again.wait(
+        lambda: {track.status for track in again.store.snapshot.catalogue.tracks} == {"ready"}
+    )
 
 
-def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(open_window, empty_library, tmp_path):
+def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(
+    open_window, empty_library, tmp_path
+):
     folder = tmp_path / "music"
     write_audio(folder / "good.flac", sound("calm"))
     (folder / "page.mp3").write_text("<html>not found</html>")

@@ -1,0 +1,122 @@
+"""A library of any size: real, tiny, tagged MP3s, with made-up sounds and Last.fm-like tags."""
+
+import io
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+from matplotlib.image import imsave
+from scipy.special import expit
+
+from musrec_desktop.jobs.gather import lore
+from musrec_desktop.library.analyses import store_analysis
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.subjects import subjects_of
+from musrec_desktop.library.tag_sets import store_tag_set
+from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.recommend.linear import unit
+from musrec_desktop.sound.recipe import ANALYSIS_VERSION, SOUND_SIZE
+from tests.audio import sound, write_audio
+
+TAGS, TRACKS_AN_ALBUM, ALBUMS_AN_ARTIST = 5000, 12.5, 3
+_SYLLABLES = (
+    "la", "ro", "mi", "ka", "ne", "sun", "dé", "tør", "bel", "shi", "an", "or", "vo", "ple",
+    "dust", "ght", "ri", "mo", "ta", "lu",
+)  # fmt: skip
+_STYLES = 60
+
+
+def _words(rng: np.random.Generator, count: int) -> str:
+    return " ".join(
+        "".join(_SYLLABLES[at] for at in rng.integers(len(_SYLLABLES), size=3))
+        for _ in range(count)
+    ).title()
+
+
+def _id3(**texts: object) -> bytes:
+    """By hand, since mutagen would take minutes over so many files."""
+    bodies = {name: b"\x01" + str(text).encode("utf-16") for name, text in texts.items()}
+    frames = b"".join(
+        name.encode() + struct.pack(">IH", len(body), 0) + body for name, body in bodies.items()
+    )
+    return (
+        b"ID3\x03\x00\x00" + bytes(len(frames) >> shift & 127 for shift in (21, 14, 7, 0)) + frames
+    )
+
+
+def write_files(folder: Path, count: int, seed: int = 0) -> None:
+    rng = np.random.default_rng(seed)
+    sample = write_audio(
+        folder / "sample.mp3",
+        sound("beat", seconds=0.4),
+        rate=22_050,
+        options={"id3v2_version": "0"},
+    )
+    audio, cover = sample.read_bytes(), io.BytesIO()
+    sample.unlink()
+    imsave(cover, np.kron(rng.random((6, 6, 3)), np.ones((100, 100, 1))), format="jpeg")
+    for album, numbers in enumerate(
+        np.array_split(np.arange(count), round(count / TRACKS_AN_ALBUM))
+    ):
+        if not album % ALBUMS_AN_ARTIST:
+            artist = _words(rng, 2)
+        fields = {
+            "TPE1": artist,
+            "TALB": _words(rng, 2),
+            "TYER": rng.integers(1960, 2025),
+            "TCON": rng.choice(lore().built_in),
+        }
+        shelf = folder / artist / fields["TALB"]
+        shelf.mkdir(parents=True, exist_ok=True)
+        (shelf / "cover.jpg").write_bytes(cover.getvalue())
+        for number in range(1, len(numbers) + 1):
+            title = _words(rng, rng.integers(1, 4))
+            (shelf / f"{number:02} {title}.mp3").write_bytes(
+                _id3(TIT2=title, TRCK=number, **fields) + audio
+            )
+
+
+def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
+    """Every artist has 30 tags, and half of the albums and songs have 20."""
+    rng, tracks = np.random.default_rng(seed), all_tracks(library)
+    artist_of = np.unique([track.artist for track in tracks], return_inverse=True)[1]
+    style_of = artist_of % _STYLES
+    centres = (
+        rng.standard_normal((_STYLES, SOUND_SIZE))[style_of]
+        + rng.standard_normal((artist_of.max() + 1, SOUND_SIZE))[artist_of] / 2
+    )
+    sounds = unit(centres + 0.6 * rng.standard_normal(centres.shape)).astype(np.float32)
+    mfs, factors, built_in = (
+        sounds @ rng.standard_normal((SOUND_SIZE, size), np.float32)
+        for size in (40, lore().factors.shape[1], len(lore().built_in))
+    )
+    names = list(
+        dict.fromkeys([*lore().built_in, *(_words(rng, 2).lower() for _ in range(2 * TAGS))])
+    )[:TAGS]
+    seen = set()
+    with library.writing() as db:
+        db.execute("UPDATE tracks SET duration = 120 + id * 7919 % 240")
+        for row, track in enumerate(tracks):
+            vectors = {
+                "mfs": mfs[row],
+                "sound": sounds[row],
+                "factors": factors[row] / 12,
+                "built_in": expit(1.5 * built_in[row] - 3),
+            }
+            store_analysis(
+                library, track.id, ANALYSIS_VERSION, vectors=vectors, digest=os.urandom(16)
+            )
+            for subject in set(subjects_of(track)) - seen:
+                seen.add(subject)
+                if subject.scope == "artist" or rng.random() < 0.5:
+                    ranks = (TAGS ** rng.random(30 if subject.scope == "artist" else 20)).astype(
+                        int
+                    )
+                    chosen = np.where(ranks < 100, ranks + style_of[row], ranks)
+                    store_tag_set(
+                        library,
+                        subject,
+                        "last.fm",
+                        {names[at]: 100 // place for place, at in enumerate(chosen, 1)},
+                    )

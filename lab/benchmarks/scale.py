@@ -1,0 +1,140 @@
+"""Commands and queries at several library sizes: python -m lab.benchmarks.scale"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+import numpy as np
+
+from lab.benchmarks import big_library
+from lab.benchmarks.measuring import median_seconds, peak_megabytes, seconds
+from lab.options import work_folder
+from lab.report import table
+from musrec_desktop.jobs.refit import refit_if_needed
+from musrec_desktop.jobs.scan import Scan
+from musrec_desktop.jobs.workers import WorkerPool, core_count
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.library.roots import add_root
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.service.for_you import for_you
+from musrec_desktop.service.lookup import advisor_for
+from musrec_desktop.service.mapping import library_map
+from musrec_desktop.service.stations import Station, travel, tune_in
+from musrec_desktop.service.wishes import Wishes
+
+MUSREC = [sys.executable, "-m", "musrec_desktop"]
+
+
+def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]:
+    if not (folder / "music").exists():
+        big_library.write_files(folder / "music", count, seed)
+    shutil.rmtree(folder / "data", ignore_errors=True)
+    library = Library.open(folder / "data/library.db")
+    add_root(library, folder / "music")
+    with WorkerPool(core_count()) as pool:
+        scan = iter(Scan(library, pool))
+        first = seconds(lambda: next(scan))
+        rest = seconds(lambda: list(scan))
+    big_library.make_up_analyses_and_tags(library, seed)
+    with WorkerPool() as pool:
+        refit = seconds(pool.submit(refit_if_needed, library, "best").result)
+        memory = peak_megabytes(pool.submit(os.getpid).result())
+    library.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    return library, {
+        "First scan: first tracks listed": f"{first:.2f} s",
+        "First scan: files a second": f"{count / (first + rest):,.0f}",
+        "Full refit": f"{refit:.1f} s",
+        "Full refit: memory": f"{memory:,.0f} MB",
+        "Library file, a track": f"{library.path.stat().st_size / count / 1000:.1f} KB",
+    }
+
+
+def commands(library: Library) -> dict[str, str]:
+    def run(*words: object) -> str:
+        command = [*MUSREC, "--library", library.path, *words]
+        taken = median_seconds(
+            partial(subprocess.run, check=True, capture_output=True), [command] * 3
+        )
+        return f"{taken:.2f} s"
+
+    song = os.fsdecode(tracks_by_id(library, [77])[0].path)
+    return {
+        "`musrec --help`": run("--help"),
+        "`musrec scan`, unchanged": run("scan"),
+        "`musrec similar`": run("similar", song),
+        "`musrec tags`": run("tags", song),
+        "`musrec list`, a query": run("list", "dust"),
+    }
+
+
+def queries(library: Library, count: int) -> dict[str, str]:
+    ids = np.random.default_rng(0).integers(1, count, 100).tolist()
+    for track_id in ids:
+        record_listen(library, Listen(track_id, 1, played=True))
+    advisor = advisor_for(library)
+    steered = Wishes(more=("jazz",), less=("rock",), familiarity=-1)
+    questions = {
+        "Ten similar tracks": lambda seed: advisor.similar([seed], Wishes(length=10)),
+        "Fifty, steered": lambda seed: advisor.similar([seed], steered),
+        "Fifty, from a mixed playlist": lambda seed: advisor.similar([seed, *ids[:30]], Wishes()),
+        "Radio's next track": lambda seed: tune_in(
+            advisor, Station("", (seed,), skipped=(5,)), ids, 1
+        ),
+        "Journey of 12": lambda seed: travel(advisor, seed, count, 12),
+        "For you, every mix": lambda _: for_you(advisor, 30),
+    }
+    found = {
+        name: f"{1000 * median_seconds(ask, ids[:9]):.0f} ms" for name, ask in questions.items()
+    }
+    with WorkerPool() as pool:
+        return found | {
+            "Laying out the map": f"{seconds(pool.submit(library_map, library).result):.1f} s"
+        }
+
+
+def window(library: Library) -> dict[str, str]:
+    command = [sys.executable, "-m", "lab.benchmarks.window", library.path]
+    subprocess.run([*command, "--only-start"], check=True)  # an earlier visit, as users have
+    return json.loads(
+        subprocess.run(
+            command,
+            check=True,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        ).stdout
+    )
+
+
+@click.command()
+@work_folder
+@click.option("--size", "sizes", multiple=True, default=[1000, 10_000, 100_000], show_default=True)
+@click.option("--seed", default=0, help="Another seed makes other libraries.")
+@click.option(
+    "--window/--no-window", "with_window", default=True, help="The window needs a display."
+)
+def benchmark(work: Path, sizes: list[int], seed: int, with_window: bool) -> None:
+    columns = []
+    for count in sizes:
+        library, figures = build(work.resolve() / f"library-{count}-{seed}", count, seed)
+        columns.append(
+            figures
+            | commands(library)
+            | queries(library, count)
+            | (window(library) if with_window else {})
+        )
+    print(
+        table(
+            ["Tracks", *(f"{count:,}" for count in sizes)],
+            ([name, *(column[name] for column in columns)] for name in columns[0]),
+        )
+    )
+
+
+if __name__ == "__main__":
+    benchmark()

@@ -1,0 +1,167 @@
+"""The real window on one library, as JSON. lab.benchmarks.scale runs it in a fresh process."""
+
+import json
+import os
+import shutil
+import statistics
+import sys
+import time
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
+from PySide6.QtTest import QTest
+
+from lab.benchmarks.measuring import peak_megabytes, seconds
+from musrec_desktop.library.database import Library
+from musrec_desktop.service.places import Place
+from musrec_desktop.ui import tag_editing
+from musrec_desktop.ui.launch import start_application
+from musrec_desktop.ui.window import Window
+
+
+def wait(condition=lambda: False, *, at_most: float = 600, every_ms: int = 5) -> None:
+    loop, timer, deadline = QEventLoop(), QTimer(interval=every_ms), time.monotonic() + at_most
+    timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
+    timer.start()
+    loop.exec()
+    timer.stop()
+
+
+def paint() -> None:
+    """Whatever is waiting to be painted."""
+    QCoreApplication.sendPostedEvents()
+
+
+def since_start() -> str:
+    started = int(Path("/proc/self/stat").read_text().split()[21]) / os.sysconf("SC_CLK_TCK")
+    return f"{time.clock_gettime(time.CLOCK_BOOTTIME) - started:.2f} s"
+
+
+def milliseconds(samples: list[float]) -> str:
+    return f"{1000 * statistics.median(samples):.0f} ms (worst {1000 * max(samples):.0f})"
+
+
+class Bench:
+    def __init__(self, path: Path) -> None:
+        self.window = Window(Library.open(path))
+        self.context, self.browser, self.table = (
+            self.window.context,
+            self.window.browser,
+            self.window.browser.page.table,
+        )
+        self.window.show()
+        wait(lambda: self.browser.page.view)
+        self.window.repaint()
+
+    def painted(self, act) -> float:
+        """From the act until the page shows its result."""
+        loop = QEventLoop()
+        self.browser.shown.connect(loop.quit)
+        return seconds(lambda: (act(), loop.exec(), paint()))
+
+    def go(self, *place) -> float:
+        return self.painted(lambda: self.context.navigator.go(Place(*place)))
+
+    def settle(self) -> None:
+        wait(lambda: self.context.store.snapshot.fit and not self.context.store.progress)
+        wait(at_most=7)
+
+    def frames(self, step) -> str:
+        return milliseconds(
+            [seconds(lambda: (step(), paint(), wait(lambda: True, every_ms=0))) for _ in range(60)]
+        )
+
+    def interactions(self) -> dict[str, str]:
+        search, table, grid = self.browser.search, self.table, self.browser.page.grid
+        keys = [self.painted(lambda key=key: QTest.keyClick(search, key)) for key in "dustla rock"]
+        self.painted(lambda: self.browser.set_query(""))
+        sorts = [
+            self.painted(lambda section=section: table.cycle_sort(section))
+            for section in (1, 1, 3, 8, 2, 2, 2)
+        ]
+        select_all = seconds(lambda: (table.selectAll(), paint(), table.selected_ids()))
+        table.clearSelection()
+        bar = table.verticalScrollBar()
+        found = {
+            "Window: keystroke to results": milliseconds(keys),
+            "Window: sort": milliseconds(sorts),
+            "Window: select all": milliseconds([select_all]),
+            "Window: a frame of scrolling tracks": self.frames(
+                lambda: bar.setValue(bar.value() + 333)
+            ),
+            "Window: More like this": milliseconds(
+                [self.go("similar", "", (seed,)) for seed in range(1, 900, 100)]
+            ),
+            "Window: opening Albums": milliseconds([self.go("albums")]),
+        }
+        bar = grid.verticalScrollBar()
+        found["Window: a frame of scrolling albums"] = self.frames(
+            lambda: bar.setValue(bar.value() + 120)
+        )
+        self.context.navigator.go(Place("map"))
+        canvas = self.browser.special_pages["map"].canvas
+        wait(canvas.isVisible)
+        found["Window: a frame of panning the map"] = self.frames(
+            lambda: (canvas.viewport.pan(2, 1), canvas.update())
+        )
+        self.go("tracks")
+        return found
+
+    def longest_pause(self) -> str:
+        """While 150 new files are scanned and analysed, and a new tag forces a refit."""
+        store, ticks = self.context.store, [time.perf_counter()]
+        count = len(store.snapshot.catalogue)
+        with TemporaryDirectory() as folder:
+            for track in store.snapshot.catalogue.tracks[:150]:
+                shutil.copy(os.fsdecode(track.path), Path(folder, f"{track.id}.mp3"))
+            ticks[0] = time.perf_counter()
+            self.window.files.open_paths([Path(folder)])
+            tag_editing.judge(self.context, [1, 2, 3], f"new tag {count}", True)
+
+            def is_done() -> bool:
+                ticks.append(time.perf_counter())
+                fit = store.snapshot.fit
+                return (
+                    not store.progress
+                    and f"newtag{count}" in fit.vocabulary
+                    and fit.trait("heard").sum() == count + 150
+                )
+
+            wait(is_done)
+        return f"{1000 * max(later - earlier for earlier, later in pairwise(ticks)):.0f} ms"
+
+    def idle_load(self) -> str:
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        used = lambda: sum(sum(process.cpu_times()[:2]) for process in processes)  # noqa: E731
+        before = used()
+        wait(lambda: True, every_ms=10_000)
+        return f"{(used() - before) / 10:.1%}"
+
+
+def main() -> None:
+    application = start_application()
+    bench = Bench(Path(sys.argv[1]))
+    found = {"Window: first tracks shown and playable": since_start()}
+    wait(lambda: "Opening" not in bench.browser.page.view.summary)
+    paint()
+    found["Window: every track shown and searchable"] = since_start()
+    if "--only-start" in sys.argv:
+        bench.window.close()
+        os._exit(0)
+    bench.settle()
+    found["Window: processor when idle"] = bench.idle_load()
+    found |= bench.interactions()
+    found["Window: memory"] = f"{peak_megabytes():.0f} MB"
+    found["Window: longest pause during background work"] = bench.longest_pause()
+    found["Window: memory, peak during a refit"] = f"{peak_megabytes():.0f} MB"
+    found["Window: closing"] = milliseconds([seconds(bench.window.close)])
+    print(json.dumps(found), flush=True)
+    application.quit()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""Training the student to predict its teachers, snippet by snippet."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from lab.network.examples import SNIPPET_FRAMES, SNIPPET_HOP, Example
+from lab.network.student import Student
+from lab.network.teacher import Teacher
+
+BATCH = 96
+_WITH_INSTRUMENTS = 12  # of each batch; only the middle of an unaltered example has these labels
+_MATRIX_RATE, _OTHER_RATE, _WEIGHT_DECAY = 0.02, 3e-3, 0.015
+_SAVE_EVERY = 250
+
+
+def distil(examples: list[Example], work: Path, *, steps: int) -> Student:
+    """Carries on from the checkpoint in `work`, if there is one."""
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    student = Student().to(memory_format=torch.channels_last)
+    matrices = [p for p in student.parameters() if p.ndim > 1 and p is not student.output.weight]
+    others = [p for p in student.parameters() if all(p is not matrix for matrix in matrices)]
+    adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0.01, fused=True)
+    momenta, first, checkpoint = (
+        [torch.zeros_like(matrix) for matrix in matrices],
+        0,
+        work / "student.pt",
+    )
+    if checkpoint.exists():
+        weights, adam_state, momenta, first = torch.load(checkpoint)
+        student.load_state_dict(weights)
+        adam.load_state_dict(adam_state)
+    teacher = Teacher("MSD", work)
+    training = [example for example in examples if not example.held_out]
+    unaltered = [example for example in training if example.instruments is not None]
+    for step in range(first, steps):
+        pace = min((step + 1) / 50, 1, (steps - step) / (0.6 * steps))
+        adam.param_groups[0]["lr"] = _OTHER_RATE * pace
+        student.zero_grad()
+        _loss(student, teacher, training, unaltered, np.random.default_rng(step)).backward()
+        adam.step()
+        _muon_step(matrices, momenta, _MATRIX_RATE * pace)
+        if (step + 1) % _SAVE_EVERY == 0 or step + 1 == steps:
+            torch.save(
+                (student.state_dict(), adam.state_dict(), momenta, step + 1), work / "student.part"
+            )
+            (work / "student.part").replace(checkpoint)
+            print(f"step {step + 1}: held-out R² {held_out_fit(student, examples):.4f}", flush=True)
+            student.train()
+    return student.eval()
+
+
+@torch.no_grad()
+def held_out_fit(student: Student, examples: list[Example]) -> float:
+    """R² between the student's and the teacher's embeddings of unseen artists' clips."""
+    student.eval()
+    held_out = [example for example in examples if example.held_out]
+    predicted, wanted = [], []
+    for example in held_out:
+        windows = range(0, len(example.embeddings), 10)
+        mel = np.stack([_snippet(example.views[0], window) for window in windows])
+        predicted.append(student(torch.from_numpy(mel).float())[0].mean(0).numpy())
+        wanted.append(example.embeddings[windows].astype(np.float32).mean(0))
+    return float(1 - np.mean((np.array(predicted) - wanted) ** 2) / np.var(wanted, axis=0).mean())
+
+
+def _snippet(view: np.ndarray, window: int) -> np.ndarray:
+    return view[window * SNIPPET_HOP :][:SNIPPET_FRAMES]
+
+
+def _loss(student, teacher, training, unaltered, rng: np.random.Generator) -> torch.Tensor:
+    special = [unaltered[index] for index in rng.integers(len(unaltered), size=_WITH_INSTRUMENTS)]
+    usual = [
+        training[index] for index in rng.integers(len(training), size=BATCH - _WITH_INSTRUMENTS)
+    ]
+    windows = [len(example.embeddings) // 2 + rng.integers(-4, 5) for example in special]
+    windows = [
+        min(max(0, at), len(one.embeddings) - 1) for one, at in zip(special, windows, strict=True)
+    ]
+    windows += [rng.integers(len(example.embeddings)) for example in usual]
+    drawn = list(zip(special + usual, windows, strict=True))
+    mel = np.stack([_snippet(one.views[rng.integers(len(one.views))], at) for one, at in drawn])
+    level = rng.normal(0, 0.12, (BATCH, 1, 1))  # a snippet may be louder or softer than its track
+    wanted = torch.from_numpy(np.stack([one.embeddings[at] for one, at in drawn])).float()
+    wanted_instruments = torch.from_numpy(np.stack([example.instruments for example in special]))
+    embedding, styles, instruments = student(torch.from_numpy(mel + level).float())
+    cross_entropy = functional.binary_cross_entropy_with_logits
+    return (
+        functional.mse_loss(embedding, wanted) / wanted.var(0).mean()
+        + 8 * cross_entropy(styles, teacher.logits(wanted).sigmoid())
+        + 2 * cross_entropy(instruments[:_WITH_INSTRUMENTS], wanted_instruments.sigmoid())
+    )
+
+
+@torch.no_grad()
+def _muon_step(matrices: list[torch.Tensor], momenta: list[torch.Tensor], rate: float) -> None:
+    """Momentum, orthogonalised by Newton-Schulz. torch's own works in bfloat16, slow on a CPU."""
+    for matrix, momentum in zip(matrices, momenta, strict=True):
+        momentum.lerp_(matrix.grad, 0.07)
+        update = matrix.grad.lerp(momentum, 0.93).flatten(1)
+        update /= update.norm() + 1e-9
+        for _ in range(4):
+            gram = update @ update.T
+            update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
+        matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(update.reshape(matrix.shape), alpha=rate)

@@ -1,0 +1,158 @@
+"""Training examples: altered audio, as the student hears it and as the teacher labels it."""
+
+import io
+import os
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+import scipy.fft
+import soxr
+import torch
+
+from lab.corpus import Clip
+from lab.network import teacher
+from musrec_desktop.sound.decode import UndecodableError, read_excerpts, read_samples
+from musrec_desktop.sound.filters import NETWORK_SCALE
+from musrec_desktop.sound.recipe import EXCERPT_SAMPLES, SAMPLE_RATE
+from musrec_desktop.sound.spectra import log_mel
+
+SNIPPET_FRAMES = 1 + (EXCERPT_SAMPLES - NETWORK_SCALE.frame) // NETWORK_SCALE.hop
+SNIPPET_HOP = 12  # frames between two labelled snippets
+VALIDATION_FOLDS = 25  # one of them is held out
+_ALTERED_SAMPLES = 3 * EXCERPT_SAMPLES
+_CLIPS_PER_SHARD = 64
+_TRACKS_PER_SHARD = 8
+# Songs with singers are scarce in the data and common in collections, so they are altered most.
+_ALTERATIONS = {"allmusic": 8, "rock": 12, "emotify": 4}
+_USUAL_ALTERATIONS = 2
+_USUAL_LEVEL = 0.17
+
+
+@dataclass
+class Example:
+    views: list[np.ndarray]  # log-mels of the same sound, each (frames, bands)
+    embeddings: np.ndarray  # the MSD teacher's, one for every SNIPPET_HOP frames
+    instruments: np.ndarray | None  # the MTT teacher's logits for the middle of the example
+    held_out: bool = False
+
+
+def make_examples(clips: list[Clip], tracks: list[Path], work: Path) -> list[Example]:
+    """Label everything once; finished shards in `work` are reused."""
+    for model in ("MSD", "MTT"):
+        teacher.Teacher(model, work)
+    clips = [clips[index] for index in np.random.default_rng(0).permutation(len(clips))]
+    shards = [(_from_clips, part) for part in _batches(clips, _CLIPS_PER_SHARD)]
+    shards += [(_from_tracks, part) for part in _batches(tracks, _TRACKS_PER_SHARD)]
+    with ProcessPoolExecutor() as pool:
+        jobs = [pool.submit(_shard, work, seed, *shard) for seed, shard in enumerate(shards)]
+        return [example for job in jobs for example in pickle.loads(job.result().read_bytes())]
+
+
+def _batches(items: list, size: int) -> list[list]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _shard(work: Path, seed: int, build, items: list) -> Path:
+    path = work / f"shard-{seed:03}.pickle"
+    if not path.exists():
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        examples = build(items, _Labeller(work), np.random.default_rng(seed))
+        path.with_suffix(".part").write_bytes(pickle.dumps(examples))
+        path.with_suffix(".part").replace(path)
+    return path
+
+
+class _Labeller:
+    def __init__(self, work: Path) -> None:
+        self.styles = teacher.Teacher("MSD", work)
+        self.instruments = teacher.Teacher("MTT", work)
+
+    def label(self, samples: np.ndarray, *, instruments: bool) -> Example:
+        view = _view(samples)
+        # The student cannot hear level and the teacher can, so extremes are brought halfway in.
+        mel = teacher.spectrogram(samples * np.float32((_USUAL_LEVEL / _level(samples)) ** 0.5))
+        seconds = np.arange(0, len(view) - SNIPPET_FRAMES + 1, SNIPPET_HOP) * (
+            NETWORK_SCALE.hop / SAMPLE_RATE
+        )
+        starts = (seconds * teacher.FRAMES_PER_SECOND).astype(int)
+        example = Example([view], self.styles.embed(mel, starts).half().numpy(), None)
+        if instruments:
+            middle = mel[starts[len(starts) // 2] :][: teacher.WINDOW_FRAMES]
+            heard = self.instruments.embed(middle, np.zeros(1, int))
+            example.instruments = self.instruments.logits(heard)[0].numpy()
+        return example
+
+
+def _from_clips(clips: list[Clip], labeller: _Labeller, rng: np.random.Generator) -> list[Example]:
+    examples, sounds, turns = [], [], []
+    for clip in clips:
+        samples = read_samples(os.fsencode(clip.path))
+        examples.append(labeller.label(samples, instruments=True))
+        examples[-1].held_out = clip.fold(VALIDATION_FOLDS) == 0
+        if not examples[-1].held_out:
+            turns += [len(sounds)] * _ALTERATIONS.get(clip.source, _USUAL_ALTERATIONS)
+            sounds.append(samples)
+    for turn in turns:
+        altered = _alter(sounds[turn], rng)
+        if rng.random() < 0.5:
+            other = _alter(sounds[rng.choice(turns)], rng)
+            share = 10 ** (rng.uniform(-12, 0) / 20)
+            altered = (altered + other * share * _level(altered) / _level(other)) / np.hypot(
+                1, share
+            )
+        examples.append(labeller.label(altered.astype(np.float32), instruments=False))
+    return examples
+
+
+def _from_tracks(paths: list[Path], labeller: _Labeller, _: np.random.Generator) -> list[Example]:
+    """Well-encoded music, heard both as it is and through a poor codec, with one label."""
+    examples = []
+    for path in paths:
+        try:
+            excerpts = read_excerpts(os.fsencode(path), count=12).samples
+        except UndecodableError as error:
+            print(f"Skipping {path}: {error}")
+            continue
+        for samples in (np.concatenate(three) for three in _batches(excerpts, 3)):
+            examples.append(labeller.label(samples, instruments=True))
+            examples[-1].views.append(_view(_through_opus(samples)))
+    return examples
+
+
+def _alter(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A random stretch at another pitch and speed, equalised, and at times band-limited."""
+    length = scipy.fft.next_fast_len(int(_ALTERED_SAMPLES * 2 ** (rng.uniform(-3, 3) / 12)))
+    start = rng.integers(max(1, len(samples) - length))
+    spectrum = scipy.fft.rfft(np.resize(samples[start:], length))
+    hertz = np.arange(len(spectrum)) * (SAMPLE_RATE / _ALTERED_SAMPLES)
+    decibels = np.interp(hertz, np.geomspace(50, 8000, 7), rng.normal(0, 3, 7))
+    if rng.random() < 0.08:
+        decibels -= np.maximum(0, hertz - rng.uniform(4000, 7000)) / 30
+    gain = np.exp((decibels * np.log(10) / 20).astype(np.float32))
+    return scipy.fft.irfft(spectrum * gain, _ALTERED_SAMPLES)
+
+
+def _through_opus(samples: np.ndarray) -> np.ndarray:
+    frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+    frame.sample_rate = SAMPLE_RATE
+    file = io.BytesIO()
+    with av.open(file, "w", format="ogg") as container:
+        stream = container.add_stream("libopus", rate=48_000, layout="mono", bit_rate=24_000)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    file.seek(0)
+    with av.open(file) as container:
+        decoded = np.concatenate([part.to_ndarray()[0] for part in container.decode(audio=0)])
+    return np.resize(soxr.resample(decoded, 48_000, SAMPLE_RATE), len(samples))
+
+
+def _view(samples: np.ndarray) -> np.ndarray:
+    return log_mel(samples[None])[0].astype(np.float16)
+
+
+def _level(samples: np.ndarray) -> float:
+    return float(samples.std()) + 1e-4

@@ -1,0 +1,16 @@
+"""Command-line parts that the lab's programs share."""
+
+from pathlib import Path
+
+import click
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+data_folder = click.argument("data", type=FOLDER)
+music_folders = click.argument("music", nargs=-1, required=True, type=FOLDER)
+work_folder = click.option(
+    "--work",
+    type=click.Path(path_type=Path),
+    default="build/lab",
+    show_default=True,
+    help="Where intermediate files are kept.",
+)

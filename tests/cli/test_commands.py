@@ -1,0 +1,157 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.library.playlists import all_playlists
+from musrec_desktop.recommend.names import METHODS
+from tests.shelves import by_title
+from tests.stand_in import KEY
+
+
+def titles(answer):
+    return [result["title"] for result in answer["results"]]
+
+
+def test_scan_names_bad_files_and_list_reports_every_track(musrec, music, tmp_path):
+    odd_name = tmp_path / "new" / os.fsdecode(b"H\xe9mophiles.flac")
+    odd_name.parent.mkdir()
+    shutil.copy(music / "Calm A/calm0.flac", odd_name)
+    (tmp_path / "new/bad.mp3").write_text("not music")
+    at = tmp_path / "fresh.db"
+    code, out, err = musrec("scan", tmp_path / "new", "--jobs", 1, at=at)
+    assert (code, out) == (0, "")
+    assert "bad.mp3: The file is damaged or is not audio" in err
+    good, bad = musrec("list", "--json", at=at).lines
+    assert good == {
+        "id": 1, "path": str(odd_name), "artist": "Calm A", "title": "calm song 0",
+        "album": "Calm A album", "duration": 4.0, "status": "ready",
+    }  # fmt: skip
+    assert bad["status"] == "failed"
+    answers = musrec("similar", "--each", "--json", odd_name, bad["path"], at=at).lines
+    assert [answer["results"] for answer in answers] == [[], []]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_similar_and_tags_answer_once_a_file_in_order(musrec, music, method):
+    files = [str(music / "Harsh C/harsh5.flac"), str(music / "Calm A/calm0.flac")]
+    answers = musrec("similar", *files, "--each", "-n", 1, "--method", method, "--json").lines
+    assert [answer["seeds"] for answer in answers] == [files[:1], files[1:]]
+    assert set(answers[0]["results"][0]) == {"path", "artist", "title", "score", "why"}
+    assert titles(answers[1])[0].startswith("calm")
+    untagged, tagged = musrec("tags", *files, "-n", 2, "--method", method, "--json").lines
+    assert [tag["source"] for tag in untagged["tags"]] == ["inferred"] * 2
+    assert tagged["tags"][0].items() >= {"name": "ambient", "weight": 100, "source": "file"}.items()
+
+
+def test_tables_are_the_default(musrec, music):
+    assert musrec("list", "artist:harsh", "-tag:nothing", "year:2015").out.split("\n")[:2] == [
+        "Artist   Title         Album          Length  Status",
+        "Harsh C  harsh song 5  Harsh C album  0:04    ready",
+    ]
+    assert "both ambient" in musrec("similar", music / "Calm A/calm0.flac").out
+
+
+def test_imported_tags_show_at_once_and_export_round_trips(musrec, music, tmp_path):
+    (tmp_path / "in.csv").write_text("artist,title,tag,weight\ncalm c,,=rainy,70\n")
+    assert "Imported 1 tag for 2 tracks" in musrec("import-tags", tmp_path / "in.csv").err
+    (answer,) = musrec("tags", music / "Calm C/calm4.flac", "-n", 0, "--json").lines
+    assert [(tag["name"], tag["weight"], tag["source"]) for tag in answer["tags"]] == [
+        ("=rainy", 70, "import")
+    ]
+    musrec("export-tags", tmp_path / "out.csv")
+    assert "Calm C,calm song 4,'=rainy,70" in (tmp_path / "out.csv").read_text("utf-8")
+    assert "for 14 tracks." in musrec("import-tags", tmp_path / "out.csv").err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["scan", "/no/such"], "no folder /no/such"),
+        (["scna"], "neither a command"),
+        (["list", "--jsno"], "--jsno"),
+        (["tags", "/no/such.mp3"], "no file /no/such.mp3"),
+        (["tags", __file__], "not a track in the library"),
+        (["similar", "--method", "magic", "x"], "--method"),
+        (["similar", "--query", "zzz"], "No track to start from"),
+        (["radio", "--tag", "zzz"], "No track has the tag"),
+        (["import-tags", __file__], "no row names the columns"),
+        (["export-tags", "/no/such/tags.csv"], "no folder /no/such"),
+        (["for-you"], "Nothing is known of your taste"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(musrec, words, cause):
+    code, out, err = musrec(*words)
+    assert code and not out
+    assert cause in err and err.count("\n") == 1
+
+
+def test_discovery_from_the_command_line(musrec, music, library, tmp_path):
+    calm, harsh = music / "Calm A/calm0.flac", music / "Harsh A/harsh0.flac"
+    (steered,) = musrec(
+        "similar", "--query", "album:calm", "--more", "techno", "--less", "metal", "-n", 2, "--json"
+    ).lines
+    assert {title[:4] for title in titles(steered)} == {"beat"}
+    (others,) = musrec("similar", calm, "--other-artists", "--json").lines
+    assert "calm song 1" not in titles(others)
+    (radio,) = musrec("radio", "--tag", "Techno", "-n", 3, "--json").lines
+    assert [title[:4] for title in titles(radio)] == ["beat"] * 3
+
+    (trip,) = musrec("journey", calm, harsh, "-n", 5, "--json", "--save", "Trip").lines
+    assert (titles(trip)[::4], len(all_playlists(library)[0].track_ids)) == (
+        ["calm song 0", "harsh song 0"],
+        5,
+    )
+    musrec("export-playlist", "trip", tmp_path / "trip.m3u8")
+    assert "Imported 5 tracks" in musrec("import-playlist", tmp_path / "trip.m3u8").err
+
+    record_listen(library, Listen(by_title(library)["beat song 0"].id, 1, played=True))
+    (mix,) = musrec("for-you", "-n", 2, "--json").lines
+    assert [title[:4] for title in titles(mix)] == ["beat"] * 2
+
+
+def test_the_map_stays_put_as_tracks_are_added(musrec, library, scan, music, tmp_path):
+    def spots():
+        return [(point["path"], point["x"], point["y"]) for point in musrec("map", "--json").lines]
+
+    before = spots()
+    scan(library, shutil.copytree(music / "Calm A", tmp_path / "more"))
+    assert (len(before), spots()[:-2]) == (18, before)
+
+
+def test_a_blind_test_scores_its_hidden_method(musrec):
+    (result,) = musrec("blind-test", "--json", typed="5\ny\n4\nn\n3\nn\n2\nn\n1\nn\n").lines
+    assert result == {"method": result["method"], "ratings": 5, "quality": 3, "novelty": 0.8}
+
+
+def test_fetch_tags_sends_nothing_without_consent(musrec, music, service, monkeypatch):
+    monkeypatch.setenv("LASTFM_API_KEY", KEY)
+    service.tags["artist", "Calm C", ""] = {"drone": 100}
+    code, _, err = musrec("fetch-tags", typed="n\n")
+    assert (code, service.connections) == (1, 0)
+    assert "will send Last.fm the artist, album and title" in err
+    assert "had tags for 1 name" in musrec("fetch-tags", typed="y\n").err
+    assert "last.fm" in musrec("tags", music / "Calm C/calm4.flac").out
+
+
+def test_commands_import_neither_qt_nor_librosa(library, music):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "musrec_desktop",
+        "--library",
+        library.path,
+    ]
+    imported = subprocess.run(
+        [*command, "similar", music / "Calm A/calm0.flac"],
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stderr
+    assert "numpy" in imported
+    assert not any(name in imported for name in ("PySide6", "librosa", "onnxruntime", "httpx"))

@@ -1,0 +1,64 @@
+import numpy as np
+
+from musrec_desktop.jobs import refit
+from musrec_desktop.library.history import set_opinions
+from musrec_desktop.library.owner_tags import Verdict, give_verdicts
+from musrec_desktop.library.tracks import Opinion
+from musrec_desktop.service.lookup import advisor_for
+from musrec_desktop.service.wishes import Wishes
+from tests.audio import sound, write_audio
+from tests.shelves import by_title
+
+
+def similar(library, title):
+    found = advisor_for(library).similar([by_title(library)[title].id], Wishes())
+    return [entry.track.title for entry in found]
+
+
+def test_a_stored_fit_is_the_fit_that_was_made(library):
+    for method in ("best", "dynamic-hybrid"):
+        made, stored = refit.refit(library, method), refit.stored_fit(library, method)
+        assert stored.vocabulary == made.vocabulary
+        assert np.array_equal(stored.points, made.points)
+        assert (stored.inferred != made.inferred).nnz == 0
+
+
+def test_a_new_track_is_usable_before_the_next_refit(library, scan, tmp_path, monkeypatch):
+    monkeypatch.setattr(refit, "_PATCHED_SHARE", 0.2)
+    scan(
+        library,
+        write_audio(tmp_path / "new/a.flac", sound("harsh", 50), title="new", genres=["Sludge"]),
+    )
+    assert not refit.needs_refit(library, "best")
+    assert similar(library, "new")[0].startswith("harsh")
+    assert "new" in similar(library, "harsh song 4")[:6]
+    assert "sludge" in refit.current_fit(library, "best").vocabulary
+    assert len(refit.stored_fit(library, "best").ids) == 18
+
+
+def test_answers_follow_tags_bans_and_missing_files(library, scan, tmp_path, music):
+    best_match = similar(library, "calm song 0")[0]
+    set_opinions(library, {by_title(library)[best_match].id: Opinion.BANNED})
+    assert best_match not in similar(library, "calm song 0")
+    give_verdicts(library, [Verdict(1, "new word", True)])
+    assert "newword" in refit.current_fit(library, "best").vocabulary
+
+
+def test_silence_and_copies_are_nobodys_neighbours(library, scan, tmp_path):
+    write_audio(
+        tmp_path / "more/silence.flac", sound("calm") * 0, title="silence", genres=["Ambient"]
+    )
+    write_audio(tmp_path / "more/copy.mp3", sound("calm", 0) / 2)
+    write_audio(
+        tmp_path / "more/live.flac", sound("calm", 40), title="Calm Song 0 (Live)", artist="calm a"
+    )
+    scan(library, tmp_path / "more")
+    found = similar(library, "calm song 0")
+    assert {f"calm song {number}" for number in range(1, 6)} <= set(found)
+    assert not {"silence", "copy", "Calm Song 0 (Live)"} & set(found)
+
+
+def test_a_read_only_library_still_answers(library):
+    give_verdicts(library, [Verdict(1, "new word", True)])
+    library.rows("PRAGMA query_only = ON")
+    assert "newword" in refit.current_fit(library, "best").vocabulary

@@ -1,0 +1,215 @@
+import os
+import random
+import shutil
+
+import pytest
+
+from musrec_desktop.jobs import analysis
+from musrec_desktop.jobs import scan as scanning
+from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.library.inventory import forget_missing
+from musrec_desktop.library.roots import all_roots
+from musrec_desktop.library.tracks import all_tracks, find_track
+from musrec_desktop.service.problems import problems
+from tests.audio import retag, sound, write_audio
+from tests.shelves import by_title
+
+
+@pytest.fixture
+def folder(tmp_path, music, empty_library, scan):
+    """Two scanned albums that a test may change."""
+    for artist in ("Calm A", "Beat A"):
+        shutil.copytree(music / artist, tmp_path / "music" / artist)
+    scan(empty_library, tmp_path / "music")
+    return tmp_path / "music"
+
+
+def state(library):
+    return {track.title: (track.id, track.status) for track in all_tracks(library)}
+
+
+def test_scanning_writes_nothing_and_a_rescan_reads_nothing(folder, empty_library, scan):
+    def stamps():
+        return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
+
+    before = stamps()
+    assert set(scan(empty_library)) == {"Looking for changes"}
+    assert stamps() == before
+    assert {track.status for track in all_tracks(empty_library)} == {"ready"}
+
+
+def test_moving_renaming_and_retagging_at_once_keeps_the_track(folder, empty_library, scan):
+    old = by_title(empty_library)["calm song 0"]
+    record_listen(empty_library, Listen(old.id, 1, played=True))
+    retag(
+        (folder / "Calm A/calm0.flac").rename(folder / "Beat A/new.flac"),
+        title="Renamed",
+        lyrics="la" * 9000,
+    )
+    assert "Listening" not in scan(empty_library)
+    new = by_title(empty_library)["Renamed"]
+    assert (new.id, new.plays, new.status, len(all_tracks(empty_library))) == (
+        old.id,
+        1,
+        "ready",
+        4,
+    )
+
+
+def test_two_files_that_swap_names_keep_their_tracks(folder, empty_library, scan):
+    before, first, second = (
+        state(empty_library),
+        folder / "Calm A/calm0.flac",
+        folder / "Calm A/calm1.flac",
+    )
+    first.rename(folder / "spare")
+    second.rename(first)
+    (folder / "spare").rename(second)
+    assert "Listening" not in scan(empty_library)
+    assert state(empty_library) == before
+    assert find_track(empty_library, first).title == "calm song 1"
+
+
+def test_a_root_can_move_to_another_drive(folder, empty_library, scan, tmp_path):
+    before = state(empty_library)
+    shutil.copytree(folder, tmp_path / "drive", copy_function=shutil.copyfile)
+    shutil.rmtree(folder)
+    assert "Listening" not in scan(empty_library, tmp_path / "drive")
+    assert state(empty_library) == before
+
+
+def test_other_music_at_a_known_path_is_analysed_afresh(folder, empty_library, scan):
+    write_audio(folder / "Calm A/calm0.flac", sound("harsh", 9), title="Other")
+    assert scan(empty_library).count("Listening") == 1
+    assert len(all_tracks(empty_library)) == 4
+
+
+def test_identical_files_are_two_tracks(folder, empty_library, scan):
+    shutil.copy2(folder / "Calm A/calm0.flac", folder / "copy.flac")
+    scan(empty_library)
+    assert [track.title for track in all_tracks(empty_library)].count("calm song 0") == 2
+
+
+@pytest.mark.parametrize("mount_point_stays", [True, False])
+def test_an_unmounted_drive_deletes_nothing(
+    folder, empty_library, scan, tmp_path, mount_point_stays
+):
+    before = state(empty_library)
+    folder.rename(tmp_path / "away")
+    if mount_point_stays:
+        folder.mkdir()
+    scan(empty_library)
+    assert [track.status for track in all_tracks(empty_library)] == ["offline"] * 4
+    (tmp_path / "away").replace(folder)
+    assert "Listening" not in scan(empty_library)
+    assert state(empty_library) == before
+
+
+def test_missing_tracks_are_forgotten_only_on_request(folder, empty_library, scan):
+    (folder / "Calm A/calm0.flac").unlink()
+    scan(empty_library)
+    assert len(all_tracks(empty_library)) == 4
+    assert forget_missing(empty_library) == 1
+    assert "calm song 0" not in state(empty_library)
+
+
+def test_loops_litter_pipes_and_overlapping_roots_add_no_tracks(
+    folder, empty_library, scan, tmp_path, music
+):
+    before = state(empty_library)
+    (folder / "Calm A/loop").symlink_to(folder)
+    (folder / "twin").symlink_to(folder / "Beat A")
+    (folder / "self.mp3").symlink_to(folder / "self.mp3")
+    (folder / "gone.mp3").symlink_to(music / "gone.mp3")
+    (folder / "._calm0.flac").write_bytes(b"resource fork")
+    shutil.copytree(folder / "Beat A", folder / ".Trash-1000")
+    os.mkfifo(folder / "pipe.mp3")
+    scan(empty_library, folder / "Beat A", tmp_path)
+    assert state(empty_library) == before
+    assert len(all_roots(empty_library)) == 1
+    assert [path for path, _ in problems(empty_library)] == [str(folder / "gone.mp3")]
+
+    (folder / "...And More").symlink_to(music / "Harsh A")
+    scan(empty_library)
+    assert find_track(empty_library, folder / "...And More/harsh0.flac").status == "ready"
+
+
+def test_excluded_folders_are_hidden_and_not_lost(folder, empty_library, scan):
+    before = state(empty_library)
+    empty_library.set_setting("excluded", [str(folder / "Beat A")])
+    scan(empty_library)
+    assert set(state(empty_library)) == {"calm song 0", "calm song 1"}
+    empty_library.set_setting("excluded", [])
+    scan(empty_library)
+    assert state(empty_library) == before
+
+
+def test_a_bad_file_is_recorded_and_left_until_it_changes(folder, empty_library, scan):
+    (folder / "bad.mp3").write_text("<html>")
+    assert scan(empty_library).count("Listening") == 1
+    assert problems(empty_library) == [
+        (str(folder / "bad.mp3"), "The file is damaged or is not audio")
+    ]
+    assert "Listening" not in scan(empty_library)
+    write_audio(folder / "bad.mp3", sound("harsh"))
+    scan(empty_library)
+    assert problems(empty_library) == []
+
+
+def test_a_file_that_is_still_growing_is_left_alone(
+    folder, empty_library, scan, music, monkeypatch
+):
+    data = (music / "Harsh A/harsh0.flac").read_bytes()
+    (folder / "new.flac").write_bytes(data[:30_000])
+    monkeypatch.setattr(scanning, "SETTLING_SECONDS", 60)
+    monkeypatch.setattr(scanning, "sleep", lambda _: (folder / "new.flac").write_bytes(data))
+    scan(empty_library)
+    assert "harsh song 0" not in state(empty_library)
+    monkeypatch.undo()
+    scan(empty_library)
+    assert state(empty_library)["harsh song 0"][1] == "ready"
+
+
+def test_a_stalled_copy_is_analysed_again_once_it_is_whole(folder, empty_library, scan):
+    data = write_audio(folder / "new.flac", sound("harsh", seconds=30), layout="mono").read_bytes()
+    (folder / "new.flac").write_bytes(data[: len(data) // 3])
+    scan(empty_library)
+    (folder / "new.flac").write_bytes(data)
+    assert scan(empty_library).count("Listening") == 1
+
+
+def test_a_new_model_analyses_again_and_loses_nothing(folder, empty_library, scan, monkeypatch):
+    record_listen(empty_library, Listen(1, 1, played=True))
+    before = all_tracks(empty_library)
+    monkeypatch.setattr(analysis, "ANALYSIS_VERSION", "next")
+    assert scan(empty_library).count("Listening") == 4
+    assert all_tracks(empty_library) == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ids_follow_the_music_through_any_file_operations(
+    folder, empty_library, scan, tmp_path, seed
+):
+    rng, ids = (
+        random.Random(seed),
+        {title: track_id for title, (track_id, _) in state(empty_library).items()},
+    )
+    where = {track.title: os.fsdecode(track.path) for track in all_tracks(empty_library)}
+    spots = [
+        *where.values(),
+        *(str(parent / f"{number}.flac") for parent in (folder, tmp_path) for number in range(2)),
+    ]
+    for _ in range(6):
+        for title in rng.choices(sorted(where), k=4):
+            if rng.random() < 0.3:
+                retag(where[title], comments="x" * rng.randrange(20_000))
+            else:
+                where[title] = shutil.move(
+                    where[title], rng.choice(sorted(set(spots) - set(where.values())))
+                )
+        assert "Listening" not in scan(empty_library)
+        for title, track in by_title(empty_library).items():
+            inside = where[title].startswith(str(folder))
+            assert (track.id, track.status) == (ids[title], "ready" if inside else "offline")
+            assert not inside or os.fsdecode(track.path) == where[title]
+        assert len(all_tracks(empty_library)) == 4

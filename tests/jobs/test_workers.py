@@ -1,0 +1,25 @@
+import os
+import time
+
+import pytest
+
+from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
+
+
+def test_a_crash_or_a_hang_costs_only_its_own_call():
+    with WorkerPool() as pool:
+        crash, hang, fine = (
+            pool.submit(os._exit, 1),
+            pool.submit(time.sleep, 600, seconds=0.2),
+            pool.submit(abs, -3),
+        )
+        with pytest.raises(WorkerLostError, match="crashed"):
+            crash.result()
+        with pytest.raises(WorkerLostError, match=r"more than 0\.2 s"):
+            hang.result()
+        assert fine.result() == 3
+
+
+def test_workers_run_at_low_priority_with_one_maths_thread(pool):
+    assert pool.submit(os.nice, 0).result() == min(19, os.nice(0) + 10)
+    assert pool.submit(os.getenv, "OMP_NUM_THREADS").result() == "1"

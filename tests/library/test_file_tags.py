@@ -1,0 +1,79 @@
+import os
+
+import mutagen
+import pytest
+from mutagen.id3 import POPM, TCON, TIT2, TPE1
+
+from musrec_desktop.library.file_tags import read_metadata
+from musrec_desktop.library.metadata import metadata_from_names
+from tests.audio import CODECS, sound, write_audio
+
+SAMPLES = sound("calm", seconds=1)
+
+
+def read(path, encoding=""):
+    return read_metadata(os.fsencode(path), b"", encoding)
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_every_formats_fields_are_read(tmp_path, suffix):
+    fields = {
+        "title": "Eple",
+        "artist": "Røyksopp",
+        "album": "Melody",
+        "year": 2001,
+        "track": 2,
+        "genres": ["Pop", "Jazz"],
+    }
+    found = read(write_audio(tmp_path / f"a{suffix}", SAMPLES, **fields))
+    assert found[:3] == ("Eple", "Røyksopp", "Melody")
+    assert (found.year, found.number, found.genre_lines) == (2001, 2, "Pop\nJazz")
+    assert found.duration == pytest.approx(1, abs=0.2)
+
+
+def test_id3_genre_numbers_several_artists_and_ratings(tmp_path):
+    file = mutagen.File(write_audio(tmp_path / "a.mp3", SAMPLES))
+    for frame in TIT2(text="x"), TCON(text="(17)"), TPE1(text=["One", "Two"]), POPM(rating=196):
+        file.tags.add(frame)
+    file.save()
+    found = read(tmp_path / "a.mp3")
+    assert (found.genre_lines, found.artist_lines, found.rating) == ("Rock", "One\nTwo", 0.8)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("RATING", "80"), ("RATING", "4"), ("FMPS_RATING", "0.8")]
+)
+def test_ratings_on_every_scale(tmp_path, field, value):
+    file = mutagen.File(write_audio(tmp_path / "a.flac", SAMPLES))
+    file[field] = value
+    file.save()
+    assert read(tmp_path / "a.flac").rating == 0.8
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Группа крови", "cp1251"), ("戦場のメリー", "cp932")]
+)
+def test_legacy_text_is_repaired_by_naming_its_encoding(tmp_path, text, encoding):
+    path = write_audio(
+        tmp_path / "a.mp3", SAMPLES, title=text.encode(encoding).decode("latin-1"), album="Жёлтый"
+    )
+    assert read(path).title != text
+    assert (read(path, encoding).title, read(path, encoding).album) == (text, "Жёлтый")
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (
+            b"Low/Secret Name/03 Weight of Water.mp3",
+            ("Weight of Water", "Low", "Secret Name", 0, 3),
+        ),
+        (b"Low - Trust/CD 2/01. Canada.flac", ("Canada", "Low", "Trust", 2, 1)),
+        (b"Nena_-_99_Luftballons.ogg", ("99 Luftballons", "Nena", "", 0, 0)),
+        (b"1979.mp3", ("1979", "", "", 0, 0)),
+        (b"H\xe9mophiles.flac", ("H\ufffdmophiles", "", "", 0, 0)),
+    ],
+)
+def test_names_and_folders_stand_in_for_missing_fields(path, expected):
+    found = metadata_from_names(path)
+    assert (found.title, found.artist_lines, found.album, found.disc, found.number) == expected

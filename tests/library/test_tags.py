@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from musrec_desktop.library.lookups import record_answer
+from musrec_desktop.library.owner_tags import Verdict, give_verdicts, set_hidden
+from musrec_desktop.library.subjects import Subject
+from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
+from musrec_desktop.library.tag_sets import add_imported
+from tests.shelves import known_tags, shelve
+
+
+@pytest.mark.parametrize(
+    ("spellings", "name"),
+    [
+        (["Hip Hop", "hip-hop", "hiphop"], "hip-hop"),
+        (["Drum & Bass", "drum and bass", "Drum'n'Bass", "DnB"], "drum and bass"),
+        (["female vocalist", "Female Vocalists", "female vocalist(s)"], "female vocalists"),
+        (["80s", "1980s", "80's", "80’s"], "80s"),
+        (["R&B", "RnB", "r & b"], "r&b"),
+        (["Singer/Songwriter"], "singer-songwriter"),
+    ],
+)
+def test_spellings_merge(spellings, name):
+    assert {tag.name for spelling in spellings for tag in clean_tags(spelling)} == {name}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["seen live", "Favourites", "albums I own", "my stuff", "Other", "Unknown", "genre", "N/A",
+     "<3", "www.mp3s.example", "http://a.example/b", "freemusic.ru", "", " ; "],
+)  # fmt: skip
+def test_opinions_placeholders_and_addresses_are_dropped(text):
+    assert clean_tags(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Metal; Punk", ["metal", "punk"]),
+        ("R&B/Soul", ["r&b", "soul"]),
+        ("Folk, World, & Country", ["folk", "world", "country"]),
+        ("lovers rock", ["lovers rock"]),
+        ("演歌", ["演歌"]),
+    ],
+)
+def test_values_split(text, names):
+    assert [tag.name for tag in clean_tags(text)] == names
+
+
+@given(st.text())
+def test_a_clean_tag_keeps_its_key_when_cleaned_again(text):
+    for tag in clean_tags(text):
+        assert tag.name == tag.name.strip() != ""
+        assert tag_name(tag.name).key == tag.key
+
+
+def test_names_match_whatever_their_case_form_or_apostrophe(empty_library):
+    track = shelve(empty_library, "It’s Oh So Quiet", "Bjo\u0308rk feat. Someone")
+    add_imported(
+        empty_library, {Subject("song", "BJÖRK", "it's oh so quiet"): {"swing": 80, "Björk": 90}}
+    )
+    assert known_tags(empty_library, track) == {"swing": (80, "import")}
+
+
+def test_song_album_and_artist_tags_count_in_that_order(empty_library):
+    track = shelve(empty_library, "Song", "Band", album="Record")
+    for subject in (
+        Subject("artist", "Band"),
+        Subject("album", "Band", "Record"),
+        Subject("song", "Band", "Song"),
+    ):
+        record_answer(empty_library, subject, "last.fm", {f"of {subject.scope}": 100})
+    assert list(known_tags(empty_library, track)) == ["of song", "of album", "of artist"]
+
+
+def test_the_owner_outranks_every_source_and_can_take_it_back(empty_library):
+    track = shelve(empty_library, "Song", "Band", genre_lines="Rock\nPop")
+    undo = give_verdicts(
+        empty_library, [Verdict(track.id, "ROCK", False), Verdict(track.id, "favourites", True)]
+    )
+    set_hidden(empty_library, "Pop", True)
+    record_answer(empty_library, Subject("artist", "Band"), "last.fm", {"rock": 100, "pop": 100})
+    assert known_tags(empty_library, track) == {"favourites": (100, "owner")}
+    give_verdicts(empty_library, undo)
+    set_hidden(empty_library, "pop", False)
+    assert known_tags(empty_library, track) == {"rock": (100, "file"), "pop": (100, "file")}

@@ -1,0 +1,77 @@
+"""The real command, as its own process, on a private session bus."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.audio import sound, write_audio
+from tests.ui.conftest import PATIENCE_MS
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("playerctl") and shutil.which("dbus-daemon")),
+    reason="needs playerctl and D-Bus",
+)
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    command = ["dbus-daemon", "--session", "--print-address", f"--address=unix:path={tmp_path}/bus"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bus:
+        yield os.environ | {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip()}
+        bus.kill()
+
+
+def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_path):
+    def playerctl(*words):
+        return subprocess.run(
+            ["playerctl", "-p", "musrec", *words], env=desktop, capture_output=True, text=True
+        ).stdout.strip()
+
+    def expect(answer, *words):
+        qtbot.waitUntil(lambda: playerctl(*words) == answer, timeout=PATIENCE_MS)
+
+    song = write_audio(
+        tmp_path / os.fsdecode(b"H\xe9mophiles.flac"),
+        sound("calm", seconds=60),
+        title="Odd",
+        artist="Band",
+    )
+    musrec = [sys.executable, "-m", "musrec_desktop", "--library", library.path]
+    window = psutil.Popen(musrec, env=desktop)
+    try:
+        expect("Stopped", "status")
+        subprocess.run([*musrec, song], env=desktop, check=True, timeout=PATIENCE_MS / 1000)
+        expect(
+            f"Band Odd 60000000 {song.as_uri()}",
+            "metadata",
+            "-f",
+            "{{artist}} {{title}} {{mpris:length}} {{xesam:url}}",
+        )
+        playerctl("play-pause")
+        expect("Paused", "status")
+        playerctl("position", "30")
+        expect("30.000000", "position")
+        playerctl("loop", "Track")
+        expect("Track", "loop")
+        assert (
+            "Odd"
+            in subprocess.run([*musrec, "list"], capture_output=True, text=True, check=True).stdout
+        )
+        workers = [
+            child for child in window.children() if "spawn_main" in " ".join(child.cmdline())
+        ]
+        quit_call = [
+            "--dest=org.mpris.MediaPlayer2.musrec",
+            "/org/mpris/MediaPlayer2",
+            "org.mpris.MediaPlayer2.Quit",
+        ]
+        subprocess.run(["dbus-send", "--type=method_call", *quit_call], env=desktop, check=True)
+        assert window.wait(PATIENCE_MS / 1000) == 0
+        assert workers and not any(worker.is_running() for worker in workers)
+    finally:
+        if window.is_running():
+            window.kill()

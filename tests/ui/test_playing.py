@@ -1,0 +1,113 @@
+import os
+import shutil
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from musrec_desktop.library.history import recent_listens
+from musrec_desktop.library.tracks import Opinion
+from tests.audio import sound, write_audio
+from tests.shelves import by_title
+
+
+def queued(user):
+    return [track.title for track in user.store.snapshot.catalogue.select(user.player.queue.ids)]
+
+
+def test_plays_skips_loves_and_bans_are_kept(user, library):
+    user.play("beat song 0")
+    user.press("Ctrl+Right")
+    user.wait(lambda: user.playing() == "beat song 1" and user.player.track.plays)
+    user.wait(lambda: user.playing() == "beat song 2")
+    user.press("Ctrl+L")
+    user.press("Ctrl+B")
+    user.wait(lambda: user.playing() == "beat song 3")
+    assert [(listen.track_id, listen.played) for listen in recent_listens(library, 9)][-2:] == [
+        (2, True),
+        (1, False),
+    ]
+    user.press("Ctrl+Z")
+    user.wait(lambda: by_title(library)["beat song 2"].opinion == Opinion.LOVED)
+    user.go("loved")
+    user.wait(lambda: user.titles() == ["beat song 2"])
+    assert user.window.player_bar.no_output.isVisible() != user.player.deck.has_output
+
+
+def test_the_queue_can_be_added_to_reordered_and_trimmed(user):
+    for title, command in [
+        ("calm song 0", "Add to queue"),
+        ("calm song 1", "Add to queue"),
+        ("calm song 2", "Play next"),
+    ]:
+        user.select(title)
+        user.choose(command)
+    assert queued(user) == ["calm song 0", "calm song 2", "calm song 1"]
+    user.press("Ctrl+U")
+    user.click_row(user.window.queue.tiles, 2)
+    user.press("Alt+Up")
+    assert queued(user) == ["calm song 0", "calm song 1", "calm song 2"]
+    user.press("Del")
+    assert queued(user) == ["calm song 0", "calm song 2"]
+
+
+def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan, tmp_path):
+    for name in ("gone", "junk", os.fsdecode(b"na\xefve #?%")):
+        write_audio(tmp_path / "new" / f"{name}.mp3", sound("calm"))
+    scan(library, tmp_path / "new")
+    user = open_window(library).settle()
+    user.store.set_paused(True)
+    (tmp_path / "new/gone.mp3").unlink()
+    (tmp_path / "new/junk.mp3").write_text("junk")
+    user.player.play_tracks([19, 20, 21])
+    user.wait(lambda: user.playing() == "na\ufffdve #?%")
+    assert user.messages[0] == "Skipped “gone”: its file is missing"
+    assert user.messages[1].startswith("Skipped “junk”")
+
+
+def test_playlists_are_made_changed_deleted_and_brought_back(user, tmp_path):
+    user.select("calm song 0", "calm song 1", "harsh song 0")
+    user.window.selection.playlists.aboutToShow.emit()
+    user.choose("New playlist…", user.window.selection.playlists)
+    user.answer("Evening")
+    user.wait(lambda: user.store.snapshot.playlists)
+    user.go("playlist", "", (user.store.snapshot.playlists[0].id,))
+    user.select("harsh song 0")
+    user.table.reordered.emit([2], 0)
+    user.wait(lambda: user.titles() == ["harsh song 0", "calm song 0", "calm song 1"])
+    user.select("calm song 0")
+    user.press("Del")
+    user.wait(lambda: len(user.titles()) == 2)
+    user.choose_for_page("Rename…")
+    user.answer("Night")
+    user.wait(lambda: user.page.title.text() == "Night")
+    user.choose_for_page("Export as M3U…")
+    user.pick_path(tmp_path / "Exported.m3u8")
+    user.wait(lambda: "Exported 2 tracks" in user.messages)
+    user.choose_for_page("Delete playlist")
+    user.arrive("playlists")
+    user.wait(lambda: user.titles() == [])
+    user.press("Ctrl+Z")
+    user.wait(lambda: user.titles() == ["Night"])
+    user.window.files.open_paths([tmp_path / "Exported.m3u8"])
+    user.arrive("playlist")
+    assert user.titles() == ["harsh song 0", "calm song 1"]
+
+
+def test_a_dropped_file_plays_and_tracks_drag_out_as_files(user, music, tmp_path):
+    path = write_audio(
+        tmp_path / "downloads" / os.fsdecode(b"H\xe9mophiles.flac"), sound("beat"), title="dropped"
+    )
+    shutil.copy(path, path.with_name("beside it.flac"))
+    data = QMimeData()
+    data.setUrls([QUrl.fromEncoded(path.as_uri().encode())])
+    QApplication.sendEvent(
+        user.window,
+        QDragEnterEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier),
+    )
+    QApplication.sendEvent(
+        user.window, QDropEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
+    )
+    user.wait(lambda: user.playing() == "dropped" and len(user.titles()) == 19)
+    user.select("dropped")
+    assert bytes(user.table.dragged_files().data("text/uri-list")).decode().strip() == path.as_uri()

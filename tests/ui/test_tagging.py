@@ -1,0 +1,149 @@
+from PySide6.QtCore import Qt
+
+from musrec_desktop.library.genre_files import read_genres
+from musrec_desktop.ui.dialogs.settings import SettingsDialog
+from tests.audio import sound, write_audio
+from tests.shelves import by_title, known_tags
+from tests.stand_in import KEY, SECRET
+
+
+def chips(user):
+    return {chip.name: chip for chip in user.window.now_playing.chips.widgets}
+
+
+def test_an_inferred_tag_is_accepted_rejected_and_hidden_with_undo(user, library):
+    user.player.enqueue([by_title(library)["calm song 5"].id])
+    user.wait(lambda: "ambient" in chips(user))
+    user.choose("Show what it was learned from", chips(user)["ambient"].menu())
+    user.arrive("teachers")
+    assert sorted(user.titles()) == [f"calm song {number}" for number in range(4)]
+
+    def chip_state():
+        chip = chips(user).get("ambient")
+        return chip and ("inferred" if chip.strength else "known")
+
+    for accepted in (True, False):
+        chip = chips(user)["ambient"]
+        user.qtbot.mouseClick(chip, Qt.LeftButton, pos=chip.marks()[accepted].center())
+        user.wait(lambda kept=accepted: chip_state() == ("known" if kept else None))
+        user.press("Ctrl+Z")
+        user.wait(lambda: chip_state() == "inferred")
+    chips(user)["ambient"].click()
+    user.arrive("tag")
+    user.wait(lambda: len(user.titles()) >= 6)
+    assert [user.page.view.listing.note(at).split()[1] for at in range(6)] == ["known"] * 4 + [
+        "inferred"
+    ] * 2
+    user.choose("Hide this tag everywhere", chips(user)["ambient"].menu())
+    user.wait(lambda: "ambient" not in chips(user) and user.titles() == [])
+    SettingsDialog(user.window.context).open()
+    user.wait(lambda: user.dialog().hidden.widgets)
+    user.dialog().hidden.widgets[1].click()
+    user.wait(lambda: "ambient" in chips(user))
+
+
+def test_the_owners_tag_spreads_and_untagged_tracks_are_accepted_in_bulk(user, library):
+    user.player.enqueue([by_title(library)["beat song 5"].id])
+    user.select("beat song 0", "beat song 1", "beat song 2")
+    user.press("Ctrl+T")
+    user.answer("Rainy Day")
+    user.wait(lambda: "rainy day" in chips(user))
+    user.go("untagged")
+    assert len(user.titles()) == 6
+    user.select("beat song 5")
+    user.page.accept_all.click()
+    user.wait(lambda: len(user.titles()) == 5)
+    assert {
+        source for _, source in known_tags(library, by_title(library)["beat song 5"]).values()
+    } == {"owner"}
+
+
+def test_tags_are_fetched_only_after_consent_and_a_good_key(service, user, library):
+    service.tags["artist", "Calm C", ""] = {"drone": 100}
+    user.player.enqueue([by_title(library)["calm song 5"].id])
+    user.choose("Fetch tags online…")
+    dialog = user.dialog()
+    assert service.connections == 0
+    dialog.key.setText("wrong")
+    dialog.accept_button.click()
+    user.wait(lambda: "does not accept" in dialog.status.text())
+    dialog.key.setText(KEY)
+    dialog.accept_button.click()
+    user.wait(lambda: "drone" in chips(user))
+    assert "Last.fm's listeners, for this artist" in chips(user)["drone"].toolTip().replace(
+        "&#x27;", "'"
+    )
+    assert "https://www.last.fm/music/Calm%20C" in user.window.now_playing.credit.text()
+
+
+def test_signing_in_sends_loves(service, user, monkeypatch):
+    pages = []
+    monkeypatch.setattr("musrec_desktop.ui.dialogs.sign_in.QDesktopServices.openUrl", pages.append)
+    SettingsDialog(user.window.context).open()
+    user.dialog().scrobble.click()
+    dialog = user.dialog()
+    dialog.key.setText(KEY)
+    dialog.secret.setText(SECRET)
+    dialog.accept_button.click()
+    user.wait(lambda: pages)
+    dialog.accept_button.click()
+    user.wait(lambda: user.store.setting("lastfm user") == "listener")
+    user.dialog().reject()
+    user.player.queue.repeat = "one"
+    user.play("calm song 0")
+    user.press("Ctrl+L")
+    user.wait(
+        lambda: (
+            service.loved == {("Calm A", "calm song 0")} and service.asked("track.updateNowPlaying")
+        )
+    )
+
+
+def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
+    open_window, library, scan, tmp_path
+):
+    empty = write_audio(tmp_path / "new/a.flac", sound("harsh", 20), title="a")
+    full = write_audio(tmp_path / "new/b.flac", sound("harsh", 21), title="b", genres=["Waltz"])
+    scan(library, tmp_path / "new")
+    user = open_window(library).settle()
+    user.wait(lambda: len(user.store.snapshot.fit.ids) == 20)
+    user.select("a", "b")
+    user.choose("Write genres to files…")
+    dialog = user.dialog()
+    user.wait(lambda: dialog.table.texts.rows)
+    ((track, old, new),) = dialog.table.texts.rows
+    assert (track, old, read_genres(bytes(empty))) == ("a", "", [])
+    dialog.accept_button.click()
+    user.wait(lambda: "Wrote the genre of 1 file" in user.messages)
+    assert (read_genres(bytes(empty)), read_genres(bytes(full))) == (
+        [new.removesuffix(" (inferred)")],
+        ["Waltz"],
+    )
+    user.choose("Undo writing genres")
+    user.wait(lambda: "Put back the genre of 1 file" in user.messages)
+    assert read_genres(bytes(empty)) == []
+
+
+def test_garbled_text_is_repaired_in_the_library_only(open_window, library, scan, tmp_path):
+    garbled = "Кино".encode("cp1251").decode("latin-1")
+    path = write_audio(tmp_path / "a.mp3", sound("calm"), title=garbled)
+    before = path.read_bytes()
+    scan(library, path)
+    user = open_window(library).settle()
+    user.select(garbled)
+    user.choose("Repair garbled text…")
+    dialog = user.dialog()
+    dialog.encodings.setCurrentIndex(dialog.encodings.findData("cp1251"))
+    user.wait(lambda: dialog.table.texts.rows == [["Кино", "", ""]])
+    dialog.accept_button.click()
+    user.wait(lambda: "Кино" in user.titles())
+    assert path.read_bytes() == before
+    user.press("Ctrl+Z")
+    user.wait(lambda: garbled in user.titles())
+
+
+def test_a_bad_import_names_its_row(user, tmp_path):
+    (tmp_path / "tags.csv").write_text("artist,title,tag,weight\nBand,,rock,lots\n")
+    user.choose("Import tags…")
+    user.pick_path(tmp_path / "tags.csv")
+    assert "row 2" in user.wait_for_error()
