@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,10 +16,11 @@ from musrec_desktop.text import shown_path
 def read_text(path: Path, *, megabytes: int) -> str:
     import chardet
 
-    with path.open("rb") as file:
-        data = file.read(megabytes * 1_000_000 + 1)
-    if len(data) > megabytes * 1_000_000:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise UserError(f"{shown_path(path)} is not a regular file")
+    if path.stat().st_size > megabytes * 1_000_000:
         raise UserError(f"{shown_path(path)} is over the limit of {megabytes} MB")
+    data = path.read_bytes()
     encoding = chardet.detect(
         data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
     )["encoding"]

@@ -6,7 +6,12 @@ from musrec_desktop.jobs import tasks
 from musrec_desktop.jobs.progress import Job, Meter, Progress
 from musrec_desktop.jobs.scan import Scan
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
-from musrec_desktop.library.analyses import ids_to_analyse, is_analysed, store_analysis
+from musrec_desktop.library.analyses import (
+    ids_to_analyse,
+    is_analysed,
+    mark_outdated,
+    store_analysis,
+)
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.sound.filters import cache_filters, filters_are_cached
@@ -16,6 +21,7 @@ LISTENING = "Listening"
 
 
 def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
+    mark_outdated(library, ANALYSIS_VERSION)
     yield from Scan(library, pool)
     yield from analyse_tracks(library, pool, ids_to_analyse(library, ANALYSIS_VERSION))
 

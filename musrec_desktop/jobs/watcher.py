@@ -1,6 +1,7 @@
 """Noticing when the music folders change, or when a drive comes or goes."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -14,6 +15,7 @@ from musrec_desktop.library.formats import AUDIO_SUFFIXES
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 
 QUIET_SECONDS, DRIVE_CHECK_SECONDS = 1, 2
+_FILE_SUFFIX = re.compile(r"\.[\w-]{2,}")
 _LONGEST_BURST_MS = 60_000
 
 
@@ -64,9 +66,7 @@ def _file_events(paths: list[str]) -> Iterator[bool]:
     try:
         bursts = watchfiles.watch(
             *paths,
-            watch_filter=lambda _, path: (
-                os.path.splitext(path)[1].lower() in AUDIO_SUFFIXES or not os.path.isfile(path)
-            ),
+            watch_filter=lambda _, path: _may_be_music(path),
             step=QUIET_SECONDS * 1000,
             debounce=_LONGEST_BURST_MS,
             rust_timeout=DRIVE_CHECK_SECONDS * 1000,
@@ -80,6 +80,12 @@ def _file_events(paths: list[str]) -> Iterator[bool]:
         while True:
             sleep(DRIVE_CHECK_SECONDS)
             yield False
+
+
+def _may_be_music(path: str) -> bool:
+    """A music file or a folder. What has gone can be told only by its name."""
+    suffix = os.path.splitext(path)[1].lower()
+    return suffix in AUDIO_SUFFIXES or os.path.isdir(path) or not _FILE_SUFFIX.fullmatch(suffix)
 
 
 def _drives(roots: tuple[bytes, ...]) -> Drives:

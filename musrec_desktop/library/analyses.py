@@ -47,6 +47,14 @@ def discard_analyses(library: Library, track_ids: Iterable[int]) -> None:
         db.conn.executemany("DELETE FROM analyses WHERE track_id = ?", zip(track_ids))
 
 
+def mark_outdated(library: Library, version: str) -> None:
+    """Tracks that another version analysed are pending again, and keep their digests."""
+    with library.writing() as db:
+        db.execute(
+            "UPDATE analyses SET problem = NULL WHERE version != ? AND problem = ''", [version]
+        )
+
+
 def is_analysed(library: Library, track_id: int, version: str) -> bool:
     return bool(
         library.value("SELECT version = ? FROM analyses WHERE track_id = ?", [version, track_id])

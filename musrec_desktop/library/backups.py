@@ -1,7 +1,9 @@
 """A few rotating copies of the library, and going back to one."""
 
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -34,6 +36,18 @@ def back_up_if_due(library: Library) -> None:
     library.back_up(backup_folder(library.path) / f"daily-{_now()}.db")
     for copy in daily[_KEPT - 1 :]:
         copy.unlink()
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether a window or a command has the library open."""
+    try:
+        with closing(
+            sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=0)
+        ) as db:
+            db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 def restore(path: Path) -> Path:

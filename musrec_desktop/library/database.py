@@ -1,6 +1,7 @@
 """The library file: opening it safely, and one writer at a time."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -54,7 +55,12 @@ class Library:
     @property
     def db(self) -> Database:
         if not hasattr(self._local, "db"):
-            connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS)
+            # WAL needs to make files beside the library, unless nothing can change it.
+            frozen = not os.access(self.path.parent, os.W_OK) and not os.path.exists(
+                f"{self.path}-wal"
+            )
+            address = f"{self.path.absolute().as_uri()}?immutable={frozen:d}"
+            connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA journal_size_limit = 8000000")
@@ -93,6 +99,10 @@ class Library:
     def set_setting(self, name: str, value: Any) -> None:
         with self.writing() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+    def checkpoint(self) -> None:
+        """Move recent writes into the file itself, so that a copy of it alone is whole."""
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     def back_up(self, target: Path) -> None:
         target.parent.mkdir(exist_ok=True)

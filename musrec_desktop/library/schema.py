@@ -40,7 +40,7 @@ CREATE TABLE tracks (
 CREATE TABLE analyses (
     track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
     version TEXT NOT NULL,
-    problem TEXT NOT NULL,
+    problem TEXT,
     digest BLOB,
     complete INTEGER NOT NULL
 );

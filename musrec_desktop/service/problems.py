@@ -2,30 +2,18 @@
 
 from typing import NamedTuple
 
+from musrec_desktop.errors import UserError
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import status_counts, tracks_with_status
-from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, shown_path
 
-_FAIR_SAMPLE = 20
+FAIR_SAMPLE = 10
 
 
 class Problem(NamedTuple):
     path: str
     reason: str
-
-
-class Health(NamedTuple):
-    problems: int
-    warning: str
-
-
-def health(snapshot: Snapshot) -> Health:
-    statuses = snapshot.catalogue.column("status")
-    failed, ready = int((statuses == b"failed").sum()), int((statuses == b"ready").sum())
-    warning = mass_failure(failed, ready) if failed >= min(_FAIR_SAMPLE, len(statuses) / 2) else ""
-    return Health(failed + len(snapshot.library.setting("unreadable", {})), warning)
 
 
 def problems(library: Library) -> list[Problem]:
@@ -35,14 +23,15 @@ def problems(library: Library) -> list[Problem]:
 
 
 def summary(library: Library) -> str:
+    """Raises if most files, of more than a few, could not be read."""
     counts = status_counts(library)
     if not counts.total():
         return "No music files were found."
+    warning = mass_failure(counts["failed"], counts["ready"])
+    if warning and counts["failed"] >= FAIR_SAMPLE:
+        raise UserError(warning)
     parts = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    return (
-        mass_failure(counts["failed"], counts["ready"])
-        or f"{counted(counts.total(), 'track')}: {parts}."
-    )
+    return warning or f"{counted(counts.total(), 'track')}: {parts}."
 
 
 def mass_failure(failed: int, ready: int) -> str:

@@ -19,7 +19,8 @@ _SETTLING_SECONDS = 0.06
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
 # The whitelist stops a playlist that is named like a song from reaching the network.
-_OPEN_OPTIONS = {"fflags": "fastseek", "protocol_whitelist": "file"}
+# The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
+_OPEN_OPTIONS = {"fflags": "fastseek", "protocol_whitelist": "file", "max_pixels": "1"}
 
 
 class UndecodableError(UserError):

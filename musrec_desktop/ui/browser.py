@@ -88,6 +88,7 @@ class Browser(QWidget):
         self.page.table.sort_wanted.connect(self._set_sort)
         navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._refresh)
+        context.store.method_changed.connect(self._on_moved)
         self._on_moved()
 
     def focus_search(self) -> None:

@@ -33,6 +33,7 @@ class Store(QObject):
     scanned = Signal()  # every file is listed, though not yet analysed
     written = Signal()
     setting_changed = Signal()
+    method_changed = Signal()
     said = Signal(str)  # a quiet message for the user
     failed = Signal(object)
     _reported = Signal(object)
@@ -77,6 +78,7 @@ class Store(QObject):
             self.setting_changed.emit()
             if name == "method":
                 self._load_fit()
+                self.refresh(self.method_changed.emit)
 
     def ask(
         self,
@@ -173,6 +175,7 @@ class Store(QObject):
         self._watcher.close()
         self._refitter.close()
         self._indexer.close()
+        self._writing.run(self.library.checkpoint)
         self._writing.close(finish=True)
 
     def _advance(self, step: Callable[[Snapshot], Snapshot]) -> Snapshot:

@@ -129,6 +129,7 @@ def button(
 ) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setProperty("primary", primary)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if primary else "text"))

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
-from musrec_desktop.service.problems import Health, health
+from musrec_desktop.service.health import Health, health
 from musrec_desktop.ui import theme
 from musrec_desktop.ui.browser import Browser
 from musrec_desktop.ui.commands.discovery import discovery_commands
@@ -64,6 +64,15 @@ class Window(QMainWindow):
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
+
+    def event(self, event: QEvent) -> bool:
+        """Space plays and pauses, except on a button that was reached with the keyboard."""
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_space and is_offer and isinstance(self.focusWidget(), QAbstractButton):
+            event.accept()
+            return True
+        return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         # A command may have changed the library meanwhile.

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.recommend.names import METHODS
@@ -155,3 +156,19 @@ def test_commands_import_neither_qt_nor_librosa(library, music):
     ).stderr
     assert "numpy" in imported
     assert not any(name in imported for name in ("PySide6", "librosa", "onnxruntime", "httpx"))
+
+
+def test_a_scan_in_which_most_files_fail_is_no_success(musrec, tmp_path):
+    for number in range(10):
+        (tmp_path / f"{number}.mp3").write_text("locked")
+    code, _, err = musrec("scan", tmp_path, "--jobs", 1, at=tmp_path / "fresh.db")
+    assert code == 1
+    assert err.endswith("Most files could not be read: 10 of 10 failed.\n")
+
+
+def test_restore_waits_until_nothing_has_the_library_open(musrec, library):
+    back_up_if_due(library)
+    assert "open elsewhere" in musrec("restore", "--yes").err
+    library.db.close()
+    assert "set-aside" in musrec("restore", "--yes").err
+    assert len(musrec("list", "--json").lines) == 18

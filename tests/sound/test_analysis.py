@@ -1,12 +1,15 @@
 import os
+import struct
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
+from mediafile import Image
 
 from musrec_desktop.sound.analysis import analyse
-from musrec_desktop.sound.decode import UndecodableError, read_excerpts, read_samples
+from musrec_desktop.sound.decode import UndecodableError, open_audio, read_excerpts, read_samples
 from musrec_desktop.sound.identity import identify
 from tests.audio import CODECS, RATE, retag, sound, write_audio
 
@@ -99,6 +102,25 @@ def test_a_file_far_shorter_than_it_claims_is_analysed_and_marked(tmp_path, refe
     vectors, complete = analyse(os.fsencode(path))
     assert vectors["sound"] @ reference > 0.9
     assert not complete
+
+
+def test_a_huge_cover_costs_no_memory(tmp_path):
+    def chunk(kind, body):
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 15_000, 15_000, 8, 2, 0, 0, 0))
+    png = (
+        b"\x89PNG\r\n\x1a\n"
+        + header
+        + chunk(b"IDAT", zlib.compress(bytes(999)))
+        + chunk(b"IEND", b"")
+    )
+    with open_audio(
+        os.fsencode(write_audio(tmp_path / "a.mp3", SONG, images=[Image(png)]))
+    ) as container:
+        assert container.streams.video[0].codec_context.width == 0  # it was never decoded
 
 
 def test_one_second_is_enough(tmp_path):

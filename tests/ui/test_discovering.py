@@ -29,6 +29,17 @@ def test_more_like_several_and_steering(user):
     assert unwanted not in user.titles()
 
 
+def test_the_menu_changes_the_method_in_use(user):
+    user.select("calm song 0")
+    user.press("Ctrl+M")
+    user.arrive("similar")
+    user.choose("Known tags")
+    user.wait(
+        lambda: user.store.snapshot.fit and not user.store.snapshot.fit.learned and user.titles()
+    )
+    assert sorted(user.titles()[:3]) == ["calm song 1", "calm song 2", "calm song 3"]
+
+
 def test_radio_never_runs_out_and_does_not_repeat_while_it_has_a_choice(user):
     user.select("calm song 0")
     user.press("Ctrl+R")

@@ -34,6 +34,16 @@ def test_plays_skips_loves_and_bans_are_kept(user, library):
     assert user.window.player_bar.no_output.isVisible() != user.player.deck.has_output
 
 
+def test_space_presses_a_focused_button_and_otherwise_pauses(user):
+    user.player.queue.repeat = "one"
+    user.play("calm song 0")
+    user.press("Space")
+    assert not user.player.wants_to_play
+    user.page.play_button.setFocus()
+    user.press("Space")
+    user.wait(lambda: user.playing() == "beat song 0")
+
+
 def test_the_queue_can_be_added_to_reordered_and_trimmed(user):
     for title, command in [
         ("calm song 0", "Add to queue"),

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from musrec_desktop.library.tag_cleaning import tag_name
@@ -24,7 +25,9 @@ class SteeringBar(QWidget):
             Slider("From forgotten to familiar", self._on_slid), minimum=-_SLIDER_STEPS, pageStep=5
         )
         self.familiarity.setFixedWidth(110)
-        self.other_artists = QCheckBox("Other artists only")
+        self.other_artists = having(
+            QCheckBox("Other artists only"), focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self.other_artists.clicked.connect(lambda on: self._wish(other_artists=on))
         self.length = having(
             QSpinBox(minimum=3, maximum=200, suffix=" tracks"),
