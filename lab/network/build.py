@@ -11,7 +11,7 @@ import musrec_desktop
 from lab.corpus import audio_files, read_clips
 from lab.hetrec import Hetrec
 from lab.network.distil import distil, held_out_fit
-from lab.network.examples import SNIPPET_FRAMES, make_examples
+from lab.network.examples import SNIPPET_FRAMES, make_examples, unaltered
 from lab.network.factors import factorise
 from lab.network.heads import Fitted, fit_listener
 from lab.network.tag_heads import LEAST_AUC
@@ -38,7 +38,7 @@ def build(data: Path, music: tuple[Path, ...], work: Path, steps: int) -> None:
     factorisation = factorise(
         hetrec, without={clip.hetrec_id for clip in read_clips(data / "check")}
     )
-    fitted = fit_listener(student, clips, examples[: len(clips)], hetrec, factorisation)
+    fitted = fit_listener(student, clips, unaltered(examples, len(clips)), hetrec, factorisation)
     export(fitted)
     print(f"Held-out R²: {held_out_fit(student, examples):.3f}\n\n{tag_table(fitted)}")
 

@@ -44,12 +44,22 @@ def make_examples(clips: list[Clip], tracks: list[Path], work: Path) -> list[Exa
     """Label everything once; finished shards in `work` are reused."""
     for model in ("MSD", "MTT"):
         teacher.Teacher(model, work)
-    clips = [clips[index] for index in np.random.default_rng(0).permutation(len(clips))]
+    clips = [clips[index] for index in _shuffled(len(clips))]
     shards = [(_from_clips, part) for part in _batches(clips, _CLIPS_PER_SHARD)]
     shards += [(_from_tracks, part) for part in _batches(tracks, _TRACKS_PER_SHARD)]
     with ProcessPoolExecutor() as pool:
         jobs = [pool.submit(_shard, work, seed, *shard) for seed, shard in enumerate(shards)]
         return [example for job in jobs for example in pickle.loads(job.result().read_bytes())]
+
+
+def unaltered(examples: list[Example], clip_count: int) -> list[Example]:
+    """The clips as they are, in the order in which they were given to `make_examples`."""
+    found = [example for example in examples if example.instruments is not None]
+    return [found[index] for index in np.argsort(_shuffled(clip_count))]
+
+
+def _shuffled(count: int) -> np.ndarray:
+    return np.random.default_rng(0).permutation(count)
 
 
 def _batches(items: list, size: int) -> list[list]:

@@ -31,6 +31,7 @@ class Player(QObject):
         super().__init__(store)
         self._store, saved = store, store.setting("player", {})
         self.queue = PlayQueue(**store.setting("queue", {}))
+        self.queue.ids = list(self.queue.ids)  # or changes would look as if they were saved
         self.queue.position = max(0, min(saved.get("position", 0), len(self.queue.ids) - 1))
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
