@@ -5,7 +5,7 @@ import numpy as np
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend.linear import has_any, top
 
-_SHARE = 0.85  # of their share of the library: a guess may rightly lose a close contest
+_SHARE = 0.75  # of their share of the library: a guess may rightly lose a close contest
 _LIFTS = np.linspace(1, 2, 21, dtype=np.float32)
 _SEEDS, _CANDIDATES, _DEPTH = 200, 4000, 10
 

@@ -55,12 +55,9 @@ def pseudo_tags(neighbours: Ints, tags: csr_array, weights: Floats) -> csr_array
 
 def dynamic_hybrid(p: csr_array, t: csr_array) -> csr_array:
     """Equation 8.1: h = a p + (1 - a) t; the more tags, the fewer pseudo-tags and the lower a."""
-    kept = _line(row_sizes(t), at_34=60, at_65=30).round().clip(0, 100).astype(np.int64)
-    a = _line(row_sizes(t), at_34=0.25, at_65=0.1).clip(0, 0.5)
+    # The thesis only draws its fitted lines. Its text gives the points at 34 and 65 tags,
+    # and that a is at most 0.5.
+    kept = np.interp(row_sizes(t), [0, 34, 65, 96], [93, 60, 30, 0]).round().astype(np.int64)
+    a = np.interp(row_sizes(t), [0, 34, 65, 86], [0.5, 0.25, 0.1, 0]).astype(np.float32)
     h = scale_rows(unit_sparse(strongest(p, kept)), a) + scale_rows(unit_sparse(t), 1 - a)
     return unit_sparse(h)
-
-
-def _line(tag_counts: Ints, *, at_34: float, at_65: float) -> Floats:
-    """The thesis draws its fitted lines, and its text gives these two points on each."""
-    return (at_34 + (tag_counts - 34) * (at_65 - at_34) / (65 - 34)).astype(np.float32)

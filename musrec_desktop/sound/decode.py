@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import av
 import numpy as np
@@ -21,6 +21,8 @@ _MAX_BAD_PACKETS = 2000
 # The whitelist stops a playlist that is named like a song from reaching the network.
 # The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
 _OPEN_OPTIONS = {"fflags": "fastseek", "protocol_whitelist": "file", "max_pixels": "1"}
+# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
+_LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 class UndecodableError(UserError):
@@ -68,7 +70,7 @@ def split_excerpts(samples: Floats) -> list[Floats]:
 
 def open_audio(path: bytes) -> InputContainer:
     try:
-        container = av.open(os.fsdecode(path), options=_OPEN_OPTIONS, metadata_errors="ignore")
+        container = av.open(os.fsdecode(path), options=_OPEN_OPTIONS, **_LENIENT)
     except (FileNotFoundError, PermissionError):
         raise
     except av.FFmpegError as error:

@@ -123,6 +123,12 @@ def test_a_huge_cover_costs_no_memory(tmp_path):
         assert container.streams.video[0].codec_context.width == 0  # it was never decoded
 
 
+def test_tags_that_are_not_utf_8_do_not_matter(tmp_path, reference):
+    path = write_audio(tmp_path / "a.flac", SONG, title="Hxmophiles")
+    path.write_bytes(path.read_bytes().replace(b"Hxmo", b"H\xe9mo"))
+    assert sound_vector(path) @ reference > 0.99
+
+
 def test_one_second_is_enough(tmp_path):
     assert np.linalg.norm(
         sound_vector(write_audio(tmp_path / "short.mp3", SONG[:RATE]))
