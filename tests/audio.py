@@ -41,7 +41,7 @@ def write_audio(path, samples, *, rate=RATE, layout="stereo", codec=None, option
     frame.sample_rate, frame.pts = rate, 0
     with av.open(os.fspath(path), "w", container_options=options or {}) as container:
         stream = container.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
-        stream.bit_rate = 128_000 if rate > 24_000 else 48_000
+        stream.codec_context.bit_rate = 128_000 if rate > 24_000 else 48_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
     if tags:
         retag(path, **tags)

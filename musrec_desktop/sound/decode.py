@@ -70,7 +70,7 @@ def split_excerpts(samples: Floats) -> list[Floats]:
 
 def open_audio(path: bytes) -> InputContainer:
     try:
-        container = av.open(os.fsdecode(path), options=_OPEN_OPTIONS, **_LENIENT)
+        container: InputContainer = av.open(os.fsdecode(path), options=_OPEN_OPTIONS, **_LENIENT)
     except (FileNotFoundError, PermissionError):
         raise
     except av.FFmpegError as error:
