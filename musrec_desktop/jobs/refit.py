@@ -30,6 +30,10 @@ def stored_fit(library: Library, method: str) -> Fit | None:
     return unpack(arrays) if arrays else None
 
 
+def stored_revision(library: Library, method: str) -> int | None:
+    return fit_revision(library, method, _FIT_VERSION)
+
+
 def caught_up(library: Library, fit: Fit) -> Fit:
     """With the tracks that changed since placed by what the fit has learned, if it can do that."""
     revision, changed, _ = changes_since(library, fit.revision)
@@ -44,7 +48,7 @@ def caught_up(library: Library, fit: Fit) -> Fit:
 
 def needs_refit(library: Library, method: str) -> bool:
     """`best` need not learn again for a few new or changed tracks."""
-    revision = fit_revision(library, method, _FIT_VERSION)
+    revision = stored_revision(library, method)
     if revision is None:
         return True
     _, changed, tags_changed = changes_since(library, revision)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from time import monotonic
 
-from musrec_desktop.jobs.refit import needs_refit, refit_if_needed
+from musrec_desktop.jobs.refit import needs_refit, refit_if_needed, stored_revision
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 
@@ -19,9 +19,10 @@ class Refitter:
     def __init__(
         self, library: Library, done: Callable[[], None], fail: Callable[[Exception], None]
     ) -> None:
-        """Both callbacks run on the thread."""
+        """Both callbacks run on the thread; `done` when there is another fit to load."""
         self._library, self._done, self._fail = library, done, fail
         self._method = ""
+        self._announced: tuple[str, int | None] | None = None
         self._wanted, self._closed = threading.Event(), threading.Event()
         self._pool = WorkerPool()
         threading.Thread(target=self._run, name="musrec-refitter", daemon=True).start()
@@ -48,9 +49,17 @@ class Refitter:
                 self._fail(error)
 
     def _refit(self) -> None:
-        if needs_refit(self._library, self._method):
+        method = self._method
+        self._announce(method)
+        if needs_refit(self._library, method):
             started = monotonic()
-            self._pool.submit(refit_if_needed, self._library, self._method).result()
-            self._done()
-            if needs_refit(self._library, self._method):
+            self._pool.submit(refit_if_needed, self._library, method).result()
+            self._announce(method)
+            if needs_refit(self._library, method):
                 self._closed.wait(_REST_FACTOR * (monotonic() - started))
+
+    def _announce(self, method: str) -> None:
+        """A command may have stored a fit too."""
+        if (stored := (method, stored_revision(self._library, method))) != self._announced:
+            self._announced = stored
+            self._done()

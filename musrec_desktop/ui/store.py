@@ -200,7 +200,6 @@ class Store(QObject):
         self.ask(lambda _: None, lambda _: QTimer.singleShot(0, self, then))
 
     def _finish_starting(self) -> None:
-        self._load_fit()
         self._reading.run(self.snapshot.prepare)
         self._computing.run(partial(back_up_if_due, self.library))
         if self.snapshot.roots:
