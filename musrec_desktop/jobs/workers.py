@@ -10,6 +10,8 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _Call = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -131,6 +133,7 @@ class _Worker:
 
 def _serve(pipe: Connection) -> None:
     os.environ.update(dict.fromkeys(_MATHS_THREADS, "1"))
+    threadpool_limits(1)  # for libraries that loaded before that
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     if hasattr(os, "nice"):
         os.nice(_NICENESS)

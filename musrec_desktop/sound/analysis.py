@@ -37,4 +37,4 @@ def analyse(path: bytes) -> Analysis:
 def _audible(excerpts: list[Floats]) -> list[Floats]:
     """Without silence, or the NaNs and huge values that a damaged float file decodes to."""
     with np.errstate(all="ignore"):
-        return [samples for samples in excerpts if _SILENCE < samples[::7].std() < _LOUDEST]
+        return [samples for samples in excerpts if _SILENCE < samples[::31].std() < _LOUDEST]

@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, Signa
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QGuiApplication,
     QImage,
     QImageReader,
     QLinearGradient,
@@ -25,7 +26,7 @@ from musrec_desktop.ui import theme
 from musrec_desktop.ui.background import Lane
 
 MAX_COVER_PIXELS = 50_000_000
-_CACHE_KILOBYTES = 24_000
+_SCREENFULS_CACHED = 2.5
 _WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
 
 
@@ -34,7 +35,11 @@ class Covers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
+        pixels = max(
+            screen.size().width() * screen.size().height() * screen.devicePixelRatio() ** 2
+            for screen in QGuiApplication.screens()
+        )
+        QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
         self._lane = Lane(self)
         self._wishes: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
         self._absent: set[str] = set()
