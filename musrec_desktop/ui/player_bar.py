@@ -58,7 +58,7 @@ class PlayerBar(QFrame):
             song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
             self.no_output, icon_button(commands.mute), self.volume, margins=(14, 10, 18, 10),
         )  # fmt: skip
-        layout.setStretchFactor(song, 2)
+        layout.setStretchFactor(song, 3)
         layout.setStretchFactor(self.position, 3)
         self.setLayout(layout)
         for signal in (player.track_changed, player.state_changed, context.store.changed):

@@ -36,6 +36,7 @@ class SteeringBar(QWidget):
         )
         self.length.valueChanged.connect(lambda length: self._wish(length=length))
         slider = boxed(row(caption("Forgotten"), self.familiarity, caption("Familiar"), 10))
+        self.other_artists.setMinimumHeight(slider.sizeHint().height())
         self._steering = Flow()
         self._steering.show_widgets([slider, self.other_artists])
         self._journey = boxed(row(caption("Length"), self.length, None))
