@@ -4,13 +4,16 @@ import shutil
 
 import pytest
 
-from musrec_desktop.jobs import analysis
+from musrec_desktop.jobs import analysis, tasks
 from musrec_desktop.jobs import scan as scanning
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.analyses import discard_analyses
+from musrec_desktop.library.differences import start_walk
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.inventory import forget_missing
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.tracks import all_tracks, find_track
-from musrec_desktop.service.problems import problems
+from musrec_desktop.service.problems import problems, retry_failed
 from tests.audio import retag, sound, write_audio
 from tests.shelves import by_title
 
@@ -154,6 +157,33 @@ def test_a_bad_file_is_recorded_and_left_until_it_changes(folder, empty_library,
     write_audio(folder / "bad.mp3", sound("harsh"))
     scan(empty_library)
     assert problems(empty_library) == []
+
+
+def test_a_file_that_outlasts_the_limit_waits_for_a_retry(folder, empty_library, scan, monkeypatch):
+    discard_analyses(empty_library, [1])
+    monkeypatch.setattr(tasks, "SECONDS_PER_CALL", 1e-6)
+    with WorkerPool() as fresh:
+        list(analysis.analyse_tracks(empty_library, fresh, [1]))
+    monkeypatch.undo()
+    assert "Listening" not in scan(empty_library)
+    ((_, reason),) = problems(empty_library)
+    assert reason.startswith("Reading it took more than")
+    retry_failed(empty_library)
+    assert (scan(empty_library).count("Listening"), problems(empty_library)) == (1, [])
+
+
+def test_an_unreadable_folder_is_named_and_stops_nothing(folder, empty_library, monkeypatch):
+    def refuse_one(path, scandir=os.scandir):
+        """Permissions would not stop root, as whom CI runs."""
+        if b"Beat A" in path:
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    walk = start_walk(empty_library)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refuse_one)
+        assert [file.relative for file in walk] == [b"Calm A/calm0.flac", b"Calm A/calm1.flac"]
+    assert walk.unreadable == {bytes(folder / "Beat A") + b"/": "Permission denied"}
 
 
 def test_a_file_that_is_still_growing_is_left_alone(

@@ -2,6 +2,7 @@ import os
 import struct
 import subprocess
 import sys
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -85,6 +86,18 @@ def test_a_faulty_mp3_sounds_like_the_whole_one(tmp_path, long_mp3, fault):
     (tmp_path / "faulty.mp3").write_bytes(data)
     (tmp_path / "whole.mp3").write_bytes(long_mp3)
     assert sound_vector(tmp_path / "faulty.mp3") @ sound_vector(tmp_path / "whole.mp3") > 0.9
+
+
+def test_three_hours_take_no_more_memory_than_a_song(tmp_path):
+    song = write_audio(tmp_path / "song.mp3", SONG, rate=22_050, layout="mono", options=BARE_MP3)
+    (tmp_path / "long.mp3").write_bytes(song.read_bytes() * 2700)
+    expected = sound_vector(song)
+    tracemalloc.start()
+    found = sound_vector(tmp_path / "long.mp3")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found @ expected > 0.9
+    assert peak < 30e6
 
 
 def test_a_change_of_rate_and_channels_midway_is_followed(tmp_path):
