@@ -92,7 +92,7 @@ class Courier:
 
         lastfm = LastFm(load_credentials())
         if self._playing and is_somebody(main_artist(track := self._playing.pop())):
-            lastfm.now_playing(track.artist_lines.partition("\n")[0], track.title, track.album)
+            lastfm.now_playing(track.first_artist, track.title, track.album)
         send_outbox(self._library, lastfm)
         refresh_taste(self._library, lastfm)
 

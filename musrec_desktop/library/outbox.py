@@ -31,13 +31,12 @@ def post(
 ) -> None:
     too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
     if library.setting(SIGNED_IN) and is_somebody(main_artist(track)) and not too_short:
-        artist = track.artist_lines.partition("\n")[0]
         with library.writing() as db:
             db.execute(
                 "INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
                 [
                     action,
-                    artist,
+                    track.first_artist,
                     track.title,
                     track.album,
                     round(track.duration),

@@ -48,6 +48,15 @@ class Track(NamedTuple):
         return self.artist_lines.replace("\n", ", ")
 
     @property
+    def first_artist(self) -> str:
+        """As the file spells it, guests included, which is how Last.fm knows a track."""
+        return self.artist_lines.partition("\n")[0]
+
+    @property
+    def genre(self) -> str:
+        return self.genre_lines.replace("\n", ", ")
+
+    @property
     def headline(self) -> str:
         return f"{self.artist} - {self.title}" if self.artist_lines else self.title
 

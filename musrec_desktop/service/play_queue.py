@@ -65,6 +65,9 @@ class PlayQueue:
         dropped = set(rows) - {self.position}
         self._take([row for row in range(len(self.ids)) if row not in dropped])
 
+    def keep_only_current(self) -> None:
+        self.remove(range(len(self.ids)))
+
     def step(self, direction: int) -> bool:
         """Move to the next or previous track, if there is one."""
         target = self.position + direction

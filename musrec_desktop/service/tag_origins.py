@@ -25,5 +25,5 @@ def origin(tag: Tag) -> str:
 
 
 def lastfm_page(track: Track | None) -> str:
-    artist = track.artist_lines.partition("\n")[0] if track else ""
+    artist = track.first_artist if track else ""
     return f"https://www.last.fm/music/{quote(artist, safe='')}"

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.browsing import id_array
+from musrec_desktop.service.play_queue import PlayQueue
 from musrec_desktop.text import counted
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.playlist_editing import ask_to_create
@@ -79,4 +80,4 @@ class QueuePanel(QWidget):
 
     def _clear_queue(self) -> None:
         self._radio.stop()
-        self._player.change_queue(lambda queue: queue.remove(range(len(queue.ids))))
+        self._player.change_queue(PlayQueue.keep_only_current)

@@ -51,7 +51,7 @@ class WriteGenresDialog(Dialog):
             [
                 [
                     track.headline,
-                    track.genre_lines.replace("\n", ", "),
+                    track.genre,
                     genre + " (inferred)" * guessed,
                 ]
                 for track, genre, guessed in changes

@@ -40,7 +40,7 @@ COLUMNS = [
     Column("artist", "Artist", 200, lambda track: track.artist),
     Column("album", "Album", 200, lambda track: track.album),
     Column("note", "", 280, lambda _: ""),
-    Column("genre", "Genre", 130, lambda track: track.genre_lines.replace("\n", ", ")),
+    Column("genre", "Genre", 130, lambda track: track.genre),
     Column("year", "Year", 58, lambda track: track.year, is_number=True),
     Column("plays", "Plays", 58, lambda track: track.plays, is_number=True),
     Column(
