@@ -7,22 +7,26 @@ from functools import lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters and marks that Unicode does not decompose, and that people type in plain ASCII.
-_LOOKALIKES = str.maketrans(
+_LOOKALIKES = (
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
-    | dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'")
+    | dict.fromkeys("\u2018\u2019\u02bc", "'")
     | dict.fromkeys("\u201c\u201d", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014", "-")
 )
+_LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
-@lru_cache(maxsize=20_000)  # artists and albums come again and again
-def fold(text: str) -> str:
+def fold_uncached(text: str) -> str:
     """The form in which names are compared: no case, accents, odd apostrophes or extra spaces."""
+    text = text.replace("`", "'")
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES)).casefold()
-        text = _ACCENTS.sub("", text).translate(_LOOKALIKES)
+        text = unicodedata.normalize("NFKD", text.replace("\u00b4", "'")).casefold()
+        text = _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], _ACCENTS.sub("", text))
     return " ".join(text.lower().split())
+
+
+fold = lru_cache(maxsize=20_000)(fold_uncached)  # artists and albums come again and again
 
 
 def one_line(text: str) -> str:

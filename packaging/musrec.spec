@@ -8,6 +8,7 @@ analysis = Analysis(
         ("../musrec_desktop/resources", "musrec_desktop/resources"),
         *copy_metadata("musrec_desktop"),
         *collect_data_files("chardet"),
+        *collect_data_files("qtawesome", includes=["fonts/phosphor-*"]),
     ],
     hiddenimports=[*collect_submodules("chardet"), *collect_submodules("dbus_fast")],
     excludes=["matplotlib", "tkinter"],

@@ -13,9 +13,10 @@ from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.library.walk import FoundFile
 from musrec_desktop.recommend.evidence import Evidence
-from musrec_desktop.recommend.fit import TRAITS, Fit
+from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.linear import unit
 from musrec_desktop.recommend.methods import fit_space
+from musrec_desktop.recommend.traits import blank_traits
 
 
 def shelve(library, title, artist="", *, path=None, **fields):
@@ -65,10 +66,10 @@ def made_up_evidence(styles=6, each=40, *, tagged=lambda row: True, seed=0):
 
 
 def made_up_fit(evidence, method="best", **traits):
-    table = np.zeros(len(evidence.sound), TRAITS)
+    table = blank_traits(*evidence.sound.shape)
     table["id"] = table["song"] = np.arange(1, len(table) + 1)
     table["artist"], table["texture"] = evidence.artists, evidence.mfs[:, :26]
     table["heard"] = table["playable"] = True
     for name, values in traits.items():
         table[name] = values
-    return Fit(0, {key: key for key in evidence.keys}, table, **vars(fit_space(method, evidence)))
+    return Fit.of(0, {key: key for key in evidence.keys}, table, fit_space(method, evidence))

@@ -100,7 +100,6 @@ def queries(library: Library, count: int) -> dict[str, str]:
 
 def window(library: Library) -> dict[str, str]:
     command = [sys.executable, "-m", "lab.benchmarks.window", library.path]
-    subprocess.run([*command, "--only-start"], check=True)  # an earlier visit, as users have
     return json.loads(
         subprocess.run(
             command,

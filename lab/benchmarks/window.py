@@ -6,7 +6,8 @@ import shutil
 import statistics
 import sys
 import time
-from itertools import pairwise
+from importlib.util import find_spec
+from itertools import islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -66,7 +67,7 @@ class Bench:
         return self.painted(lambda: self.context.navigator.go(Place(*place)))
 
     def settle(self) -> None:
-        wait(lambda: self.context.store.snapshot.fit and not self.context.store.progress)
+        wait(lambda: self.context.store.snapshot.fit and not self.context.indexing.progress)
         wait(at_most=7)
 
     def frames(self, step) -> str:
@@ -84,11 +85,15 @@ class Bench:
         ]
         select_all = seconds(lambda: (table.selectAll(), paint(), table.selected_ids()))
         table.clearSelection()
+        play_all = seconds(lambda: (self.browser.page.play_button.click(), paint()))
+        self.context.player.stop()
+        wait(at_most=1)
         bar = table.verticalScrollBar()
         found = {
             "Window: keystroke to results": milliseconds(keys),
             "Window: sort": milliseconds(sorts),
             "Window: select all": milliseconds([select_all]),
+            "Window: play all": milliseconds([play_all]),
             "Window: a frame of scrolling tracks": self.frames(
                 lambda: bar.setValue(bar.value() + 333)
             ),
@@ -115,7 +120,7 @@ class Bench:
         store, ticks = self.context.store, [time.perf_counter()]
         count = len(store.snapshot.catalogue)
         with TemporaryDirectory() as folder:
-            for track in store.snapshot.catalogue.tracks[:150]:
+            for track in islice(store.snapshot.catalogue, 150):
                 shutil.copy(os.fsdecode(track.path), Path(folder, f"{track.id}.mp3"))
             ticks[0] = time.perf_counter()
             self.window.files.open_paths([Path(folder)])
@@ -125,7 +130,8 @@ class Bench:
                 ticks.append(time.perf_counter())
                 fit = store.snapshot.fit
                 return (
-                    not store.progress
+                    not self.context.indexing.progress
+                    and fit is not None
                     and f"newtag{count}" in fit.vocabulary
                     and fit.trait("heard").sum() == count + 150
                 )
@@ -142,15 +148,13 @@ class Bench:
 
 
 def main() -> None:
+    sys.modules["__main__"].__spec__ = find_spec("musrec_desktop.cli.main")  # what workers import
     application = start_application()
     bench = Bench(Path(sys.argv[1]))
-    found = {"Window: first tracks shown and playable": since_start()}
-    wait(lambda: "Opening" not in bench.browser.page.view.summary)
-    paint()
-    found["Window: every track shown and searchable"] = since_start()
-    if "--only-start" in sys.argv:
-        bench.window.close()
-        os._exit(0)
+    found = {"Window: every track shown and playable": since_start()}
+    bench.painted(lambda: bench.browser.set_query("dust"))
+    found["Window: a search at once, answered"] = since_start()
+    bench.painted(lambda: bench.browser.set_query(""))
     bench.settle()
     found["Window: processor when idle"] = bench.idle_load()
     found |= bench.interactions()

@@ -13,8 +13,9 @@ from lab.corpus import Clip
 from lab.hetrec import Hetrec
 from musrec_desktop.jobs.gather import built_in_vocabulary, lore
 from musrec_desktop.recommend.evidence import Evidence
-from musrec_desktop.recommend.fit import TEXTURE_BANDS, TRAITS, Fit
+from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.methods import fit_space
+from musrec_desktop.recommend.traits import TEXTURE_BANDS, blank_traits
 from musrec_desktop.sound.analysis import analyse
 from musrec_desktop.sound.recipe import ANALYSIS_VERSION
 
@@ -72,15 +73,12 @@ class Collection:
             hidden=np.zeros(len(self.keys), bool),
             lore=lore(),
         )
-        traits = np.zeros(count, TRAITS)
+        traits = blank_traits(*evidence.sound.shape)
         traits["id"] = traits["song"] = np.arange(1, count + 1)
         traits["artist"], traits["heard"], traits["playable"] = self.artist_of, True, True
         traits["texture"], traits["sound"] = evidence.mfs[:, :TEXTURE_BANDS], evidence.sound
-        return Fit(
-            0,
-            dict(zip(self.keys, self.keys, strict=True)),
-            traits,
-            **vars(fit_space(method, evidence)),
+        return Fit.of(
+            0, dict(zip(self.keys, self.keys, strict=True)), traits, fit_space(method, evidence)
         )
 
     def other_artists(self, rankings: Sequence[Sequence[int]]) -> np.ndarray:

@@ -68,7 +68,7 @@ def for_you(collection: Collection) -> str:
         r = counts[artist_of[heard]] / np.bincount(artist_of)[artist_of[heard]]
         directions = {
             "mean of the played tracks": fit.points[heard].mean(axis=0),
-            "For you (WMF)": taste.listener_vector(fit.points, fit.points[heard], r),
+            "For you (WMF)": taste.listener_vector(fit.spread, len(fit.ids), fit.points[heard], r),
         }
         scores = {"random": rng.random(len(collection.artists))[artist_of]}
         scores |= {
@@ -108,7 +108,7 @@ def radio(collection: Collection, seed_count: int) -> str:
     tags = unit(np.sqrt(collection.artist_tags))
     tags[~tags.any(axis=1)] = np.nan
     truths = {
-        "the model's cosine": unit(fit.points[seeds]) @ unit(fit.points).T,
+        "the model's cosine": unit(fit.points[seeds]) @ unit(fit.points[:]).T,
         "shared Last.fm tags": (tags[artist_of[seeds]] @ tags.T)[:, artist_of],
         "shared listeners": collection.overlap[artist_of[seeds]][:, artist_of],
     }
@@ -141,7 +141,7 @@ def radio(collection: Collection, seed_count: int) -> str:
 def journeys(collection: Collection) -> str:
     """From sound alone. Distances are between unit vectors; distant ends have a negative cosine."""
     fit, rng, rows = collection.fit("best", False), np.random.default_rng(0), []
-    points = unit(fit.points)
+    points = unit(fit.points[:])
     pairs = [
         (a, b)
         for a, b in rng.integers(len(points), size=(400, 2)).tolist()

@@ -7,7 +7,6 @@ import click
 import numpy as np
 import torch
 
-import musrec_desktop
 from lab.corpus import audio_files, read_clips
 from lab.hetrec import Hetrec
 from lab.network.distil import distil, held_out_fit
@@ -16,9 +15,8 @@ from lab.network.factors import factorise
 from lab.network.heads import Fitted, fit_listener
 from lab.network.tag_heads import LEAST_AUC
 from lab.options import data_folder, music_folders, work_folder
+from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.sound.filters import NETWORK_SCALE
-
-RESOURCES = Path(musrec_desktop.__file__).parent / "resources"
 
 
 @click.command()

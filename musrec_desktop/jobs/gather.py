@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
+import scipy
 
+from musrec_desktop.arrays import Sparse
+from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.jobs.traits import traits_of
 from musrec_desktop.library.analyses import read_vectors
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.known_tags import FULL_WEIGHT, TagBook
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.recommend.evidence import Evidence, Lore
+from musrec_desktop.recommend.traits import Traits
 from musrec_desktop.sound.filters import MFS_SCALE
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION, RESOURCES, SOUND_SIZE
+from musrec_desktop.sound.recipe import ANALYSIS_VERSION, SOUND_SIZE
 
 
 @cache
 def lore() -> Lore:
-    with (RESOURCES / "lore.npz").open("rb") as file, np.load(file) as stored:
+    with np.load(RESOURCES / "lore.npz") as stored:
         return Lore(
             stored["keys"].tolist(), stored["built_in"].tolist(), stored["factors"], stored["signs"]
         )
@@ -32,7 +34,7 @@ def built_in_vocabulary() -> dict[str, str]:
 
 def gather(
     library: Library, tracks: Sequence[Track], vocabulary: dict[str, str]
-) -> tuple[Evidence, NDArray[np.void]]:
+) -> tuple[Evidence, Traits]:
     """Evidence and traits for tracks in order of id. Tags that are new join `vocabulary`."""
     ids = np.array([track.id for track in tracks], np.int64)
     sizes = {
@@ -51,7 +53,7 @@ def gather(
         tags=known,
         verdicts=_verdict_matrix(book, tracks, keys),
         artists=traits["artist"],
-        years=np.array([track.year for track in tracks], np.int64),
+        years=traits["year"],
         keys=keys,
         lore=lore(),
         hidden=np.array([key in book.hidden for key in keys]),
@@ -59,7 +61,7 @@ def gather(
     return evidence, traits
 
 
-def _tag_matrix(book: TagBook, tracks: Sequence[Track], vocabulary: dict[str, str]) -> csr_array:
+def _tag_matrix(book: TagBook, tracks: Sequence[Track], vocabulary: dict[str, str]) -> Sparse:
     column_of = {key: column for column, key in enumerate(vocabulary)}
     weights, columns, ends = array("f"), array("i"), array("i", [0])
     for track in tracks:
@@ -70,10 +72,10 @@ def _tag_matrix(book: TagBook, tracks: Sequence[Track], vocabulary: dict[str, st
         weights.fromlist([tag.weight for tag in tags])
         ends.append(len(columns))
     parts = np.asarray(weights) / np.float32(FULL_WEIGHT), np.asarray(columns), np.asarray(ends)
-    return csr_array(parts, shape=(len(tracks), len(vocabulary)))
+    return scipy.sparse.csr_array(parts, shape=(len(tracks), len(vocabulary)))
 
 
-def _verdict_matrix(book: TagBook, tracks: Sequence[Track], keys: list[str]) -> csr_array:
+def _verdict_matrix(book: TagBook, tracks: Sequence[Track], keys: list[str]) -> Sparse:
     column_of = {key: column for column, key in enumerate(keys) if key not in book.hidden}
     entries = [
         (1 if accepted else -1, row, column_of[key])
@@ -82,4 +84,6 @@ def _verdict_matrix(book: TagBook, tracks: Sequence[Track], keys: list[str]) -> 
         if key in column_of
     ]
     signs, rows, columns = np.array(entries, np.int32).reshape(-1, 3).T
-    return csr_array((signs.astype(np.float32), (rows, columns)), (len(tracks), len(keys)))
+    return scipy.sparse.csr_array(
+        (signs.astype(np.float32), (rows, columns)), (len(tracks), len(keys))
+    )

@@ -3,9 +3,11 @@
 import sqlite3
 
 from musrec_desktop.jobs.gather import built_in_vocabulary, gather
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.fits import fit_revision, read_fit, store_fit
 from musrec_desktop.library.revisions import changes_since, latest_revision
+from musrec_desktop.library.stored_arrays import Stored, arrays_revision, read_arrays, store_arrays
+from musrec_desktop.library.stored_catalogue import store_catalogue
 from musrec_desktop.library.tracks import all_tracks, tracks_by_id
 from musrec_desktop.recommend.best import place
 from musrec_desktop.recommend.fit import Fit
@@ -15,7 +17,7 @@ from musrec_desktop.recommend.patching import patched
 from musrec_desktop.sound.recipe import ANALYSIS_VERSION
 
 # Raise the last number when fitting or its stored form changes.
-_FIT_VERSION = f"{ANALYSIS_VERSION}.1"
+_FIT_VERSION = f"{ANALYSIS_VERSION}.2"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 
@@ -26,12 +28,12 @@ def current_fit(library: Library, method: str) -> Fit:
 
 
 def stored_fit(library: Library, method: str) -> Fit | None:
-    arrays = read_fit(library, method, _FIT_VERSION)
-    return unpack(arrays) if arrays else None
+    stored = read_arrays(library, method, _FIT_VERSION)
+    return unpack(*stored) if stored else None
 
 
 def stored_revision(library: Library, method: str) -> int | None:
-    return fit_revision(library, method, _FIT_VERSION)
+    return arrays_revision(library, method, _FIT_VERSION)
 
 
 def caught_up(library: Library, fit: Fit) -> Fit:
@@ -41,9 +43,7 @@ def caught_up(library: Library, fit: Fit) -> Fit:
         return fit
     vocabulary = dict(fit.vocabulary)
     evidence, traits = gather(library, tracks_by_id(library, changed), vocabulary)
-    return patched(
-        fit, changed, Fit(revision, vocabulary, traits, **vars(place(evidence, fit.learned)))
-    )
+    return patched(fit, changed, Fit.of(revision, vocabulary, traits, place(evidence, fit.learned)))
 
 
 def needs_refit(library: Library, method: str) -> bool:
@@ -66,13 +66,17 @@ def refit_if_needed(library: Library, method: str) -> None:
 
 
 def refit(library: Library, method: str, *, must_store: bool = True) -> Fit:
+    """The catalogue is stored too, since it falls behind at the same pace."""
     vocabulary = built_in_vocabulary()
     with library.db.atomic():  # one snapshot, while a scan may be writing
-        revision = latest_revision(library)
-        evidence, traits = gather(library, all_tracks(library), vocabulary)
-    fit = Fit(revision, vocabulary, traits, **vars(fit_space(method, evidence)))
+        revision, tracks = latest_revision(library), all_tracks(library)
+        evidence, traits = gather(library, tracks, vocabulary)
+    catalogue = Catalogue.of(tracks)
+    del tracks  # fitting needs the room
+    fit = Fit.of(revision, vocabulary, traits, fit_space(method, evidence))
     try:
-        store_fit(library, method, _FIT_VERSION, revision, pack(fit))
+        store_catalogue(library, revision, catalogue)
+        store_arrays(library, method, _FIT_VERSION, Stored(revision, pack(fit)))
     except sqlite3.OperationalError:
         if must_store:  # otherwise a read-only library or a full disk still gets its answer
             raise

@@ -19,6 +19,7 @@ from musrec_desktop.library.roots import all_roots, excluded_folders
 from musrec_desktop.library.walk import FoundFile, is_unchanged
 from musrec_desktop.text import shown_path
 
+READING = "Reading tracks"
 SETTLING_SECONDS = 1.0
 _FIRST_BATCH, _LARGEST_BATCH = 8, 256
 _REPORT_SECONDS = 0.2
@@ -47,7 +48,7 @@ class Scan:
                     else:
                         inventory.add_track(self._library, file, metadata)
             done += len(batch)
-            yield Progress("Reading tracks", done, total)
+            yield Progress(READING, done, total)
         with self._library.writing():
             # Other audio at a known path keeps the track, unless the old audio turned up elsewhere.
             for track_id, file, metadata in overwritten:

@@ -4,15 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
-
-from musrec_desktop.arrays import Floats
+from musrec_desktop.arrays import Floats, Sparse
 from musrec_desktop.library.kinds import is_christmas, is_spoken, song_name
 from musrec_desktop.library.subjects import is_somebody, main_artist
 from musrec_desktop.library.tracks import Opinion, Track
-from musrec_desktop.recommend.fit import TEXTURE_BANDS, TRAITS, Kind
+from musrec_desktop.recommend.traits import TEXTURE_BANDS, Kind, Traits, blank_traits
 from musrec_desktop.text import fold
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
@@ -25,14 +21,15 @@ _KIND_BY_TAG = {
 
 
 def traits_of(
-    tracks: Sequence[Track], mfs: Floats, sound: Floats, known: csr_array, keys: list[str]
-) -> NDArray[np.void]:
-    traits = np.zeros(len(tracks), TRAITS)
+    tracks: Sequence[Track], mfs: Floats, sound: Floats, known: Sparse, keys: list[str]
+) -> Traits:
+    traits = blank_traits(len(tracks), sound.shape[1])
     traits["id"] = [track.id for track in tracks]
     traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
     traits["song"] = [name_code(song_name(t.artist_lines, t.title)) or -t.id for t in tracks]
     traits["duration"] = [track.duration for track in tracks]
     traits["plays"] = [track.plays for track in tracks]
+    traits["year"] = [track.year for track in tracks]
     traits["texture"] = mfs[:, :TEXTURE_BANDS]
     traits["sound"] = sound
     traits["heard"] = mfs.any(axis=1)

@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
@@ -118,6 +119,9 @@ class _Worker:
         self.process = context.Process(target=_serve, args=[far_end], daemon=True)
         self.process.start()
         far_end.close()
+        if hasattr(os, "setpriority") and self.process.pid:
+            with suppress(OSError):  # it is lower already
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, _NICENESS)
 
     def run(self, call: _Call, seconds: float | None) -> Any:
         self.pipe.send(call)
@@ -135,8 +139,6 @@ def _serve(pipe: Connection) -> None:
     os.environ.update(dict.fromkeys(_MATHS_THREADS, "1"))
     threadpool_limits(1)  # for libraries that loaded before that
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     while True:
         try:

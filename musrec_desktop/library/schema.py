@@ -128,13 +128,13 @@ CREATE TABLE playlist_tracks (
     PRIMARY KEY (playlist_id, position)
 ) WITHOUT ROWID;
 CREATE INDEX playlist_tracks_by_track ON playlist_tracks (track_id);
-CREATE TABLE fits (
-    method TEXT NOT NULL,
+CREATE TABLE arrays (
+    name TEXT NOT NULL,
     version TEXT NOT NULL,
     revision INTEGER NOT NULL,
     part TEXT NOT NULL,
     npy BLOB NOT NULL,
-    PRIMARY KEY (method, part)
+    PRIMARY KEY (name, part)
 );
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,

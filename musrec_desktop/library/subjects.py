@@ -67,3 +67,9 @@ def without_guests(name: str) -> str:
 
 def is_somebody(artist: str) -> bool:
     return fold(artist) not in _NOBODY
+
+
+@lru_cache(maxsize=50_000)
+def sort_key(name: str) -> bytes:
+    """The Beatles go under B, and the nameless last."""
+    return fold(name).removeprefix("the ").encode() if is_somebody(name) else b"\xff"

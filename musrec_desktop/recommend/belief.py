@@ -1,9 +1,9 @@
 """How far a track's known tags can be trusted."""
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from musrec_desktop.arrays import Floats
+from musrec_desktop.arrays import Floats, Sparse
 from musrec_desktop.recommend.evidence import Evidence, Lore
 from musrec_desktop.recommend.linear import has_any, row_of_each_entry, top
 
@@ -12,13 +12,13 @@ SIGNS_PER_TAG = 5
 _PLAUSIBLE, _LEAST_BELIEF = 0.15, 0.1
 
 
-def trust(tags: csr_array) -> Floats:
+def trust(tags: Sparse) -> Floats:
     """n / (n + n₀), a weak tag counting as part of one: 1/3 for a lone genre, 0.9 for 30."""
     count = tags.sqrt().sum(axis=1)
     return np.asarray(count / (count + HALF_TRUSTED_TAGS), np.float32)
 
 
-def believed_tags(evidence: Evidence) -> csr_array:
+def believed_tags(evidence: Evidence) -> Sparse:
     """Known tags, weakened where the track has none of the sound that goes with them."""
     tags, lore = evidence.tags.copy(), evidence.lore
     signs = by_vocabulary(lore, lore.signs, evidence.keys)
@@ -32,7 +32,7 @@ def believed_tags(evidence: Evidence) -> csr_array:
     tags.data[judged] *= (
         np.clip(plausibility / _PLAUSIBLE, 0, 1) ** 2 * (1 - _LEAST_BELIEF) + _LEAST_BELIEF
     )
-    return csr_array(tags.maximum(evidence.verdicts))  # the owner is always believed
+    return scipy.sparse.csr_array(tags.maximum(evidence.verdicts))  # the owner is always believed
 
 
 def by_vocabulary(lore: Lore, table: Floats, keys: list[str]) -> Floats:

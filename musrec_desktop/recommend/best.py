@@ -8,9 +8,9 @@ library's tagged tracks corrects that guess. docs/recommendations.md has the equ
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+import scipy
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.recommend import regression, teaching
 from musrec_desktop.recommend.belief import believed_tags, by_vocabulary, trust
 from musrec_desktop.recommend.evidence import Evidence, Space
@@ -19,6 +19,7 @@ from musrec_desktop.recommend.linear import (
     blocks,
     has_any,
     row_sizes,
+    stacked,
     strongest_concepts,
     top,
     unit_sparse,
@@ -31,6 +32,7 @@ _PENALTY = 3.0
 _CONCEPT_WEIGHT, _SOUND_WEIGHT, _YEAR_WEIGHT = 0.8, 0.3, 0.12
 _SOUND_FADE = 0.6  # the share of the sound's weight that fully trusted tags take away
 _YEARS_AROUND = 120
+_KEPT_AS = np.float16  # or these would outweigh the rest of a small library
 _INFERRED_KEPT, _WEAKEST_INFERRED = 20, 0.05
 
 
@@ -39,7 +41,7 @@ class _Learned:
     concepts: Floats  # (vocabulary, concepts), with IDF folded in
     columns: Floats  # of the vocabulary, sorted: the tags that can be inferred
     landmarks: Floats
-    corrections: Floats  # (folds + 1, landmarks, description + inferable tags)
+    correction: Floats  # (landmarks, description + inferable tags)
     richness: Floats  # the mean trust of tagged tracks: how much a missing tag means here
     lesson_sounds: Floats
     lesson_meanings: Floats
@@ -49,8 +51,8 @@ class _Learned:
 
 def fit_best(evidence: Evidence) -> Space:
     heard = np.flatnonzero(evidence.sound.any(axis=1))
-    learned = _learn(evidence, heard)
-    space = place(evidence, vars(learned))
+    learned, without_folds = _learn(evidence, heard)
+    space = _place(evidence, learned, without_folds)
     assert isinstance(space.vectors, np.ndarray)
     # Measured from the library's mean, an unsure track is short, and so nobody's close neighbour.
     placed = has_any(space.vectors)
@@ -63,16 +65,20 @@ def fit_best(evidence: Evidence) -> Space:
 
 
 def place(evidence: Evidence, arrays: dict[str, Floats]) -> Space:
-    """Place any tracks by what was learned, also ones that came later."""
-    learned = _Learned(**arrays)
-    runs = list(blocks(len(evidence.sound), 2 * learned.corrections.shape[2])) or [slice(0)]
+    """Place tracks that came later by what was learned."""
+    return _place(evidence, _Learned(**arrays), [])
+
+
+def _place(evidence: Evidence, learned: _Learned, without_folds: list[Floats]) -> Space:
+    runs = list(blocks(len(evidence.sound), 2 * learned.correction.shape[1])) or [slice(0)]
     vectors, known, inferred = zip(
-        *(_place_run(evidence.rows(run), learned) for run in runs), strict=True
+        *(_place_run(evidence.rows(run), learned, without_folds) for run in runs), strict=True
     )
-    return Space(np.vstack(vectors), csr_array(vstack(known)), csr_array(vstack(inferred)), arrays)
+    return Space(np.vstack(vectors), stacked(known), stacked(inferred))
 
 
-def _learn(evidence: Evidence, heard: Ints) -> _Learned:
+def _learn(evidence: Evidence, heard: Ints) -> tuple[_Learned, list[Floats]]:
+    """Also gives the correction as learned without each fold of the artists."""
     tagged = heard[row_sizes(evidence.tags)[heard] > 0]
     teachers = evidence.rows(np.sort(np.random.default_rng(0).permutation(tagged)[:_MOST_TEACHERS]))
     tags = believed_tags(teachers)
@@ -86,7 +92,7 @@ def _learn(evidence: Evidence, heard: Ints) -> _Learned:
     columns = _inferable(tags, len(evidence.lore.built_in), lesson_meanings)
     landmarks, whitening = regression.landmarks(teachers.sound)
     wanted = np.hstack([_described(teachers, tags, concepts), _presence(tags[:, columns])])
-    corrections = regression.ridge_by_fold(
+    *without_folds, correction = whitening @ regression.ridge_by_fold(
         regression.kernel(teachers.sound, landmarks) @ whitening,
         wanted - _first_guess(teachers, concepts, len(columns)),
         weights,
@@ -94,24 +100,35 @@ def _learn(evidence: Evidence, heard: Ints) -> _Learned:
         penalty=_PENALTY,
     )
     richness = np.array([trust(tags).sum() / (len(weights) + 5)], np.float32)
-    return _Learned(
-        concepts, columns.astype(np.float32), landmarks, whitening @ corrections, richness,
-        lesson_sounds, lesson_meanings, centre=np.zeros(1, np.float32),
+    learned = _Learned(
+        concepts=concepts.astype(_KEPT_AS),
+        columns=columns.astype(np.float32),
+        landmarks=landmarks,
+        correction=correction.astype(_KEPT_AS),
+        richness=richness,
+        lesson_sounds=lesson_sounds,
+        lesson_meanings=lesson_meanings,
+        centre=np.zeros(1, np.float32),
         lift=np.ones(1, np.float32),
-    )  # fmt: skip
+    )
+    return learned, without_folds
 
 
-def _place_run(evidence: Evidence, learned: _Learned) -> tuple[Floats, csr_array, csr_array]:
+def _place_run(
+    evidence: Evidence, learned: _Learned, without_folds: list[Floats]
+) -> tuple[Floats, Sparse, Sparse]:
     tags, heard = believed_tags(evidence), evidence.sound.any(axis=1, keepdims=True)
-    guess = _first_guess(evidence, learned.concepts, len(learned.columns))
+    concepts = learned.concepts.astype(np.float32)
+    guess = _first_guess(evidence, concepts, len(learned.columns))
     kernel = regression.kernel(evidence.sound, learned.landmarks) * heard
     # A tagged track is predicted without its artist's fold, so it never learns from itself.
     folds = np.where(row_sizes(tags) > 0, evidence.artists % regression.FOLDS, regression.FOLDS)
-    for fold, correction in enumerate(learned.corrections):
+    folds = np.minimum(folds, len(without_folds))
+    for fold, correction in enumerate([*without_folds, learned.correction.astype(np.float32)]):
         guess[folds == fold] += kernel[folds == fold] @ correction
     guessed, strengths = np.split(guess, [-len(learned.columns)], axis=1)
     sure = trust(tags)[:, None]
-    blend = sure * _described(evidence, tags, learned.concepts) + (1 - sure) * guessed
+    blend = sure * _described(evidence, tags, concepts) + (1 - sure) * guessed
     sound = _SOUND_WEIGHT * (2 - learned.richness) * (1 - _SOUND_FADE * sure) * evidence.sound
     vectors = np.hstack([blend, sound, _era(evidence.years)]) - learned.centre
     return (
@@ -121,7 +138,7 @@ def _place_run(evidence: Evidence, learned: _Learned) -> tuple[Floats, csr_array
     )
 
 
-def _described(evidence: Evidence, tags: csr_array, concepts: Floats) -> Floats:
+def _described(evidence: Evidence, tags: Sparse, concepts: Floats) -> Floats:
     """Tags that are newer than the concepts count only among listeners."""
     t = unit_sparse(tags.sqrt())
     factors = by_vocabulary(evidence.lore, evidence.lore.factors, evidence.keys)
@@ -135,29 +152,29 @@ def _first_guess(evidence: Evidence, concepts: Floats, inferable: int) -> Floats
     return np.hstack([evidence.factors, 0.25 * evidence.built_in @ concepts[:built_in], strengths])
 
 
-def _concepts(tags: csr_array) -> Floats:
+def _concepts(tags: Sparse) -> Floats:
     """LSA of the library's tags, so that those which the lore lacks count too."""
     used = np.bincount(tags.indices, minlength=tags.shape[1])
     idf = np.sqrt(np.log((2 + np.count_nonzero(row_sizes(tags))) / (1 + used)), dtype=np.float32)
     idf = idf * (used > 0) / (np.average(idf, weights=used) if used.any() else 1)
     sample = tags[:: 1 + tags.shape[0] // _MOST_TEACHERS]
-    basis = strongest_concepts(csr_array(unit_sparse(sample.sqrt()) * idf), _CONCEPTS)
+    basis = strongest_concepts(scipy.sparse.csr_array(unit_sparse(sample.sqrt()) * idf), _CONCEPTS)
     return np.asarray(_CONCEPT_WEIGHT * idf[:, None] * basis, np.float32)
 
 
-def _inferable(tags: csr_array, built_in: int, lesson_meanings: Floats) -> Ints:
+def _inferable(tags: Sparse, built_in: int, lesson_meanings: Floats) -> Ints:
     used = np.bincount(tags.indices, minlength=tags.shape[1]).astype(np.float32)
     commonest = top(used, _LEARNED_TAGS)
     taught = lesson_meanings[:, 0].astype(np.int64)
     return np.unique(np.concatenate([np.arange(built_in), commonest[used[commonest] > 0], taught]))
 
 
-def _presence(tags: csr_array) -> Floats:
+def _presence(tags: Sparse) -> Floats:
     """The fourth root, so that a tag counts well even at a low weight."""
     return tags.sqrt().sqrt().toarray()
 
 
-def _inferred(evidence: Evidence, strengths: Floats, learned: _Learned) -> csr_array:
+def _inferred(evidence: Evidence, strengths: Floats, learned: _Learned) -> Sparse:
     columns, built_in = learned.columns.astype(np.int64), evidence.built_in.shape[1]
     # Where tracks have only a genre, lacking a tag is no evidence against it.
     floor = evidence.built_in * (1 - learned.richness**2)
@@ -171,7 +188,7 @@ def _inferred(evidence: Evidence, strengths: Floats, learned: _Learned) -> csr_a
     values = np.take_along_axis(strengths, kept, 1).clip(max=0.99)
     rows, ranks = np.nonzero(values >= _WEAKEST_INFERRED)
     places = rows.astype(np.int32), columns[kept[rows, ranks]].astype(np.int32)
-    return csr_array((values[rows, ranks], places), evidence.tags.shape)
+    return scipy.sparse.csr_array((values[rows, ranks], places), evidence.tags.shape)
 
 
 def _era(years: Ints) -> Floats:

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from scipy.sparse import csr_array
-
-from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,8 @@ class Evidence:
     sound: Floats  # the network's sound vector, of length 1
     factors: Floats  # the network's guess at listener factors
     built_in: Floats  # the network's strength for each built-in tag
-    tags: csr_array  # (tracks, vocabulary), known weights from 0 to 1
-    verdicts: csr_array  # the same shape: 1 where the owner gave a tag, -1 where they rejected it
+    tags: Sparse  # (tracks, vocabulary), known weights from 0 to 1
+    verdicts: Sparse  # the same shape: 1 where the owner gave a tag, -1 where they rejected it
     artists: Ints
     years: Ints  # 0 if unknown
     keys: list[str]  # the vocabulary
@@ -42,7 +40,7 @@ class Evidence:
 class Space:
     """Where a method puts the tracks."""
 
-    vectors: Floats | csr_array  # two tracks' similarity is the dot product of their rows
-    known: csr_array  # the known tags, as far as the method believes them
-    inferred: csr_array  # (tracks, vocabulary), strengths from 0 to 1
+    vectors: Matrix  # two tracks' similarity is the dot product of their rows
+    known: Sparse  # the known tags, as far as the method believes them
+    inferred: Sparse  # (tracks, vocabulary), strengths from 0 to 1
     learned: dict[str, Floats] = field(default_factory=dict)  # enough to place a new track

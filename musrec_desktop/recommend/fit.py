@@ -1,63 +1,95 @@
-"""A fitted recommender: all that a query needs, as arrays with one row a track."""
+"""A fitted recommender: all that a query needs, with one row a track."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from enum import IntFlag
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from musrec_desktop.arrays import Flags, Floats, Ints, positions
-from musrec_desktop.recommend.linear import blocks, row_entries
+from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, positions
+from musrec_desktop.recommend.evidence import Space
+from musrec_desktop.recommend.linear import blocks, lengths, row_sizes, unit
+from musrec_desktop.recommend.rows import Rows
+from musrec_desktop.recommend.traits import Traits
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
 _PROJECTED = 192
-TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
-
-
-class Kind(IntFlag):
-    """Anything but plain music is recommended only from a seed of its kind."""
-
-    MUSIC = 0
-    CHRISTMAS = 1
-    SPOKEN = 2
-    LONG = 4
-    SHORT = 8
-
-
-TRAITS = np.dtype(
-    [
-        ("id", "i8"),
-        ("artist", "i8"),  # a hash of the name; a track without an artist has its own
-        ("song", "i8"),  # likewise, shared by every version of a song
-        ("duration", "f4"),
-        ("plays", "i4"),
-        ("kind", "i1"),
-        ("heard", "?"),
-        ("playable", "?"),  # present, audible and not banned
-        ("texture", "f2", TEXTURE_BANDS),
-        ("sound", "f2", 64),
-    ]
-)
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     revision: int  # of the library
     vocabulary: dict[str, str]  # each tag's name by its key, in the order of the columns
-    traits: NDArray[np.void]
-    known: csr_array
-    inferred: csr_array
-    vectors: Floats | csr_array
+    traits: Rows[Traits]
+    vectors: Rows[Matrix]
+    known: Rows[Sparse]
+    inferred: Rows[Sparse]
     learned: dict[str, Floats]  # enough to place more tracks, if the method can
+    _traits_apart: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, revision: int, vocabulary: dict[str, str], traits: Traits, space: Space) -> "Fit":
+        known, inferred = Rows.of(space.known), Rows.of(space.inferred)
+        vectors: Rows[Matrix] = Rows.of(space.vectors)
+        return cls(revision, vocabulary, Rows.of(traits), vectors, known, inferred, space.learned)
+
+    @property
+    def ids(self) -> Ints:
+        return self.trait("id")
+
+    def trait(self, name: str) -> NDArray[Any]:
+        if name not in self._traits_apart:
+            self._traits_apart[name] = self.traits.each(lambda traits: traits[name])
+        return self._traits_apart[name]
+
+    def rows_of(self, track_ids: Iterable[int]) -> Ints:
+        """In the order given, less any that are not in the fit."""
+        return positions(self.ids, track_ids)
+
+    @cached_property
+    def tagged(self) -> Flags:
+        return self.known.each(row_sizes) > 0
+
+    @cached_property
+    def placed(self) -> Flags:
+        """Which tracks have a sound or a tag, and so a place in the space."""
+        placed: Flags = self.trait("heard") | self.tagged
+        return placed
+
+    def dense(self, rows: Ints) -> Floats:
+        chosen = self.vectors[rows]
+        return chosen if isinstance(chosen, np.ndarray) else chosen.toarray()
+
+    @cached_property
+    def points(self) -> Rows[Floats]:
+        """The vectors, dense. A random projection keeps sparse ones' angles well enough."""
+        if isinstance(self.vectors.fitted, np.ndarray):
+            return cast(Rows[Floats], self.vectors)
+        shape = self.vectors.fitted.shape[1], _PROJECTED
+        projection = np.random.default_rng(0).standard_normal(shape, np.float32)
+        return Rows.of(self.vectors @ (projection / np.float32(np.sqrt(_PROJECTED))))
+
+    def cosines(self, directions: Floats) -> Floats:
+        """Shape (directions, tracks); -inf for tracks of which nothing is known."""
+        cosines = (self.points @ directions.T).T / self._lengths
+        return np.where(self.placed, cosines, np.float32(-np.inf))
+
+    @cached_property
+    def spread(self) -> Floats:
+        """The mean of v vᵀ over the tracks' unit vectors, from a sample."""
+        sample = unit(self.points[self._sample])
+        return sample.T @ sample / np.float32(len(sample))
 
     @cached_property
     def keys(self) -> list[str]:
         return list(self.vocabulary)
+
+    def tag_name(self, column: int) -> str:
+        return self.vocabulary[self.keys[column]]
 
     @cached_property
     def tag_words(self) -> list[str]:
@@ -65,60 +97,24 @@ class Fit:
         return [f" {fold(name).replace('-', ' ')}" for name in self.vocabulary.values()]
 
     @cached_property
-    def ids(self) -> Ints:
-        return self.trait("id")
-
-    @cached_property
-    def placed(self) -> Flags:
-        """Which tracks have a sound or a tag, and so a place in the space."""
-        placed: Flags = self.trait("heard") | (np.diff(self.known.indptr) > 0)
-        return placed
-
-    @cached_property
-    def _traits_apart(self) -> dict[str, NDArray[Any]]:
-        return {
-            name: self.traits[name].copy() for name in TRAITS.names or () if not TRAITS[name].shape
-        }
-
-    @cached_property
-    def points(self) -> Floats:
-        """The vectors, dense. A random projection keeps sparse ones' angles well enough."""
-        if not isinstance(self.vectors, csr_array):
-            return self.vectors
-        projection = np.random.default_rng(0).standard_normal(
-            (self.vectors.shape[1], _PROJECTED), np.float32
-        )
-        return np.asarray(self.vectors @ projection / np.sqrt(_PROJECTED), np.float32)
-
-    @cached_property
-    def _lengths(self) -> Floats:
-        return np.asarray(
-            np.sqrt(np.einsum("ij,ij->i", self.points, self.points)) + 1e-9, np.float32
-        )
-
-    def cosines(self, directions: Floats) -> Floats:
-        """Shape (directions, tracks); -inf for tracks of which nothing is known."""
-        return np.where(
-            self.placed, directions @ self.points.T / self._lengths, np.float32(-np.inf)
-        )
-
-    @cached_property
     def rarity(self) -> list[float]:
         """For each tag, how much it sets a track apart in this library: its IDF, from a sample."""
-        sample = slice(None, None, 1 + len(self.ids) // 2000)
-        shares = self.known[sample].maximum(self.inferred[sample]).mean(axis=0)
+        shares = self.known[self._sample].maximum(self.inferred[self._sample]).mean(axis=0)
         return list(np.log(1 + 1 / (shares + 0.02)).tolist())
 
-    def trait(self, name: str) -> NDArray[Any]:
-        return self._traits_apart[name]
+    def known_strength(self, columns: list[int]) -> Floats:
+        """For each track, how strongly it is known to have any of these tags."""
+        return self.known @ self._marking(columns)
 
-    def tag_strengths(self, columns: list[int]) -> tuple[Floats, Floats]:
-        """For each track, how strongly it is known, and likely, to have any of these tags."""
-        wanted = np.zeros(len(self.keys), np.float32)
-        wanted[columns] = 1
-        inferred = self.inferred @ wanted
-        return self.known @ wanted, np.where(inferred >= LIKELY, inferred, 0)
+    def likely_strength(self, columns: list[int]) -> Floats:
+        inferred = self.inferred @ self._marking(columns)
+        return np.where(inferred >= LIKELY, inferred, 0)
 
+    def strength(self, column: int) -> Floats:
+        """Known or likely."""
+        return np.maximum(self.known_strength([column]), self.likely_strength([column]))
+
+    @cached_property
     def tag_counts(self) -> Ints:
         """For each tag, how many tracks are known or likely to have it."""
         counts = np.zeros(len(self.keys), np.int64)
@@ -128,16 +124,28 @@ class Fit:
         return counts
 
     def likely_tags(self, row: int, count: int = 4) -> list[str]:
-        strengths = row_entries(self.inferred, row)
+        strengths = self.inferred.entries(row)
         columns = sorted(strengths, key=strengths.__getitem__, reverse=True)[:count]
-        return [
-            self.vocabulary[self.keys[column]] for column in columns if strengths[column] >= LIKELY
-        ]
+        return [self.tag_name(column) for column in columns if strengths[column] >= LIKELY]
 
-    def rows_of(self, track_ids: Iterable[int]) -> Ints:
-        """In the order given, less any that are not in the fit."""
-        return positions(self.ids, track_ids)
+    def preparations(self) -> Iterator[object]:
+        """In short steps, works out what a first question would wait for."""
+        if len(self.ids):
+            yield self.placed
+            yield self.tag_words
+            yield self.rarity
+            yield self.spread
+            yield self._lengths
 
-    def dense(self, rows: Ints) -> Floats:
-        chosen = self.vectors[rows]
-        return chosen.toarray() if isinstance(chosen, csr_array) else chosen
+    @cached_property
+    def _lengths(self) -> Floats:
+        return self.points.each(lambda points: lengths(points) + np.float32(1e-9))
+
+    @property
+    def _sample(self) -> slice:
+        return slice(None, None, 1 + len(self.ids) // _SAMPLE)
+
+    def _marking(self, columns: list[int]) -> Floats:
+        marks = np.zeros(len(self.keys), np.float32)
+        marks[columns] = 1
+        return marks

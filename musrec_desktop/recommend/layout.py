@@ -74,5 +74,5 @@ def regions(fit: Fit, rows: Ints, spots: Floats, count: int) -> tuple[list[Regio
             break
         x, y = spots[free[best] & (cells == gains[best].argmax())].mean(axis=0).tolist()
         region_of[free[best]] = len(found)
-        found.append(Region(fit.vocabulary[fit.keys[candidates[best]]], x, y))
+        found.append(Region(fit.tag_name(candidates[best]), x, y))
     return found, region_of

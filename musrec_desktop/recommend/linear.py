@@ -1,11 +1,11 @@
 """Row-wise operations that several methods need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+import scipy
 
-from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.arrays import Flags, Floats, Ints, Sparse
 
 _BLOCK_CELLS = 8_000_000
 
@@ -15,12 +15,25 @@ def unit(vectors: Floats) -> Floats:
     return vectors / _nonzero(np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
-def unit_sparse(vectors: csr_array) -> csr_array:
+def lengths(vectors: Floats) -> Floats:
+    """Of each row, without the copy that `np.linalg.norm` makes."""
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
+def unit_sparse(vectors: Sparse) -> Sparse:
     return scale_rows(vectors, 1 / _nonzero(np.sqrt(vectors.power(2).sum(axis=1))))
 
 
-def scale_rows(vectors: csr_array, factors: Floats) -> csr_array:
-    return csr_array(diags_array(factors, dtype=np.float32) @ vectors)
+def scale_rows(vectors: Sparse, factors: Floats) -> Sparse:
+    return scipy.sparse.csr_array(scipy.sparse.diags_array(factors, dtype=np.float32) @ vectors)
+
+
+def stacked(parts: Sequence[Sparse]) -> Sparse:
+    return scipy.sparse.csr_array(scipy.sparse.vstack(parts))
+
+
+def side_by_side(sparse: Sparse, dense: Floats) -> Sparse:
+    return scipy.sparse.csr_array(scipy.sparse.hstack([sparse, scipy.sparse.csr_array(dense)]))
 
 
 def has_any(vectors: Floats) -> Flags:
@@ -28,29 +41,31 @@ def has_any(vectors: Floats) -> Flags:
     return np.asarray(vectors.any(axis=1))
 
 
-def row_sizes(vectors: csr_array) -> Ints:
+def row_sizes(vectors: Sparse) -> Ints:
     return np.diff(vectors.indptr).astype(np.int64)
 
 
-def row_of_each_entry(vectors: csr_array) -> Ints:
+def row_of_each_entry(vectors: Sparse) -> Ints:
     return np.repeat(np.arange(vectors.shape[0]), row_sizes(vectors))
 
 
-def row_entries(vectors: csr_array, row: int) -> dict[int, float]:
+def row_entries(vectors: Sparse, row: int) -> dict[int, float]:
     span = slice(vectors.indptr[row], vectors.indptr[row + 1])
     return dict(zip(vectors.indices[span].tolist(), vectors.data[span].tolist(), strict=True))
 
 
-def strongest(vectors: csr_array, counts: Ints | int) -> csr_array:
+def strongest(vectors: Sparse, counts: Ints | int) -> Sparse:
     """Only the `counts` largest entries of each row."""
     rows = row_of_each_entry(vectors)
     order = np.lexsort((-vectors.data, rows))
     ranks = np.arange(len(order)) - vectors.indptr[rows]
     kept = order[ranks < np.broadcast_to(counts, vectors.shape[0])[rows]]
-    return csr_array((vectors.data[kept], (rows[kept], vectors.indices[kept])), vectors.shape)
+    return scipy.sparse.csr_array(
+        (vectors.data[kept], (rows[kept], vectors.indices[kept])), vectors.shape
+    )
 
 
-def strongest_concepts(matrix: csr_array, count: int) -> Floats:
+def strongest_concepts(matrix: Sparse, count: int) -> Floats:
     """The first right singular vectors as columns, by randomised SVD with a fixed seed."""
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count + 16), np.float32)
     for _ in range(3):
@@ -75,8 +90,8 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, min(rows, start + step)) for start in range(0, rows, step))
 
 
-def _nonzero(lengths: Floats) -> Floats:
-    return np.where(lengths > 0, lengths, np.float32(1))
+def _nonzero(divisors: Floats) -> Floats:
+    return np.where(divisors > 0, divisors, np.float32(1))
 
 
 def clusters(vectors: Floats, most: int, *, alike: float = 0.6) -> list[Ints]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
-from musrec_desktop.recommend.fit import Fit, Kind
+from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.linear import top
+from musrec_desktop.recommend.traits import Kind
 
 _ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
 _SHORTLIST = 400
@@ -99,7 +100,7 @@ class _Copies:
         as_long = self._rows[np.abs(duration[self._rows] - duration[row]) < _COPY_SECONDS]
         if not heard[row] or not len(as_long):
             return False
-        own, others = self._fit.traits[row], self._fit.traits[as_long]
+        own, others = self._fit.traits[[row]][0], self._fit.traits[as_long]
         texture = np.std(others["texture"] - own["texture"], axis=1, dtype=np.float32)
         cosine = others["sound"].astype(np.float32) @ own["sound"].astype(np.float32)
         # Two tracks with proper names that differ must be closer still.

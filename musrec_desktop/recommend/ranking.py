@@ -57,8 +57,7 @@ def placed(fit: Fit, rows: Ints) -> Ints:
 
 def similarities(fit: Fit, vectors: Floats) -> Floats:
     """One row for each of `vectors`; -inf for tracks of which nothing is known yet."""
-    scores = fit.vectors @ vectors[0] if len(vectors) == 1 else (fit.vectors @ vectors.T).T
-    return np.where(fit.placed, np.atleast_2d(scores), np.float32(-np.inf))
+    return np.where(fit.placed, (fit.vectors @ vectors.T).T, np.float32(-np.inf))
 
 
 def picks(fit: Fit, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
@@ -80,7 +79,7 @@ def steer(fit: Fit, scores: Floats, steering: Steering) -> Floats:
         return scores
     reach = np.float32(scores.max() - np.median(scores[fit.placed]))
     for column, direction in steering.tags.items():
-        strength = np.maximum(*fit.tag_strengths([column]))
+        strength = fit.strength(column)
         scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
     if len(steering.away_from):
         scores = scores - _TRACK_PUSH * (fit.vectors @ fit.dense(steering.away_from).T).max(axis=1)

@@ -1,21 +1,20 @@
 """Why one track was recommended for another, in a few true words."""
 
 from musrec_desktop.recommend.fit import LIKELY, Fit
-from musrec_desktop.recommend.linear import row_entries
 
 _KNOWN_ENOUGH = 0.1
 _TAGS_NAMED = 2
 
 
 def reason(fit: Fit, seed: int, result: int) -> str:
-    """ "Both" is said only of tags known for both; a guess on either side is put as sound."""
-    known = [_above(row_entries(fit.known, row), _KNOWN_ENOUGH) for row in (seed, result)]
+    """The word "both" is said only of tags known for both; a guess is put as sound."""
+    known = [_above(fit.known.entries(row), _KNOWN_ENOUGH) for row in (seed, result)]
     if shared := _shared(fit, *known):
         return f"both {shared}"
-    guessed = [_above(row_entries(fit.inferred, row), LIKELY) for row in (seed, result)]
+    guessed = [_above(fit.inferred.entries(row), LIKELY) for row in (seed, result)]
     if shared := _shared(fit, guessed[0] | known[0], guessed[1] | known[1]):
         return f"sounds alike: {shared}"
-    return "sounds alike" if fit.traits["heard"][[seed, result]].all() else "related tags"
+    return "sounds alike" if fit.trait("heard")[[seed, result]].all() else "related tags"
 
 
 def _above(weights: dict[int, float], least: float) -> dict[int, float]:
@@ -27,4 +26,4 @@ def _shared(fit: Fit, first: dict[int, float], second: dict[int, float]) -> str:
         tag: first[tag] * second[tag] * fit.rarity[tag] ** 2 for tag in first.keys() & second.keys()
     }
     columns = sorted(telling, key=telling.__getitem__, reverse=True)
-    return ", ".join(fit.vocabulary[fit.keys[column]] for column in columns[:_TAGS_NAMED])
+    return ", ".join(fit.tag_name(column) for column in columns[:_TAGS_NAMED])

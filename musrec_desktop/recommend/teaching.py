@@ -1,9 +1,8 @@
 """Tags that the owner gave or rejected, carried over to tracks that sound like those."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.recommend.linear import clusters, unit
 
 _EXAMPLES_KEPT = 6  # for each tag and verdict
@@ -11,7 +10,7 @@ _UNLIKE, _ALIKE = 0.45, 0.9  # cosines between sound vectors
 _HALF_SURE = 2  # examples
 
 
-def lessons(sound: Floats, verdicts: csr_array) -> tuple[Floats, Floats]:
+def lessons(sound: Floats, verdicts: Sparse) -> tuple[Floats, Floats]:
     """Typical sounds of the judged tracks; and for each, its tag's column and a signed sureness."""
     sounds, meanings = [np.empty((0, sound.shape[1]), np.float32)], []
     by_tag = verdicts.tocsc()

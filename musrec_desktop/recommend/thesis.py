@@ -1,12 +1,13 @@
 """The equations of Horsburgh's thesis, one function each. Matrices have one row a track."""
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+import scipy
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.recommend.linear import (
     row_sizes,
     scale_rows,
+    side_by_side,
     strongest,
     strongest_concepts,
     top,
@@ -25,9 +26,9 @@ def mfs_lsa(mfs: Floats, *, concepts: int = MFS_CONCEPTS) -> Floats:
     return unit((u * sigma)[:, :concepts] * mfs.any(axis=1, keepdims=True))
 
 
-def concat_lsa(mfs: Floats, tags: csr_array, *, concepts: int = CONCAT_CONCEPTS) -> Floats:
+def concat_lsa(mfs: Floats, tags: Sparse, *, concepts: int = CONCAT_CONCEPTS) -> Floats:
     """Equations 6.4 to 6.12: s = [c t], and sim(q, r) = cos(Σ q̂, Σ r̂) on the strongest concepts."""
-    s = csr_array(hstack([csr_array(unit(mfs)), unit_sparse(tags)]))
+    s = side_by_side(unit_sparse(tags), unit(mfs))
     return unit(s @ strongest_concepts(s, concepts))
 
 
@@ -45,15 +46,15 @@ def rank_weights(k: int) -> Floats:
     return 1 - np.arange(k, dtype=np.float32) / k
 
 
-def pseudo_tags(neighbours: Ints, tags: csr_array, weights: Floats) -> csr_array:
+def pseudo_tags(neighbours: Ints, tags: Sparse, weights: Floats) -> Sparse:
     """Equation 7.2: p = Σ w_k t(k), divided by Σ w_k so that strengths run from 0 to 1."""
     rows, ranks = np.nonzero(neighbours >= 0)
     shape = (len(neighbours), tags.shape[0])
-    w = csr_array((weights[ranks], (rows, neighbours[rows, ranks])), shape)
+    w = scipy.sparse.csr_array((weights[ranks], (rows, neighbours[rows, ranks])), shape)
     return scale_rows(w @ tags, 1 / np.maximum(w.sum(axis=1), np.float32(1)))
 
 
-def dynamic_hybrid(p: csr_array, t: csr_array) -> csr_array:
+def dynamic_hybrid(p: Sparse, t: Sparse) -> Sparse:
     """Equation 8.1: h = a p + (1 - a) t; the more tags, the fewer pseudo-tags and the lower a."""
     # The thesis only draws its fitted lines. Its text gives the points at 34 and 65 tags,
     # and that a is at most 0.5.

@@ -13,11 +13,12 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.known_tags import FULL_WEIGHT, OWNER, Tag, TagBook
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.library.tracks import Track, tracks_by_id
-from musrec_desktop.recommend.fit import Fit, Kind
-from musrec_desktop.recommend.linear import row_entries, top
+from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.linear import top
 from musrec_desktop.recommend.mixing import Mix
 from musrec_desktop.recommend.ranking import Pick, Steering, more_like
 from musrec_desktop.recommend.reasons import reason
+from musrec_desktop.recommend.traits import Kind
 from musrec_desktop.service.wishes import Wishes
 
 INFERRED = "inferred"
@@ -47,7 +48,7 @@ class Advisor:
         believed = {
             self.fit.keys[column]: weight * FULL_WEIGHT
             for row in self.fit.rows_of([track.id])
-            for column, weight in row_entries(self.fit.known, row).items()
+            for column, weight in self.fit.known.entries(row).items()
         }
         known = [
             tag._replace(
@@ -61,7 +62,7 @@ class Advisor:
         guesses = [
             self._tag(column, strength, INFERRED)
             for row in self.fit.rows_of([track.id])
-            for column, strength in row_entries(self.fit.inferred, row).items()
+            for column, strength in self.fit.inferred.entries(row).items()
             if self.fit.keys[column] not in taken
         ]
         return _strongest_first(known + _strongest_first(guesses)[:inferred])
@@ -83,13 +84,12 @@ class Advisor:
 
     def teachers(self, track: Track, name: str, count: int) -> list[int]:
         """Ids of the tracks most like this one that are known to have the tag."""
-        known, _ = self.fit.tag_strengths([self.column_of(name)])
+        known = self.fit.known_strength([self.column_of(name)])
         rows, own = np.flatnonzero(known * (self.fit.ids != track.id)), self.fit.rows_of([track.id])
         if not len(rows) or not len(own):
             return []
-        ids: list[int] = self.fit.ids[
-            rows[top(self.fit.points[rows] @ self.fit.points[own[0]], count)]
-        ].tolist()
+        likeness = (self.fit.points @ self.fit.points[own][0])[rows]
+        ids: list[int] = self.fit.ids[rows[top(likeness, count)]].tolist()
         return ids
 
     def similar(self, seed_ids: Sequence[int], wishes: Wishes) -> list[Recommendation]:

@@ -1,19 +1,20 @@
 """What each place in the library holds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import id_array
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.history import recent_listens
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.library.tracks import Opinion
 from musrec_desktop.recommend.summaries import nearest_groups
 from musrec_desktop.service import groups
 from musrec_desktop.service.places import Card, Listing, Place
-from musrec_desktop.service.search import tag_strengths
+from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, fold
 
@@ -30,32 +31,32 @@ def tracks(snapshot: Snapshot, _: Place) -> Listing:
 
 
 def albums(snapshot: Snapshot, _: Place) -> Listing:
-    cards = list(map(_album_card, snapshot.catalogue.derived(groups.albums)))
+    cards = snapshot.catalogue.derived(_album_cards)
     empty = "No albums\nAlbums are made from the album names in your files, or from their folders."
     return Listing("Albums", cards=cards, subtitle=counted(len(cards), "album"), empty=empty)
 
 
 def artists(snapshot: Snapshot, _: Place) -> Listing:
-    cards = list(map(_artist_card, snapshot.catalogue.derived(groups.artists)))
+    cards = list(map(_artist_card, groups.artists(snapshot.catalogue)))
     empty = "No artists\nNone of your files names its artist."
     return Listing("Artists", cards=cards, subtitle=counted(len(cards), "artist"), empty=empty)
 
 
 def album(snapshot: Snapshot, place: Place) -> Listing:
-    every = snapshot.catalogue.derived(groups.albums)
+    every = groups.albums(snapshot.catalogue)
     found = next((group for group in every if place.ids[0] in group.ids), None)
     return _group_listing(snapshot, found, every, _album_card)
 
 
 def artist(snapshot: Snapshot, place: Place) -> Listing:
-    every, name = snapshot.catalogue.derived(groups.artists), fold(place.name)
+    every, name = groups.artists(snapshot.catalogue), fold(place.name)
     found = next((group for group in every if fold(group.name) == name), None)
     return _group_listing(snapshot, found, every, _artist_card)
 
 
 def tags(snapshot: Snapshot, _: Place) -> Listing:
     fit = snapshot.fit
-    counts = zip(fit.vocabulary.values(), fit.tag_counts().tolist(), strict=True) if fit else ()
+    counts = zip(fit.vocabulary.values(), fit.tag_counts.tolist(), strict=True) if fit else ()
     cards = [
         Card(Place("tag", name), name, counted(count, "track"), [])
         for name, count in sorted(counts, key=lambda entry: -entry[1])
@@ -69,7 +70,9 @@ def tag(snapshot: Snapshot, place: Place) -> Listing:
     catalogue, fit, key = snapshot.catalogue, snapshot.fit, tag_name(place.name).key
     if not fit or key not in fit.vocabulary:
         return Listing(place.name, empty="No track has this tag")
-    known, inferred = tag_strengths(catalogue, fit, [fit.keys.index(key)])
+    columns = [fit.keys.index(key)]
+    known = by_catalogue_row(catalogue, fit, fit.known_strength(columns))
+    inferred = by_catalogue_row(catalogue, fit, fit.likely_strength(columns))
     strengths = np.where(known > 0, known, inferred)
     rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
     rows = rows[strengths[rows] > 0]
@@ -107,7 +110,7 @@ def untagged(snapshot: Snapshot, place: Place) -> Listing:
             "Untagged",
             empty="Still listening\nUntagged tracks appear here with their inferred tags.",
         )
-    ids = ids[np.isin(ids, fit.ids[np.diff(fit.known.indptr) == 0])]
+    ids = ids[np.isin(ids, fit.ids[~fit.tagged])]
     rows = fit.rows_of(ids)
     return Listing(
         "Untagged",
@@ -120,7 +123,7 @@ def untagged(snapshot: Snapshot, place: Place) -> Listing:
 
 def loved(snapshot: Snapshot, _: Place) -> Listing:
     catalogue = snapshot.catalogue
-    rows = catalogue.order()[catalogue.column("opinion")[catalogue.order()] == Opinion.LOVED]
+    rows = catalogue.order()[catalogue.numbers["opinion"][catalogue.order()] == Opinion.LOVED]
     return Listing(
         "Loved", catalogue.ids[rows], empty="Nothing loved yet\nPress the heart while a song plays."
     )
@@ -128,7 +131,6 @@ def loved(snapshot: Snapshot, _: Place) -> Listing:
 
 def history(snapshot: Snapshot, _: Place) -> Listing:
     listens = recent_listens(snapshot.library, _HISTORY_SHOWN)
-    listens = [listen for listen in listens if snapshot.catalogue.get(listen.track_id)]
 
     def note(at: int) -> str:
         when = datetime.fromtimestamp(listens[at].started_at)
@@ -157,8 +159,8 @@ def playlist(snapshot: Snapshot, place: Place) -> Listing:
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
 
 
-def id_array(ids: Iterable[int]) -> Ints:
-    return np.fromiter(ids, np.int64)
+def _album_cards(catalogue: Catalogue) -> list[Card]:
+    return list(map(_album_card, groups.albums(catalogue)))
 
 
 def _album_card(album: groups.Group) -> Card:

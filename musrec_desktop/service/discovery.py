@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from musrec_desktop.arrays import id_array
 from musrec_desktop.library.known_tags import Tag, TagBook
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.service.advisor import INFERRED, Recommendation
-from musrec_desktop.service.browsing import id_array
 from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.places import Card, Listing, Place
 from musrec_desktop.service.snapshot import Snapshot

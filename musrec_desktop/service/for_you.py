@@ -39,7 +39,7 @@ def for_you(advisor: Advisor, length: int) -> list[TasteMix]:
     for kind in clusters(fit.points[liked], _MOST_TASTES, alike=0.3):
         heard = np.concatenate([liked[kind], disliked])
         scores = fit.cosines(
-            unit(taste.listener_vector(fit.points, fit.points[heard], r[heard]))[None]
+            unit(taste.listener_vector(fit.spread, len(fit.ids), fit.points[heard], r[heard]))[None]
         )[0]
         mix = advisor.mix(_NO_SEEDS, Wishes())
         mix.rule_out(np.concatenate([heard[: len(kind)], disliked]))

@@ -2,17 +2,21 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.metadata import album_folder, without_disc
-from musrec_desktop.library.subjects import credited_artists, main_artist
+from musrec_desktop.library.subjects import credited_artists, main_artist, sort_key
 from musrec_desktop.library.tracks import Track
-from musrec_desktop.service.catalogue import sort_key
 from musrec_desktop.text import fold
 
 VARIOUS = "Various Artists"
+_BATCH = 500  # tracks
 
 
 class Group(NamedTuple):
@@ -21,14 +25,45 @@ class Group(NamedTuple):
     ids: list[int]  # in playing order
 
 
-def albums(tracks: Iterable[Track]) -> list[Group]:
+def albums(catalogue: Catalogue) -> list[Group]:
+    """By artist and name."""
+    return catalogue.derived(_sorted_albums)
+
+
+def artists(catalogue: Catalogue) -> list[Group]:
+    """A track is under each artist that it credits, in shelf order."""
+    return catalogue.derived(_artists)
+
+
+def album_batches(catalogue: Catalogue) -> Iterator[list[Group]]:
+    """A few albums at a time, each batch remembered."""
+    for number in range(len(catalogue.derived(_batches_of_rows))):
+        yield catalogue.derived(_albums_in_batch, number)
+
+
+def _sorted_albums(catalogue: Catalogue) -> list[Group]:
+    found = chain.from_iterable(album_batches(catalogue))
+    return sorted(found, key=lambda album: (sort_key(album.artist), sort_key(album.name)))
+
+
+def _batches_of_rows(catalogue: Catalogue) -> list[Ints]:
+    """Tracks with one album name are in one batch."""
+    ranks = catalogue.texts["album"].ranks(lambda album: _album_key(album).encode())
+    rows = catalogue.order()[~catalogue.texts["album"].equal_to("")[catalogue.order()]]
+    rows = rows[np.argsort(ranks[rows], kind="stable")]
+    return np.split(rows, np.unique(ranks[rows].searchsorted(ranks[rows[_BATCH::_BATCH]])))
+
+
+def _album_key(album: str) -> str:
+    return fold(without_disc(album))
+
+
+def _albums_in_batch(catalogue: Catalogue, number: int) -> list[Group]:
     """Tracks with one album name belong together if they share an artist or a folder."""
     by_spelling: dict[tuple[str, str, bytes], list[Track]] = defaultdict(list)
-    for track in tracks:
-        if track.album:
-            by_spelling[
-                track.album, track.album_artist, track.path.rpartition(os.sep.encode())[0]
-            ].append(track)
+    for track in catalogue.at(catalogue.derived(_batches_of_rows)[number]):
+        folder = track.path.rpartition(os.sep.encode())[0]
+        by_spelling[track.album, track.album_artist, folder].append(track)
     # Tracks that lack the album artist take that of the others in their folder.
     owners = {(album, folder): fold(owner) for album, owner, folder in by_spelling if owner}
     merged: dict[tuple[str, str | bytes], list[list[Track]]] = defaultdict(list)
@@ -41,22 +76,18 @@ def albums(tracks: Iterable[Track]) -> list[Group]:
             or sole_artist
             or album_folder(part[0].path)
         )
-        merged[fold(without_disc(album)), owner].append(part)
-    found = [_album(parts) for candidate in merged.values() for parts in _separate(candidate)]
-    return sorted(found, key=lambda album: (sort_key(album.artist), sort_key(album.name)))
+        merged[_album_key(album), owner].append(part)
+    return [_album(parts) for candidate in merged.values() for parts in _separate(candidate)]
 
 
-def artists(tracks: Iterable[Track]) -> list[Group]:
-    """A track is under each artist that it credits. The tracks keep the order given."""
-    credits = lru_cache(maxsize=None)(
-        lambda lines: {fold(name): name for name in credited_artists(lines)}
-    )
+def _artists(catalogue: Catalogue) -> list[Group]:
+    rows, column = catalogue.order(), catalogue.texts["artist_lines"]
+    starts = np.flatnonzero(np.diff(column.codes[rows], prepend=-1))
+    runs = np.split(catalogue.ids[rows], starts)[1:]
     found: dict[str, Group] = {}
-    for track in tracks:
-        for key, name in credits(track.artist_lines).items():
-            if key not in found:
-                found[key] = Group(name, "", [])
-            found[key].ids.append(track.id)
+    for lines, ids in zip(column.take(rows[starts]), runs, strict=True):
+        for key, name in {fold(name): name for name in credited_artists(lines)}.items():
+            found.setdefault(key, Group(name, "", [])).ids.extend(ids.tolist())
     return sorted(found.values(), key=lambda artist: sort_key(artist.name))
 
 

@@ -12,7 +12,11 @@ class Health(NamedTuple):
 
 
 def health(snapshot: Snapshot) -> Health:
-    statuses = snapshot.catalogue.column("status")
-    failed, ready = int((statuses == b"failed").sum()), int((statuses == b"ready").sum())
-    warning = mass_failure(failed, ready) if failed >= min(FAIR_SAMPLE, len(statuses) / 2) else ""
+    statuses = snapshot.catalogue.texts["status"]
+    failed, ready = (int(statuses.equal_to(status).sum()) for status in ("failed", "ready"))
+    warning = (
+        mass_failure(failed, ready)
+        if failed >= min(FAIR_SAMPLE, len(snapshot.catalogue) / 2)
+        else ""
+    )
     return Health(failed + len(snapshot.library.setting("unreadable", {})), warning)

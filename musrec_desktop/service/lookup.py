@@ -4,11 +4,11 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.jobs.refit import current_fit
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import all_playlists
-from musrec_desktop.library.tracks import Track, all_tracks, tracks_by_id
+from musrec_desktop.library.stored_catalogue import current_catalogue
+from musrec_desktop.library.tracks import Track, tracks_by_id
 from musrec_desktop.recommend.names import DEFAULT_METHOD
 from musrec_desktop.service.advisor import Advisor
-from musrec_desktop.service.catalogue import Catalogue
-from musrec_desktop.service.search import search
+from musrec_desktop.service.search import searcher
 from musrec_desktop.text import fold
 
 
@@ -18,9 +18,9 @@ def advisor_for(library: Library, method: str = DEFAULT_METHOD) -> Advisor:
 
 def matching_tracks(library: Library, query: str) -> list[Track]:
     """By artist, album and number."""
-    catalogue = Catalogue(all_tracks(library))
+    _, catalogue = current_catalogue(library)
     fit, rows = current_fit(library, DEFAULT_METHOD) if query else None, catalogue.order()
-    return list(catalogue.tracks[rows[search(catalogue, fit, query)[rows]]])
+    return list(catalogue.at(rows[searcher(catalogue, fit)(query)[rows]]))
 
 
 def playlist_tracks(library: Library, name: str) -> list[Track]:

@@ -1,20 +1,22 @@
 """The library as the window sees it at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from musrec_desktop.arrays import Flags
 from musrec_desktop.jobs.refit import caught_up, stored_fit
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, all_playlists
-from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.roots import Root, all_roots
+from musrec_desktop.library.stored_catalogue import caught_up_catalogue, current_catalogue
 from musrec_desktop.library.tag_sets import has_tags_from
-from musrec_desktop.library.tracks import all_tracks, tracks_by_id
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.service import groups
 from musrec_desktop.service.advisor import Advisor
-from musrec_desktop.service.catalogue import Catalogue
+from musrec_desktop.service.search import searcher
 
 
 @dataclass(frozen=True)
@@ -22,47 +24,48 @@ class Snapshot:
     """Never changes, so a background thread can work on one while the next is made."""
 
     library: Library
-    revision: int | None = None  # None until every track has been read
-    catalogue: Catalogue = field(default_factory=Catalogue)
+    revision: int | None = None  # None until the tracks have been read
+    catalogue: Catalogue = field(default_factory=Catalogue.of)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
     fit: Fit | None = None
     has_lastfm_tags: bool = False  # and so must credit it
 
-    def with_glimpse(self, track_ids: Iterable[int]) -> "Snapshot":
-        """A few tracks, to show and play while a large library is read."""
-        return replace(
-            self, catalogue=Catalogue(tracks_by_id(self.library, sorted(set(track_ids))))
-        )
+    @property
+    def is_open(self) -> bool:
+        return self.revision is not None
 
     def refreshed(self) -> "Snapshot":
-        """Reads only the tracks that changed."""
-        library, catalogue = self.library, self.catalogue
+        library = self.library
         if self.revision is None:
-            revision, catalogue = latest_revision(library), Catalogue(all_tracks(library))
+            revision, catalogue = current_catalogue(library)
         else:
-            revision, changed, _ = changes_since(library, self.revision)
-            if changed:
-                catalogue = catalogue.updated(changed, tracks_by_id(library, changed))
-        fit = self.fit and caught_up(library, self.fit)
+            revision, catalogue = caught_up_catalogue(library, self.revision, self.catalogue)
         return Snapshot(
             library,
             revision,
             catalogue,
             all_roots(library),
             all_playlists(library),
-            fit,
+            self.fit and caught_up(library, self.fit),
             has_tags_from(library, LASTFM),
         )
 
     def with_stored_fit(self, method: str) -> "Snapshot":
         return replace(self, fit=stored_fit(self.library, method)).refreshed()
 
-    def prepare(self) -> None:
-        """Work out now what the first search, sort or page would otherwise wait for."""
-        self.catalogue.prepare()
-        self.catalogue.derived(groups.albums)
-        self.catalogue.derived(groups.artists)
+    def preparations(self) -> Iterator[object]:
+        """In short steps, works out what a first question, sort or page would wait for."""
+        if self.fit:
+            yield from self.fit.preparations()
+        yield self.catalogue.order("title")
+        yield from groups.album_batches(self.catalogue)
+        yield groups.albums(self.catalogue)
+        yield groups.artists(self.catalogue)
+
+    @cached_property
+    def search(self) -> Callable[[str], Flags]:
+        return searcher(self.catalogue, self.fit)
 
     def advisor(self) -> Advisor | None:
         return Advisor(self.library, self.fit) if self.fit else None

@@ -32,7 +32,7 @@ def tune_in(
     fit, wishes = advisor.fit, station.wishes
     seeds = fit.rows_of(station.seed_ids)
     if station.tag:
-        strengths = np.maximum(*fit.tag_strengths([advisor.column_of(station.tag)]))
+        strengths = fit.strength(advisor.column_of(station.tag))
         seeds = top(strengths, min(_TAG_SEEDS, max(1, int(np.count_nonzero(strengths)))))
         wishes = wishes._replace(more=(*wishes.more, station.tag))
     reactions = Reactions(fit.rows_of(station.loved), fit.rows_of(station.skipped))

@@ -8,7 +8,6 @@ import numpy as np
 from musrec_desktop.arrays import Ints
 from musrec_desktop.service import browsing, discovery
 from musrec_desktop.service.places import Card, Listing, Place
-from musrec_desktop.service.search import search
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, fold, span
 
@@ -62,16 +61,14 @@ def view_of(
     shown = np.flatnonzero(np.isin(listing.ids, catalogue.ids))
     rows = catalogue.rows_of(listing.ids)
     if query:
-        matches = search(catalogue, snapshot.fit, query)[rows]
+        matches = snapshot.search(query)[rows]
         shown, rows = shown[matches], rows[matches]
     if sort:
         rank = np.empty(len(catalogue), np.int64)
         rank[catalogue.order(sort.column)] = np.arange(len(catalogue))
         shown = shown[np.argsort(-rank[rows] if sort.descending else rank[rows])]
-    length = span(float(catalogue.column("duration")[rows].sum()))
+    length = span(float(catalogue.numbers["duration"][rows].sum()))
     parts = [listing.subtitle, counted(len(shown), "track"), length] if len(shown) else []
-    if snapshot.revision is None:
-        parts, empty = ["Opening your library…"], "Opening your library"
     return View(place, listing, shown, " · ".join(filter(None, parts)), empty)
 
 
@@ -82,5 +79,5 @@ def _matching_cards(snapshot: Snapshot, place: Place, cards: list[Card], query: 
     if place.kind not in ("albums", "artists"):
         name = fold(query)
         return np.flatnonzero([name in fold(card.title) for card in cards])
-    found = set(snapshot.catalogue.ids[search(snapshot.catalogue, snapshot.fit, query)].tolist())
+    found = set(snapshot.catalogue.ids[snapshot.search(query)].tolist())
     return np.flatnonzero([not found.isdisjoint(card.ids) for card in cards])

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from musrec_desktop.arrays import Floats
-from musrec_desktop.sound.recipe import RESOURCES
+from musrec_desktop.bundled import RESOURCES
 
 _OUTPUTS = ["sound", "factors", "built_in"]
 

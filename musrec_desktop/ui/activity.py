@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from musrec_desktop.text import span
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
+from musrec_desktop.ui.indexing import Indexing
 from musrec_desktop.ui.online import Online
-from musrec_desktop.ui.store import Store
 from musrec_desktop.ui.widgets import Line, action, column, having, icon_button, row
 
 
 class Activity(QWidget):
-    def __init__(self, work: Store | Online, name: str) -> None:
+    def __init__(self, work: Indexing | Online, name: str) -> None:
         super().__init__()
         self._work, self._name = work, name
         self.label, self._count, self._left = (
@@ -31,7 +31,7 @@ class Activity(QWidget):
         progress, paused = self._work.progress, self._work.paused
         self.setVisible(progress is not None)
         self.pause.setText(f"{'Resume' if paused else 'Pause'} {self._name}")
-        self.pause.setIcon(theme.icon("play" if paused else "pause"))
+        self.pause.setIcon(icons.icon("play" if paused else "pause"))
         if progress:
             activity, done, total, seconds_left = progress
             self.label.setText("Paused" if paused else activity)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWid
 from musrec_desktop.service.places import Listing, Place
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.service.views import Sort, View, listing_of, view_of
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.map_page import MapPage
@@ -31,7 +31,6 @@ _SEARCHED_IN_PLACE = {
 _SEARCH_HELP = (
     "Narrow a word with artist:, album:, tag: or year:1990-1999. Put - before it to exclude."
 )
-_GLIMPSE_ROWS = 60
 _Standard = QKeySequence.StandardKey
 
 
@@ -45,7 +44,6 @@ class Browser(QWidget):
         self._left: dict[Place, tuple[str, int]] = {}  # each place's search and scroll position
         self._scroll_to: int | None = None
         self._visit = object()
-        self.first_ids: list[int] = []  # of the page that the window opens on
         self._reveal_id: int | None = None
         self._sorts = {
             kind: Sort(*sort) for kind, sort in context.store.setting("sorts", {}).items()
@@ -64,7 +62,7 @@ class Browser(QWidget):
             toolTip=_SEARCH_HELP,
         )
         self.search.addAction(
-            theme.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
+            icons.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
         )
         self.warning = Text()
         self.warning.setObjectName("warning")
@@ -151,8 +149,7 @@ class Browser(QWidget):
 
     def _refresh(self) -> None:
         store, sort = self._context.store, self._sorts.get(self._place.kind)
-        has_tracks = store.snapshot.revision is not None or len(store.snapshot.catalogue)
-        if self._place.kind not in self.special_pages and has_tracks:
+        if self._place.kind not in self.special_pages and store.snapshot.is_open:
             self.page.table.show_sort(sort)
             question = partial(
                 self._view,
@@ -184,8 +181,6 @@ class Browser(QWidget):
         self.page.show_view(
             view, in_own_order=not self.search.text() and view.place.kind not in self._sorts
         )
-        if view.place.kind == "tracks" and not self.search.text():
-            self.first_ids = self.page.table.tracks.ids[:_GLIMPSE_ROWS].tolist()
         if self._scroll_to is not None and (results := self._results()):
             results.verticalScrollBar().setValue(self._scroll_to)
         if self._reveal_id and len(

@@ -1,14 +1,13 @@
 """Tags as chips: known ones solid, inferred ones outlined and showing their strength."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QWidget
-from superqt import QFlowLayout
+from PySide6.QtWidgets import QAbstractButton
 
 from musrec_desktop.ui import theme
-from musrec_desktop.ui.widgets import clear_layout, draw_line, having, menu_text, tooltip
+from musrec_desktop.ui.widgets import draw_line, having, menu_text, tooltip
 
 _WIDEST_NAME, _SIDE = 170, 10
 
@@ -66,25 +65,3 @@ class Link(Chip):
     """A chip that is not a tag."""
 
     solid_colours = "raised", "text"
-
-
-class Flow(QWidget):
-    """Widgets in a row that wraps."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.widgets: Sequence[QWidget] = []
-        self._layout = QFlowLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setHorizontalSpacing(6)
-        self._layout.setVerticalSpacing(6)
-        self.hide()
-
-    def show_widgets(self, widgets: Sequence[QWidget]) -> None:
-        clear_layout(self._layout)
-        self.widgets = widgets
-        for widget in widgets:
-            self._layout.addWidget(widget)
-            widget.show()
-        self.setVisible(bool(widgets))
-        self.updateGeometry()

@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.ui.covers import Covers
+from musrec_desktop.ui.edits import Edits
 from musrec_desktop.ui.garbage import Collector
+from musrec_desktop.ui.indexing import Indexing
 from musrec_desktop.ui.navigator import Navigator
 from musrec_desktop.ui.online import Online
 from musrec_desktop.ui.player import Player
@@ -21,14 +23,19 @@ class Context(QObject):
         self.window = window
         self._collector = Collector(self)
         self.store = Store(library, self)
+        self.edits = Edits(self.store)
+        self.indexing = Indexing(self.store)
         self.player = Player(self.store)
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
         self.navigator = Navigator(self)
+        self.indexing.scanned.connect(self.online.fetch_tags)
+        self.player.loading.connect(self.indexing.hurry)
 
     def close(self) -> None:
         self.player.close()
         self.online.close()
         self.covers.close()
+        self.indexing.close()
         self.store.close()

@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -22,11 +22,12 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.library.covers import cover_candidates
 from musrec_desktop.library.tracks import Track
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons, theme
 from musrec_desktop.ui.background import Lane
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 2.5
+_GATHER_MS = 40  # so that a grid is not painted again for each cover
 _WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
 
 
@@ -44,6 +45,8 @@ class Covers(QObject):
         self._wishes: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
         self._absent: set[str] = set()
         self._loading = ""
+        self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._announcing.timeout.connect(self.loaded)
 
     def draw(
         self,
@@ -64,7 +67,7 @@ class Covers(QObject):
             painter, area, _wash(area, name or (track and (track.album or track.headline)) or "")
         )
         painter.restore()
-        theme.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
+        icons.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
 
     def close(self) -> None:
         self._lane.close()
@@ -93,7 +96,8 @@ class Covers(QObject):
             self._absent.add(self._loading)
         else:
             QPixmapCache.insert(self._loading, QPixmap.fromImage(image))
-            self.loaded.emit()
+            if not self._announcing.isActive():
+                self._announcing.start()
         self._loading = ""
         self._load_next()
 

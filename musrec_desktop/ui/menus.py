@@ -35,8 +35,8 @@ def build_menus(window: "Window") -> None:
     )
     store, make = context.store, partial(action, window)
     undo, redo = (
-        store.undo_stack.createUndoAction(window),
-        store.undo_stack.createRedoAction(window),
+        context.edits.createUndoAction(window),
+        context.edits.createRedoAction(window),
     )
     undo.setShortcuts(_Standard.Undo)
     redo.setShortcuts(_Standard.Redo)
@@ -63,7 +63,7 @@ def build_menus(window: "Window") -> None:
         "&File": [
             [
                 make("Add a folder…", files.add_folder, "folder-open", [_Standard.Open]),
-                make("Look for changes", store.rescan, "arrow-clockwise", ["F5"]),
+                make("Look for changes", context.indexing.rescan, "arrow-clockwise", ["F5"]),
                 window.sidebar.activity.pause,
             ],
             [

@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from musrec_desktop.arrays import id_array
 from musrec_desktop.online.services import LASTFM
-from musrec_desktop.service.browsing import id_array
 from musrec_desktop.service.discovery import About, about
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.tag_origins import lastfm_page
 from musrec_desktop.ui import tag_editing, theme
-from musrec_desktop.ui.chips import Flow
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.covers import Cover
+from musrec_desktop.ui.flow import Flow
 from musrec_desktop.ui.tag_chips import TagChip
 from musrec_desktop.ui.tile_list import TileList
 from musrec_desktop.ui.widgets import (
@@ -111,6 +111,8 @@ class NowPlaying(QScrollArea):
         self._no_tags.show_text("" if found.tags else found.no_tags)
         self._no_tracks.show_text("" if found.similar else found.no_similar.replace("\n", ". "))
         self.similar.show_ids(id_array(entry.track.id for entry in found.similar))
+        if [entry.why for entry in found.similar] != [entry.why for entry in old.similar]:
+            self.similar.viewport().update()
         self.similar.setFixedHeight(
             len(found.similar) * self.similar.verticalHeader().defaultSectionSize()
         )

@@ -28,7 +28,6 @@ class Online(QObject):
         )
         self._reported.connect(self._on_progress)
         self._tags_arrived.connect(store.refresh)
-        store.scanned.connect(self._courier.fetch)
         store.written.connect(self._courier.send)
         player.started.connect(self._on_playing)
 
@@ -36,6 +35,9 @@ class Online(QObject):
         self.paused = paused
         self._courier.set_paused(paused)
         self.progressed.emit()
+
+    def fetch_tags(self) -> None:
+        self._courier.fetch()
 
     def settings_changed(self) -> None:
         self._store.after_writes(lambda: self._courier.fetch(settings_changed=True))

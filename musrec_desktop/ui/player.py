@@ -24,6 +24,7 @@ class Player(QObject):
     replaced = Signal()  # the user chose a whole new queue
     state_changed = Signal()  # playing, volume, shuffle, repeat or the output
     sought = Signal()
+    loading = Signal(object)  # a Track
     started = Signal()
     listened = Signal(object)  # a Listen, once it is a play or a skip
 
@@ -95,7 +96,7 @@ class Player(QObject):
             self.track_changed.emit()
 
     def set_playing(self, playing: bool) -> None:
-        self.wants_to_play = playing and self.queue.current is not None
+        self.wants_to_play = playing and bool(self.queue.ids) and self._store.snapshot.is_open
         if self.wants_to_play and not self.deck.is_loaded:
             self._begin(self.deck.milliseconds)
         self.deck.set_playing(self.wants_to_play)
@@ -149,7 +150,7 @@ class Player(QObject):
         self._listen, self._heard_ms, self._last_ms = None, 0, start_ms
         self.wants_to_play = True
         if track := self.track:
-            self._store.hurry(track)
+            self.loading.emit(track)
             self.deck.load(track.path, start_ms)
         else:
             self.deck.unload()

@@ -44,7 +44,7 @@ def set_tracks(context: Context, text: str, playlist: Playlist, ids: Sequence[in
 
 
 def delete(context: Context, playlist: Playlist) -> None:
-    context.store.edit(
+    context.edits.make(
         "delete playlist",
         partial(delete_playlist, playlist_id=playlist.id),
         partial(save_playlist, playlist=playlist),
@@ -73,7 +73,7 @@ def ask_to_export(context: Context, name: str, ids: Sequence[int]) -> None:
 
 
 def _created(context: Context, playlist: Playlist) -> None:
-    context.store.edit(
+    context.edits.make(
         "new playlist",
         partial(save_playlist, playlist=playlist),
         partial(delete_playlist, playlist_id=playlist.id),
@@ -82,6 +82,6 @@ def _created(context: Context, playlist: Playlist) -> None:
 
 
 def _replace(context: Context, text: str, old: Playlist, new: Playlist) -> None:
-    context.store.edit(
+    context.edits.make(
         text, partial(save_playlist, playlist=new), partial(save_playlist, playlist=old)
     )

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.browsing import id_array
+from musrec_desktop.arrays import id_array
 from musrec_desktop.service.play_queue import PlayQueue
 from musrec_desktop.text import counted
 from musrec_desktop.ui.context import Context

@@ -4,7 +4,7 @@ from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from musrec_desktop.service.places import Place
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
 from musrec_desktop.ui.activity import Activity
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.widgets import column, having
@@ -39,8 +39,8 @@ class Sidebar(QFrame):
         )
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for _, title, icon in PLACES:
-            QListWidgetItem(theme.icon(icon, "muted"), f" {title}", self.places)
-        self.activity = Activity(context.store, "listening")
+            QListWidgetItem(icons.icon(icon, "muted"), f" {title}", self.places)
+        self.activity = Activity(context.indexing, "listening")
         self.fetching = Activity(context.online, "fetching tags")
         self.setLayout(column(self.places, self.activity, self.fetching, margins=(8, 10, 8, 10)))
         self.places.currentRowChanged.connect(self._go)

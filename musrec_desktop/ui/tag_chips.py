@@ -11,7 +11,7 @@ from musrec_desktop.service.advisor import INFERRED
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.tag_origins import origin
-from musrec_desktop.ui import tag_editing, theme
+from musrec_desktop.ui import icons, tag_editing
 from musrec_desktop.ui.chips import Chip
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.widgets import popup_menu
@@ -48,7 +48,7 @@ class TagChip(Chip):
             super().draw_figure(painter, area)
             return
         for accepted, mark in self.marks().items():
-            theme.icon("check-bold" if accepted else "x-bold", "accent").paint(
+            icons.icon("check-bold" if accepted else "x-bold", "accent").paint(
                 painter, mark.adjusted(2, 0, -2, 0)
             )
 

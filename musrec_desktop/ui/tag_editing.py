@@ -5,6 +5,7 @@ from functools import partial
 
 from musrec_desktop.library import owner_tags
 from musrec_desktop.library.owner_tags import Verdict
+from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs import basic
@@ -27,33 +28,35 @@ def ask_to_add(context: Context, ids: Sequence[int]) -> None:
 
 def judge(context: Context, ids: Sequence[int], name: str, accepted: bool) -> None:
     verdicts = [Verdict(track_id, name, accepted) for track_id in ids]
-    context.store.edit_reversibly(
+    context.edits.make_reversibly(
         "add tag" if accepted else "reject tag", owner_tags.give_verdicts, verdicts
     )
 
 
 def accept_inferred(context: Context, ids: Sequence[int]) -> None:
     def accept(verdicts: list[Verdict]) -> None:
-        context.store.edit_reversibly("accept tags", owner_tags.give_verdicts, verdicts)
+        context.edits.make_reversibly("accept tags", owner_tags.give_verdicts, verdicts)
         context.store.said.emit(f"Accepted {counted(len(verdicts), 'tag')}")
 
-    if fit := context.store.snapshot.fit:
-        context.store.ask(
-            lambda _: [
-                Verdict(int(fit.ids[row]), name, True)
-                for row in fit.rows_of(ids)
-                for name in fit.likely_tags(row)
-            ],
-            accept,
-        )
+    context.store.ask(partial(_likely_verdicts, ids=ids), accept)
 
 
 def set_hidden(context: Context, name: str, hidden: bool) -> None:
     change = partial(owner_tags.set_hidden, text=name)
-    context.store.edit(
+    context.edits.make(
         "hide tag" if hidden else "show tag",
         partial(change, hidden=hidden),
         partial(change, hidden=not hidden),
     )
     if hidden:
         context.store.said.emit(f"“{name}” is hidden. Settings lists hidden tags.")
+
+
+def _likely_verdicts(snapshot: Snapshot, ids: Sequence[int]) -> list[Verdict]:
+    if not (fit := snapshot.fit):
+        return []
+    return [
+        Verdict(int(fit.ids[row]), name, True)
+        for row in fit.rows_of(ids)
+        for name in fit.likely_tags(row)
+    ]

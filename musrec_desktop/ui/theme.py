@@ -1,16 +1,13 @@
-"""Colours, icons and type, following the system's light or dark scheme."""
+"""Colours and type, following the system's light or dark scheme."""
 
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-_RESOURCES = Path(str(files("musrec_desktop") / "resources"))
+from musrec_desktop.bundled import RESOURCES
+
 _SCHEMES = {  # light, dark
     "page": ("#ffffff", "#1b1b20"),
     "panel": ("#f5f5f8", "#131317"),
@@ -55,33 +52,12 @@ def apply_scheme(application: QApplication, scheme: Qt.ColorScheme) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], COLOURS["faint"])
     application.setPalette(palette)
-    sheet = (_RESOURCES / "style.qss").read_text(encoding="utf-8")
-    application.setStyleSheet(Template(sheet).substitute(values, resources=_RESOURCES.as_posix()))
+    sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
+    application.setStyleSheet(Template(sheet).substitute(values, resources=RESOURCES.as_posix()))
 
 
 def is_dark() -> bool:
     return COLOURS["page"].lightness() < 128
-
-
-@cache
-def icon(name: str, colour: str = "text", *, opacity: float = 1.0) -> QIcon:
-    """A Phosphor icon; it takes the accent when its button is checked."""
-    shade = COLOURS[colour]
-    made: QIcon = qtawesome.icon(
-        f"ph.{name}",
-        opacity=opacity,
-        color=shade,
-        color_on=COLOURS["accent"],
-        color_on_active=COLOURS["accent"],
-        color_active=shade,
-        color_selected=shade,
-        color_disabled=COLOURS["faint"],
-    )
-    return made
-
-
-def application_icon() -> QIcon:
-    return QIcon(str(_RESOURCES / "musrec.svg"))
 
 
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:

@@ -8,6 +8,7 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QMimeData,
+    QRect,
     Qt,
     QUrl,
     Signal,
@@ -24,9 +25,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Flags, Ints
 from musrec_desktop.library.tracks import Track
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons, theme
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.widgets import Index, having
 
@@ -77,6 +78,7 @@ class TrackList(QTableView):
         self.context, self.tracks = context, model
         self.can_reorder = self.can_remove = False
         self._drop_row: int | None = None
+        self.painted: list[Track] = []
         self.setModel(model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -89,27 +91,28 @@ class TrackList(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSelectionModel(QItemSelectionModel(model, header))
         self.doubleClicked.connect(lambda index: self.chosen.emit(index.row()))
-        context.store.changed.connect(self.viewport().update)
+        context.store.changed.connect(self._repaint_if_stale)
         context.player.track_changed.connect(self.viewport().update)
 
     def show_ids(self, ids: Ints) -> None:
         """Keeps the same tracks selected."""
         if np.array_equal(ids, self.tracks.ids):
-            return self.viewport().update()
+            return
         selected, scrolled = self.selected_ids(), self.verticalScrollBar().value()
         self.tracks.set_ids(ids)
         self.select_rows(np.flatnonzero(np.isin(ids, selected)))
         self.updateGeometries()
-        return self.verticalScrollBar().setValue(scrolled)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def selected_flags(self) -> Flags:
+        """From ranges, since `selectedRows` takes seconds on a big library."""
+        selection, flags = self.selectionModel().selection(), np.zeros(len(self.tracks.ids), bool)
+        for span in map(selection.at, range(selection.count())):
+            flags[span.top() : span.bottom() + 1] = True
+        return flags
 
     def selected_rows(self) -> Ints:
-        """From ranges, since `selectedRows` takes seconds on a big library."""
-        selection = self.selectionModel().selection()
-        spans = [
-            np.arange(span.top(), span.bottom() + 1)
-            for span in map(selection.at, range(selection.count()))
-        ]
-        return np.unique(np.concatenate([np.empty(0, np.int64), *spans]))
+        return np.flatnonzero(self.selected_flags())
 
     def selected_ids(self) -> list[int]:
         ids: list[int] = self.tracks.ids[self.selected_rows()].tolist()
@@ -168,7 +171,7 @@ class TrackList(QTableView):
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag = QDrag(self)
         drag.setMimeData(self.dragged_files())
-        drag.setPixmap(theme.icon("music-notes", "accent").pixmap(24))
+        drag.setPixmap(icons.icon("music-notes", "accent").pixmap(24))
         drag.exec(Qt.DropAction.CopyAction)  # never a move, which would take the user's files
         self._drop_row = None
         self.viewport().update()
@@ -190,9 +193,27 @@ class TrackList(QTableView):
             self.reordered.emit(self.selected_rows().tolist(), self._drop_row)
         event.accept()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def rows_in(self, area: QRect) -> range:
+        if (first := self.rowAt(area.top())) < 0:
+            return range(0)
+        return range(first, self.rowAt(area.bottom()) + 1 or len(self.tracks.ids))
+
+    def paint_rows(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted = self._visible_tracks()
+        self.paint_rows(event)
         if self._drop_row is not None:
             y = self._drop_row * self.rowHeight(0) - self.verticalOffset()
             with QPainter(self.viewport()) as painter:
                 painter.fillRect(0, y - 1, self.width(), 2, theme.COLOURS["accent"])
+
+    def _visible_tracks(self) -> list[Track]:
+        rows = self.rows_in(self.viewport().rect())
+        return self.context.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
+
+    def _repaint_if_stale(self) -> None:
+        """While musrec listens the library changes twice a second, and mostly out of sight."""
+        if self.isVisible() and self._visible_tracks() != self.painted:
+            self.viewport().update()

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
 from musrec_desktop.ui.widgets import CENTRE, STRETCH, Text, button, column, row
 
 
 class Welcome(QWidget):
     def __init__(self, choose_folder: Callable[[], object]) -> None:
         super().__init__()
-        logo = QLabel(pixmap=theme.application_icon().pixmap(96))
+        logo = QLabel(pixmap=icons.application_icon().pixmap(96))
         self.choose = button(
             "Choose your music folder…", choose_folder, "folder-open", primary=True
         )

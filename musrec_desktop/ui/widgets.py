@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons, theme
 
 Target = TypeVar("Target", bound=QObject)
 STRETCH = None
@@ -132,7 +132,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if icon:
-        made.setIcon(theme.icon(icon, "on_accent" if primary else "text"))
+        made.setIcon(icons.icon(icon, "on_accent" if primary else "text"))
     made.clicked.connect(lambda: act())
     return made
 
@@ -155,7 +155,7 @@ def action(
     made = QAction(text, parent, checkable=checkable)
     made.triggered.connect(lambda: act())
     if icon:
-        made.setIcon(theme.icon(icon))
+        made.setIcon(icons.icon(icon))
     made.setShortcuts([shortcut for key in keys for shortcut in _shortcuts(key)])
     if shown := made.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
         made.setToolTip(f"{made.toolTip()} ({shown})")
@@ -170,12 +170,6 @@ def popup_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
-
-
-def clear_layout(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) and (widget := item.widget()):
-        widget.hide()
-        widget.deleteLater()
 
 
 def rule() -> QFrame:

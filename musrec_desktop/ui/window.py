@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedW
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.health import Health, health
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
 from musrec_desktop.ui.browser import Browser
 from musrec_desktop.ui.commands.discovery import discovery_commands
 from musrec_desktop.ui.commands.files import FileCommands
@@ -23,7 +23,6 @@ from musrec_desktop.ui.now_playing import NowPlaying
 from musrec_desktop.ui.player_bar import PlayerBar
 from musrec_desktop.ui.queue_panel import QueuePanel
 from musrec_desktop.ui.sidebar import Sidebar
-from musrec_desktop.ui.store import GLIMPSE
 from musrec_desktop.ui.toast import Toast
 from musrec_desktop.ui.welcome import Welcome
 from musrec_desktop.ui.widgets import boxed, column, having, rule
@@ -32,7 +31,7 @@ from musrec_desktop.ui.widgets import boxed, column, having, rule
 class Window(QMainWindow):
     def __init__(self, library: Library) -> None:
         super().__init__()
-        having(self, windowTitle="musrec", windowIcon=theme.application_icon(), acceptDrops=True)
+        having(self, windowTitle="musrec", windowIcon=icons.application_icon(), acceptDrops=True)
         self.context = context = Context(library, self)
         self.errors = ErrorReporter(self, library.path)
         self.files, self.selection = FileCommands(context), SelectionCommands(context)
@@ -77,7 +76,7 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         # A command may have changed the library meanwhile.
         activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
-        if activated and self.context.store.snapshot.revision is not None:
+        if activated and self.context.store.snapshot.is_open:
             self.context.store.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -102,10 +101,6 @@ class Window(QMainWindow):
         }
         if self._screens.currentWidget() is not self.welcome:
             self.context.store.set_setting("window", layout)
-            queue = self.context.player.queue
-            self.context.store.set_setting(
-                GLIMPSE, self.browser.first_ids + queue.ids[queue.position :][:20]
-            )
         self.context.close()
 
     def _lay_out(self) -> None:

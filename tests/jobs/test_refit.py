@@ -1,7 +1,7 @@
 import numpy as np
 
 from musrec_desktop.jobs import refit
-from musrec_desktop.library.history import set_opinions
+from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.owner_tags import Verdict, give_verdicts
 from musrec_desktop.library.tracks import Opinion
 from musrec_desktop.service.lookup import advisor_for
@@ -19,8 +19,8 @@ def test_a_stored_fit_is_the_fit_that_was_made(library):
     for method in ("best", "dynamic-hybrid"):
         made, stored = refit.refit(library, method), refit.stored_fit(library, method)
         assert stored.vocabulary == made.vocabulary
-        assert np.array_equal(stored.points, made.points)
-        assert (stored.inferred != made.inferred).nnz == 0
+        assert np.array_equal(stored.points[:], made.points[:])
+        assert (stored.inferred[:] != made.inferred[:]).nnz == 0
 
 
 def test_a_new_track_is_usable_before_the_next_refit(library, scan, tmp_path, monkeypatch):
@@ -34,6 +34,16 @@ def test_a_new_track_is_usable_before_the_next_refit(library, scan, tmp_path, mo
     assert "new" in similar(library, "harsh song 4")[:6]
     assert "sludge" in refit.current_fit(library, "best").vocabulary
     assert len(refit.stored_fit(library, "best").ids) == 18
+
+
+def test_a_play_moves_no_track_but_a_new_genre_does(library):
+    fit = refit.current_fit(library, "best")
+    record_listen(library, Listen(1, 0, played=True))
+    library.db.execute("UPDATE tracks SET genre_lines = 'Polka' WHERE id = 2")
+    later = refit.caught_up(library, fit)
+    assert later.trait("plays").tolist() == [1] + [0] * 17
+    assert later.ids[(later.points[:] != fit.points[:]).any(axis=1)].tolist() == [2]
+    assert later.inferred.entries(0) == fit.inferred.entries(0)
 
 
 def test_answers_follow_tags_bans_and_missing_files(library, scan, tmp_path, music):

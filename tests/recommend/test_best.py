@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 
 from musrec_desktop.recommend.belief import believed_tags, trust
 from musrec_desktop.recommend.best import fit_best, place
+from musrec_desktop.recommend.linear import unit
 from musrec_desktop.recommend.reasons import reason
 from tests.shelves import made_up_evidence, made_up_fit
 
@@ -101,10 +102,10 @@ def test_metalcore_on_a_folk_singer_is_doubted_unless_the_owner_says_so():
 
 def test_placing_a_track_later_puts_it_where_the_fit_would():
     evidence = made_up_evidence(tagged=lambda row: row % 8 < 4)
-    space, rows = fit_best(evidence), np.array([0, 5, 100])
-    np.testing.assert_allclose(
-        place(evidence.rows(rows), space.learned).vectors, space.vectors[rows], atol=1e-5
-    )
+    space, rows = fit_best(evidence), np.array([5, 100, 0])
+    later, fitted = place(evidence.rows(rows), space.learned).vectors, space.vectors[rows]
+    np.testing.assert_allclose(later[:2], fitted[:2], atol=1e-5)
+    assert unit(later[2]) @ unit(fitted[2]) > 0.99  # the fit leaves out a tagged track's artist
 
 
 def test_reasons_say_both_only_of_known_tags():

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from musrec_desktop.recommend import taste
-from musrec_desktop.recommend.fit import Kind
 from musrec_desktop.recommend.journey import journey
 from musrec_desktop.recommend.layout import lay_out, place_beside, regions
 from musrec_desktop.recommend.linear import unit
 from musrec_desktop.recommend.mixing import Mix
 from musrec_desktop.recommend.radio import Reactions, next_tracks
 from musrec_desktop.recommend.ranking import Steering, more_like
+from musrec_desktop.recommend.traits import Kind
 from tests.shelves import made_up_evidence, made_up_fit
 
 EVIDENCE = made_up_evidence()
@@ -106,7 +106,7 @@ def test_radio_stays_near_its_seed_and_heeds_skips():
     assert len(set(played)) == 50
     assert max(played) < 120
     skipped = np.array(played[:1])
-    likeness = lambda rows: np.mean(fit.points[rows] @ fit.points[skipped[0]])  # noqa: E731
+    likeness = lambda rows: np.mean(fit.points[rows] @ fit.points[skipped][0])  # noqa: E731
     assert likeness(radio(played[:1], skipped, 10)) < likeness(radio(played[:1], count=10))
 
 
@@ -125,11 +125,11 @@ def test_a_journey_takes_small_steps():
 
 
 def test_the_listener_vector_ranks_unplayed_tracks_by_likes_and_dislikes():
-    points, heard = made_up_fit(EVIDENCE).points, np.array([0, 1, 40, 41])
+    fit, heard = made_up_fit(EVIDENCE), np.array([0, 1, 40, 41])
     r = taste.strength(
         *np.array([[5, 0, 0, 0], [0, 0, 6, 0], [0, 1, 0, 0], [0, 0, 0, 0.2]], np.float32)
     )
-    scores = points @ taste.listener_vector(points, points[heard], r)
+    scores = fit.points @ taste.listener_vector(fit.spread, 240, fit.points[heard], r)
     assert (r > 0).tolist() == [True, True, False, False]
     assert scores[2:40].min() > scores[40:].max()
 

@@ -1,3 +1,4 @@
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service import groups
 from musrec_desktop.service.loudness import replay_gain
@@ -6,7 +7,8 @@ from tests.shelves import shelve
 
 def albums(library):
     return sorted(
-        (album.name, album.artist, album.ids) for album in groups.albums(all_tracks(library))
+        (album.name, album.artist, album.ids)
+        for album in groups.albums(Catalogue.of(all_tracks(library)))
     )
 
 
@@ -62,10 +64,13 @@ def test_two_albums_of_one_name_stay_apart(empty_library):
 
 
 def test_a_track_is_under_each_of_its_artists(empty_library):
-    for artist in ("AC/DC", "Queen\nDavid Bowie", "queen (feat. Earth, Wind & Fire)"):
+    for artist in ("AC/DC", "Queen (feat. Earth, Wind & Fire)", "queen\nDavid Bowie"):
         shelve(empty_library, "x", artist)
-    found = {artist.name: artist.ids for artist in groups.artists(all_tracks(empty_library))}
-    assert found == {"AC/DC": [1], "David Bowie": [2], "Earth, Wind & Fire": [3], "Queen": [2, 3]}
+    found = {
+        artist.name: artist.ids
+        for artist in groups.artists(Catalogue.of(all_tracks(empty_library)))
+    }
+    assert found == {"AC/DC": [1], "David Bowie": [3], "Earth, Wind & Fire": [2], "Queen": [2, 3]}
 
 
 def test_replay_gain_is_the_albums_only_among_its_tracks(empty_library):

@@ -2,12 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musrec_desktop.jobs.refit import current_fit
+from musrec_desktop.jobs.refit import current_fit, refit
+from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.stored_catalogue import current_catalogue
+from musrec_desktop.library.text_column import TextColumn
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.service.catalogue import Catalogue
 from musrec_desktop.service.lookup import matching_tracks
-from musrec_desktop.service.search import search
+from musrec_desktop.service.search import searcher
+from musrec_desktop.text import fold, one_line
 from tests.shelves import shelve
 
 
@@ -43,22 +46,40 @@ pieces = st.lists(
 
 @given(pieces.map("".join))
 def test_nothing_typed_is_an_error_and_more_words_never_find_more(shelf, query):
-    catalogue, fit = Catalogue(all_tracks(shelf)), current_fit(shelf, "best")
-    assert (search(catalogue, fit, f"melody {query}") <= search(catalogue, fit, query)).all()
+    search = searcher(Catalogue.of(all_tracks(shelf)), current_fit(shelf, "best"))
+    assert (search(f"melody {query}") <= search(query)).all()
 
 
 def test_an_updated_catalogue_is_what_a_new_one_would_be(shelf):
     first, second, third, fourth = all_tracks(shelf)
-    catalogue = Catalogue([first, second, third])
-    catalogue.prepare()
-    catalogue.order("title")
-    renamed = first._replace(title="Zebra")
-    updated, fresh = (
-        catalogue.updated([1, 2, 4], [renamed, fourth]),
-        Catalogue([renamed, third, fourth]),
-    )
-    assert (
-        list(updated.tracks[updated.order("title")])
-        == list(fresh.tracks[fresh.order("title")])
-        == [fourth, renamed, third]
-    )
+    catalogue = Catalogue.of([first, second, third])
+    renamed, played = first._replace(title="Zebra"), third._replace(plays=3)
+    for changed_ids, fresh, by_title in [
+        ([1, 2, 4], [renamed, fourth], [fourth, renamed, third]),
+        ([3], [played], [fourth, renamed, played]),
+        ([1], [first], [fourth, first, played]),
+    ]:
+        catalogue.order("title")  # so that there is something to go stale
+        catalogue = catalogue.updated(changed_ids, fresh)
+        assert list(catalogue.at(catalogue.order("title"))) == by_title
+        assert searcher(catalogue, None)("zebra").any() == (renamed in by_title)
+
+
+@given(
+    st.lists(st.text("ab øÉ`\u0301戦", max_size=5).map(one_line)), st.text("abOé'戦", min_size=1)
+)
+def test_a_text_column_finds_what_searching_each_text_would(texts, needle):
+    found = TextColumn.of(texts, searched=True).containing(fold(needle))
+    assert found.tolist() == [fold(needle) in fold(text) for text in texts]
+
+
+def test_a_stored_catalogue_catches_up_with_the_library(empty_library):
+    library = empty_library
+    shelve(library, "Zed", "Zoë", path=b"caf\xe9.mp3", track_gain=-6.1)
+    shelve(library, "Gone", "Bob")
+    refit(library, "best")
+    assert list(current_catalogue(library)[1]) == all_tracks(library)
+    shelve(library, "New", "The Abbots")
+    library.db.execute("DELETE FROM tracks WHERE title = 'Gone'")
+    assert list(current_catalogue(library)[1]) == all_tracks(library)
+    assert [track.title for track in matching_tracks(library, "e")] == ["New", "Zed"]

@@ -18,6 +18,7 @@ class User:
     def __init__(self, qtbot, library):
         self.qtbot, self.window = qtbot, Window(library)
         self.store, self.player = self.window.context.store, self.window.context.player
+        self.indexing = self.window.context.indexing
         self.page, self.table = self.window.browser.page, self.window.browser.page.table
         self.messages, self.errors = [], []
         self.store.said.connect(self.messages.append)
@@ -25,7 +26,6 @@ class User:
         self.window.show()
         self.window.activateWindow()
         self.wait(lambda: self.window.isActiveWindow() and self.page.view)
-        self.wait(lambda: "Opening" not in self.page.view.summary)
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(self.errors or condition()), timeout=PATIENCE_MS)
@@ -39,7 +39,7 @@ class User:
         return text
 
     def settle(self):
-        self.wait(lambda: self.store.snapshot.fit and self.store.progress is None)
+        self.wait(lambda: self.store.snapshot.fit and self.indexing.progress is None)
         return self
 
     def titles(self):

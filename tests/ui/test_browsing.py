@@ -154,7 +154,7 @@ def test_changes_on_disk_and_a_returning_drive_show_by_themselves(
     scan(library, shutil.copytree(music / "Calm A", tmp_path / "drive"))
     (tmp_path / "drive").rename(tmp_path / "away")
     user = open_window(library).settle()
-    statuses = lambda: {track.status for track in user.store.snapshot.catalogue.tracks}  # noqa: E731
+    statuses = lambda: {track.status for track in user.store.snapshot.catalogue}  # noqa: E731
     assert statuses() == {"ready", "offline"}
     (tmp_path / "away").rename(tmp_path / "drive")
     user.wait(lambda: statuses() == {"ready"})

@@ -75,3 +75,10 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
     finally:
         if window.is_running():
             window.kill()
+
+
+def test_the_window_starts_without_the_libraries_that_load_slowly():
+    program = "import sys, musrec_desktop.ui.launch; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "PySide6.QtWidgets" in loaded
+    assert not {"scipy.sparse", "qtpy", "librosa", "av", "httpx2"} & set(loaded)

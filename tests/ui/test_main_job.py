@@ -45,18 +45,18 @@ def test_a_click_plays_one_of_the_panels_recommendations(user):
 def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_library, music):
     user = open_window(empty_library)
     user.window.files.open_paths([music])
-    user.store.progressed.connect(
+    user.indexing.progressed.connect(
         lambda: (
-            user.store.progress
-            and user.store.progress.done == 18
-            and user.store.progress.activity == "Reading tracks"
-            and not user.store.paused
-            and user.store.set_paused(True)
+            user.indexing.progress
+            and user.indexing.progress.done == 18
+            and user.indexing.progress.activity == "Reading tracks"
+            and not user.indexing.paused
+            and user.indexing.set_paused(True)
         )
     )
-    user.wait(lambda: user.store.paused and len(user.titles()) == 18)
+    user.wait(lambda: user.indexing.paused and len(user.titles()) == 18)
     status = lambda title: next(  # noqa: E731
-        track.status for track in user.store.snapshot.catalogue.tracks if track.title == title
+        track.status for track in user.store.snapshot.catalogue if track.title == title
     )
     assert user.window.sidebar.activity.label.text() == "Paused"
     user.select("harsh song 5")
@@ -65,9 +65,7 @@ def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_lib
     user.window.close()
 
     again = open_window(empty_library)
-    again.wait(
-        lambda: {track.status for track in again.store.snapshot.catalogue.tracks} == {"ready"}
-    )
+    again.wait(lambda: {track.status for track in again.store.snapshot.catalogue} == {"ready"})
 
 
 def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(

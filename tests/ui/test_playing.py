@@ -66,7 +66,7 @@ def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan
         write_audio(tmp_path / "new" / f"{name}.mp3", sound("calm"))
     scan(library, tmp_path / "new")
     user = open_window(library).settle()
-    user.store.set_paused(True)
+    user.indexing.set_paused(True)
     (tmp_path / "new/gone.mp3").unlink()
     (tmp_path / "new/junk.mp3").write_text("junk")
     user.player.play_tracks([19, 20, 21])

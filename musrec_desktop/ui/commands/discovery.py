@@ -15,11 +15,11 @@ def discovery_commands(context: Context, selection: SelectionCommands) -> list[Q
     navigator = context.navigator
 
     def more_like(ids: list[int]) -> None:
-        context.store.hurry(selection.first(ids))
+        context.indexing.hurry(selection.first(ids))
         navigator.go(Place("similar", selection.name(ids), tuple(ids)))
 
     def radio(ids: list[int]) -> None:
-        context.store.hurry(selection.first(ids))
+        context.indexing.hurry(selection.first(ids))
         context.radio.start(Station(selection.name(ids), tuple(ids)))
 
     def journey(ids: list[int]) -> None:

@@ -26,7 +26,7 @@ class FileCommands:
                 playlist_editing.import_file(self._context, path)
         if music := [path for path in paths if path.suffix.lower() not in PLAYLIST_SUFFIXES]:
             self._to_play = [path for path in music if path.suffix.lower() in AUDIO_SUFFIXES]
-            self._store.add_paths(music)
+            self._context.indexing.add_paths(music)
             self._play_when_listed()
 
     def add_folder(self) -> None:
@@ -68,7 +68,7 @@ class FileCommands:
 
     def _play(self, tracks: list[Track | None]) -> None:
         catalogue = self._store.snapshot.catalogue
-        ids = [track.id for track in tracks if track and catalogue.get(track.id)]
+        ids = catalogue.ids[catalogue.rows_of(track.id for track in tracks if track)].tolist()
         if self._to_play and len(ids) == len(tracks):
             self._to_play = []
             self._context.player.play_now(ids)

@@ -9,8 +9,9 @@ from musrec_desktop.ui.context import Context
 
 def toggle_opinion(context: Context, ids: Sequence[int], opinion: Opinion) -> None:
     """Give all of these tracks the opinion or, if all have it, take it away."""
-    held = {track.opinion for track in context.store.snapshot.catalogue.select(ids)}
-    wanted: Mapping[int, int] = dict.fromkeys(ids, Opinion.NONE if held == {opinion} else opinion)
-    context.store.edit_reversibly(
+    catalogue = context.store.snapshot.catalogue
+    all_hold_it = (catalogue.numbers["opinion"][catalogue.rows_of(ids)] == opinion).all()
+    wanted: Mapping[int, int] = dict.fromkeys(ids, Opinion.NONE if all_hold_it else opinion)
+    context.edits.make_reversibly(
         "love" if opinion == Opinion.LOVED else "ban", set_opinions, wanted
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 from musrec_desktop.library.tracks import Opinion
 from musrec_desktop.service.play_queue import PlayQueue, Repeat
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons
 from musrec_desktop.ui.commands.opinions import toggle_opinion
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.widgets import action
@@ -87,18 +87,18 @@ class PlaybackCommands:
         self.play.setText("Pause" if player.wants_to_play else "Play")
         self.play.setToolTip(f"{self.play.text()} (Space)")
         self.play.setIcon(
-            theme.icon("pause-fill" if player.wants_to_play else "play-fill", "on_accent")
+            icons.icon("pause-fill" if player.wants_to_play else "play-fill", "on_accent")
         )
         self.play.setIconVisibleInMenu(False)
         self.mute.setIcon(
-            theme.icon("speaker-x" if player.deck.output.isMuted() else "speaker-high")
+            icons.icon("speaker-x" if player.deck.output.isMuted() else "speaker-high")
         )
         self.shuffle.setChecked(player.queue.shuffled)
         self.repeat.setChecked(player.queue.repeat != "off")
         self.repeat.setText(f"Repeat: {player.queue.repeat}")
-        self.repeat.setIcon(theme.icon("repeat-once" if player.queue.repeat == "one" else "repeat"))
+        self.repeat.setIcon(icons.icon("repeat-once" if player.queue.repeat == "one" else "repeat"))
         self.love.setChecked(loved)
-        self.love.setIcon(theme.icon("heart-fill" if loved else "heart"))
+        self.love.setIcon(icons.icon("heart-fill" if loved else "heart"))
         self.ban.setChecked(bool(track and track.opinion == Opinion.BANNED))
         for command in (self.previous, self.next, self.rewind, self.wind, self.love, self.ban):
             command.setEnabled(track is not None)

@@ -17,7 +17,7 @@ _PREVIEWED = 30
 class RepairTextDialog(Dialog):
     def __init__(self, context: Context, ids: Sequence[int]) -> None:
         super().__init__(context.window, "Repair garbled text")
-        self._store, self._ids = context.store, ids
+        self._context, self._store, self._ids = context, context.store, ids
         self.encodings = having(QComboBox(), accessibleName="Encoding")
         for encoding, title in text_repair.ENCODINGS.items():
             self.encodings.addItem(title, encoding)
@@ -45,6 +45,6 @@ class RepairTextDialog(Dialog):
 
     def _repair(self) -> None:
         encodings = dict.fromkeys(self._ids, self.encodings.currentData())
-        self._store.edit_reversibly(
-            "repair text", text_repair.repair, encodings, then=self._store.rescan
+        self._context.edits.make_reversibly(
+            "repair text", text_repair.repair, encodings, then=self._context.indexing.rescan
         )

@@ -16,11 +16,12 @@ from musrec_desktop.library.roots import remove_root
 from musrec_desktop.online.services import TAG_SERVICE, TITLES
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui import tag_editing
-from musrec_desktop.ui.chips import Flow, Link
+from musrec_desktop.ui.chips import Link
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
+from musrec_desktop.ui.flow import Flow
 from musrec_desktop.ui.widgets import (
     Line,
     action,
@@ -71,7 +72,9 @@ class SettingsDialog(basic.Dialog):
         super().__init__(context.window, "Settings")
         self._context, self._store = context, context.store
         self.roots = FolderList(
-            "Music folders", lambda path: self._store.add_paths([path]), self._ask_to_remove
+            "Music folders",
+            lambda path: self._context.indexing.add_paths([path]),
+            self._ask_to_remove,
         )
         self.excluded = FolderList("Excluded folders", self._exclude, self._include)
         self.cores = having(
@@ -168,7 +171,7 @@ class SettingsDialog(basic.Dialog):
 
     def _set_and_rescan(self, name: str, value: object) -> None:
         self._store.set_setting(name, value)
-        self._store.after_writes(self._store.rescan)
+        self._store.after_writes(self._context.indexing.rescan)
 
     def _set_replaygain(self, on: bool) -> None:
         self._store.set_setting("replaygain", on)

@@ -93,7 +93,7 @@ def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[
     def finish() -> None:
         failed = [outcome for outcome in done if outcome.problem]
         store.said.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
-        store.rescan()
+        context.indexing.rescan()
         if failed:
             dialog, table = (
                 Dialog(context.window, "Left unchanged"),

@@ -6,15 +6,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
+from musrec_desktop.arrays import id_array
 from musrec_desktop.library.playlists import Playlist
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.play_queue import moved
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.views import View
 from musrec_desktop.ui import playlist_editing, tag_editing
-from musrec_desktop.ui.chips import Flow, Link
+from musrec_desktop.ui.chips import Link
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.covers import Cover
+from musrec_desktop.ui.flow import Flow
 from musrec_desktop.ui.pages.card_grid import CardGrid
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.pages.track_table import TrackTable
@@ -190,9 +192,6 @@ class ListingPage(QWidget):
 
     def _set_tracks(self, text: str, playlist: Playlist, ids: list[int]) -> None:
         """Tracks in excluded folders are not shown, and must not be lost by that."""
-        unseen = [
-            track_id
-            for track_id in playlist.track_ids
-            if not self._context.store.snapshot.catalogue.get(track_id)
-        ]
-        playlist_editing.set_tracks(self._context, text, playlist, ids + unseen)
+        held = id_array(playlist.track_ids)
+        unseen = held[~np.isin(held, self._context.store.snapshot.catalogue.ids)]
+        playlist_editing.set_tracks(self._context, text, playlist, ids + unseen.tolist())

@@ -55,8 +55,10 @@ class MapPage(QWidget):
 
     def _refresh(self, *, afresh: bool = False) -> None:
         fit = self._context.store.snapshot.fit
-        state = fit and (int(fit.trait("heard").sum()), fit.known.nnz)
-        if self.isVisible() and not self._busy and (afresh or state != self._laid_out_for):
+        if not fit or not self.isVisible() or self._busy:
+            return
+        state = int(fit.trait("heard").sum()), fit.known.fitted.nnz
+        if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
             self._context.store.compute(library_map, afresh, then=self._show)
 

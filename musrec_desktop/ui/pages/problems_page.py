@@ -16,7 +16,7 @@ from musrec_desktop.ui.widgets import Line, Notice, Text, boxed, button, column,
 class ProblemsPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._store = context.store
+        self._context, self._store = context, context.store
         self.lines = QStringListModel(self)
         self._list = having(QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems")
         self._list.setModel(self.lines)
@@ -67,7 +67,7 @@ class ProblemsPage(QWidget):
         )
 
     def _retry(self) -> None:
-        self._store.write(retry_failed, lambda _: self._store.rescan())
+        self._store.write(retry_failed, lambda _: self._context.indexing.rescan())
 
     def _ask_to_forget(self) -> None:
         basic.confirm(

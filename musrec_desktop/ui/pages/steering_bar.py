@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.service.wishes import Wishes
-from musrec_desktop.ui.chips import Flow, Link
+from musrec_desktop.ui.chips import Link
 from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.flow import Flow
 from musrec_desktop.ui.widgets import Slider, boxed, caption, column, having, row
 
 _SLIDER_STEPS = 10

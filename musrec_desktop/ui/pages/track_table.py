@@ -2,112 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.library.tracks import Opinion, Track
 from musrec_desktop.service.views import Sort
-from musrec_desktop.text import clock, shown_path
-from musrec_desktop.ui import theme
+from musrec_desktop.ui import icons, theme
 from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.track_list import TrackList, TrackModel
-from musrec_desktop.ui.widgets import LEFT, Index, draw_line, popup_menu, tooltip
+from musrec_desktop.ui.pages.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
+from musrec_desktop.ui.track_list import TrackList
+from musrec_desktop.ui.widgets import draw_line, popup_menu
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
-_SELECTED = QStyle.StateFlag.State_Selected
-_STATES = {"failed": "Unreadable", "offline": "Offline", "pending": "Not analysed yet"}
-
-
-class Column(NamedTuple):
-    key: str  # the catalogue's
-    title: str
-    width: int
-    text: Callable[[Track], object]
-    is_number: bool = False  # these keep their width; the others share what is left
-
-    @property
-    def long_title(self) -> str:
-        return "Track number" if self.key == "number" else self.title
-
-
-COLUMNS = [
-    Column("number", "#", 40, lambda track: track.number, is_number=True),
-    Column("title", "Title", 300, lambda track: track.title),
-    Column("artist", "Artist", 200, lambda track: track.artist),
-    Column("album", "Album", 200, lambda track: track.album),
-    Column("note", "", 280, lambda _: ""),
-    Column("genre", "Genre", 130, lambda track: track.genre),
-    Column("year", "Year", 58, lambda track: track.year, is_number=True),
-    Column("plays", "Plays", 58, lambda track: track.plays, is_number=True),
-    Column(
-        "duration",
-        "Time",
-        66,
-        lambda track: track.duration and clock(track.duration),
-        is_number=True,
-    ),
-]
-_KEYS = [column.key for column in COLUMNS]
-_TITLE, _NOTE = _KEYS.index("title"), _KEYS.index("note")
+_INSET = 7
 _USUALLY_HIDDEN = ["number", "genre", "year", "plays"]
-
-
-class _Model(TrackModel):
-    note_title = ""
-    note: Callable[[int], str] | None = None
-
-    def cell(self, track: Track, row: int, column: int) -> str:
-        return (
-            self.note(row)
-            if column == _NOTE and self.note
-            else str(COLUMNS[column].text(track) or "")
-        )
-
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _TOOLTIP) or not (track := self.track(index.row())):
-            return None
-        text = self.cell(track, index.row(), index.column())
-        if role == _TOOLTIP and index.column() == _TITLE:
-            lines = [text, shown_path(track.path), track.problem or _STATES.get(track.status)]
-            text = "\n".join(filter(None, lines))
-        return text if role == _DISPLAY else tooltip(text)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
-            if role == _DISPLAY:
-                return COLUMNS[section].title or self.note_title
-            if role == Qt.ItemDataRole.TextAlignmentRole:
-                return _RIGHT if COLUMNS[section].is_number else LEFT
-        return None
-
-
-class _Delegate(QStyledItemDelegate):
-    """One call a cell; the stock delegate makes seven into the model."""
-
-    def __init__(self, model: _Model) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, area = index.row(), index.column(), option.rect
-        if option.state & _SELECTED:
-            painter.fillRect(area, theme.COLOURS["tint"])
-        if not (track := self._model.track(row)):
-            return
-        area = area.adjusted(7, 0, -7, 0)
-        colour = "muted"
-        if column == _TITLE:
-            playing = track.id == self._model.context.player.queue.current
-            colour = "accent" if playing else "text" if track.available else "muted"
-            if symbol := _symbol(track, playing):
-                theme.icon(*symbol).paint(painter, area.right() - 15, area.center().y() - 7, 16, 16)
-                area.adjust(0, 0, -22, 0)
-        text = self._model.cell(track, row, column)
-        draw_line(painter, area, text, colour, _RIGHT if COLUMNS[column].is_number else LEFT)
 
 
 def _symbol(track: Track, playing: bool) -> tuple[str, str] | None:
@@ -122,9 +31,8 @@ class TrackTable(TrackList):
     sort_wanted = Signal(object)  # a Sort, or None for the natural order
 
     def __init__(self, context: Context) -> None:
-        self._model = _Model(context, len(COLUMNS))
+        self._model = TableModel(context, len(COLUMNS))
         super().__init__(context, self._model, "Tracks", context.window.fontMetrics().height() + 14)
-        self.setItemDelegate(_Delegate(self._model))
         self._sort: Sort | None = None
         self._fitting, self._scale = False, 1.0
         saved = context.store.setting("columns", {})
@@ -138,7 +46,7 @@ class TrackTable(TrackList):
         header.setMinimumSectionSize(32)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         for position, key in enumerate(saved.get("order", [])):
-            header.moveSection(header.visualIndex(_KEYS.index(key)), position)
+            header.moveSection(header.visualIndex(KEYS.index(key)), position)
         header.sectionPressed.disconnect()
         header.sectionClicked.connect(self.cycle_sort)
         header.sectionResized.connect(self._on_resized)
@@ -153,7 +61,9 @@ class TrackTable(TrackList):
         self._model.note_title, self._model.note = title, note
         self._forced = forced | {"note": note is not None}
         self._fit_columns()
-        self.horizontalHeader().viewport().update()
+        if note:
+            self.horizontalHeader().viewport().update()
+            self.viewport().update()
 
     def show_sort(self, sort: Sort | None) -> None:
         self._sort = sort
@@ -162,13 +72,13 @@ class TrackTable(TrackList):
             if sort and sort.descending
             else Qt.SortOrder.AscendingOrder
         )
-        self.horizontalHeader().setSortIndicator(_KEYS.index(sort.column) if sort else -1, order)
+        self.horizontalHeader().setSortIndicator(KEYS.index(sort.column) if sort else -1, order)
 
     def cycle_sort(self, section: int) -> None:
         """Up, then down, then the natural order."""
-        key = _KEYS[section]
+        key = KEYS[section]
         cycle: dict[Sort | None, Sort | None] = {Sort(key): Sort(key, True), Sort(key, True): None}
-        self.sort_wanted.emit(self._sort if section == _NOTE else cycle.get(self._sort, Sort(key)))
+        self.sort_wanted.emit(self._sort if section == NOTE else cycle.get(self._sort, Sort(key)))
 
     def fill_column_menu(self, menu: QMenu) -> None:
         menu.clear()
@@ -181,8 +91,40 @@ class TrackTable(TrackList):
 
     def fill_sort_menu(self, menu: QMenu) -> None:
         for section, column in enumerate(COLUMNS):
-            if section != _NOTE:
+            if section != NOTE:
                 menu.addAction(column.long_title, partial(self.cycle_sort, section))
+
+    def paint_rows(self, event: QPaintEvent) -> None:
+        """In one call. Qt's way calls into Python ten times a cell, and waits for it each time."""
+        selected, height = self.selected_flags(), self.rowHeight(0)
+        tracks = {track.id: track for track in self.painted}
+        spans = [
+            (section, self.columnViewportPosition(section), self.columnWidth(section))
+            for section in range(len(COLUMNS))
+            if not self.isColumnHidden(section)
+        ]
+        with QPainter(self.viewport()) as painter:
+            for row in self.rows_in(event.rect()):
+                top = self.rowViewportPosition(row)
+                if selected[row]:
+                    painter.fillRect(0, top, self.viewport().width(), height, theme.COLOURS["tint"])
+                if track := tracks.get(int(self.tracks.ids[row])):
+                    for section, left, width in spans:
+                        area = QRect(left + _INSET, top, width - 2 * _INSET, height)
+                        self._paint_cell(painter, area, track, row, section)
+
+    def _paint_cell(
+        self, painter: QPainter, area: QRect, track: Track, row: int, section: int
+    ) -> None:
+        colour = "muted"
+        if section == TITLE:
+            playing = track.id == self.context.player.queue.current
+            colour = "accent" if playing else "text" if track.available else "muted"
+            if symbol := _symbol(track, playing):
+                icons.icon(*symbol).paint(painter, area.right() - 15, area.center().y() - 7, 16, 16)
+                area.adjust(0, 0, -22, 0)
+        text = self._model.cell(track, row, section)
+        draw_line(painter, area, text, colour, COLUMNS[section].alignment)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -207,7 +149,7 @@ class TrackTable(TrackList):
 
     def _on_resized(self, section: int, _: int, width: int) -> None:
         if not self._fitting:
-            self._widths[_KEYS[section]] = round(
+            self._widths[KEYS[section]] = round(
                 width / (1 if COLUMNS[section].is_number else self._scale)
             )
             self._remember()
@@ -219,7 +161,7 @@ class TrackTable(TrackList):
 
     def _remember(self) -> None:
         order = [
-            _KEYS[self.horizontalHeader().logicalIndex(position)] for position in range(len(_KEYS))
+            KEYS[self.horizontalHeader().logicalIndex(position)] for position in range(len(KEYS))
         ]
         state = {"hidden": sorted(self._hidden), "widths": dict(self._widths), "order": order}
         self.context.store.set_setting("columns", state)
@@ -231,4 +173,4 @@ class TrackTable(TrackList):
 
     def _hurry(self, index: QModelIndex) -> None:
         if index.isValid() and (track := self._model.track(index.row())):
-            self.context.store.hurry(track)
+            self.context.indexing.hurry(track)

@@ -1,0 +1,99 @@
+"""A column of text as a few arrays: quick to load, small, and searched by numpy in one pass."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Flags, Ints
+from musrec_desktop.text import fold_uncached
+
+Bytes = NDArray[np.uint8]
+
+_FOLDED_AT_A_TIME = 250  # folding holds the interpreter, and the window waits for that
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    """An artist's name stands on many rows, and is held once."""
+
+    codes: NDArray[np.int32]  # each row's entry
+    packed: Bytes  # the entries, each ended by a NUL, which none holds
+    starts: NDArray[np.int32]  # of each entry in `packed`, and last its length
+    folded: Bytes  # as `packed`, if the column is to be searched
+
+    @classmethod
+    def of(cls, texts: Sequence[str], *, searched: bool = False) -> "TextColumn":
+        first_rows: dict[str, int] = {}
+        firsts = np.fromiter(map(first_rows.setdefault, texts, count()), np.int32, len(texts))
+        codes = np.cumsum(firsts == np.arange(len(texts)), dtype=np.int32)[firsts] - 1
+        entries = list(first_rows)
+        runs = [
+            "\0".join([*entries[start : start + _FOLDED_AT_A_TIME], ""])
+            for start in range(0, len(entries), _FOLDED_AT_A_TIME)
+        ]
+        packed = _pack(runs)
+        starts = np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.int32)
+        return cls(codes, packed, starts, _pack(list(map(fold_uncached, runs)) if searched else []))
+
+    def take(self, rows: Ints) -> list[str]:
+        codes = self.codes[rows].tolist()
+        entries = {code: self._entry(code) for code in set(codes)}
+        return list(map(entries.__getitem__, codes))
+
+    def entries(self) -> list[str]:
+        return _unpack(self.packed.data).split("\0")[:-1]
+
+    def equal_to(self, text: str) -> Flags:
+        return np.array([entry == text for entry in self.entries()], bool)[self.codes]
+
+    def containing(self, folded: str) -> Flags:
+        wanted = folded.encode(errors="replace")
+        may_start = self.folded == wanted[0]
+        if len(wanted) > 1:  # so that few places are left to follow up
+            may_start[:-1] &= self.folded[1:] == wanted[1]
+        starts = np.flatnonzero(may_start)
+        for offset, byte in enumerate(wanted[2:], 2):
+            starts = starts[self.folded.take(starts + offset, mode="clip") == byte]
+        found = np.zeros(len(self._folded_ends), bool)
+        found[self._folded_ends.searchsorted(starts)] = True
+        return found.take(self.codes)
+
+    def ranks(self, key: Callable[[str], bytes]) -> Ints:
+        """Each row's place among the different keys."""
+        return self._ranks(np.array(list(map(key, self.entries())), bytes))
+
+    def folded_ranks(self, letters: int) -> Ints:
+        """As `ranks` by the start of the folded text, without running Python for each entry."""
+        return self._ranks(np.array(self.folded.tobytes().split(b"\0")[:-1], f"S{letters}"))
+
+    def merged(self, fresh: "TextColumn", order: Ints) -> "TextColumn":
+        """`order` picks from these rows and the fresh ones after them."""
+        return TextColumn(
+            np.append(self.codes, fresh.codes + np.int32(len(self.starts) - 1))[order],
+            np.append(self.packed, fresh.packed),
+            np.append(self.starts[:-1], fresh.starts + self.starts[-1]),
+            np.append(self.folded, fresh.folded),
+        )
+
+    def _entry(self, code: int) -> str:
+        return _unpack(self.packed.data[self.starts.item(code) : self.starts.item(code + 1) - 1])
+
+    def _ranks(self, keys: NDArray[Any]) -> Ints:
+        return np.unique_inverse(keys).inverse_indices[self.codes]
+
+    @cached_property
+    def _folded_ends(self) -> Ints:
+        return np.flatnonzero(self.folded == 0)
+
+
+def _pack(runs: list[str]) -> Bytes:
+    return np.frombuffer(b"".join(run.encode(errors="surrogateescape") for run in runs), np.uint8)
+
+
+def _unpack(data: memoryview) -> str:
+    return str(data, errors="surrogateescape")

@@ -1,0 +1,75 @@
+"""A matrix with one row a track, of which a few rows can change without a copy of the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import matmul
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.linear import row_entries, stacked
+
+Part = TypeVar("Part")  # an array, dense or sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Generic[Part]):
+    fitted: Any
+    fresh: Any  # rows that came later
+    order: Ints  # for each track, its row in the two of them, one under the other
+
+    @staticmethod
+    def of(matrix: Part) -> "Rows[Part]":
+        whole: Any = matrix
+        return Rows(whole, whole[:0], np.arange(whole.shape[0]))
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, rows: Ints | Sequence[int] | slice) -> Part:
+        stacked = self.order[rows]
+        is_fresh = stacked >= self._fitted_count
+        chosen = self.fitted[stacked[~is_fresh]]
+        if is_fresh.any():
+            chosen = _stack(chosen, self.fresh[stacked[is_fresh] - self._fitted_count])
+            chosen = chosen[np.argsort(np.argsort(is_fresh, kind="stable"))]
+        result: Part = chosen
+        return result
+
+    def __matmul__(self, other: Floats) -> Floats:
+        return self.each(lambda part: np.asarray(matmul(part, other)))
+
+    def each(self, measure: Callable[[Part], NDArray[Any]]) -> NDArray[Any]:
+        """`measure` of the whole matrix, which must treat every row on its own."""
+        return np.concatenate([measure(self.fitted), measure(self.fresh)]).take(self.order, axis=0)
+
+    def entries(self, row: int) -> dict[int, float]:
+        """Of a sparse row, by column."""
+        at = int(self.order[row])
+        if at < self._fitted_count:
+            return row_entries(self.fitted, at)
+        return row_entries(self.fresh, at - self._fitted_count)
+
+    def merged(self, more: Part, order: Ints) -> "Rows[Part]":
+        """`order` picks from these rows and `more` under them, which may have more columns."""
+        fresh = _stack(_as_wide_as(more, self.fresh), more)
+        added = self._fitted_count + np.arange(self.fresh.shape[0], fresh.shape[0])
+        return Rows(_as_wide_as(more, self.fitted), fresh, np.append(self.order, added)[order])
+
+    @property
+    def _fitted_count(self) -> int:
+        return int(self.fitted.shape[0])
+
+
+def _stack(upper: Any, lower: Any) -> Any:
+    return (np.concatenate if isinstance(upper, np.ndarray) else stacked)([upper, lower])
+
+
+def _as_wide_as(model: Any, matrix: Any) -> Any:
+    if matrix.shape[1:] == model.shape[1:]:
+        return matrix
+    shape = matrix.shape[0], model.shape[1]
+    return scipy.sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), shape)
