@@ -74,11 +74,14 @@ def commands(library: Library) -> dict[str, str]:
 
 
 def queries(library: Library, count: int) -> dict[str, str]:
-    ids = np.random.default_rng(0).integers(1, count, 100).tolist()
-    for track_id in ids:
-        record_listen(library, Listen(track_id, 1, played=True))
+    heard = np.random.default_rng(0).integers(1, count, count // 10).tolist()
+    with library.writing():
+        for number, track_id in enumerate(heard):
+            record_listen(library, Listen(track_id, 1, played=number % 5 > 0))
+    ids = heard[:100]
     advisor = advisor_for(library)
     steered = Wishes(more=("jazz",), less=("rock",), familiarity=-1)
+    mix = for_you(advisor, 30)[0].name
     questions = {
         "Ten similar tracks": lambda seed: advisor.similar([seed], Wishes(length=10)),
         "Fifty, steered": lambda seed: advisor.similar([seed], steered),
@@ -87,7 +90,8 @@ def queries(library: Library, count: int) -> dict[str, str]:
             advisor, Station("", (seed,), skipped=(5,)), ids, 1
         ),
         "Journey of 12": lambda seed: travel(advisor, seed, count, 12),
-        "For you, every mix": lambda _: for_you(advisor, 30),
+        "For you, one mix": lambda _: for_you(advisor, 30, only=mix)[0].explained(advisor),
+        "For you, all five mixes": lambda _: for_you(advisor, 30),
     }
     found = {
         name: f"{1000 * median_seconds(ask, ids[:9]):.0f} ms" for name, ask in questions.items()

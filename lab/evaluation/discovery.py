@@ -1,15 +1,19 @@
 """For you, radio, journeys and the mix rules: python -m lab.evaluation.discovery DATA"""
 
+from collections import defaultdict
 from pathlib import Path
 
 import click
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
 
 from lab.corpus import read_clips
 from lab.evaluation.collection import DEPTH, Collection, similarity_of
 from lab.hetrec import Hetrec
 from lab.options import data_folder, work_folder
 from lab.report import table
+from musrec_desktop.arrays import id_array
 from musrec_desktop.recommend import taste
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.journey import journey
@@ -19,7 +23,8 @@ from musrec_desktop.recommend.radio import Reactions, next_tracks
 from musrec_desktop.recommend.ranking import Steering, more_like
 
 _LEAST_ARTISTS, _HIDDEN_SHARE = 5, 0.4
-_NONE = np.empty(0, np.int64)
+_EVENINGS = 3
+_MEAN = "mean of the played tracks"
 
 
 @click.command()
@@ -29,7 +34,7 @@ _NONE = np.empty(0, np.int64)
     "--clips",
     type=click.Choice(["check", "train"]),
     default="check",
-    help="Choose settings on train only.",
+    help="Choose settings on train only. Its factors look too good, as the network learned them.",
 )
 def evaluate(data: Path, work: Path, clips: str) -> None:
     hetrec = Hetrec(data / "hetrec")
@@ -60,113 +65,93 @@ def for_you(collection: Collection) -> str:
     hetrec, artist_of, rng = collection.hetrec, collection.artist_of, np.random.default_rng(0)
     fit = collection.fit("best", False)
     plays = hetrec.plays[:, [hetrec.column[artist] for artist in collection.artists]].toarray()
-    precisions: dict[str, list[float]] = {}
+    fans = (plays > 0).sum(axis=0)
+    precisions: dict[str, list[float]] = defaultdict(list)
     for counts in plays[(plays > 0).sum(axis=1) >= _LEAST_ARTISTS]:
         own = rng.permutation(np.flatnonzero(counts))
         hidden, played = np.split(own, [round(_HIDDEN_SHARE * len(own))])
-        heard = np.flatnonzero(np.isin(artist_of, played))
-        r = counts[artist_of[heard]] / np.bincount(artist_of)[artist_of[heard]]
-        directions = {
-            "mean of the played tracks": fit.points[heard].mean(axis=0),
-            "For you (WMF)": taste.listener_vector(fit.spread, len(fit.ids), fit.points[heard], r),
+        r = (counts / np.bincount(artist_of))[artist_of] * np.isin(artist_of, played)
+        heard = np.flatnonzero(r)
+        mixes = [
+            np.argsort(-fit.cosines(taste.listener_vector(fit, rows, r[rows])[None])[0])
+            for rows in [heard, *taste.tastes(fit, r)]
+        ]
+        rankings = {
+            "random": np.argsort(rng.random(len(counts))[artist_of]),
+            _MEAN: np.argsort(-fit.cosines(unit(fit.points[heard].mean(axis=0))[None])[0]),
+            "For you: All your tastes": mixes[0],
+            "For you: the mixes for each taste, in turn": np.column_stack(mixes[1:]).ravel(),
+            "popularity, which needs other listeners": np.argsort(((counts > 0) - fans)[artist_of]),
         }
-        scores = {"random": rng.random(len(collection.artists))[artist_of]}
-        scores |= {
-            name: fit.cosines(unit(direction)[None])[0] for name, direction in directions.items()
-        }
-        scores["popularity, which needs other listeners"] = (
-            (plays > 0).sum(axis=0) - (counts > 0)
-        )[artist_of]
-        for name, values in scores.items():
-            ranked = [
-                a for a in dict.fromkeys(artist_of[np.argsort(-values)].tolist()) if a not in played
-            ]
-            precisions.setdefault(name, []).append(np.isin(ranked[:DEPTH], hidden).mean())
-    rows = [
-        [name, float(np.mean(found)), f"{np.mean(found) / np.mean(precisions['random']):.2f}"]
-        for name, found in precisions.items()
-    ]
-    return table(
-        [f"{len(precisions['random'])} listeners", "Precision at 10", "Times random"], rows
-    )
+        for name, rows in rankings.items():
+            artists = dict.fromkeys(artist_of[rows].tolist())
+            ranked = [artist for artist in artists if artist not in played]
+            precisions[name].append(np.isin(ranked[:DEPTH], hidden).mean())
+    rows = []
+    for name, found in precisions.items():
+        lead = np.subtract(found, precisions[_MEAN])
+        ratio = np.mean(found) / np.mean(precisions["random"])
+        error = lead.std() / np.sqrt(len(lead))
+        rows.append(
+            [name, float(np.mean(found)), f"{ratio:.2f}", f"{lead.mean():+.3f} ± {error:.3f}"]
+        )
+    listeners = f"{len(precisions[_MEAN])} listeners"
+    return table([listeners, "Precision at 10", "Times random", "Over the mean"], rows)
 
 
 def radio(collection: Collection, seed_count: int) -> str:
     """From sound alone. Shared listeners are known only for clips of HetRec's artists."""
-    fit, rng, artist_of = (
-        collection.fit("best", False),
-        np.random.default_rng(0),
-        collection.artist_of,
-    )
-    seeds, lists = rng.permutation(seed_count)[:300], []
-    for seed in seeds.tolist():
-        mix = Mix(fit, np.array([seed]), other_artists=True)
-        picks = next_tracks(
-            fit, np.array([seed]), Reactions(_NONE, _NONE), mix, Steering(), rng, 50
-        )
-        lists.append([pick.row for pick in picks])
-    tags = unit(np.sqrt(collection.artist_tags))
+    fit, artist_of = collection.fit("best", False), collection.artist_of
+    rng = np.random.default_rng(0)
+    seeds = np.tile(rng.permutation(seed_count)[:300], _EVENINGS)
+    lists = np.array([_evening(fit, seed, rng) for seed in seeds.tolist()])
+    tags, points = unit(np.sqrt(collection.artist_tags)), unit(fit.points[:])
     tags[~tags.any(axis=1)] = np.nan
     truths = {
-        "the model's cosine": unit(fit.points[seeds]) @ unit(fit.points[:]).T,
+        "the model's cosine": points[seeds] @ points.T,
         "shared Last.fm tags": (tags[artist_of[seeds]] @ tags.T)[:, artist_of],
         "shared listeners": collection.overlap[artist_of[seeds]][:, artist_of],
     }
     rows = []
     for name, truth in truths.items():
-        related = np.take_along_axis(truth, np.array(lists), 1)
-        chance = np.nanmean(truth[artist_of[seeds, None] != artist_of])
-        first, last = np.nanmean(related[:, :10]), np.nanmean(related[:, 40:])
-        rows.append(
-            [
-                name,
-                float(chance),
-                float(first),
-                float(last),
-                f"{(last - chance) / (first - chance):.0%}",
-            ]
-        )
-    return table(
-        [
-            f"Radio in {len(artist_of):,} clips",
-            "Chance",
-            "Tracks 1 to 10",
-            "Tracks 41 to 50",
-            "Kept, above chance",
-        ],
-        rows,
-    )
+        related = np.take_along_axis(truth, lists, 1)
+        chance = float(np.nanmean(truth[artist_of[seeds, None] != artist_of]))
+        first, last = float(np.nanmean(related[:, :10])), float(np.nanmean(related[:, 40:]))
+        rows.append([name, chance, first, last, f"{(last - chance) / (first - chance):.0%}"])
+    title = f"Radio in {len(artist_of):,} clips"
+    return table([title, "Chance", "Tracks 1 to 10", "Tracks 41 to 50", "Kept, above chance"], rows)
+
+
+def _evening(fit: Fit, seed: int, rng: np.random.Generator) -> list[int]:
+    """Fifty tracks by other artists, chosen one at a time as the window does."""
+    seeds, calm = np.array([seed]), Reactions(id_array(), id_array())
+    mix = Mix(fit, seeds, other_artists=True)
+    return [next_tracks(fit, seeds, calm, mix, Steering(), rng, 1)[0].row for _ in range(50)]
 
 
 def journeys(collection: Collection) -> str:
-    """From sound alone. Distances are between unit vectors; distant ends have a negative cosine."""
+    """From sound alone. Distances are between unit vectors."""
     fit, rng, rows = collection.fit("best", False), np.random.default_rng(0), []
     points = unit(fit.points[:])
-    pairs = [
-        (a, b)
-        for a, b in rng.integers(len(points), size=(400, 2)).tolist()
-        if points[a] @ points[b] < 0
-    ][:100]
-    for length in (12, 20):
-        paths = [points[journey(fit, a, b, length, _mix(fit, [a, b]))] for a, b in pairs]
-        ratios = np.array(
-            [
-                np.linalg.norm(np.diff(p, axis=0), axis=1).max() / np.linalg.norm(p[0] - p[-1])
-                for p in paths
-            ]
-        )
+    apart = np.sqrt(np.maximum(0, 2 - 2 * points @ points.T))
+    drawn = rng.integers(len(points), size=(2000, 2))
+    distances = apart[*drawn.T]
+    for name, least in {"half": np.median(distances), "tenth": np.quantile(distances, 0.9)}.items():
+        pairs = drawn[distances >= least][:100]
+        paths = np.array([journey(fit, *ends, 12, _mix(fit, ends)) for ends in pairs.tolist()])
+        ratios = apart[paths[:, :-1], paths[:, 1:]].max(axis=1) / apart[*pairs.T]
+        possible = np.mean([_are_joined(apart <= apart[a, b] / 2, a, b) for a, b in pairs])
+        median, worst, met = float(np.median(ratios)), float(ratios.max()), (ratios <= 0.5).mean()
         rows.append(
-            [length, float(np.median(ratios)), float(ratios.max()), f"{(ratios <= 0.5).mean():.0%}"]
+            [f"The farthest {name} of pairs", median, worst, f"{met:.0%}", f"{possible:.0%}"]
         )
-    return table(
-        [
-            "Tracks in the journey",
-            "Largest step over the whole way, median",
-            "Worst",
-            "At most half",
-        ],
-        rows,
-    )
+    titles = ["Largest step over the whole way, median", "Worst", "At most half", "Possible"]
+    return table(["Ends of a journey of 12", *titles], rows)
+
+
+def _are_joined(steps: np.ndarray, start: int, end: int) -> bool:
+    """Whether any path at all, of any length, gets there by these steps."""
+    return end in breadth_first_order(csr_array(steps), start, return_predecessors=False)
 
 
 def mix_rules(collection: Collection) -> str:

@@ -86,19 +86,17 @@ def journey(library: "Library", ends: tuple[Path, Path], **given: Any) -> None:
 @options.with_library
 def for_you(library: "Library", **given: Any) -> None:
     """Mixes for your tastes, and forgotten favourites."""
-    from musrec_desktop.service import for_you
+    from musrec_desktop.service.for_you import for_you
     from musrec_desktop.service.lookup import advisor_for
 
-    found = for_you.for_you(advisor_for(library, given["method"]), given["count"])
+    advisor = advisor_for(library, given["method"])
+    found = {mix.name: mix.explained(advisor) for mix in for_you(advisor, given["count"])}
     if not found:
         raise UserError("Nothing is known of your taste yet; play, love or rate some tracks first")
-    for name, results in found:
+    for name, results in found.items():
         mixes.print_answer(given, [], results, name)
-    mixes.keep(
-        library,
-        given,
-        list({entry.track.id: entry for mix in found for entry in mix.tracks}.values()),
-    )
+    each_once = {entry.track.id: entry for results in found.values() for entry in results}
+    mixes.keep(library, given, list(each_once.values()))
 
 
 @click.command("map")

@@ -12,6 +12,7 @@ from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.jobs.traits import traits_of
 from musrec_desktop.library.analyses import read_vectors
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.history import feelings
 from musrec_desktop.library.known_tags import FULL_WEIGHT, TagBook
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.recommend.evidence import Evidence, Lore
@@ -48,6 +49,8 @@ def gather(
     known = _tag_matrix(book, tracks, vocabulary)
     keys = list(vocabulary)
     traits = traits_of(tracks, vectors["mfs"], vectors["sound"], known, keys)
+    for track_id, *feeling in feelings(library, ids.tolist()):
+        traits[["skips", "last_played", "rating"]][ids.searchsorted(track_id)] = tuple(feeling)
     evidence = Evidence(
         **vectors,
         tags=known,

@@ -1,4 +1,4 @@
-"""What the mix rules need to know of each track, as one array."""
+"""Working out tracks' traits from their rows, sounds and tags."""
 
 import hashlib
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ def traits_of(
     traits["song"] = [name_code(song_name(t.artist_lines, t.title)) or -t.id for t in tracks]
     traits["duration"] = [track.duration for track in tracks]
     traits["plays"] = [track.plays for track in tracks]
+    traits["opinion"] = [track.opinion for track in tracks]
     traits["year"] = [track.year for track in tracks]
     traits["texture"] = mfs[:, :TEXTURE_BANDS]
     traits["sound"] = sound

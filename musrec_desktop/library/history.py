@@ -1,6 +1,7 @@
 """What the owner played, skipped, loved and banned."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library import outbox
@@ -18,15 +19,6 @@ class Listen(NamedTuple):
     chosen: bool = True  # by the owner, or else recommended
 
 
-class Feeling(NamedTuple):
-    track_id: int
-    plays: int
-    skips: int
-    opinion: int
-    rating: float
-    last_played: int
-
-
 def counts_as_played(seconds_heard: float, duration: float) -> bool:
     """Half the track or four minutes, which is also Last.fm's rule."""
     return duration > 0 and seconds_heard >= min(duration / 2, _PLAYED_AFTER_SECONDS)
@@ -38,8 +30,10 @@ def record_listen(library: Library, listen: Listen) -> None:
             "INSERT INTO listens SELECT id, ?, ? FROM tracks WHERE id = ?",
             [listen.started_at, listen.played, listen.track_id],
         )
+        # Also for a skip, so that the track counts as changed.
+        change = "UPDATE tracks SET plays = plays + ? WHERE id = ?"
+        db.execute(change, [listen.played, listen.track_id])
         if listen.played:
-            db.execute("UPDATE tracks SET plays = plays + 1 WHERE id = ?", [listen.track_id])
             for track in tracks_by_id(library, [listen.track_id]):
                 outbox.post(
                     library, "scrobble", track, started_at=listen.started_at, chosen=listen.chosen
@@ -63,14 +57,14 @@ def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, 
     return {track.id: track.opinion for track in tracks}
 
 
-def feelings(library: Library) -> list[Feeling]:
-    """For every track that the owner has played, skipped, judged or rated."""
-    rows = library.rows(
-        "SELECT id, plays, count(played) - total(played), opinion, rating, "
-        "coalesce(max(started_at * played), 0) FROM tracks LEFT JOIN listens ON track_id = id "
-        "WHERE opinion OR rating OR played IS NOT NULL GROUP BY id"
-    )
-    return [Feeling(*row) for row in rows]
+def feelings(library: Library, track_ids: Sequence[int]) -> list[tuple[int, int, int, float]]:
+    """Id, skips, time of the last play, and rating, of those that were heard or rated."""
+    return library.rows(
+        "SELECT id, count(played) - total(played), coalesce(max(started_at * played), 0), rating "
+        "FROM tracks LEFT JOIN listens ON track_id = id WHERE (rating OR played IS NOT NULL) "
+        "AND id IN (SELECT value FROM json_each(?)) GROUP BY id",
+        [json.dumps(track_ids)],
+    ).fetchall()
 
 
 def store_outside_taste(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:

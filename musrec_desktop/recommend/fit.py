@@ -75,12 +75,12 @@ class Fit:
 
     def cosines(self, directions: Floats) -> Floats:
         """Shape (directions, tracks); -inf for tracks of which nothing is known."""
-        cosines = (self.points @ directions.T).T / self._lengths
+        cosines = self.points.dots(directions) / self._lengths
         return np.where(self.placed, cosines, np.float32(-np.inf))
 
     @cached_property
     def spread(self) -> Floats:
-        """The mean of v vᵀ over the tracks' unit vectors, from a sample."""
+        """The mean of v vᵀ over the points at length 1, from a sample."""
         sample = unit(self.points[self._sample])
         return sample.T @ sample / np.float32(len(sample))
 

@@ -4,49 +4,70 @@ from itertools import pairwise
 
 import numpy as np
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.linear import top, unit
 from musrec_desktop.recommend.mixing import Mix
 
-_WAYPOINTS, _CHOICES = 20, 160
-_STEP_POWER = 6  # of 1 - cosine: one long step costs more than many short ones
+_WAYPOINTS, _CHOICES = 16, 160
+_LINE_POINTS, _STONES_A_POINT, _STONES_ANYWHERE = 6, 120, 900
+_STEP_POWER = 8  # of 1 - cosine: one long step costs more than many short ones
 _BARRED = 1000.0  # more than any step costs
 
 
 def journey(fit: Fit, start: int, end: int, length: int, mix: Mix) -> list[int]:
-    """Rows from `start` to `end`: the cheapest path near the line between them."""
-    steps = length - 2
-    if steps < 1 or not (mix.allowed & fit.placed).any():
+    """Rows from `start` to `end`: a route is found on a sample, and then the tracks along it."""
+    steps, usable = length - 2, mix.allowed & fit.placed
+    if steps < 1 or not usable.any():
         return [start, end]
-    shares = np.linspace(0, 1, min(steps, _WAYPOINTS) + 2, dtype=np.float32)[1:-1, None]
-    first, last = unit(fit.points[[start, end]])
-    nearness = fit.cosines(unit((1 - shares) * first + shares * last))
-    choices = [top(np.where(mix.allowed, scores, -np.inf), _CHOICES) for scores in nearness]
-    waypoints = np.arange(steps) * len(choices) // steps
-    to_go = _costs_to_go(fit, [choices[waypoint] for waypoint in waypoints], end)
+    route = _route(fit, start, end, min(steps, _WAYPOINTS), usable)
+    nearness = fit.cosines(unit(fit.points[route]))
+    choices = [_nearest(scores, usable, _CHOICES) for scores in nearness]
+    waypoints = np.arange(steps) * len(route) // steps
+    layers = [*(choices[waypoint] for waypoint in waypoints), np.array([end])]
+    to_go = _costs_to_go([_costs(fit, *pair) for pair in pairwise(layers)])
     path = [start]
     mix.follow(np.array(path))
     for step, (waypoint, remaining) in enumerate(zip(waypoints, to_go, strict=True)):
         # Should the rules bar every choice, the nearest of the other tracks stands in.
         scores = nearness[waypoint] - np.float32(_BARRED * steps)
-        scores[choices[waypoint]] = (
-            -_costs(fit, np.array(path[-1:]), choices[waypoint])[0] - remaining
-        )
+        scores[layers[step]] = -_costs(fit, np.array(path[-1:]), layers[step])[0] - remaining
         scores[~fit.placed] = -np.inf
         path += mix.take([scores], 1, before=end if step == steps - 1 else None)
     return [*path, end]
 
 
-def _costs_to_go(fit: Fit, layers: list[Ints], end: int) -> list[Floats]:
-    """For each choice of each layer, the least cost of going on from it to the end."""
+def _route(fit: Fit, start: int, end: int, count: int, usable: Flags) -> list[int]:
+    """The cheapest way over `count` stepping stones. It leaves the straight line to pass a gap."""
+    shares = np.linspace(0, 1, _LINE_POINTS, dtype=np.float32)[:, None]
+    first, last = unit(fit.points[[start, end]])
+    nearness = fit.cosines(unit((1 - shares) * first + shares * last))
+    near_line = [_nearest(scores, usable, _STONES_A_POINT) for scores in nearness]
+    anywhere = np.flatnonzero(usable)[:: 1 + usable.sum() // _STONES_ANYWHERE]
+    stones = np.unique(np.concatenate([*near_line, anywhere]))
+    between = _costs(fit, stones, stones)
+    onward, route = _costs(fit, np.array([start]), stones)[0], []
+    for remaining in _costs_to_go([*[between] * (count - 1), _costs(fit, stones, np.array([end]))]):
+        stone = int((onward + remaining).argmin())
+        route.append(int(stones[stone]))
+        onward = between[stone]
+    return route
+
+
+def _nearest(scores: Floats, usable: Flags, count: int) -> Ints:
+    rows = top(np.where(usable, scores, -np.inf), count)
+    return rows[usable[rows]]
+
+
+def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:
+    """Before each step, the least cost of going on to the end from each track that it may leave."""
     costs = [np.zeros(1, np.float32)]
-    for later, layer in pairwise([np.array([end]), *reversed(layers)]):
-        costs.append((_costs(fit, layer, later) + costs[-1]).min(axis=1))
+    for step in reversed(step_costs):
+        costs.append((step + costs[-1]).min(axis=1))
     return costs[:0:-1]
 
 
 def _costs(fit: Fit, rows: Ints, following: Ints) -> Floats:
-    apart = np.maximum(0, 1 - unit(fit.points[rows]) @ unit(fit.points[following]).T)
+    apart = np.maximum(1e-3, 1 - unit(fit.points[rows]) @ unit(fit.points[following]).T)
     same_artist = fit.trait("artist")[rows, None] == fit.trait("artist")[following]
     return np.asarray(apart**_STEP_POWER + same_artist, np.float32)

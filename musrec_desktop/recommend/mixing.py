@@ -5,16 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.recommend.copies import Copies
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.recommend.linear import top
 from musrec_desktop.recommend.traits import Kind
 
 _ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
 _SHORTLIST = 400
-_COPY_SECONDS = 2.0
-# Encodings of one song differ by up to these: in log band levels, and in 1 - cosine of the sound.
-_COPY_TEXTURE, _COPY_ANGLE = 0.13, 0.025
-_NAMED_SLACK = 0.3
 
 
 class Mix:
@@ -25,7 +22,7 @@ class Mix:
     ) -> None:
         self._fit = fit
         self._artists: list[int] = []
-        self._copies = _Copies(fit)
+        self._copies = Copies(fit)
         welcome = np.bitwise_or.reduce(fit.trait("kind")[seeds], initial=int(in_season))
         welcome |= np.bitwise_and.reduce(fit.trait("kind"))  # a library of nothing else
         self.allowed: Flags = fit.trait("playable") & (fit.trait("kind") & ~welcome == 0)
@@ -81,28 +78,3 @@ class Mix:
     def _best(scores: Floats, allowed: Flags, count: int) -> Ints:
         rows = np.flatnonzero(allowed & (scores > -np.inf))
         return rows[top(scores[rows], count)] if len(rows) else rows
-
-
-class _Copies:
-    """Recognises another version by its name, and another encoding by its length and texture."""
-
-    def __init__(self, fit: Fit) -> None:
-        self._fit = fit
-        self._rows = np.empty(0, np.int64)
-
-    def add(self, rows: Ints) -> None:
-        self._rows = np.concatenate([self._rows, rows])
-
-    def includes(self, row: int) -> bool:
-        song, duration, heard = map(self._fit.trait, ("song", "duration", "heard"))
-        if song[row] in song[self._rows]:
-            return True
-        as_long = self._rows[np.abs(duration[self._rows] - duration[row]) < _COPY_SECONDS]
-        if not heard[row] or not len(as_long):
-            return False
-        own, others = self._fit.traits[[row]][0], self._fit.traits[as_long]
-        texture = np.std(others["texture"] - own["texture"], axis=1, dtype=np.float32)
-        cosine = others["sound"].astype(np.float32) @ own["sound"].astype(np.float32)
-        # Two tracks with proper names that differ must be closer still.
-        slack = np.where((others["song"] > 0) & (own["song"] > 0), _NAMED_SLACK, 1)
-        return bool(((texture < slack * _COPY_TEXTURE) & (1 - cosine < slack * _COPY_ANGLE)).any())

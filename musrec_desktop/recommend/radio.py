@@ -6,6 +6,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.linear import top
 from musrec_desktop.recommend.mixing import Mix
 from musrec_desktop.recommend.ranking import (
     Pick,
@@ -18,7 +19,8 @@ from musrec_desktop.recommend.ranking import (
 )
 
 _LOVE_PULL, _SKIP_PUSH, _LATEST_HEEDED = 0.4, 0.7, 5
-_CHANCE = 0.06  # of the best score, so that no two evenings are the same
+_CHANCE, _ARTIST_PUSH = 0.2, 0.3  # of the best score
+_POOL_SHARE, _LARGEST_POOL = 0.04, 100
 
 
 @dataclass(frozen=True)
@@ -41,19 +43,26 @@ def next_tracks(
         return []
     anchors = rng.permutation(kinds_of(fit, seeds))[:count]
     # Rocchio's feedback: towards what was loved, and away from what was skipped.
-    anchors += _LOVE_PULL * _offset(fit, reactions.loved, anchors) - _SKIP_PUSH * _offset(
-        fit, reactions.skipped, anchors
-    )
-    skipped_artists = np.isin(
-        fit.trait("artist"), fit.trait("artist")[reactions.skipped[-_LATEST_HEEDED:]]
-    )
-    rankings = []
-    for scores in similarities(fit, anchors):
-        jitter = _CHANCE * rng.standard_normal(len(scores), np.float32) - 0.2 * skipped_artists
-        rankings.append(
-            steer(fit, scores, steering) + abs(scores.max()) * jitter.astype(np.float32)
-        )
-    return picks(fit, mix.take(rankings, count), rankings, seeds)
+    pull, push = (_offset(fit, rows, anchors) for rows in (reactions.loved, reactions.skipped))
+    anchors += _LOVE_PULL * pull - _SKIP_PUSH * push
+    artists = fit.trait("artist")
+    skipped_artists = np.isin(artists, artists[reactions.skipped[-_LATEST_HEEDED:]])
+    rankings = [steer(fit, scores, steering) for scores in similarities(fit, anchors)]
+    shuffled = [
+        _shuffled(scores - _ARTIST_PUSH * abs(scores.max()) * skipped_artists, mix, count, rng)
+        for scores in rankings
+    ]
+    return picks(fit, mix.take(shuffled, count), rankings, seeds)
+
+
+def _shuffled(scores: Floats, mix: Mix, count: int, rng: np.random.Generator) -> Floats:
+    """Chance among the nearest, so that the best are spread out and no two evenings are alike."""
+    pool_size = min(_LARGEST_POOL, round(_POOL_SHARE * len(scores))) + count
+    pool = top(np.where(mix.allowed, scores, -np.inf), pool_size)
+    luck = rng.standard_normal(len(pool), np.float32)
+    shuffled = scores.copy()
+    shuffled[pool] += _CHANCE * abs(scores.max()) * (luck - luck.min())
+    return shuffled
 
 
 def _offset(fit: Fit, rows: Ints, anchors: Floats) -> Floats:

@@ -11,7 +11,7 @@ from musrec_desktop.recommend.linear import clusters, unit
 from musrec_desktop.recommend.mixing import Mix
 
 _MOST_KINDS = 5
-_MOST_SEEDS = 500
+_MOST_SEEDS, _MOST_PUSHING = 500, 50
 _TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.9, 0.6, 0.5
 _WELL_KNOWN_PLAYS = 10
 
@@ -57,7 +57,7 @@ def placed(fit: Fit, rows: Ints) -> Ints:
 
 def similarities(fit: Fit, vectors: Floats) -> Floats:
     """One row for each of `vectors`; -inf for tracks of which nothing is known yet."""
-    return np.where(fit.placed, (fit.vectors @ vectors.T).T, np.float32(-np.inf))
+    return np.where(fit.placed, fit.vectors.dots(vectors), np.float32(-np.inf))
 
 
 def picks(fit: Fit, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
@@ -81,7 +81,7 @@ def steer(fit: Fit, scores: Floats, steering: Steering) -> Floats:
     for column, direction in steering.tags.items():
         strength = fit.strength(column)
         scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
-    if len(steering.away_from):
-        scores = scores - _TRACK_PUSH * (fit.vectors @ fit.dense(steering.away_from).T).max(axis=1)
+    if len(away_from := placed(fit, steering.away_from)[-_MOST_PUSHING:]):
+        scores = scores - _TRACK_PUSH * fit.vectors.dots(fit.dense(away_from)).max(axis=0)
     familiar = np.log1p(fit.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
     return np.asarray(scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar)

@@ -3,7 +3,7 @@
 from musrec_desktop.recommend.fit import LIKELY, Fit
 
 _KNOWN_ENOUGH = 0.1
-_TAGS_NAMED = 2
+_TAGS_NAMED, _STEM = 2, 7
 
 
 def reason(fit: Fit, seed: int, result: int) -> str:
@@ -25,5 +25,7 @@ def _shared(fit: Fit, first: dict[int, float], second: dict[int, float]) -> str:
     telling = {
         tag: first[tag] * second[tag] * fit.rarity[tag] ** 2 for tag in first.keys() & second.keys()
     }
-    columns = sorted(telling, key=telling.__getitem__, reverse=True)
-    return ", ".join(fit.tag_name(column) for column in columns[:_TAGS_NAMED])
+    by_stem: dict[str, str] = {}  # "electronic, electronica" says one thing twice
+    for column in sorted(telling, key=telling.__getitem__, reverse=True):
+        by_stem.setdefault(fit.keys[column][:_STEM], fit.tag_name(column))
+    return ", ".join(list(by_stem.values())[:_TAGS_NAMED])

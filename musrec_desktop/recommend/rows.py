@@ -32,15 +32,20 @@ class Rows(Generic[Part]):
     def __getitem__(self, rows: Ints | Sequence[int] | slice) -> Part:
         stacked = self.order[rows]
         is_fresh = stacked >= self._fitted_count
-        chosen = self.fitted[stacked[~is_fresh]]
+        chosen = _take(self.fitted, stacked[~is_fresh])
         if is_fresh.any():
-            chosen = _stack(chosen, self.fresh[stacked[is_fresh] - self._fitted_count])
-            chosen = chosen[np.argsort(np.argsort(is_fresh, kind="stable"))]
+            chosen = _stack(chosen, _take(self.fresh, stacked[is_fresh] - self._fitted_count))
+            chosen = _take(chosen, np.argsort(np.argsort(is_fresh, kind="stable")))
         result: Part = chosen
         return result
 
     def __matmul__(self, other: Floats) -> Floats:
         return self.each(lambda part: np.asarray(matmul(part, other)))
+
+    def dots(self, vectors: Floats) -> Floats:
+        """With each of `vectors`, shape (vectors, tracks)."""
+        fitted, fresh = vectors @ self.fitted.T, vectors @ self.fresh.T
+        return np.hstack([fitted, fresh]).take(self.order, axis=1)
 
     def each(self, measure: Callable[[Part], NDArray[Any]]) -> NDArray[Any]:
         """`measure` of the whole matrix, which must treat every row on its own."""
@@ -62,6 +67,11 @@ class Rows(Generic[Part]):
     @property
     def _fitted_count(self) -> int:
         return int(self.fitted.shape[0])
+
+
+def _take(part: Any, rows: Ints) -> Any:
+    """Indexing would copy records field by field, which is slow."""
+    return part.take(rows, axis=0) if isinstance(part, np.ndarray) else part[rows]
 
 
 def _stack(upper: Any, lower: Any) -> Any:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from musrec_desktop.arrays import Floats
-from musrec_desktop.recommend.linear import unit
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.linear import clusters, top, unit
 
 _ALPHA, _EPSILON = 10.0, 1.0
 _LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5
 _PENALTY = 0.3  # for each track in the library
+_MOST_TASTES, _MOST_HEEDED, _ONE_TASTE = 3, 1000, 0.3
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
@@ -16,14 +18,26 @@ def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) ->
     return np.asarray(plays - _SKIP_PLAYS * skips + _LOVE_PLAYS * opinions + rated, np.float32)
 
 
-def listener_vector(spread: Floats, tracks: int, heard: Floats, r: Floats) -> Floats:
-    """Minimises Σ c (p - x · y)² + λ |x|² for x.
+def strongest(fit: Fit, r: Floats) -> Ints:
+    """The rows that say most, of those with r above zero."""
+    rows = np.flatnonzero((r > 0) & fit.placed)
+    return rows[top(r[rows], _MOST_HEEDED)] if len(rows) else rows
+
+
+def tastes(fit: Fit, r: Floats) -> list[Ints]:
+    """The liked rows by kind, largest first."""
+    if not len(liked := strongest(fit, r)):
+        return []
+    return [liked[kind] for kind in clusters(fit.points[liked], _MOST_TASTES, alike=_ONE_TASTE)]
+
+
+def listener_vector(fit: Fit, heard: Ints, r: Floats) -> Floats:
+    """The direction of the x that minimises Σ c (p - x · y)² + λ |x|² over unit vectors y.
 
     The preference is p = [r > 0], and the confidence c = 1 + alpha log(1 + |r| / epsilon).
-    All of the library's `tracks`, whose mean y yᵀ is `spread`, have p = 0 and c = 1, but for the
-    `heard` ones, which have r.
+    Every track has p = 0 and c = 1, but for the `heard` rows, which have r.
     """
-    y = unit(heard)
-    p, c = r > 0, 1 + _ALPHA * np.log1p(np.abs(r) / _EPSILON)
-    everything = tracks * (spread + _PENALTY * np.eye(y.shape[1]))
-    return np.asarray(np.linalg.solve(everything + (y.T * (c - 1)) @ y, y.T @ (c * p)), np.float32)
+    y, p, c = unit(fit.points[heard]), r > 0, 1 + _ALPHA * np.log1p(np.abs(r) / _EPSILON)
+    everything = len(fit.ids) * (fit.spread + _PENALTY * np.eye(y.shape[1]))
+    x = np.linalg.solve(everything + (y.T * (c - 1)) @ y, y.T @ (c * p))
+    return unit(x.astype(np.float32))

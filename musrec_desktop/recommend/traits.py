@@ -1,4 +1,4 @@
-"""What the mix rules know of each track."""
+"""What the mix rules and "For you" know of each track."""
 
 from enum import IntFlag
 
@@ -26,6 +26,10 @@ def blank_traits(count: int, sound_size: int) -> Traits:
         ("song", "i8"),  # likewise, shared by every version of a song
         ("duration", "f4"),
         ("plays", "i4"),
+        ("skips", "i4"),
+        ("last_played", "u4"),  # in seconds since 1970
+        ("opinion", "i1"),
+        ("rating", "f2"),
         ("year", "i2"),
         ("kind", "i1"),
         ("heard", "?"),

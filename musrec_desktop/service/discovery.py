@@ -57,16 +57,11 @@ def journey(snapshot: Snapshot, place: Place) -> Listing:
 
 
 def mixes(snapshot: Snapshot, _: Place) -> Listing:
-    advisor = snapshot.advisor()
-    cards = [
-        Card(
-            Place("mix", name),
-            name,
-            counted(len(tracks), "track"),
-            [entry.track.id for entry in tracks],
-        )
-        for name, tracks in (for_you(advisor, _MIX_LENGTH) if advisor else [])
-    ]
+    cards = []
+    if advisor := snapshot.advisor():
+        for name, picks in for_you(advisor, _MIX_LENGTH):
+            ids = advisor.fit.ids[[pick.row for pick in picks]].tolist()
+            cards.append(Card(Place("mix", name), name, counted(len(ids), "track"), ids))
     empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
     return Listing(
         "For you",
@@ -78,8 +73,10 @@ def mixes(snapshot: Snapshot, _: Place) -> Listing:
 
 
 def mix(snapshot: Snapshot, place: Place) -> Listing:
-    advisor = snapshot.advisor()
-    found = dict(for_you(advisor, _MIX_LENGTH)).get(place.name, []) if advisor else []
+    found = []
+    if advisor := snapshot.advisor():
+        for named in for_you(advisor, _MIX_LENGTH, only=place.name):
+            found += named.explained(advisor)
     return _listing(place.name, found, "This mix has given way to another\nSee For you.")
 
 

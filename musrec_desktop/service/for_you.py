@@ -1,78 +1,82 @@
 """Mixes for the owner's tastes, from what they play, love, skip and rate."""
 
 import time
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, id_array
 from musrec_desktop.jobs.traits import name_code
-from musrec_desktop.library.history import feelings, outside_taste
+from musrec_desktop.library.history import outside_taste
 from musrec_desktop.recommend import taste
-from musrec_desktop.recommend.linear import clusters, top, unit
 from musrec_desktop.recommend.ranking import Pick, picks
 from musrec_desktop.service.advisor import Advisor, Recommendation
 from musrec_desktop.service.wishes import Wishes
 
-FORGOTTEN = "Forgotten favourites"
-_MOST_TASTES, _MOST_LIKED = 4, 1000
+EVERYTHING, FORGOTTEN = "All your tastes", "Forgotten favourites"
 _FAVOURITE_PLAYS = 3
 _FORGOTTEN_SECONDS = 45 * 86_400
-_NO_SEEDS = np.empty(0, np.int64)
+_TRACKS_NAMED_BY = 100
 
 
 class TasteMix(NamedTuple):
     name: str
-    tracks: list[Recommendation]
+    picks: list[Pick]
+
+    def explained(self, advisor: Advisor) -> list[Recommendation]:
+        found = advisor.explain(self.picks)
+        if self.name != FORGOTTEN:
+            return found
+        return [
+            entry._replace(why="a favourite that you have not played lately") for entry in found
+        ]
 
 
-def for_you(advisor: Advisor, length: int) -> list[TasteMix]:
-    """Empty until something has been played, loved or rated."""
+def for_you(advisor: Advisor, length: int, *, only: str | None = None) -> list[TasteMix]:
+    """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
+    fit, r = advisor.fit, _strengths(advisor)
+    tastes = {name: rows for name, rows in _named_tastes(advisor, r) if only in (None, name)}
+    disliked, mixes = taste.strongest(fit, -r), []
+    if tastes:
+        heard = [np.append(liked, disliked) for liked in tastes.values()]
+        listeners = np.stack([taste.listener_vector(fit, rows, r[rows]) for rows in heard])
+        rankings = np.where(r >= 0, fit.cosines(listeners), np.float32(-np.inf))
+        for (name, liked), rows, scores in zip(tastes.items(), heard, rankings, strict=True):
+            mix = advisor.mix(id_array(), Wishes())
+            mix.rule_out(rows)
+            mixes.append(TasteMix(name, picks(fit, mix.take([scores], length), [scores], liked)))
+    if only in (None, FORGOTTEN):
+        mixes.append(TasteMix(FORGOTTEN, _forgotten(advisor, r, length)))
+    return [mix for mix in mixes if mix.picks]
+
+
+def _strengths(advisor: Advisor) -> Floats:
+    """How much each track of the fit is liked, here and on Last.fm."""
     fit = advisor.fit
-    r, last_played = _strengths(advisor)
-    liked, disliked = np.flatnonzero((r > 0) & fit.placed), np.flatnonzero(r < 0)
-    if not len(liked):
-        return []
-    liked = liked[top(r[liked], _MOST_LIKED)]
-    mixes: dict[str, list[Recommendation]] = {}
-    for kind in clusters(fit.points[liked], _MOST_TASTES, alike=0.3):
-        heard = np.concatenate([liked[kind], disliked])
-        scores = fit.cosines(
-            unit(taste.listener_vector(fit.spread, len(fit.ids), fit.points[heard], r[heard]))[None]
-        )[0]
-        mix = advisor.mix(_NO_SEEDS, Wishes())
-        mix.rule_out(np.concatenate([heard[: len(kind)], disliked]))
-        found = advisor.explain(picks(fit, mix.take([scores], length), [scores], liked[kind]))
-        mixes[_name(advisor, liked[kind], taken=mixes)] = found
-    forgotten = (r >= _FAVOURITE_PLAYS) & (last_played < time.time() - _FORGOTTEN_SECONDS)
-    rows = advisor.mix(_NO_SEEDS, Wishes()).take(
-        [np.where(forgotten, r, np.float32(-np.inf))], length
+    plays, skips, opinions, ratings = (
+        fit.trait(name).astype(np.float32) for name in ("plays", "skips", "opinion", "rating")
     )
-    mixes[FORGOTTEN] = [
-        entry._replace(why="a favourite that you have not played lately")
-        for entry in advisor.explain([Pick(row, float(r[row]), row) for row in rows])
-    ]
-    return [TasteMix(name, tracks) for name, tracks in mixes.items() if tracks]
-
-
-def _strengths(advisor: Advisor) -> tuple[Floats, Floats]:
-    """For each row of the fit: how much it is liked, and when it was last played here."""
-    fit = advisor.fit
-    own = np.array(feelings(advisor.library), np.float64).reshape(-1, 6)
-    own = own[np.isin(own[:, 0], fit.ids)]
-    table = np.zeros((5, len(fit.ids)), np.float32)
-    table[:, fit.rows_of(own[:, 0].astype(np.int64))] = own[:, 1:].T
-    plays, skips, opinions, ratings, last_played = table
     outside = {name_code(name) or 0: rest for name, *rest in outside_taste(advisor.library)}
     for row in np.flatnonzero(np.isin(fit.trait("song"), list(outside))):
         scrobbles, loved = outside[fit.trait("song")[row]]
         plays[row] = max(plays[row], scrobbles)  # scrobbles include the plays made here
         opinions[row] = opinions[row] or loved
-    return taste.strength(plays, skips, opinions, ratings), last_played
+    return taste.strength(plays, skips, opinions, ratings)
 
 
-def _name(advisor: Advisor, rows: Ints, *, taken: Collection[str]) -> str:
-    names = [tag.name for tag in advisor.shared_tags(advisor.fit.ids[rows].tolist(), 3)]
-    options = [" and ".join(names[start : start + 2]).capitalize() for start in range(len(names))]
-    return next((name for name in options if name not in taken), f"Mix {len(taken) + 1}")
+def _named_tastes(advisor: Advisor, r: Floats) -> list[tuple[str, Ints]]:
+    kinds = taste.tastes(advisor.fit, r)
+    named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
+    for rows in kinds:
+        ids = advisor.fit.ids[rows[:_TRACKS_NAMED_BY]].tolist()
+        tags = [tag.name for tag in advisor.shared_tags(ids, 3)]
+        names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
+        named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
+    return list(named.items())
+
+
+def _forgotten(advisor: Advisor, r: Floats, length: int) -> list[Pick]:
+    long_ago = advisor.fit.trait("last_played") < time.time() - _FORGOTTEN_SECONDS
+    scores = np.where((r >= _FAVOURITE_PLAYS) & long_ago, r, np.float32(-np.inf))
+    rows = advisor.mix(id_array(), Wishes()).take([scores], length)
+    return [Pick(row, float(r[row]), row) for row in rows]

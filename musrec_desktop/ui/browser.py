@@ -134,7 +134,10 @@ class Browser(QWidget):
         )
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
+        had_focus = self._pages.isAncestorOf(self.window().focusWidget())
         self._pages.setCurrentWidget(self.special_pages.get(self._place.kind, self.page))
+        if had_focus and self._place.kind in self.special_pages:
+            self.special_pages[self._place.kind].setFocus()
         self._refresh()
 
     def _set_sort(self, sort: Sort | None) -> None:

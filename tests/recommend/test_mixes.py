@@ -124,12 +124,23 @@ def test_a_journey_takes_small_steps():
     )
 
 
+def test_a_journey_goes_round_a_gap():
+    evidence = made_up_evidence(each=400, tagged=lambda _: False)
+    along = np.linspace(0, 1.45 * np.pi, 2400)  # the short way between its ends is empty
+    evidence.sound[:] = 0
+    evidence.sound[:, 0], evidence.sound[:, 1] = np.cos(along), np.sin(along)
+    fit, ends = made_up_fit(evidence), [0, 2399]
+    points = unit(fit.points[journey(fit, *ends, 12, mix_from(fit, ends))])
+    steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    assert steps.max() < 0.5 * np.linalg.norm(points[0] - points[-1])
+
+
 def test_the_listener_vector_ranks_unplayed_tracks_by_likes_and_dislikes():
     fit, heard = made_up_fit(EVIDENCE), np.array([0, 1, 40, 41])
     r = taste.strength(
         *np.array([[5, 0, 0, 0], [0, 0, 6, 0], [0, 1, 0, 0], [0, 0, 0, 0.2]], np.float32)
     )
-    scores = fit.points @ taste.listener_vector(fit.spread, 240, fit.points[heard], r)
+    scores = fit.points @ taste.listener_vector(fit, heard, r)
     assert (r > 0).tolist() == [True, True, False, False]
     assert scores[2:40].min() > scores[40:].max()
 

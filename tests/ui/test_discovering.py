@@ -102,8 +102,8 @@ def test_for_you_has_a_mix_for_each_taste(open_window, library):
         record_listen(library, Listen(by_title(library)[title].id, 1, played=True))
     user = open_window(library).settle()
     user.go("mixes")
-    *names, forgotten = user.titles()
-    assert forgotten == "Forgotten favourites"
+    everything, *names, forgotten = user.titles()
+    assert (everything, forgotten) == ("All your tastes", "Forgotten favourites")
     firsts = []
     for name in names:
         user.go("mix", name)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCompleter,
     QDialog,
@@ -41,6 +42,12 @@ class Dialog(QDialog):
         self, store: Store, question: Callable[[Snapshot], Result], then: Callable[[Result], object]
     ) -> None:
         store.ask(question, self.while_open(then))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt leaves wrapped text the room that it would need in a narrower dialog."""
+        if self.hasHeightForWidth() and not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+            self.resize(self.width(), self.heightForWidth(self.width()))
+        super().showEvent(event)
 
     def lay_out(self, *parts: Part, accept: str = "", reject: str = "Cancel") -> None:
         if accept:

@@ -36,7 +36,7 @@ COLUMNS = [
     Column("title", "Title", 300, lambda track: track.title),
     Column("artist", "Artist", 200, lambda track: track.artist),
     Column("album", "Album", 200, lambda track: track.album),
-    Column("note", "", 280, lambda _: ""),
+    Column("note", "", 400, lambda _: ""),
     Column("genre", "Genre", 130, lambda track: track.genre),
     Column("year", "Year", 58, lambda track: track.year, is_number=True),
     Column("plays", "Plays", 58, lambda track: track.plays, is_number=True),

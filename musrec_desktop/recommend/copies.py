@@ -1,0 +1,44 @@
+"""Recognising another version of a song by its name, and another encoding by its sound."""
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.recommend.fit import Fit
+
+_SECONDS_APART = 2.0
+# Encodings of one song differ by up to these: in log band levels, and in 1 - cosine of the sound.
+_TEXTURE_APART, _SOUND_APART = 0.13, 0.025
+_NAMED_SLACK = 0.3  # two tracks with proper names that differ must be closer still
+
+
+class Copies:
+    """A growing set of tracks, which includes their copies."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._fit = fit
+        self._songs: set[int] = set()
+        self._rows, self._durations = np.empty(0, np.int64), np.empty(0, np.float32)
+
+    def add(self, rows: Ints) -> None:
+        self._songs.update(self._fit.trait("song")[rows].tolist())
+        self._rows = np.concatenate([self._rows, rows])
+        self._durations = np.concatenate([self._durations, self._fit.trait("duration")[rows]])
+
+    def includes(self, row: int) -> bool:
+        song, duration, heard = (
+            self._fit.trait(name)[row] for name in ("song", "duration", "heard")
+        )
+        if song in self._songs:
+            return True
+        as_long = self._rows[np.abs(self._durations - duration) < _SECONDS_APART]
+        if not heard or not len(as_long):
+            return False
+        traits = self._fit.traits[np.concatenate([[row], as_long])]
+        sounds = traits["sound"].astype(np.float32)
+        sound_apart = 1 - sounds[1:] @ sounds[0]
+        if sound_apart.min() >= _SOUND_APART:
+            return False
+        texture_apart = np.std(traits["texture"][1:] - traits["texture"][0], 1, np.float32)
+        slack = np.where((traits["song"][1:] > 0) & (song > 0), _NAMED_SLACK, 1)
+        is_copy = (texture_apart < slack * _TEXTURE_APART) & (sound_apart < slack * _SOUND_APART)
+        return bool(is_copy.any())
