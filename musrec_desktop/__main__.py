@@ -1,7 +1,18 @@
-from multiprocessing import freeze_support
+"""Where musrec starts. Every worker loads this first, so it imports the rest only when run."""
 
-from musrec_desktop.cli.main import main
+import sys
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):  # in a bundle, a worker starts as this same program
+        from multiprocessing import freeze_support
+
+        freeze_support()
+
+    from musrec_desktop.cli.main import run
+
+    run()
+
 
 if __name__ == "__main__":
-    freeze_support()  # in a bundle, a worker starts as this same program
     main()

@@ -12,7 +12,12 @@ import click
 import numpy as np
 
 from lab.benchmarks import big_library
-from lab.benchmarks.measuring import median_seconds, peak_megabytes, seconds
+from lab.benchmarks.measuring import (
+    median_seconds,
+    peak_megabytes,
+    seconds,
+    start_workers_as_musrec_does,
+)
 from lab.options import work_folder
 from lab.report import table
 from musrec_desktop.jobs.refit import refit_if_needed
@@ -20,7 +25,8 @@ from musrec_desktop.jobs.scan import Scan
 from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.history import Listen, record_listen
-from musrec_desktop.library.roots import add_root
+from musrec_desktop.library.m3u import write_m3u
+from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.lookup import advisor_for
@@ -56,20 +62,29 @@ def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]
 
 
 def commands(library: Library) -> dict[str, str]:
-    def run(*words: object) -> str:
+    def run(*words: object, times: int = 3) -> str:
         command = [*MUSREC, "--library", library.path, *words]
         taken = median_seconds(
-            partial(subprocess.run, check=True, capture_output=True), [command] * 3
+            partial(subprocess.run, check=True, capture_output=True), [command] * times
         )
         return f"{taken:.2f} s"
 
-    song = os.fsdecode(tracks_by_id(library, [77])[0].path)
+    song, other = (os.fsdecode(track.path) for track in tracks_by_id(library, [77, 900]))
+    tags, playlist = library.path.with_name("tags.csv"), library.path.with_name("evening.m3u8")
+    write_m3u(playlist, tracks_by_id(library, range(1, 500)))
     return {
         "`musrec --help`": run("--help"),
         "`musrec scan`, unchanged": run("scan"),
         "`musrec similar`": run("similar", song),
         "`musrec tags`": run("tags", song),
-        "`musrec list`, a query": run("list", "dust"),
+        "`musrec list`, a query": run("list", "dustla"),
+        "`musrec list --json`, everything": run("list", "--json"),
+        "`musrec radio`": run("radio", song),
+        "`musrec journey`": run("journey", song, other),
+        "`musrec for-you`": run("for-you"),
+        "`musrec map --json`, laid out": run("map", "--json"),
+        "`musrec export-tags`": run("export-tags", tags, times=1),
+        "`musrec import-playlist`": run("import-playlist", playlist, times=1),
     }
 
 
@@ -102,16 +117,14 @@ def queries(library: Library, count: int) -> dict[str, str]:
         }
 
 
-def window(library: Library) -> dict[str, str]:
-    command = [sys.executable, "-m", "lab.benchmarks.window", library.path]
-    return json.loads(
-        subprocess.run(
-            command,
-            check=True,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        ).stdout
-    )
+def window(library: Library, count: int) -> dict[str, str]:
+    def run(module: str, *arguments: object) -> dict[str, str]:
+        command = [sys.executable, "-m", f"lab.benchmarks.{module}", *map(str, arguments)]
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # as musrec sets it
+        return json.loads(subprocess.check_output(command, env=environment))
+
+    music = os.fsdecode(all_roots(library)[0].path)
+    return run("first_scan", music, count) | run("window", library.path)
 
 
 @click.command()
@@ -122,14 +135,15 @@ def window(library: Library) -> dict[str, str]:
     "--window/--no-window", "with_window", default=True, help="The window needs a display."
 )
 def benchmark(work: Path, sizes: list[int], seed: int, with_window: bool) -> None:
+    start_workers_as_musrec_does()
     columns = []
     for count in sizes:
         library, figures = build(work.resolve() / f"library-{count}-{seed}", count, seed)
         columns.append(
             figures
-            | commands(library)
             | queries(library, count)
-            | (window(library) if with_window else {})
+            | commands(library)
+            | (window(library, count) if with_window else {})
         )
     print(
         table(

@@ -6,7 +6,6 @@ import shutil
 import statistics
 import sys
 import time
-from importlib.util import find_spec
 from itertools import islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,9 +14,10 @@ import psutil
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtTest import QTest
 
-from lab.benchmarks.measuring import peak_megabytes, seconds
+from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.places import Place
+from musrec_desktop.service.wishes import Wishes
 from musrec_desktop.ui import tag_editing
 from musrec_desktop.ui.launch import start_application
 from musrec_desktop.ui.window import Window
@@ -29,6 +29,13 @@ def wait(condition=lambda: False, *, at_most: float = 600, every_ms: int = 5) ->
     timer.start()
     loop.exec()
     timer.stop()
+
+
+def longest_pause(until) -> float:
+    """The longest time between two ticks of a 5 ms timer."""
+    ticks = [time.perf_counter()]
+    wait(lambda: ticks.append(time.perf_counter()) or until())
+    return max(later - earlier for earlier, later in pairwise(ticks))
 
 
 def paint() -> None:
@@ -88,7 +95,7 @@ class Bench:
         play_all = seconds(lambda: (self.browser.page.play_button.click(), paint()))
         self.context.player.stop()
         wait(at_most=1)
-        bar = table.verticalScrollBar()
+        bar, artist = table.verticalScrollBar(), self.context.store.snapshot.catalogue.get(1).artist
         found = {
             "Window: keystroke to results": milliseconds(keys),
             "Window: sort": milliseconds(sorts),
@@ -100,6 +107,13 @@ class Bench:
             "Window: More like this": milliseconds(
                 [self.go("similar", "", (seed,)) for seed in range(1, 900, 100)]
             ),
+            "Window: opening For you": milliseconds([self.go("mixes") for _ in range(3)]),
+            "Window: a mix": milliseconds([self.go(*card.place) for card in grid.cards]),
+            "Window: a journey": milliseconds(
+                [self.go("journey", "", (1, 900), Wishes(length=12))]
+            ),
+            "Window: opening Tags": milliseconds([self.go("tags")]),
+            "Window: an artist's page": milliseconds([self.go("artist", artist)]),
             "Window: opening Albums": milliseconds([self.go("albums")]),
         }
         bar = grid.verticalScrollBar()
@@ -115,29 +129,22 @@ class Bench:
         self.go("tracks")
         return found
 
-    def longest_pause(self) -> str:
+    def background_pause(self) -> str:
         """While 150 new files are scanned and analysed, and a new tag forces a refit."""
-        store, ticks = self.context.store, [time.perf_counter()]
+        store, indexing = self.context.store, self.context.indexing
         count = len(store.snapshot.catalogue)
+
+        def is_done() -> bool:
+            fit = store.snapshot.fit
+            has_tag = fit is not None and f"newtag{count}" in fit.vocabulary
+            return has_tag and not indexing.progress and fit.trait("heard").sum() == count + 150
+
         with TemporaryDirectory() as folder:
             for track in islice(store.snapshot.catalogue, 150):
                 shutil.copy(os.fsdecode(track.path), Path(folder, f"{track.id}.mp3"))
-            ticks[0] = time.perf_counter()
             self.window.files.open_paths([Path(folder)])
             tag_editing.judge(self.context, [1, 2, 3], f"new tag {count}", True)
-
-            def is_done() -> bool:
-                ticks.append(time.perf_counter())
-                fit = store.snapshot.fit
-                return (
-                    not self.context.indexing.progress
-                    and fit is not None
-                    and f"newtag{count}" in fit.vocabulary
-                    and fit.trait("heard").sum() == count + 150
-                )
-
-            wait(is_done)
-        return f"{1000 * max(later - earlier for earlier, later in pairwise(ticks)):.0f} ms"
+            return f"{1000 * longest_pause(is_done):.0f} ms"
 
     def idle_load(self) -> str:
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
@@ -148,7 +155,7 @@ class Bench:
 
 
 def main() -> None:
-    sys.modules["__main__"].__spec__ = find_spec("musrec_desktop.cli.main")  # what workers import
+    start_workers_as_musrec_does()
     application = start_application()
     bench = Bench(Path(sys.argv[1]))
     found = {"Window: every track shown and playable": since_start()}
@@ -159,7 +166,7 @@ def main() -> None:
     found["Window: processor when idle"] = bench.idle_load()
     found |= bench.interactions()
     found["Window: memory"] = f"{peak_megabytes():.0f} MB"
-    found["Window: longest pause during background work"] = bench.longest_pause()
+    found["Window: longest pause during background work"] = bench.background_pause()
     found["Window: memory, peak during a refit"] = f"{peak_megabytes():.0f} MB"
     found["Window: closing"] = milliseconds([seconds(bench.window.close)])
     print(json.dumps(found), flush=True)

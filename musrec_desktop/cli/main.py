@@ -62,7 +62,7 @@ def musrec(context: click.Context, library: Path | None) -> None:
         context.invoke(open_window)
 
 
-def main() -> None:
+def run() -> None:
     # Work is spread over processes; threads of numpy's own would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from musrec_desktop.jobs import tasks
+from musrec_desktop.jobs import hearing
 from musrec_desktop.jobs.progress import Job, Meter, Progress
 from musrec_desktop.jobs.scan import Scan
-from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
+from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
 from musrec_desktop.library.analyses import (
     ids_to_analyse,
     is_analysed,
@@ -38,11 +38,11 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
         for track in tracks_by_id(library, [track_id])
     )
     meter = Meter(LISTENING, len(track_ids))
-    for track, outcome in pool.each(tasks.hear, tracks, seconds=tasks.SECONDS_PER_CALL):
+    for track, outcome in pool.each(hearing.hear, tracks, seconds=SECONDS_A_FILE):
         try:
             heard = outcome.result()
         except WorkerLostError as error:
-            heard = tasks.Heard({}, problem=str(error))
+            heard = hearing.Heard({}, problem=str(error))
         store_analysis(
             library,
             track.id,

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import islice
 from time import sleep, time_ns
 
-from musrec_desktop.jobs import tasks
+from musrec_desktop.jobs import describing
 from musrec_desktop.jobs.progress import Job, Progress
-from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
+from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
 from musrec_desktop.library import inventory
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
@@ -21,7 +21,7 @@ from musrec_desktop.text import shown_path
 
 READING = "Reading tracks"
 SETTLING_SECONDS = 1.0
-_FIRST_BATCH, _LARGEST_BATCH = 8, 256
+_FIRST_BATCH, _LARGEST_BATCH = 8, 128
 _REPORT_SECONDS = 0.2
 
 
@@ -64,7 +64,7 @@ class Scan:
     def _reunite(self, track: inventory.StoredFile, file: FoundFile, metadata: Metadata) -> None:
         if track.encoding:
             metadata = self._pool.submit(
-                tasks.reread, file, track.encoding, seconds=tasks.SECONDS_PER_CALL
+                describing.reread, file, track.encoding, seconds=SECONDS_A_FILE
             ).result()
         inventory.update_track(self._library, track.id, file, metadata)
         if not track.complete and file.size != track.size:
@@ -101,16 +101,16 @@ class Scan:
 
     def _describe(
         self, files: Iterable[FoundFile], digests: bool
-    ) -> Iterator[list[tasks.Described]]:
-        describe = partial(tasks.describe, digests=digests)
-        for batch, outcome in self._pool.each(
-            describe, _batches(files), seconds=tasks.SECONDS_PER_CALL
-        ):
+    ) -> Iterator[list[describing.Described]]:
+        describe = partial(describing.describe, digests=digests)
+        for batch, outcome in self._pool.each(describe, _batches(files), seconds=SECONDS_A_FILE):
             try:
                 yield outcome.result()
             except WorkerLostError:
                 if len(batch) == 1:
-                    yield [tasks.Described(batch[0], metadata_from_names(batch[0].relative), None)]
+                    yield [
+                        describing.Described(batch[0], metadata_from_names(batch[0].relative), None)
+                    ]
                 else:
                     for file in batch:
                         yield from self._describe([file], digests)

@@ -23,6 +23,7 @@ _MATHS_THREADS = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+SECONDS_A_FILE = 60  # after which a worker counts as hung
 _NICENESS = 10
 
 

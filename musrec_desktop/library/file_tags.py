@@ -1,20 +1,33 @@
-"""What a music file says about itself."""
+"""What a music file says about itself. mediafile would take half as long again to read it."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import partial
-from typing import Any
+import re
+from typing import Any, BinaryIO
 
-from mediafile import MediaFile
-from mutagen.id3 import ID3, TCON
+import mutagen
+from mutagen.id3 import TCON
 
 from musrec_desktop.library.metadata import Metadata, metadata_from_names
-from musrec_desktop.text import one_line
+from musrec_desktop.library.quick_mp3 import open_mp3
+from musrec_desktop.library.tag_fields import Fields
 
-_MAX_TEXT = 500
-# R128 gains aim at -23 LUFS and ReplayGain at -18.
-_R128_TO_REPLAYGAIN = 5.0
+# Each field's names in ID3, Vorbis comments, APE, MP4 and ASF.
+_TITLE = "tit2", "title", "©nam"
+_ARTIST = "tpe1", "artist", "©art", "author"
+_ALBUM = "talb", "album", "©alb", "wm/albumtitle"
+_ALBUM_ARTIST = "tpe2", "albumartist", "album artist", "album_artist", "aart", "wm/albumartist"
+_COMPILATION = "tcmp", "compilation", "cpil", "wm/iscompilation"
+_GENRE = "tcon", "genre", "©gen", "wm/genre"
+_DISC = "tpos", "discnumber", "disc", "disk", "wm/partofset"
+_NUMBER = "trck", "tracknumber", "track", "trkn", "wm/tracknumber"
+_YEAR = "tdrc", "tyer", "date", "year", "©day", "wm/year"
+_RECORDING_ID = (
+    "//musicbrainz.org", "musicbrainz_trackid", "musicbrainz track id", "musicbrainz/track id",
+)  # fmt: skip
+_ARTIST_ID = "musicbrainz_artistid", "musicbrainz artist id", "musicbrainz/artist id"
+
+_FOUR_DIGITS = re.compile(r"[12][0-9]{3}")  # in "2001-09-03", "20010903" or "3/9/2001"
+_R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and ReplayGain at -18
 
 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
@@ -22,77 +35,56 @@ def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
 
     `encoding` is what text that was read as Latin-1 really is.
     """
-    named = metadata_from_names(relative or os.path.basename(root))
     try:
         with open(root + relative, "rb") as file:
-            stored = _stored_metadata(MediaFile(file), partial(_text, encoding=encoding))
+            stored = _stored_metadata(_parse(file), encoding)
     except Exception:  # whether the file is usable is for the decoder to say
-        return named
+        stored = Metadata("")
     if stored.title:
         return stored
+    named = metadata_from_names(relative or os.path.basename(root))
     return Metadata._make(own or guess for own, guess in zip(stored, named, strict=True))
 
 
-def _stored_metadata(media: MediaFile, text: Callable[[str | None], str]) -> Metadata:
+def _parse(file: BinaryIO) -> Any:
+    is_tagged_mp3 = file.read(3) == b"ID3" and os.fsencode(file.name).lower().endswith(b".mp3")
+    file.seek(0)
+    return open_mp3(file) if is_tagged_mp3 else mutagen.File(file)
+
+
+def _stored_metadata(parsed: Any, encoding: str) -> Metadata:
+    fields = Fields(parsed.tags or {}, encoding)
+    is_compilation = fields.text(*_COMPILATION).lower() in ("1", "true")
     return Metadata(
-        title=text(media.title),
-        artist_lines=_lines(map(text, _artists(media))),
-        album=text(media.album),
-        album_artist=text(media.albumartist) or ("Various Artists" if media.comp else ""),
-        genre_lines=_lines(map(text, TCON(text=media.genres or []).genres)),
-        disc=_number(media.disc),
-        number=_number(media.track),
-        year=_number(media.year),
-        duration=media.length or 0.0,
-        track_gain=_gain(media.rg_track_gain, media.r128_track_gain),
-        album_gain=_gain(media.rg_album_gain, media.r128_album_gain),
-        recording_mbid=text(media.mb_trackid),
-        artist_mbid=text(media.mb_artistid),
-        rating=_rating(media.mgfile.tags),
+        title=fields.text(*_TITLE),
+        artist_lines="\n".join(fields.texts(*_ARTIST)),
+        album=fields.text(*_ALBUM),
+        album_artist=fields.text(*_ALBUM_ARTIST) or ("Various Artists" if is_compilation else ""),
+        genre_lines="\n".join(dict.fromkeys(TCON(text=fields.texts(*_GENRE)).genres)),
+        disc=fields.count(*_DISC),
+        number=fields.count(*_NUMBER),
+        year=int(year[0]) if (year := _FOUR_DIGITS.search(fields.text(*_YEAR))) else 0,
+        duration=parsed.info.length or 0.0,
+        track_gain=_gain(fields, "track"),
+        album_gain=_gain(fields, "album"),
+        recording_mbid=fields.text(*_RECORDING_ID),
+        artist_mbid=fields.text(*_ARTIST_ID),
+        rating=_rating(fields),
     )
 
 
-def _artists(media: MediaFile) -> list[str]:
-    """Every value of the artist field; mediafile gives only the first."""
-    for style in MediaFile.__dict__["artist"].styles(media.mgfile):
-        if values := media.mgfile.get(style.key):
-            return [str(value) for value in values]
-    return []
+def _gain(fields: Fields, scope: str) -> float | None:
+    if (steps := fields.decimal(f"r128_{scope}_gain")) is not None:
+        return steps * _R128_STEP + _R128_TO_REPLAYGAIN
+    return fields.decimal(f"replaygain_{scope}_gain")
 
 
-def _gain(replaygain: float | None, r128: float | None) -> float | None:
-    return replaygain if r128 is None else r128 + _R128_TO_REPLAYGAIN
-
-
-def _number(value: int | None) -> int:
-    return value if value and 0 < value < 10_000 else 0
-
-
-def _rating(tags: Any) -> float:
+def _rating(fields: Fields) -> float:
     """From 0 to 1. Players write it as a byte, a fraction, stars or a percentage."""
-    if isinstance(tags, ID3):
-        return (
-            max(
-                (round(frame.rating / 64) + 1 for frame in tags.getall("POPM") if frame.rating),
-                default=0,
-            )
-            / 5
-        )
-    for name in ("FMPS_RATING", "RATING", "rate"):
-        with suppress(LookupError, ValueError, TypeError):
-            value = float(str(tags[name][0]))
-            full = 1 if name == "FMPS_RATING" or value < 1 else 5 if value <= 5 else 100
+    if byte := max(fields.id3_ratings, default=0):
+        return (round(byte / 64) + 1) / 5
+    for name in ("fmps_rating", "rating", "rate"):
+        if (value := fields.decimal(name)) is not None:
+            full = 1 if name == "fmps_rating" or value < 1 else 5 if value <= 5 else 100
             return value / full if 0 <= value <= full else 0.0
     return 0.0
-
-
-def _text(value: str | None, *, encoding: str) -> str:
-    text = value or ""
-    if encoding:
-        with suppress(UnicodeError):
-            text = text.encode("latin-1").decode(encoding)
-    return one_line(text[:_MAX_TEXT])
-
-
-def _lines(values: Iterable[str]) -> str:
-    return "\n".join(dict.fromkeys(filter(None, values)))

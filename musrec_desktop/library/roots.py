@@ -3,26 +3,12 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.formats import AUDIO_SUFFIXES
+from musrec_desktop.library.walk import Root
 from musrec_desktop.text import shown_path
-
-
-class Root(NamedTuple):
-    """A folder's path ends in a separator, so a track's path is its root's plus its own."""
-
-    id: int
-    path: bytes
-
-    def holds(self, path: bytes) -> bool:
-        return path == self.path or (self.is_folder and path.startswith(self.path))
-
-    @property
-    def is_folder(self) -> bool:
-        return self.path.endswith(os.fsencode(os.sep))
 
 
 def all_roots(library: Library) -> list[Root]:

@@ -1,4 +1,4 @@
-"""Finding the music files under the library's roots."""
+"""Finding the music files under the library's roots. Workers load this, so it imports little."""
 
 import os
 import stat
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library.formats import AUDIO_SUFFIXES
-from musrec_desktop.library.roots import Root
 
 _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
 # Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
@@ -15,6 +14,20 @@ _LITTER = (
     b"__MACOSX", b"$RECYCLE.BIN", b"@eaDir", b"#recycle", b"lost+found",
     b"System Volume Information",
 )  # fmt: skip
+
+
+class Root(NamedTuple):
+    """A folder's path ends in a separator, so a track's path is its root's plus its own."""
+
+    id: int
+    path: bytes
+
+    def holds(self, path: bytes) -> bool:
+        return path == self.path or (self.is_folder and path.startswith(self.path))
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith(os.fsencode(os.sep))
 
 
 class FoundFile(NamedTuple):

@@ -9,9 +9,10 @@ from musrec_desktop.jobs.refit import caught_up, stored_fit
 from musrec_desktop.library.catalogue import Catalogue
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, all_playlists
-from musrec_desktop.library.roots import Root, all_roots
+from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.stored_catalogue import caught_up_catalogue, current_catalogue
 from musrec_desktop.library.tag_sets import has_tags_from
+from musrec_desktop.library.walk import Root
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.fit import Fit
 from musrec_desktop.service import groups

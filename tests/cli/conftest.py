@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from musrec_desktop.cli.main import main
+from musrec_desktop.__main__ import main
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from musrec_desktop.jobs import analysis, tasks
+from musrec_desktop.jobs import analysis
 from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.analyses import discard_analyses
@@ -161,7 +161,7 @@ def test_a_bad_file_is_recorded_and_left_until_it_changes(folder, empty_library,
 
 def test_a_file_that_outlasts_the_limit_waits_for_a_retry(folder, empty_library, scan, monkeypatch):
     discard_analyses(empty_library, [1])
-    monkeypatch.setattr(tasks, "SECONDS_PER_CALL", 1e-6)
+    monkeypatch.setattr(analysis, "SECONDS_A_FILE", 1e-6)
     with WorkerPool() as fresh:
         list(analysis.analyse_tracks(empty_library, fresh, [1]))
     monkeypatch.undo()

@@ -1,16 +1,11 @@
-"""What workers run. Heavy libraries are imported inside, so that only workers load them."""
+"""What a worker does to analyse a track. Its imports are inside, so only workers load them."""
 
 import os
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.library.tracks import Track
-from musrec_desktop.library.walk import FoundFile
-
-SECONDS_PER_CALL = 60
 
 
 class Heard(NamedTuple):
@@ -20,38 +15,6 @@ class Heard(NamedTuple):
     complete: bool = False
     problem: str = ""
     passing: bool = False  # the problem lies outside the file, so the next scan tries again
-
-
-class Described(NamedTuple):
-    file: FoundFile
-    metadata: Metadata
-    digest: bytes | None
-
-
-def describe(files: Sequence[FoundFile], *, digests: bool) -> list[Described]:
-    from musrec_desktop.library.file_tags import read_metadata
-
-    return [
-        Described(
-            file, read_metadata(file.root.path, file.relative), _digest(file) if digests else None
-        )
-        for file in files
-    ]
-
-
-def reread(file: FoundFile, encoding: str) -> Metadata:
-    from musrec_desktop.library.file_tags import read_metadata
-
-    return read_metadata(file.root.path, file.relative, encoding)
-
-
-def _digest(file: FoundFile) -> bytes | None:
-    from musrec_desktop.sound.identity import identify
-
-    try:
-        return identify(file.root.path + file.relative).digest
-    except (UserError, OSError):
-        return None
 
 
 def hear(track: Track) -> Heard:
