@@ -52,12 +52,16 @@ def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]
         refit = seconds(pool.submit(refit_if_needed, library, "best").result)
         memory = peak_megabytes(pool.submit(os.getpid).result())
     library.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    size = library.path.stat().st_size
+    with WorkerPool() as pool:
+        thesis = seconds(pool.submit(refit_if_needed, library, "dynamic-hybrid").result)
     return library, {
         "First scan: first tracks listed": f"{first:.2f} s",
         "First scan: files a second": f"{count / (first + rest):,.0f}",
         "Full refit": f"{refit:.1f} s",
         "Full refit: memory": f"{memory:,.0f} MB",
-        "Library file, a track": f"{library.path.stat().st_size / count / 1000:.1f} KB",
+        "Full refit of `dynamic-hybrid`": f"{thesis:.1f} s",
+        "Library file, a track": f"{size / count / 1000:.1f} KB",
     }
 
 

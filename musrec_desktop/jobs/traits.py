@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from musrec_desktop.arrays import Floats, Sparse
 from musrec_desktop.library.kinds import is_christmas, is_spoken, song_name
-from musrec_desktop.library.subjects import is_somebody, main_artist
+from musrec_desktop.library.subjects import artist_key, is_somebody, main_artist
 from musrec_desktop.library.tracks import Opinion, Track
 from musrec_desktop.recommend.traits import TEXTURE_BANDS, Kind, Traits, blank_traits
-from musrec_desktop.text import fold
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
 _KIND_BY_TAG = {
@@ -58,7 +57,7 @@ def _kind(track: Track) -> int:
 
 @lru_cache(maxsize=50_000)
 def _artist_code(artist: str) -> int | None:
-    return name_code(fold(artist).removeprefix("the ")) if is_somebody(artist) else None
+    return name_code(artist_key(artist)) if is_somebody(artist) else None
 
 
 def name_code(name: str | None) -> int | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from musrec_desktop.library.subjects import credited_artists, is_somebody, without_guests
+from musrec_desktop.library.subjects import artist_key, first_credit, is_somebody, without_guests
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.text import fold
 
@@ -31,11 +31,11 @@ def plain_title(title: str) -> str:
 
 def song_name(artist_lines: str, title: str) -> str | None:
     """The same for every version of a song by one artist; None where the names say too little."""
-    artist = next(iter(credited_artists(artist_lines)), "")
+    artist = first_credit(artist_lines)
     title = _PUNCTUATION.sub("", fold(plain_title(title)))
     if not is_somebody(artist) or _NO_TITLE.fullmatch(title):
         return None
-    return f"{fold(artist).removeprefix('the ')}\n{title}"
+    return f"{artist_key(artist)}\n{title}"
 
 
 def is_christmas(track: Track) -> bool:

@@ -51,7 +51,15 @@ def album_subject(track: Track) -> Subject | None:
 
 
 def main_artist(track: Track) -> str:
-    return next(iter(credited_artists(track.artist_lines)), "")
+    return first_credit(track.artist_lines)
+
+
+def first_credit(artist_lines: str) -> str:
+    return next(iter(credited_artists(artist_lines)), "")
+
+
+def artist_key(name: str) -> str:
+    return fold(name).removeprefix("the ")
 
 
 @lru_cache(maxsize=50_000)
@@ -72,4 +80,4 @@ def is_somebody(artist: str) -> bool:
 @lru_cache(maxsize=50_000)
 def sort_key(name: str) -> bytes:
     """The Beatles go under B, and the nameless last."""
-    return fold(name).removeprefix("the ").encode() if is_somebody(name) else b"\xff"
+    return artist_key(name).encode() if is_somebody(name) else b"\xff"

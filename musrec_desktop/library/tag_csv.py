@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +19,7 @@ MAX_CSV_MEGABYTES = 250
 MAX_TAGS_PER_SUBJECT = 2000
 _COLUMNS = ("artist", "title", "tag", "weight")
 _HEADER_WITHIN = 50  # rows
+_NAMES_REMEMBERED = 20_000
 _WEIGHT = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
 # A spreadsheet takes a cell that starts with one of these for a formula, unless ' comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -41,12 +43,14 @@ def read_tag_csv(path: Path) -> dict[Subject, dict[str, float]]:
 
 
 def write_tag_csv(path: Path, rows: Iterable[tuple[str, str, str, float]]) -> None:
+    guarded, number = lru_cache(_NAMES_REMEMBERED)(_guarded), lru_cache(None)("{:g}".format)
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(_COLUMNS)
-        for *names, weight in rows:
-            guarded = [f"'{name}" if _FORMULA.match(name) else name for name in names]
-            writer.writerow([*guarded, f"{weight:g}"])
+        writer.writerows(
+            (guarded(artist), guarded(title), guarded(tag), number(weight))
+            for artist, title, tag, weight in rows
+        )
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
@@ -96,6 +100,10 @@ def _weight(number: int, cell: str) -> float:
     if _WEIGHT.fullmatch(cell) and (weight := float(cell.rstrip("% ").replace(",", "."))) <= 100:
         return weight
     raise UserError(f'row {number} has the weight "{cell[:20]}", not a number from 0 to 100')
+
+
+def _guarded(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:

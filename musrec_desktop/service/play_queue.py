@@ -1,9 +1,13 @@
 """The order in which tracks play."""
 
-import random
-from collections.abc import Collection, Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from musrec_desktop.arrays import id_array
 
 Item = TypeVar("Item")
 Repeat = Literal["off", "all", "one"]
@@ -17,6 +21,11 @@ def moved(items: Sequence[Item], rows: Collection[int], before: int) -> list[Ite
     return [*ahead, *(items[row] for row in sorted(chosen)), *behind]
 
 
+def in_random_order(ids: Iterable[int]) -> list[int]:
+    shuffled: list[int] = np.random.default_rng().permutation(id_array(ids)).tolist()
+    return shuffled
+
+
 @dataclass
 class PlayQueue:
     """Shuffling reorders the queue itself, so what is shown is always what will play."""
@@ -25,6 +34,18 @@ class PlayQueue:
     position: int = 0
     repeat: Repeat = "off"
     unshuffled: list[int] | None = None
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any], position: int) -> "PlayQueue":
+        ids, unshuffled = _unpacked(saved.get("ids", "")), saved.get("unshuffled")
+        position = max(0, min(position, len(ids) - 1))
+        shuffled_from = None if unshuffled is None else _unpacked(unshuffled)
+        return cls(ids, position, saved.get("repeat", "off"), shuffled_from)
+
+    def saved(self) -> dict[str, Any]:
+        """All but the position. Ids are packed, as a whole library's would make slow JSON."""
+        unshuffled = None if self.unshuffled is None else _packed(self.unshuffled)
+        return {"ids": _packed(self.ids), "repeat": self.repeat, "unshuffled": unshuffled}
 
     @property
     def current(self) -> int | None:
@@ -38,7 +59,8 @@ class PlayQueue:
         self.ids, self.position = list(ids), start
         if self.shuffled:
             self.unshuffled = list(ids)
-            self.reorder([start], 0)
+            self.ids.insert(0, self.ids.pop(start))
+            self.position = 0
             self._shuffle_upcoming()
 
     def set_shuffled(self, shuffled: bool) -> None:
@@ -81,6 +103,13 @@ class PlayQueue:
             self.ids, self.position = [self.ids[row] for row in rows], rows.index(self.position)
 
     def _shuffle_upcoming(self) -> None:
-        upcoming = self.ids[self.position + 1 :]
-        random.shuffle(upcoming)
-        self.ids[self.position + 1 :] = upcoming
+        self.ids[self.position + 1 :] = in_random_order(self.ids[self.position + 1 :])
+
+
+def _packed(ids: list[int]) -> str:
+    return b64encode(id_array(ids).astype("<u4").data).decode()
+
+
+def _unpacked(text: str) -> list[int]:
+    ids: list[int] = np.frombuffer(b64decode(text), "<u4").tolist()
+    return ids

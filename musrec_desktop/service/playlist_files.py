@@ -7,11 +7,13 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.m3u import read_m3u
 from musrec_desktop.library.playlists import Playlist, create_playlist
-from musrec_desktop.library.tracks import Track, all_tracks
+from musrec_desktop.library.stored_catalogue import current_catalogue
 from musrec_desktop.text import counted, shown_path
 
 
@@ -31,7 +33,13 @@ class ImportedPlaylist(NamedTuple):
 
 def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
     entries = read_m3u(path)
-    finder = _Finder(all_tracks(library), os.path.realpath(path.parent))
+    names = {_file_name(entry) for entry in entries}
+    _, catalogue = current_catalogue(library)
+    paths = catalogue.texts["path"].take(np.arange(len(catalogue)))
+    namesakes = {
+        own: int(catalogue.ids[row]) for row, own in enumerate(paths) if _file_name(own) in names
+    }
+    finder = _Finder(namesakes, os.path.realpath(path.parent))
     found = [finder.find(entry) for entry in entries]
     if not any(found):
         raise UserError(
@@ -46,9 +54,9 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
 class _Finder:
     """By exact path, or else by the longest ending that only one track has."""
 
-    def __init__(self, tracks: list[Track], folder: str) -> None:
+    def __init__(self, ids_by_path: dict[str, int], folder: str) -> None:
         self._folder = folder
-        self._by_path = {os.fsdecode(track.path): track.id for track in tracks}
+        self._by_path = ids_by_path
         self._by_ending: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for path, track_id in self._by_path.items():
             for ending in _endings(path):
@@ -70,8 +78,17 @@ class _Finder:
         return None
 
 
+def _file_name(path: str) -> str:
+    return _comparable(path[max(path.rfind("/"), path.rfind("\\")) + 1 :])
+
+
+def _comparable(path: str) -> str:
+    """As Windows and macOS compare names."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
 def _endings(path: str) -> list[tuple[str, ...]]:
-    """Longest first, as Windows and macOS compare them."""
-    parts = re.split(r"[/\\]+", unicodedata.normalize("NFC", path).casefold())
+    """Longest first."""
+    parts = re.split(r"[/\\]+", _comparable(path))
     parts = [part for part in parts if part.strip(".") and not part.endswith(":")][-4:]
     return [tuple(parts[start:]) for start in range(len(parts))]

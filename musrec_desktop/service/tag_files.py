@@ -1,5 +1,6 @@
 """Importing and exporting tags."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,12 +50,11 @@ def import_tags(library: Library, path: Path) -> ImportReport:
 
 def export_tags(library: Library, path: Path) -> None:
     """Every track's known tags. Inferred ones are left out, or importing would make them facts."""
+    write_tag_csv(path, _known_rows(library))
+
+
+def _known_rows(library: Library) -> Iterator[tuple[str, str, str, float]]:
     book = TagBook(library)
-    write_tag_csv(
-        path,
-        (
-            (track.artist, track.title, tag.name, tag.weight)
-            for track in all_tracks(library)
-            for tag in book.known(track)
-        ),
-    )
+    for track in all_tracks(library):
+        artist, title = track.artist, track.title
+        yield from [(artist, title, tag.name, tag.weight) for tag in book.known(track)]

@@ -35,8 +35,10 @@ class Activity(QWidget):
         if progress:
             activity, done, total, seconds_left = progress
             self.label.setText("Paused" if paused else activity)
+            self._bar.setUpdatesEnabled(False)  # or it has the whole window painted here and now
             self._bar.setRange(0, total or int(paused))
             self._bar.setValue(done)
+            self._bar.setUpdatesEnabled(True)
             self._count.setText(
                 f"{done:,} of {total:,}" if total else f"{done:,} so far" if done else ""
             )

@@ -62,6 +62,10 @@ class Deck(QObject):
         if self._start_ms is None:
             (self.media.play if playing else self.media.pause)()
 
+    def set_volume(self, volume: float, gain: float) -> None:
+        """`volume` goes from 0 to 1 as loudness is heard, and `gain` is a factor."""
+        self.output.setVolume(min(1.0, volume**3 * gain))
+
     def seek(self, milliseconds: int) -> None:
         if self._start_ms is None:
             self.media.setPosition(milliseconds)

@@ -16,6 +16,7 @@ from musrec_desktop.library.tracks import Track
 from musrec_desktop.ui.store import Store
 
 _REFRESH_MS = 500
+_TRACKS_A_MS = 40  # new tracks mean sorting all of them, so a large library waits longer
 
 
 class Indexing(QObject):
@@ -31,7 +32,7 @@ class Indexing(QObject):
         self.paused = False
         self._indexer = Indexer(store.library, self._reported.emit, store.failed.emit)
         self._watcher = Watcher((), self._disk_changed.emit)
-        self._throttle = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._throttle = QTimer(self, singleShot=True)
         self._throttle.timeout.connect(store.refresh)
         self._reported.connect(self._on_progress)
         self._disk_changed.connect(self.rescan)
@@ -67,13 +68,17 @@ class Indexing(QObject):
             self.rescan()
 
     def _on_progress(self, progress: Progress | None) -> None:
-        self._store.tracks_are_arriving = progress is not None and progress.activity == READING
+        store, were_arriving = self._store, self._store.tracks_are_arriving
+        store.tracks_are_arriving = progress is not None and progress.activity == READING
         if progress is None:
-            self._store.refresh(partial(self._show_progress, None))
+            store.refresh(partial(self._show_progress, None))
             return
         self._show_progress(progress)
-        if not self._throttle.isActive():  # the very first tracks are shown at once
-            self._throttle.start(_REFRESH_MS if len(self._store.snapshot.catalogue) else 0)
+        if store.tracks_are_arriving != were_arriving:  # the first tracks and the last show at once
+            store.refresh()
+        elif not self._throttle.isActive():
+            to_sort = len(store.snapshot.catalogue) if store.tracks_are_arriving else 0
+            self._throttle.start(max(_REFRESH_MS, to_sort // _TRACKS_A_MS))
 
     def _show_progress(self, progress: Progress | None) -> None:
         if _is_scanning(self.progress) and not _is_scanning(progress):

@@ -31,9 +31,7 @@ class Player(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store, saved = store, store.setting("player", {})
-        self.queue = PlayQueue(**store.setting("queue", {}))
-        self.queue.ids = list(self.queue.ids)  # or changes would look as if they were saved
-        self.queue.position = max(0, min(saved.get("position", 0), len(self.queue.ids) - 1))
+        self.queue = PlayQueue.restored(store.setting("queue", {}), saved.get("position", 0))
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
         self.wants_to_play = False
@@ -88,7 +86,7 @@ class Player(QObject):
     def change_queue(self, change: Callable[[PlayQueue], object]) -> None:
         before = self.queue.current
         change(self.queue)
-        self._store.set_setting("queue", {**vars(self.queue), "ids": list(self.queue.ids)})
+        self._store.set_setting("queue", self.queue.saved())
         self._save()
         self.queue_changed.emit()
         self.state_changed.emit()
@@ -129,17 +127,13 @@ class Player(QObject):
         self.seek(self.deck.milliseconds + milliseconds)
 
     def set_volume(self, volume: float) -> None:
-        """From 0 to 1, as loudness is heard."""
         self.volume, position = min(1.0, max(0.0, volume)), self.queue.position
         around = self._store.snapshot.catalogue.select(
             self.queue.ids[max(0, position - 1) : position + 2]
         )
-        gain = (
-            replay_gain(self.track, around)
-            if self.track and self._store.setting("replaygain", True)
-            else 1
-        )
-        self.deck.output.setVolume(min(1.0, self.volume**3 * gain))
+        evens_out = self._store.setting("replaygain", True)
+        gain = replay_gain(self.track, around) if self.track and evens_out else 1
+        self.deck.set_volume(self.volume, gain)
         self.state_changed.emit()
 
     def close(self) -> None:

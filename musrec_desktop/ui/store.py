@@ -137,8 +137,9 @@ class Store(QObject):
         earlier, self.snapshot = self.snapshot, self._newest
         if self.snapshot != earlier:
             self.changed.emit()
-        self._refitter.check(self.method)
-        if not self.tracks_are_arriving:
+        has_anything = len(self.snapshot.catalogue) or self.snapshot.fit
+        if has_anything and not self.tracks_are_arriving:  # or this would be out of date at once
+            self._refitter.check(self.method)
             self._preparations = self.snapshot.preparations()
             self._prepare()
 

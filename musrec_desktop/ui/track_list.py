@@ -100,8 +100,9 @@ class TrackList(QTableView):
             return
         selected, scrolled = self.selected_ids(), self.verticalScrollBar().value()
         self.tracks.set_ids(ids)
-        self.select_rows(np.flatnonzero(np.isin(ids, selected)))
-        self.updateGeometries()
+        if selected:
+            self.select_rows(np.flatnonzero(np.isin(ids, selected)))
+        self.executeDelayedItemsLayout()  # or it would all be painted a second time
         self.verticalScrollBar().setValue(scrolled)
 
     def selected_flags(self) -> Flags:

@@ -86,9 +86,10 @@ def test_the_users_top_and_loved_tracks_start_for_you(library, service):
         {("Harsh B", "harsh song 2")},
     )
     scrobbling.refresh_taste(library, signed_in(library))
+    advisor = advisor_for(library)
     mixes = {
-        name: [entry.track.title for entry in tracks]
-        for name, tracks in for_you(advisor_for(library), 2)
+        mix.name: [entry.track.title for entry in mix.explained(advisor)]
+        for mix in for_you(advisor, 2)
     }
     assert sorted(mixes.pop(FORGOTTEN)) == ["harsh song 0", "harsh song 2"]
     assert {title[:5] for titles in mixes.values() for title in titles} == {"harsh"}

@@ -102,7 +102,7 @@ def test_layout_columns_queue_and_position_come_back(open_window, user, library)
     assert again.player.deck.milliseconds >= 1500
     again.player.enqueue([1])
     again.window.close()
-    assert len(library.setting("queue")["ids"]) == 19
+    assert len(open_window(library).player.queue.ids) == 19
 
 
 def png(colour):

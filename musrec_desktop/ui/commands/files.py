@@ -41,19 +41,21 @@ class FileCommands:
         )
 
     def import_tags(self) -> None:
+        def report(outcome: tag_files.ImportReport) -> None:
+            self._store.refresh(partial(self._store.said.emit, str(outcome)))
+
         def read(path: Path) -> None:
-            self._store.write(
-                partial(tag_files.import_tags, path=path),
-                lambda report: self._store.said.emit(str(report)),
-            )
+            self._store.said.emit("Importing the tags…")
+            self._store.compute(tag_files.import_tags, path, then=report)
 
         basic.choose_file(self._context.window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
 
     def export_tags(self) -> None:
         def write(path: Path) -> None:
-            self._store.write(
-                partial(tag_files.export_tags, path=path),
-                lambda _: self._store.said.emit("Exported the tags"),
+            say = self._store.said.emit
+            say("Exporting the tags…")
+            self._store.compute(
+                tag_files.export_tags, path, then=lambda _: say("Exported the tags")
             )
 
         basic.choose_target(self._context.window, "Export tags", "tags.csv", write)

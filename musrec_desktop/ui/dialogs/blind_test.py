@@ -106,7 +106,7 @@ class BlindTestDialog(Dialog):
             self._player.set_playing(False)
             start_ms = round(1000 * blind_test.sample_start(track))
             self._sample_end_ms = start_ms + 1000 * blind_test.SAMPLE_SECONDS
-            self.sampler.output.setVolume(self._player.volume**3 * replay_gain(track, []))
+            self.sampler.set_volume(self._player.volume, replay_gain(track, []))
             self.sampler.load(track.path, start_ms)
 
     def _end_sample(self, milliseconds: int) -> None:

@@ -1,6 +1,5 @@
 """A page of tracks or cards, under a heading that says what they are."""
 
-import random
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, Q
 from musrec_desktop.arrays import id_array
 from musrec_desktop.library.playlists import Playlist
 from musrec_desktop.service.places import Place
-from musrec_desktop.service.play_queue import moved
+from musrec_desktop.service.play_queue import in_random_order, moved
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.views import View
 from musrec_desktop.ui import playlist_editing, tag_editing
@@ -150,7 +149,7 @@ class ListingPage(QWidget):
         return Station(self.title.text(), tuple(self.ids))
 
     def _shuffle(self) -> None:
-        self._context.player.play_tracks(random.sample(self.ids, len(self.ids)))
+        self._context.player.play_tracks(in_random_order(self.table.tracks.ids))
 
     def _fill_more_menu(self) -> None:
         context, menu, ids, title = self._context, self.more_menu, self.ids, self.title.text()
