@@ -18,7 +18,7 @@ from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_m
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.wishes import Wishes
-from musrec_desktop.ui import tag_editing
+from musrec_desktop.ui.commands import tag_editing
 from musrec_desktop.ui.launch import start_application
 from musrec_desktop.ui.window import Window
 
@@ -55,11 +55,9 @@ def milliseconds(samples: list[float]) -> str:
 class Bench:
     def __init__(self, path: Path) -> None:
         self.window = Window(Library.open(path))
-        self.context, self.browser, self.table = (
-            self.window.context,
-            self.window.browser,
-            self.window.browser.page.table,
-        )
+        self.context = self.window.context
+        self.browser = self.window.browser
+        self.table = self.window.browser.page.table
         self.window.show()
         wait(lambda: self.browser.page.view)
         self.window.repaint()

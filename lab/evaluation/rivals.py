@@ -33,10 +33,8 @@ def voc(tracks: list[np.ndarray]) -> np.ndarray:
 
 def gmm(tracks: list[np.ndarray]) -> np.ndarray:
     """Diagonal mixtures, under a symmetric KL divergence estimated on each track's own frames."""
-    everything, ends = (
-        np.concatenate(tracks).astype(float),
-        np.cumsum([len(frames) for frames in tracks]),
-    )
+    everything = np.concatenate(tracks).astype(float)
+    ends = np.cumsum([len(frames) for frames in tracks])
     mixture = GaussianMixture(_COMPONENTS, covariance_type="diag", reg_covar=1e-2, random_state=0)
     fits = (mixture.fit(frames.astype(float)).score_samples(everything) for frames in tracks)
     likelihood = np.array(

@@ -83,10 +83,8 @@ def cold_start(collection: Collection, axes) -> str:
             for seed in range(_DRAWS):
                 tagged = collection.tagged_at_random(1 - cold, seed)
                 found = collection.recommended(similarity_of(collection.fit(method, tagged)))
-                counts, warm = (
-                    (collection.artist_tags > 0).sum(axis=1) * tagged,
-                    tagged[collection.artist_of],
-                )
+                counts = (collection.artist_tags > 0).sum(axis=1) * tagged
+                warm = tagged[collection.artist_of]
                 lesser = counts[found] < counts[collection.artist_of, None]
                 draws.append(
                     [
@@ -117,11 +115,9 @@ def cold_start(collection: Collection, axes) -> str:
 
 def pseudo_tags(collection: Collection, axes) -> str:
     """Tags are by artist, so a clip's neighbours are by other artists."""
-    sound, tags, artist_of = (
-        thesis.mfs_lsa(collection.vectors["mfs"]),
-        collection.tags(True),
-        collection.artist_of,
-    )
+    sound = thesis.mfs_lsa(collection.vectors["mfs"])
+    tags = collection.tags(True)
+    artist_of = collection.artist_of
     similarity = np.where(artist_of[:, None] == artist_of, -9, sound @ sound.T)
     order = np.argsort(-similarity, axis=1)[:, : -np.bincount(artist_of).max()]
     nearest = order[:, : thesis.NEIGHBOURS]

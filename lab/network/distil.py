@@ -24,11 +24,9 @@ def distil(examples: list[Example], work: Path, *, steps: int) -> Student:
     matrices = [p for p in student.parameters() if p.ndim > 1 and p is not student.output.weight]
     others = [p for p in student.parameters() if all(p is not matrix for matrix in matrices)]
     adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0.01, fused=True)
-    momenta, first, checkpoint = (
-        [torch.zeros_like(matrix) for matrix in matrices],
-        0,
-        work / "student.pt",
-    )
+    momenta = [torch.zeros_like(matrix) for matrix in matrices]
+    first = 0
+    checkpoint = work / "student.pt"
     if checkpoint.exists():
         weights, adam_state, momenta, first = torch.load(checkpoint)
         student.load_state_dict(weights)

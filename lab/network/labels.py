@@ -129,10 +129,8 @@ def catalogue_labels(candidate: Candidate, clips: list[Clip]) -> np.ndarray:
     if pattern := candidate.genres or candidate.moods:
         words = [clip.genres if candidate.genres else clip.moods for clip in clips]
         hits = np.array([any(re.search(pattern, word.lower()) for word in own) for own in words])
-        sources, labelled = (
-            np.array([clip.source for clip in clips]),
-            np.array(list(map(bool, words))),
-        )
+        sources = np.array([clip.source for clip in clips])
+        labelled = np.array(list(map(bool, words)))
         for source in np.unique(sources):
             rows = (sources == source) & labelled
             if hits[rows].sum() >= 4:

@@ -12,6 +12,7 @@ from musrec_desktop.text import clock
 
 if TYPE_CHECKING:
     from musrec_desktop.library.database import Library
+    from musrec_desktop.library.known_tags import Tag
 
 
 @click.command("list", context_settings={"ignore_unknown_options": True})
@@ -68,30 +69,22 @@ def tags(
     for track in tracks:
         found = advisor.tags(track, count)
         if as_json:
-            entries = [
-                {
-                    "name": t.name,
-                    "weight": round(t.weight, 2),
-                    "source": t.source,
-                    "doubted": t.doubted,
-                }
-                for t in found
-            ]
-            print_json([{"path": os.fsdecode(track.path), "tags": entries}])
+            print_json([{"path": os.fsdecode(track.path), "tags": list(map(_tag_entry, found))}])
+        elif found:
+            click.echo(track.headline)
+            print_table(["Tag", "Weight", "Source"], map(_tag_cells, found))
         else:
-            click.echo(track.headline + ("" if found else ": no tags"))
-            if found:
-                print_table(
-                    ["Tag", "Weight", "Source"],
-                    (
-                        [
-                            t.name,
-                            f"{t.weight:6.0f}",
-                            t.source + ", but does not sound like it" * t.doubted,
-                        ]
-                        for t in found
-                    ),
-                )
+            click.echo(f"{track.headline}: no tags")
+
+
+def _tag_entry(tag: "Tag") -> dict[str, object]:
+    weight = round(tag.weight, 2)
+    return {"name": tag.name, "weight": weight, "source": tag.source, "doubted": tag.doubted}
+
+
+def _tag_cells(tag: "Tag") -> list[str]:
+    doubt = ", but does not sound like it" if tag.doubted else ""
+    return [tag.name, f"{tag.weight:6.0f}", tag.source + doubt]
 
 
 COMMANDS = [list_tracks, tags]

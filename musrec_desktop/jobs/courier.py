@@ -23,12 +23,10 @@ class Courier:
         fail: Callable[[Exception], None],
     ) -> None:
         """The callbacks run on the thread. `tags_arrived` follows a hurried track's tags."""
-        self._library, self._report, self._tags_arrived, self._fail = (
-            library,
-            report,
-            tags_arrived,
-            fail,
-        )
+        self._library = library
+        self._report = report
+        self._tags_arrived = tags_arrived
+        self._fail = fail
         self._urgent: deque[Track] = deque(maxlen=2)
         self._playing: deque[Track] = deque(maxlen=1)
         self._wanted, self._running = threading.Event(), threading.Event()

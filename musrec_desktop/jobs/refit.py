@@ -52,12 +52,8 @@ def needs_refit(library: Library, method: str) -> bool:
     if revision is None:
         return True
     _, changed, tags_changed = changes_since(library, revision)
-    few = (
-        min(_MOST_PATCHED, _PATCHED_SHARE * library.value("SELECT count(*) FROM tracks"))
-        if method == "best"
-        else 0
-    )
-    return tags_changed or len(changed) > few
+    few = min(_MOST_PATCHED, _PATCHED_SHARE * library.value("SELECT count(*) FROM tracks"))
+    return tags_changed or len(changed) > (few if method == "best" else 0)
 
 
 def refit_if_needed(library: Library, method: str) -> None:

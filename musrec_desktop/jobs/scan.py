@@ -119,11 +119,10 @@ class Scan:
         root_paths = {root.id: root.path for root in all_roots(self._library)}
         excluded_paths = excluded_folders(self._library)
         for track in absent:
-            excluded = (root_paths.get(track.root_id, b"") + track.relative).startswith(
-                excluded_paths
-            )
+            path = root_paths.get(track.root_id, b"") + track.relative
+            excluded = path.startswith(excluded_paths)
             presence: inventory.Presence = "excluded" if excluded else "missing"
-            if track.presence != presence and track[:2] not in self._growing:
+            if track.presence != presence and (track.root_id, track.relative) not in self._growing:
                 inventory.set_presence(self._library, [track.id], presence)
 
 

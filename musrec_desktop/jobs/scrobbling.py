@@ -20,10 +20,9 @@ def send_outbox(library: Library, lastfm: LastFm) -> int:
     """Returns how many were sent. A failure leaves the rest for next time."""
     messages = outbox.waiting(library)
     plays = [message for message in messages if message.action == "scrobble"]
-    outbox.remove(
-        library, [play for play in plays if play.started_at < time.time() - _OLDEST_SECONDS]
-    )
-    plays = [play for play in plays if play.started_at >= time.time() - _OLDEST_SECONDS]
+    oldest = time.time() - _OLDEST_SECONDS
+    outbox.remove(library, [play for play in plays if play.started_at < oldest])
+    plays = [play for play in plays if play.started_at >= oldest]
     for start in range(0, len(plays), _BATCH):
         _scrobble(library, lastfm, plays[start : start + _BATCH])
     loves = [message for message in messages if message.action != "scrobble"]

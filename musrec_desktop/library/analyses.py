@@ -84,7 +84,6 @@ def read_vectors(
     while batch := stored.fetchmany(5000):
         track_ids, *columns = zip(*batch, strict=True)
         for matrix, blobs in zip(vectors.values(), columns, strict=True):
-            matrix[ids.searchsorted(track_ids)] = np.frombuffer(
-                b"".join(blobs), _STORED_AS
-            ).reshape(len(batch), -1)
+            values = np.frombuffer(b"".join(blobs), _STORED_AS)
+            matrix[ids.searchsorted(track_ids)] = values.reshape(len(batch), -1)
     return vectors

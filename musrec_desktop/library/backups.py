@@ -24,9 +24,8 @@ def backups(path: Path) -> list[Path]:
 def back_up_if_due(library: Library) -> None:
     """A damaged library is never copied, or it would push out the good copies."""
     daily = [copy for copy in backups(library.path) if copy.name.startswith("daily-")]
-    if (daily and time.time() - daily[0].stat().st_mtime < _SECONDS_APART) or not library.value(
-        "SELECT 1 FROM tracks"
-    ):
+    has_recent = daily and time.time() - daily[0].stat().st_mtime < _SECONDS_APART
+    if has_recent or not library.value("SELECT 1 FROM tracks"):
         return
     if library.value("PRAGMA quick_check(1)") != "ok":
         raise DamagedLibraryError(library.path)
@@ -40,10 +39,9 @@ def back_up_if_due(library: Library) -> None:
 
 def is_in_use(path: Path) -> bool:
     """Whether a window or a command has the library open."""
+    address = f"{path.absolute().as_uri()}?mode=rw"
     try:
-        with closing(
-            sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=0)
-        ) as db:
+        with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:
             db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY

@@ -56,9 +56,8 @@ class Library:
     def db(self) -> Database:
         if not hasattr(self._local, "db"):
             # WAL needs to make files beside the library, unless nothing can change it.
-            frozen = not os.access(self.path.parent, os.W_OK) and not os.path.exists(
-                f"{self.path}-wal"
-            )
+            has_log = os.path.exists(f"{self.path}-wal")
+            frozen = not has_log and not os.access(self.path.parent, os.W_OK)
             address = f"{self.path.absolute().as_uri()}?immutable={frozen:d}"
             connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
             connection.execute("PRAGMA foreign_keys = ON")

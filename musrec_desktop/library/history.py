@@ -9,19 +9,12 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.kinds import song_name
 from musrec_desktop.library.tracks import Opinion, tracks_by_id
 
-_PLAYED_AFTER_SECONDS = 240
-
 
 class Listen(NamedTuple):
     track_id: int
     started_at: int  # seconds since 1970, UTC
     played: bool  # or else skipped
     chosen: bool = True  # by the owner, or else recommended
-
-
-def counts_as_played(seconds_heard: float, duration: float) -> bool:
-    """Half the track or four minutes, which is also Last.fm's rule."""
-    return duration > 0 and seconds_heard >= min(duration / 2, _PLAYED_AFTER_SECONDS)
 
 
 def record_listen(library: Library, listen: Listen) -> None:

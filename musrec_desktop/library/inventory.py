@@ -30,8 +30,7 @@ def stored_files(library: Library) -> dict[tuple[int, bytes], StoredFile]:
     """By root id and relative path."""
     rows = library.rows(
         "SELECT root_id, path, size, modified_ns, id, presence, duration, encoding, digest, "
-        "complete "
-        "FROM tracks LEFT JOIN analyses ON track_id = id"
+        "complete FROM tracks LEFT JOIN analyses ON track_id = id"
     )
     return {row[:2]: StoredFile._make(row) for row in rows}
 
@@ -48,8 +47,8 @@ def update_track(library: Library, track_id: int, file: FoundFile, metadata: Met
     """Give a track this file. Any other track that had the path goes missing."""
     with library.writing() as db:
         db.execute(
-            "UPDATE tracks SET presence = 'missing', path = CAST(path || ' (replaced ' || id || "
-            "')' AS BLOB) "
+            "UPDATE tracks SET presence = 'missing', "
+            "path = CAST(path || ' (replaced ' || id || ')' AS BLOB) "
             "WHERE root_id = ? AND path = ? AND id != ?",
             [file.root.id, file.relative, track_id],
         )

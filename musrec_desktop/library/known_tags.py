@@ -82,9 +82,8 @@ class TagBook:
 
     def _genres(self, track: Track) -> Iterator[Tag]:
         """A genre that musrec wrote is no evidence; the one that it replaced still is."""
-        for genre in self._own_genres.get(
-            (track.id, track.genre_lines), track.genre_lines
-        ).splitlines():
+        lines = self._own_genres.get((track.id, track.genre_lines), track.genre_lines)
+        for genre in lines.splitlines():
             if tag_name(genre).key not in _own_name(track.artist):
                 yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
 

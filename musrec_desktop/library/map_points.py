@@ -8,9 +8,8 @@ from musrec_desktop.library.database import Library
 
 def read_points(library: Library) -> tuple[Ints, Floats]:
     """Track ids in order, and their (x, y)."""
-    rows = np.array(library.rows("SELECT * FROM map_points ORDER BY track_id").fetchall()).reshape(
-        -1, 3
-    )
+    stored = library.rows("SELECT * FROM map_points ORDER BY track_id").fetchall()
+    rows = np.array(stored).reshape(-1, 3)
     return rows[:, 0].astype(np.int64), rows[:, 1:].astype(np.float32)
 
 

@@ -23,11 +23,8 @@ def give_verdicts(library: Library, verdicts: Iterable[Verdict]) -> list[Verdict
             if not 0 < len(name) <= MAX_TAG_LENGTH:
                 raise UserError(f"A tag must have from 1 to {MAX_TAG_LENGTH} characters")
             where, place = "WHERE track_id = ? AND key = ?", [track_id, key]
-            undoing.append(
-                Verdict(
-                    track_id, name, library.value(f"SELECT accepted FROM owner_tags {where}", place)
-                )
-            )
+            earlier = library.value(f"SELECT accepted FROM owner_tags {where}", place)
+            undoing.append(Verdict(track_id, name, earlier))
             db.execute(f"DELETE FROM owner_tags {where}", place)
             if accepted is not None:
                 db.execute(

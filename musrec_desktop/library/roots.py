@@ -32,14 +32,13 @@ def add_root(library: Library, path: Path) -> None:
         if any(root.holds(resolved) for root in known):
             return
         _check_is_music(path)
-        added = Root(
-            db.execute("INSERT INTO roots (path) VALUES (?)", [resolved]).lastrowid or 0, resolved
-        )
+        root_id = db.execute("INSERT INTO roots (path) VALUES (?)", [resolved]).lastrowid or 0
+        added = Root(root_id, resolved)
         for inner in known:
             if added.holds(inner.path):
                 db.execute(
-                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) WHERE "
-                    "root_id = ?",
+                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) "
+                    "WHERE root_id = ?",
                     [added.id, inner.path.removeprefix(resolved), inner.id],
                 )
                 remove_root(library, inner)

@@ -22,16 +22,11 @@ def record_write(
     library: Library, batch: int, track: Track, genre: str, replaced: list[str]
 ) -> int:
     with library.writing() as db:
-        own_lines = own_genres(library, track.id).get(
-            (track.id, track.genre_lines), track.genre_lines
-        )
+        earlier = own_genres(library, track.id)
+        own_lines = earlier.get((track.id, track.genre_lines), track.genre_lines)
         values = [batch, track.id, genre, json.dumps(replaced), own_lines]
-        return (
-            db.execute(
-                "INSERT INTO written_genres VALUES (NULL, ?, ?, ?, ?, ?, 0)", values
-            ).lastrowid
-            or 0
-        )
+        added = db.execute("INSERT INTO written_genres VALUES (NULL, ?, ?, ?, ?, ?, 0)", values)
+        return added.lastrowid or 0
 
 
 def mark_undone(library: Library, written_id: int) -> None:

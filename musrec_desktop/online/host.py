@@ -44,15 +44,12 @@ class Host:
                     body = self._read(reply)
             except httpx2.HTTPError as error:
                 raise self.unavailable("could not be reached") from error
-            if (
-                reply.status_code == httpx2.codes.TOO_MANY_REQUESTS
-                or reply.headers.get("X-RateLimit-Remaining") == "0"
-            ):
-                asked = reply.headers.get("X-RateLimit-Reset-In") or reply.headers.get(
-                    "Retry-After", ""
-                )
+            too_many = reply.status_code == httpx2.codes.TOO_MANY_REQUESTS
+            if too_many or reply.headers.get("X-RateLimit-Remaining") == "0":
+                headers = reply.headers
+                asked = headers.get("X-RateLimit-Reset-In") or headers.get("Retry-After", "")
                 self._hold_off(float(asked) if asked.isdecimal() else 0)
-            if reply.status_code == httpx2.codes.TOO_MANY_REQUESTS or reply.is_server_error:
+            if too_many or reply.is_server_error:
                 raise self.unavailable(f"is busy or down (HTTP {reply.status_code})")
             return httpx2.Response(reply.status_code, content=body)
 

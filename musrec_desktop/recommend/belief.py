@@ -26,9 +26,8 @@ def believed_tags(evidence: Evidence) -> Sparse:
     judged = has_any(signs)[tags.indices] & has_any(evidence.sound)[rows]
     strongest = top(signs, SIGNS_PER_TAG)
     strengths, columns = np.take_along_axis(signs, strongest, 1), tags.indices[judged]
-    plausibility = (
-        strengths[columns] * evidence.built_in[rows[judged, None], strongest[columns]]
-    ).sum(axis=1)
+    heard = evidence.built_in[rows[judged, None], strongest[columns]]
+    plausibility = (strengths[columns] * heard).sum(axis=1)
     tags.data[judged] *= (
         np.clip(plausibility / _PLAUSIBLE, 0, 1) ** 2 * (1 - _LEAST_BELIEF) + _LEAST_BELIEF
     )

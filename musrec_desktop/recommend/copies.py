@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.recommend.fit import Fit
 
 _SECONDS_APART = 2.0
@@ -17,7 +17,7 @@ class Copies:
     def __init__(self, fit: Fit) -> None:
         self._fit = fit
         self._songs: set[int] = set()
-        self._rows, self._durations = np.empty(0, np.int64), np.empty(0, np.float32)
+        self._rows, self._durations = id_array(), np.empty(0, np.float32)
 
     def add(self, rows: Ints) -> None:
         self._songs.update(self._fit.trait("song")[rows].tolist())

@@ -45,9 +45,8 @@ def place_beside(points: Floats, landmarks: Floats, landmark_spots: Floats) -> F
         weights = np.exp(-((apart / _CLOSE) ** 2)) / np.arange(1, nearest.shape[1] + 1)
         spots[rows] = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), nearest)
     scatter = 0.2 / np.sqrt(len(landmarks) + 100)  # so that no track hides another
-    return spots + np.random.default_rng(len(points)).normal(0, scatter, spots.shape).astype(
-        np.float32
-    )
+    spots += np.random.default_rng(len(points)).normal(0, scatter, spots.shape)
+    return spots
 
 
 def regions(fit: Fit, rows: Ints, spots: Floats, count: int) -> tuple[list[Region], Ints]:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, id_array
+from musrec_desktop.recommend.clustering import clusters
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import clusters, unit
+from musrec_desktop.recommend.linear import unit
 from musrec_desktop.recommend.mixing import Mix
 
 _MOST_KINDS = 5
@@ -25,7 +26,7 @@ class Pick(NamedTuple):
 @dataclass(frozen=True)
 class Steering:
     tags: dict[int, int] = field(default_factory=dict)  # by column: 1 for more, -1 for less
-    away_from: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    away_from: Ints = field(default_factory=id_array)
     familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
 
 

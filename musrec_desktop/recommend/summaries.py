@@ -20,7 +20,6 @@ def nearest_groups(
     members = np.fromiter(chain.from_iterable(groups), np.int64)
     group_of = np.repeat(np.arange(len(groups)), list(map(len, groups)))[np.isin(members, fit.ids)]
     totals = np.bincount(group_of, scores[fit.rows_of(members)], len(groups))
-    means = (totals / np.maximum(1, np.bincount(group_of, minlength=len(groups)))).astype(
-        np.float32
-    )
+    sizes = np.bincount(group_of, minlength=len(groups))
+    means = (totals / np.maximum(1, sizes)).astype(np.float32)
     return [index for index in top(means, count).tolist() if means[index] > 0]

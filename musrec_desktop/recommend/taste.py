@@ -3,8 +3,9 @@
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.clustering import clusters
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import clusters, top, unit
+from musrec_desktop.recommend.linear import top, unit
 
 _ALPHA, _EPSILON = 10.0, 1.0
 _LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5

@@ -3,7 +3,8 @@
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints, Sparse
-from musrec_desktop.recommend.linear import clusters, unit
+from musrec_desktop.recommend.clustering import clusters
+from musrec_desktop.recommend.linear import unit
 
 _EXAMPLES_KEPT = 6  # for each tag and verdict
 _UNLIKE, _ALIKE = 0.45, 0.9  # cosines between sound vectors
@@ -21,9 +22,8 @@ def lessons(sound: Floats, verdicts: Sparse) -> tuple[Floats, Floats]:
             if len(examples := examples[examples.any(axis=1)]):
                 kinds = clusters(examples, _EXAMPLES_KEPT, alike=0.75)
                 sounds += [unit(examples[kind].mean(axis=0, keepdims=True)) for kind in kinds]
-                meanings += [
-                    (column, verdict * len(examples) / (len(examples) + _HALF_SURE))
-                ] * len(kinds)
+                sureness = len(examples) / (len(examples) + _HALF_SURE)
+                meanings += [(column, verdict * sureness)] * len(kinds)
     return np.vstack(sounds), np.array(meanings, np.float32).reshape(-1, 2)
 
 
@@ -35,6 +35,5 @@ def apply_lessons(
     for column in np.unique(meanings[:, 0]):
         own, at = likeness[meanings[:, 0] == column], columns.searchsorted(column)
         given, rejected = own.max(axis=0, initial=0), -own.min(axis=0, initial=0)
-        strengths[:, at] = np.maximum(strengths[:, at], given) * (
-            1 - np.where(rejected > given, rejected, 0)
-        )
+        doubt = np.where(rejected > given, rejected, 0)
+        strengths[:, at] = np.maximum(strengths[:, at], given) * (1 - doubt)

@@ -46,9 +46,7 @@ def propose(advisor: Advisor, tracks: Sequence[Track]) -> list[Change]:
     for track in tracks:
         tags = [tag for tag in advisor.tags(track, 10) if _is_genre(tag)] if track.available else []
         if tag := min(tags, key=lambda tag: tag.source == INFERRED, default=None):
-            genre = re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), tag.name).replace(
-                " And ", " and "
-            )
+            genre = re.sub(r"\b(?!and\b)[a-z]", lambda letter: letter[0].upper(), tag.name)
             if tag.key != tag_name(track.genre_lines).key:
                 changes.append(Change(track, genre, tag.source == INFERRED))
     return changes

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.library.known_tags import Tag
 from musrec_desktop.service.wishes import Wishes
 
@@ -30,7 +28,7 @@ class Listing:
     """Tracks in their natural order, or cards that lead to them."""
 
     title: str
-    ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    ids: Ints = field(default_factory=id_array)
     cards: list[Card] | None = None
     subtitle: str = ""
     empty: str = "Nothing here yet"

@@ -66,9 +66,8 @@ class _Finder:
         if "://" in entry:
             return None
         for spelling in (entry, entry.replace("\\", "/")):
-            if track_id := self._by_path.get(
-                os.path.normpath(os.path.join(self._folder, spelling))
-            ):
+            path = os.path.normpath(os.path.join(self._folder, spelling))
+            if track_id := self._by_path.get(path):
                 return track_id
         endings = _endings(entry)
         # A name like "01.mp3" says too little, unless it is all that the entry gives.

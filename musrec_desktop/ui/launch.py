@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication
 from musrec_desktop.errors import DamagedLibraryError, UserError
 from musrec_desktop.library.backups import restore
 from musrec_desktop.library.database import Library, default_path
-from musrec_desktop.ui import single_instance, theme
+from musrec_desktop.ui.desktop import single_instance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
-from musrec_desktop.ui.widgets import having
+from musrec_desktop.ui.kit import theme
+from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.window import Window
 
 # Each call from Qt into Python waits this long at most for a busy thread; the default is 5 ms.
@@ -65,7 +66,7 @@ def _open_library(path: Path) -> Library:
 
 def _join_desktop(window: Window) -> None:
     if sys.platform == "linux":
-        from musrec_desktop.ui.mpris import Mpris
+        from musrec_desktop.ui.desktop.mpris import Mpris
 
         Mpris(window)
 

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from musrec_desktop.recommend.names import METHODS
 from musrec_desktop.service.places import Place
-from musrec_desktop.ui import playlist_editing
+from musrec_desktop.ui.commands import playlist_editing
 from musrec_desktop.ui.commands.tagging import undo_writing
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.radio import TAKES_OVER
-from musrec_desktop.ui.sidebar import PLACES
-from musrec_desktop.ui.widgets import action
+from musrec_desktop.ui.kit.controls import action
+from musrec_desktop.ui.panels.sidebar import PLACES
+from musrec_desktop.ui.state.radio import TAKES_OVER
 
 if TYPE_CHECKING:
     from musrec_desktop.ui.window import Window
@@ -27,17 +27,13 @@ van den Oord, Dieleman and Schrauwen."""
 
 
 def build_menus(window: "Window") -> None:
-    context, files, playback, browser = (
-        window.context,
-        window.files,
-        window.playback,
-        window.browser,
-    )
+    context = window.context
+    files = window.files
+    playback = window.playback
+    browser = window.browser
     store, make = context.store, partial(action, window)
-    undo, redo = (
-        context.edits.createUndoAction(window),
-        context.edits.createRedoAction(window),
-    )
+    undo = context.edits.createUndoAction(window)
+    redo = context.edits.createRedoAction(window)
     undo.setShortcuts(_Standard.Undo)
     redo.setShortcuts(_Standard.Redo)
     columns = QMenu("Columns", window)

@@ -9,23 +9,24 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedW
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.health import Health, health
-from musrec_desktop.ui import icons
-from musrec_desktop.ui.browser import Browser
 from musrec_desktop.ui.commands.discovery import discovery_commands
 from musrec_desktop.ui.commands.files import FileCommands
 from musrec_desktop.ui.commands.playback import PlaybackCommands
 from musrec_desktop.ui.commands.selection import SelectionCommands
 from musrec_desktop.ui.commands.tagging import tagging_commands
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.error_reports import ErrorReporter
+from musrec_desktop.ui.kit import icons
+from musrec_desktop.ui.kit.layouts import boxed, column, rule
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.kit.toast import Toast
 from musrec_desktop.ui.menus import build_menus
-from musrec_desktop.ui.now_playing import NowPlaying
-from musrec_desktop.ui.player_bar import PlayerBar
-from musrec_desktop.ui.queue_panel import QueuePanel
-from musrec_desktop.ui.sidebar import Sidebar
-from musrec_desktop.ui.toast import Toast
-from musrec_desktop.ui.welcome import Welcome
-from musrec_desktop.ui.widgets import boxed, column, having, rule
+from musrec_desktop.ui.panels.browser import Browser
+from musrec_desktop.ui.panels.now_playing import NowPlaying
+from musrec_desktop.ui.panels.player_bar import PlayerBar
+from musrec_desktop.ui.panels.queue_panel import QueuePanel
+from musrec_desktop.ui.panels.sidebar import Sidebar
+from musrec_desktop.ui.panels.welcome import Welcome
+from musrec_desktop.ui.state.context import Context
 
 
 class Window(QMainWindow):
@@ -40,10 +41,8 @@ class Window(QMainWindow):
         self.sidebar, self.browser = Sidebar(context), Browser(context)
         self.playback = PlaybackCommands(context, self.browser.page.play_button.click)
         self.now_playing, self.queue = NowPlaying(context), QueuePanel(context)
-        self.player_bar, self.welcome = (
-            PlayerBar(context, self.playback),
-            Welcome(self.files.add_folder),
-        )
+        self.player_bar = PlayerBar(context, self.playback)
+        self.welcome = Welcome(self.files.add_folder)
         self._lay_out()
         self.toast = Toast(self)
         build_menus(self)

@@ -60,11 +60,9 @@ def test_moving_renaming_and_retagging_at_once_keeps_the_track(folder, empty_lib
 
 
 def test_two_files_that_swap_names_keep_their_tracks(folder, empty_library, scan):
-    before, first, second = (
-        state(empty_library),
-        folder / "Calm A/calm0.flac",
-        folder / "Calm A/calm1.flac",
-    )
+    before = state(empty_library)
+    first = folder / "Calm A/calm0.flac"
+    second = folder / "Calm A/calm1.flac"
     first.rename(folder / "spare")
     second.rename(first)
     (folder / "spare").rename(second)
@@ -220,10 +218,8 @@ def test_a_new_model_analyses_again_and_loses_nothing(folder, empty_library, sca
 def test_ids_follow_the_music_through_any_file_operations(
     folder, empty_library, scan, tmp_path, seed
 ):
-    rng, ids = (
-        random.Random(seed),
-        {title: track_id for title, (track_id, _) in state(empty_library).items()},
-    )
+    rng = random.Random(seed)
+    ids = {title: track_id for title, (track_id, _) in state(empty_library).items()}
     where = {track.title: os.fsdecode(track.path) for track in all_tracks(empty_library)}
     spots = [
         *where.values(),

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from musrec_desktop.jobs import scrobbling
-from musrec_desktop.library.history import Listen, counts_as_played, record_listen, set_opinions
+from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.outbox import waiting
 from musrec_desktop.library.tracks import Opinion
 from musrec_desktop.online.credentials import Credentials, load_credentials
@@ -23,18 +23,9 @@ def signed_in(library):
     return LastFm(load_credentials())
 
 
-@pytest.mark.parametrize(
-    ("heard", "duration", "counts"), [(99, 200, False), (100, 200, True), (240, 3600, True)]
-)
-def test_a_play_is_half_the_track_or_four_minutes(heard, duration, counts):
-    assert counts_as_played(heard, duration) == counts
-
-
 def test_only_what_the_rules_allow_is_sent_and_only_after_signing_in(empty_library, service):
-    song, jingle = (
-        shelve(empty_library, "Song", "Band", duration=200),
-        shelve(empty_library, "Jingle", "Band", duration=30),
-    )
+    song = shelve(empty_library, "Song", "Band", duration=200)
+    jingle = shelve(empty_library, "Jingle", "Band", duration=30)
     record_listen(empty_library, Listen(song.id, NOW - 9, played=True))
     client = signed_in(empty_library)
     for listen in [
@@ -81,10 +72,8 @@ def test_signing_in_waits_for_approval_and_signing_out_forgets(empty_library, se
 
 
 def test_the_users_top_and_loved_tracks_start_for_you(library, service):
-    service.top_tracks, service.loved = (
-        [("HARSH A", "Harsh Song 0 - Remastered", 30)],
-        {("Harsh B", "harsh song 2")},
-    )
+    service.top_tracks = [("HARSH A", "Harsh Song 0 - Remastered", 30)]
+    service.loved = {("Harsh B", "harsh song 2")}
     scrobbling.refresh_taste(library, signed_in(library))
     advisor = advisor_for(library)
     mixes = {

@@ -8,11 +8,9 @@ from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 
 def test_a_crash_or_a_hang_costs_only_its_own_call():
     with WorkerPool() as pool:
-        crash, hang, fine = (
-            pool.submit(os._exit, 1),
-            pool.submit(time.sleep, 600, seconds=0.2),
-            pool.submit(abs, -3),
-        )
+        crash = pool.submit(os._exit, 1)
+        hang = pool.submit(time.sleep, 600, seconds=0.2)
+        fine = pool.submit(abs, -3)
         with pytest.raises(WorkerLostError, match="crashed"):
             crash.result()
         with pytest.raises(WorkerLostError, match=r"more than 0\.2 s"):

@@ -64,10 +64,8 @@ def test_id3_2_3_with_its_utf_16_is_read(tmp_path):
 def test_id3_2_2_and_id3_1_are_read(tmp_path):
     path = write_audio(tmp_path / "a.mp3", SAMPLES, options={"id3v2_version": "0"})
     mutagen.File(path).delete()
-    audio, old = (
-        path.read_bytes(),
-        b"TAG" + b"".join(t.ljust(30, b"\0") for t in (b"x", b"y", b"z")),
-    )
+    audio = path.read_bytes()
+    old = b"TAG" + b"".join(t.ljust(30, b"\0") for t in (b"x", b"y", b"z"))
     old = (old + b"1987").ljust(127, b"\0") + b"\x11"
     path.write_bytes(audio + old)
     assert read(path)[:5] == ("x", "y", "z", "", "Rock")

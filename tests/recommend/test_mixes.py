@@ -36,11 +36,9 @@ def similar(fit, seeds, count=20, steering=None, **rules):
 @given(st.integers(0, 10**6), st.integers(8, 40))
 def test_the_mix_rules_hold_for_any_library(seed, artist_count):
     rng = np.random.default_rng(seed)
-    artists, songs, playable = (
-        rng.integers(artist_count, size=240),
-        rng.integers(150, size=240),
-        rng.random(240) < 0.8,
-    )
+    artists = rng.integers(artist_count, size=240)
+    songs = rng.integers(150, size=240)
+    playable = rng.random(240) < 0.8
     rows = similar(
         made_up_fit(EVIDENCE, "mfs", artist=artists, song=songs, playable=playable), [0], 30
     )

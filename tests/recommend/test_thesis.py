@@ -33,10 +33,8 @@ def test_concat_lsa_agrees_with_a_full_svd():
     evidence = made_up_evidence()
     s = np.hstack([unit(evidence.mfs), unit(evidence.tags.toarray())])
     u, sigma, _ = np.linalg.svd(s, full_matrices=False)
-    exact, fast = (
-        unit((u * sigma)[:, :6]),
-        thesis.concat_lsa(evidence.mfs, evidence.tags, concepts=6),
-    )
+    exact = unit((u * sigma)[:, :6])
+    fast = thesis.concat_lsa(evidence.mfs, evidence.tags, concepts=6)
     np.testing.assert_allclose(fast @ fast.T, exact @ exact.T, atol=2e-3)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
 from musrec_desktop.service.places import Place
-from musrec_desktop.ui import theme
+from musrec_desktop.ui.kit import theme
 from musrec_desktop.ui.window import Window
 
 PATIENCE_MS = 60_000

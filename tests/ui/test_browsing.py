@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from musrec_desktop.ui.sidebar import PLACES
+from musrec_desktop.ui.panels.sidebar import PLACES
 from tests.audio import retag, sound, write_audio
 
 

@@ -6,7 +6,7 @@ from musrec_desktop.service.places import Place
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.wishes import Wishes
 from musrec_desktop.ui.commands.selection import SelectionCommands
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.state.context import Context
 
 _JOURNEY_LENGTH = 12
 

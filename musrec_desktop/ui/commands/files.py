@@ -8,9 +8,9 @@ from musrec_desktop.library.formats import AUDIO_SUFFIXES
 from musrec_desktop.library.m3u import PLAYLIST_SUFFIXES
 from musrec_desktop.library.tracks import Track, find_track
 from musrec_desktop.service import tag_files
-from musrec_desktop.ui import playlist_editing
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.commands import playlist_editing
 from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.state.context import Context
 
 
 class FileCommands:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from musrec_desktop.library.history import set_opinions
 from musrec_desktop.library.tracks import Opinion
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.state.context import Context
 
 
 def toggle_opinion(context: Context, ids: Sequence[int], opinion: Opinion) -> None:

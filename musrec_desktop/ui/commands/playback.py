@@ -5,10 +5,10 @@ from functools import partial
 
 from musrec_desktop.library.tracks import Opinion
 from musrec_desktop.service.play_queue import PlayQueue, Repeat
-from musrec_desktop.ui import icons
 from musrec_desktop.ui.commands.opinions import toggle_opinion
-from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.widgets import action
+from musrec_desktop.ui.kit import icons
+from musrec_desktop.ui.kit.controls import action
+from musrec_desktop.ui.state.context import Context
 
 _NEXT_REPEAT: dict[Repeat, Repeat] = {"off": "all", "all": "one", "one": "off"}
 _SEEK_MS, _VOLUME_STEP = 10_000, 0.05

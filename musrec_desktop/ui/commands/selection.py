@@ -13,12 +13,13 @@ from musrec_desktop.library.subjects import main_artist
 from musrec_desktop.library.tracks import Opinion, Track
 from musrec_desktop.service.places import Place
 from musrec_desktop.text import counted
-from musrec_desktop.ui import playlist_editing
+from musrec_desktop.ui.commands import playlist_editing
 from musrec_desktop.ui.commands.opinions import toggle_opinion
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.kit.controls import Keys, action, popup_menu
+from musrec_desktop.ui.kit.labels import menu_text
 from musrec_desktop.ui.pages.card_grid import CardGrid
-from musrec_desktop.ui.track_list import TrackList
-from musrec_desktop.ui.widgets import Keys, action, menu_text, popup_menu
+from musrec_desktop.ui.parts.track_list import TrackList
+from musrec_desktop.ui.state.context import Context
 
 
 class SelectionCommands:

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
-from musrec_desktop.ui import tag_editing
+from musrec_desktop.ui.commands import tag_editing
 from musrec_desktop.ui.commands.selection import SelectionCommands
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.state.context import Context
 
 
 def tagging_commands(context: Context, selection: SelectionCommands) -> list[QAction]:

@@ -18,8 +18,10 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.ui.store import Store
-from musrec_desktop.ui.widgets import Part, Text, column, having
+from musrec_desktop.ui.kit.labels import Text
+from musrec_desktop.ui.kit.layouts import Part, column
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.store import Store
 
 Result = TypeVar("Result")
 
@@ -81,10 +83,8 @@ def ask_text(
     text: str = "",
     choices: Sequence[str] = (),
 ) -> None:
-    dialog, field = (
-        Dialog(parent, title),
-        having(QLineEdit(text, maxLength=200), accessibleName=title),
-    )
+    dialog = Dialog(parent, title)
+    field = having(QLineEdit(text, maxLength=200), accessibleName=title)
     completer = QCompleter(list(choices), field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     field.setCompleter(completer)

@@ -9,11 +9,14 @@ from musrec_desktop.library.blind_ratings import Rating, add_ratings
 from musrec_desktop.service import blind_test
 from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
 from musrec_desktop.service.loudness import replay_gain
-from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.deck import Deck
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.widgets import STRETCH, Line, Text, boxed, button, column, having, row
+from musrec_desktop.ui.kit.controls import button
+from musrec_desktop.ui.kit.labels import Line, Text
+from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.deck import Deck
 
 
 class RatingRow(QWidget):

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QComboBox
 
 from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.service import text_repair
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.widgets import Text, having
+from musrec_desktop.ui.kit.labels import Text
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 _PREVIEWED = 30
 
@@ -32,10 +33,8 @@ class RepairTextDialog(Dialog):
         self._preview()
 
     def _preview(self) -> None:
-        tracks, encoding = (
-            self._store.snapshot.catalogue.select(self._ids[:_PREVIEWED]),
-            self.encodings.currentData(),
-        )
+        tracks = self._store.snapshot.catalogue.select(self._ids[:_PREVIEWED])
+        encoding = self.encodings.currentData()
         self.ask(self._store, lambda _: text_repair.preview(tracks, encoding), self._show)
 
     def _show(self, found: list[Metadata]) -> None:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import (
 )
 
 from musrec_desktop.errors import describe
-from musrec_desktop.ui.background import Lane
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.widgets import Text
+from musrec_desktop.ui.kit.labels import Text
+from musrec_desktop.ui.state.background import Lane
 
 Result = TypeVar("Result")
 

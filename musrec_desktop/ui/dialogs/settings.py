@@ -15,23 +15,17 @@ from musrec_desktop.library.owner_tags import hidden_names
 from musrec_desktop.library.roots import remove_root
 from musrec_desktop.online.services import TAG_SERVICE, TITLES
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui import tag_editing
-from musrec_desktop.ui.chips import Link
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.commands import tag_editing
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.flow import Flow
-from musrec_desktop.ui.widgets import (
-    Line,
-    action,
-    button,
-    caption,
-    column,
-    having,
-    icon_button,
-    row,
-)
+from musrec_desktop.ui.kit.chips import Link
+from musrec_desktop.ui.kit.controls import action, button, icon_button
+from musrec_desktop.ui.kit.flow import Flow
+from musrec_desktop.ui.kit.labels import Line, caption
+from musrec_desktop.ui.kit.layouts import column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 
 class FolderList(QWidget):
@@ -90,10 +84,8 @@ class SettingsDialog(basic.Dialog):
         self.replaygain.toggled.connect(self._set_replaygain)
         cores = row(Line("Processor cores for listening"), self.cores)
         self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
-        self.fetch, self.scrobble = (
-            button("", self._toggle_fetching),
-            button("", self._toggle_scrobbling),
-        )
+        self.fetch = button("", self._toggle_fetching)
+        self.scrobble = button("", self._toggle_scrobbling)
         online = column(
             Line("Online", bold=True),
             row(self._fetching, self.fetch),
@@ -151,8 +143,8 @@ class SettingsDialog(basic.Dialog):
             self,
             "Forget this folder?",
             f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, "
-            "tags and "
-            "places in playlists are forgotten. If the music has moved, add its new folder first.",
+            "tags and places in playlists are forgotten. If the music has moved, add its new "
+            "folder first.",
             "Forget",
             lambda: self._store.write(partial(remove_root, root=root)),
         )

@@ -11,9 +11,10 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.outbox import SIGNED_IN
 from musrec_desktop.online import services
 from musrec_desktop.online.credentials import Credentials, load_credentials
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs.service import ServiceDialog
-from musrec_desktop.ui.widgets import Text, having, link
+from musrec_desktop.ui.kit.labels import Text, link
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 
 class SignInDialog(ServiceDialog):

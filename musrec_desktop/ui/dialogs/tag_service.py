@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QLineEdit, QRadioButton
 from musrec_desktop.errors import UserError
 from musrec_desktop.online import services
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs.service import ServiceDialog
-from musrec_desktop.ui.widgets import Text, boxed, column, having, link
+from musrec_desktop.ui.kit.labels import Text, link
+from musrec_desktop.ui.kit.layouts import boxed, column
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 
 class TagServiceDialog(ServiceDialog):

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from musrec_desktop.ui.widgets import LEFT, Index, having
+from musrec_desktop.ui.kit.painting import LEFT, Index
+from musrec_desktop.ui.kit.properties import having
 
 
 class TextTable(QTableView):

@@ -10,10 +10,10 @@ from musrec_desktop.service import genre_writing
 from musrec_desktop.service.genre_writing import Change, Outcome
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.widgets import Text
+from musrec_desktop.ui.kit.labels import Text
+from musrec_desktop.ui.state.context import Context
 
 
 class WriteGenresDialog(Dialog):
@@ -95,10 +95,8 @@ def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[
         store.said.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
         context.indexing.rescan()
         if failed:
-            dialog, table = (
-                Dialog(context.window, "Left unchanged"),
-                TextTable("Files left unchanged", ["Track", "Why"]),
-            )
+            dialog = Dialog(context.window, "Left unchanged")
+            table = TextTable("Files left unchanged", ["Track", "Why"])
             table.show_rows([[track.headline, problem] for track, problem in failed])
             dialog.lay_out(
                 Text(f"{counted(len(failed), 'file')} could not be changed."), table, reject="Close"

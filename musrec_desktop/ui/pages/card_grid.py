@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from musrec_desktop.service.places import Card
-from musrec_desktop.ui import theme
-from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.widgets import Index, draw_line, highlight
+from musrec_desktop.ui.kit import theme
+from musrec_desktop.ui.kit.painting import Index, draw_line, highlight
+from musrec_desktop.ui.state.context import Context
 
 _COVER, _SMALL_COVER, _PADDING = 136, 44, 8
 _SYMBOLS = {
@@ -98,10 +98,8 @@ class _CardDelegate(QStyledItemDelegate):
         grid, card = self._grid, self._grid.cards[index.row()]
         painter.save()
         highlight(painter, option)
-        inside, line_height = (
-            option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING),
-            option.fontMetrics.height(),
-        )
+        inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+        line_height = option.fontMetrics.height()
         if grid.is_compact:
             cover, track = QRect(inside.topLeft(), QSize(_SMALL_COVER, _SMALL_COVER)), None
             line = QRect(

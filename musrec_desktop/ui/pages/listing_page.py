@@ -11,28 +11,18 @@ from musrec_desktop.service.places import Place
 from musrec_desktop.service.play_queue import in_random_order, moved
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.views import View
-from musrec_desktop.ui import playlist_editing, tag_editing
-from musrec_desktop.ui.chips import Link
-from musrec_desktop.ui.context import Context
-from musrec_desktop.ui.covers import Cover
-from musrec_desktop.ui.flow import Flow
+from musrec_desktop.ui.commands import playlist_editing, tag_editing
+from musrec_desktop.ui.kit.chips import Link
+from musrec_desktop.ui.kit.controls import action, button, icon_button
+from musrec_desktop.ui.kit.flow import Flow
+from musrec_desktop.ui.kit.labels import Line, Notice, caption, link
+from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.pages.card_grid import CardGrid
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.pages.track_table import TrackTable
-from musrec_desktop.ui.tag_chips import TagChip
-from musrec_desktop.ui.widgets import (
-    STRETCH,
-    Line,
-    Notice,
-    action,
-    boxed,
-    button,
-    caption,
-    column,
-    icon_button,
-    link,
-    row,
-)
+from musrec_desktop.ui.parts.covers import Cover
+from musrec_desktop.ui.parts.tag_chips import TagChip
+from musrec_desktop.ui.state.context import Context
 
 _FORCED_COLUMNS = {"album": {"number": True, "album": False}}
 

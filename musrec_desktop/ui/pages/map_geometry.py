@@ -32,11 +32,9 @@ class Viewport:
     def zoom(self, factor: float, x: float, y: float) -> None:
         """The point (x, y) pixels from the view's centre stays where it is."""
         factor = min(_DEEPEST, max(0.8, self.scale * factor)) / self.scale
-        self.scale, self.x, self.y = (
-            self.scale * factor,
-            x + (self.x - x) * factor,
-            y + (self.y - y) * factor,
-        )
+        self.scale = self.scale * factor
+        self.x = x + (self.x - x) * factor
+        self.y = y + (self.y - y) * factor
 
 
 def dots(

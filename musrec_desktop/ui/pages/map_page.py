@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.mapping import LibraryMap, library_map
 from musrec_desktop.service.places import Place
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.kit.controls import action, icon_button
+from musrec_desktop.ui.kit.labels import Line, Notice
+from musrec_desktop.ui.kit.layouts import column, row
 from musrec_desktop.ui.pages.map_canvas import MapCanvas
 from musrec_desktop.ui.pages.map_geometry import Viewport
-from musrec_desktop.ui.widgets import Line, Notice, action, column, icon_button, row
+from musrec_desktop.ui.state.context import Context
 
 _HELP = "Click to play, scroll to zoom, drag to move, Shift and drag to lasso"
 

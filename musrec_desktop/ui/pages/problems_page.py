@@ -8,9 +8,12 @@ from musrec_desktop.library.inventory import forget_missing
 from musrec_desktop.library.tracks import status_counts
 from musrec_desktop.service.problems import Problem, problems, retry_failed
 from musrec_desktop.text import counted
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs import basic
-from musrec_desktop.ui.widgets import Line, Notice, Text, boxed, button, column, having, row
+from musrec_desktop.ui.kit.controls import button
+from musrec_desktop.ui.kit.labels import Line, Notice, Text
+from musrec_desktop.ui.kit.layouts import boxed, column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 
 class ProblemsPage(QWidget):

@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.service.wishes import Wishes
-from musrec_desktop.ui.chips import Link
-from musrec_desktop.ui.context import Context
 from musrec_desktop.ui.dialogs import basic
-from musrec_desktop.ui.flow import Flow
-from musrec_desktop.ui.widgets import Slider, boxed, caption, column, having, row
+from musrec_desktop.ui.kit.chips import Link
+from musrec_desktop.ui.kit.controls import Slider
+from musrec_desktop.ui.kit.flow import Flow
+from musrec_desktop.ui.kit.labels import caption
+from musrec_desktop.ui.kit.layouts import boxed, column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.context import Context
 
 _SLIDER_STEPS = 10
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.text import clock, shown_path
-from musrec_desktop.ui.track_list import TrackModel
-from musrec_desktop.ui.widgets import LEFT, Index, tooltip
+from musrec_desktop.ui.kit.labels import tooltip
+from musrec_desktop.ui.kit.painting import LEFT, Index
+from musrec_desktop.ui.parts.track_list import TrackModel
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value

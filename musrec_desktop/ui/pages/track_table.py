@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.library.tracks import Opinion, Track
 from musrec_desktop.service.views import Sort
-from musrec_desktop.ui import icons, theme
-from musrec_desktop.ui.context import Context
+from musrec_desktop.ui.kit import icons, theme
+from musrec_desktop.ui.kit.controls import popup_menu
+from musrec_desktop.ui.kit.painting import draw_line
 from musrec_desktop.ui.pages.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
-from musrec_desktop.ui.track_list import TrackList
-from musrec_desktop.ui.widgets import draw_line, popup_menu
+from musrec_desktop.ui.parts.track_list import TrackList
+from musrec_desktop.ui.state.context import Context
 
 _INSET = 7
 _USUALLY_HIDDEN = ["number", "genre", "year", "plays"]

@@ -1,0 +1,62 @@
+"""The owner's changes to tags, each of which can be undone."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from musrec_desktop.library import owner_tags
+from musrec_desktop.library.owner_tags import Verdict
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.text import counted
+from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.state.context import Context
+
+
+def ask_to_add(context: Context, ids: Sequence[int]) -> None:
+    def add(name: str) -> None:
+        judge(context, ids, name, True)
+        context.store.said.emit(f"Tagged {counted(len(ids), 'track')} “{name}”")
+
+    fit = context.store.snapshot.fit
+    basic.ask_text(
+        context.window,
+        f"Add a tag to {counted(len(ids), 'track')}",
+        "Add",
+        add,
+        choices=list(fit.vocabulary.values()) if fit else [],
+    )
+
+
+def judge(context: Context, ids: Sequence[int], name: str, accepted: bool) -> None:
+    verdicts = [Verdict(track_id, name, accepted) for track_id in ids]
+    context.edits.make_reversibly(
+        "add tag" if accepted else "reject tag", owner_tags.give_verdicts, verdicts
+    )
+
+
+def accept_inferred(context: Context, ids: Sequence[int]) -> None:
+    def accept(verdicts: list[Verdict]) -> None:
+        context.edits.make_reversibly("accept tags", owner_tags.give_verdicts, verdicts)
+        context.store.said.emit(f"Accepted {counted(len(verdicts), 'tag')}")
+
+    context.store.ask(partial(_likely_verdicts, ids=ids), accept)
+
+
+def set_hidden(context: Context, name: str, hidden: bool) -> None:
+    change = partial(owner_tags.set_hidden, text=name)
+    context.edits.make(
+        "hide tag" if hidden else "show tag",
+        partial(change, hidden=hidden),
+        partial(change, hidden=not hidden),
+    )
+    if hidden:
+        context.store.said.emit(f"“{name}” is hidden. Settings lists hidden tags.")
+
+
+def _likely_verdicts(snapshot: Snapshot, ids: Sequence[int]) -> list[Verdict]:
+    if not (fit := snapshot.fit):
+        return []
+    return [
+        Verdict(int(fit.ids[row]), name, True)
+        for row in fit.rows_of(ids)
+        for name in fit.likely_tags(row)
+    ]

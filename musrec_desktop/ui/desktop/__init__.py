@@ -1,0 +1,1 @@
+"""Living among other programs: media keys, and a second launch."""

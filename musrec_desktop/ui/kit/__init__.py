@@ -1,0 +1,1 @@
+"""Colours, icons and small widgets that know nothing of music."""

@@ -1,0 +1,96 @@
+"""Drawing the map's dots, labels and marks. Every position is in pixels."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.service.mapping import REGIONS
+from musrec_desktop.ui.kit import theme
+from musrec_desktop.ui.kit.painting import CENTRE
+from musrec_desktop.ui.pages.map_geometry import dots
+
+_SMOOTH_DOTS = 1500  # more than this are drawn as pixels
+_WIDEST_LABEL = 320
+
+
+class MapPainter(QPainter):
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._width, self._height = canvas.width(), canvas.height()
+        lightness = 170 if theme.is_dark() else 140
+        hues = [(250 + 108 * region) % 360 for region in range(REGIONS)]
+        # Last, and so at -1, is the grey of tracks in no region.
+        self._colours = [
+            *(QColor.fromHsl(hue, 125, lightness) for hue in hues),
+            theme.COLOURS["faint"],
+        ]
+
+    def draw_dots(self, pixels: Floats, region_of: Ints) -> None:
+        x, y = pixels.T
+        seen = np.flatnonzero((x >= 0) & (x < self._width) & (y >= 0) & (y < self._height))
+        if len(seen) > _SMOOTH_DOTS:
+            self._draw_as_image(x[seen], y[seen], region_of[seen])
+            return
+        self.setPen(Qt.PenStyle.NoPen)
+        for point, region in zip(pixels[seen].tolist(), region_of[seen].tolist(), strict=True):
+            self.setBrush(self._colours[region])
+            self.drawEllipse(QPointF(*point), 4, 4)
+
+    def draw_region_names(self, names: list[str], pixels: Floats) -> None:
+        self.setFont(theme.font(bold=True))
+        taken: list[QRectF] = []
+        for name, point, colour in zip(names, pixels.tolist(), self._colours, strict=False):
+            area = self._label_area(name, QPointF(*point))
+            while any(area.intersects(other) for other in taken):
+                area.translate(0, area.height() + 2)
+            taken.append(area)
+            self._draw_label(area, name, colour)
+
+    def draw_playing(self, point: QPointF) -> None:
+        self._outline_with(QPen(theme.COLOURS["accent"], 3))
+        self.drawEllipse(point, 9, 9)
+
+    def draw_lasso(self, corners: list[QPointF]) -> None:
+        self._outline_with(QPen(theme.COLOURS["text"], 1.5, Qt.PenStyle.DashLine))
+        self.drawPolygon(QPolygonF(corners))
+
+    def draw_pointed(self, point: QPointF, name: str) -> None:
+        self._outline_with(QPen(theme.COLOURS["text"], 2))
+        self.drawEllipse(point, 6, 6)
+        self.setFont(theme.font())
+        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
+        area = self._label_area(text, point - QPointF(0, 24))
+        area.moveTo(min(max(0, area.x()), self._width - area.width()), max(0, area.y()))
+        self._draw_label(area, text, theme.COLOURS["text"])
+
+    def _draw_as_image(self, x: Floats, y: Floats, region_of: Ints) -> None:
+        ratio = self.device().devicePixelRatioF()
+        colours = np.array([colour.rgba() for colour in self._colours], np.uint32)[region_of]
+        side = round(ratio * (3 if len(x) < 10 * _SMOOTH_DOTS else 2))
+        grid = dots(x * ratio, y * ratio, colours, self._width * ratio, self._height * ratio, side)
+        height, width = grid.shape
+        image = QImage(grid.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(ratio)
+        self.drawImage(0, 0, image)
+
+    def _outline_with(self, pen: QPen) -> None:
+        self.setPen(pen)
+        self.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _label_area(self, text: str, centre: QPointF) -> QRectF:
+        metrics = self.fontMetrics()
+        area = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, metrics.height() + 6)
+        area.moveCenter(centre)
+        return area
+
+    def _draw_label(self, area: QRectF, text: str, colour: QColor) -> None:
+        ground = QColor(theme.COLOURS["page"])
+        ground.setAlpha(225)
+        self.setPen(QPen(colour, 1.5))
+        self.setBrush(ground)
+        self.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        self.setPen(theme.COLOURS["text"])
+        self.drawText(area, CENTRE, text)

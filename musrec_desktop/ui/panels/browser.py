@@ -1,0 +1,205 @@
+"""The middle of the window: a search box above the page for the current place."""
+
+from functools import partial
+from weakref import ref
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
+
+from musrec_desktop.service.places import Listing, Place
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.service.views import Sort, View, listing_of, view_of
+from musrec_desktop.ui.kit import icons
+from musrec_desktop.ui.kit.controls import action, icon_button
+from musrec_desktop.ui.kit.labels import Text
+from musrec_desktop.ui.kit.layouts import column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.pages.listing_page import ListingPage
+from musrec_desktop.ui.pages.map_page import MapPage
+from musrec_desktop.ui.pages.problems_page import ProblemsPage
+from musrec_desktop.ui.state.context import Context
+
+_SEARCHED_IN_PLACE = {
+    "albums",
+    "artists",
+    "tags",
+    "playlists",
+    "untagged",
+    "loved",
+    "history",
+    "tracks",
+}
+_SEARCH_HELP = (
+    "Narrow a word with artist:, album:, tag: or year:1990-1999. Put - before it to exclude."
+)
+_Standard = QKeySequence.StandardKey
+
+
+class Browser(QWidget):
+    shown = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, navigator = context, context.navigator
+        self._place = navigator.place
+        self._left: dict[Place, tuple[str, int]] = {}  # each place's search and scroll position
+        self._scroll_to: int | None = None
+        self._visit = object()
+        self._reveal_id: int | None = None
+        self._sorts = {
+            kind: Sort(*sort) for kind, sort in context.store.setting("sorts", {}).items()
+        }
+        # The last listing, and what it was made from. It belongs to the asking lane.
+        self._listed: tuple[ref[Snapshot], object, Listing] | None = None
+        self.back = action(
+            self, "Back", partial(navigator.step, -1), "caret-left", [_Standard.Back]
+        )
+        self.forward = action(
+            self, "Forward", partial(navigator.step, 1), "caret-right", [_Standard.Forward]
+        )
+        self.search = having(
+            QLineEdit(clearButtonEnabled=True, maxLength=500),
+            accessibleName="Search",
+            toolTip=_SEARCH_HELP,
+        )
+        self.search.addAction(
+            icons.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
+        )
+        self.warning = Text()
+        self.warning.setObjectName("warning")
+        self.warning.hide()
+        self.page = ListingPage(context)
+        self.special_pages: dict[str, QWidget] = {
+            "problems": ProblemsPage(context),
+            "map": MapPage(context),
+        }
+        self._pages = QStackedWidget()
+        for page in (self.page, *self.special_pages.values()):
+            self._pages.addWidget(page)
+        top = row(icon_button(self.back), icon_button(self.forward), 4, self.search, 7, spacing=2)
+        self.setLayout(column(top, self.warning, self._pages, margins=(12, 10, 8, 6)))
+        self.search.textEdited.connect(self._on_typed)
+        self.search.returnPressed.connect(self._focus_results)
+        for key, act in [("Down", self._focus_results), ("Esc", self._clear_query)]:
+            shortcut = action(self, "", act, keys=[key])
+            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.search.addAction(shortcut)
+        self.page.table.sort_wanted.connect(self._set_sort)
+        navigator.moved.connect(self._on_moved)
+        context.store.changed.connect(self._refresh)
+        context.store.method_changed.connect(self._on_moved)
+        self._on_moved()
+
+    def focus_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def set_query(self, query: str) -> None:
+        self.search.setText(query)
+        self._on_typed(query)
+
+    def reveal(self, track_id: int) -> None:
+        """Select this track: here if it is on this page, or else among all tracks."""
+        self._reveal_id = track_id
+        if not self.page.table.isVisible() or track_id not in self.page.table.tracks.ids:
+            self._search_all_tracks("")
+        self._refresh()
+
+    def _clear_query(self) -> None:
+        if self.search.text():
+            self.set_query("")
+
+    def _on_typed(self, query: str) -> None:
+        if self._place.kind not in _SEARCHED_IN_PLACE:
+            self._search_all_tracks(query)
+        self._scroll_to = 0
+        self._refresh()
+
+    def _search_all_tracks(self, query: str) -> None:
+        self.search.clear()
+        self._left[Place("tracks")] = query, 0
+        self._context.navigator.go(Place("tracks"))
+
+    def _on_moved(self) -> None:
+        navigator, results = self._context.navigator, self._results()
+        self._left[self._place] = (
+            self.search.text(),
+            results.verticalScrollBar().value() if results else 0,
+        )
+        self._place, self._visit = navigator.place, object()
+        query, self._scroll_to = self._left.get(self._place, ("", 0))
+        self.search.setText(query)
+        kind = self._place.kind if self._place.kind in _SEARCHED_IN_PLACE else "tracks"
+        self.search.setPlaceholderText(
+            "Search titles, artists, albums and tags" if kind == "tracks" else f"Search {kind}"
+        )
+        self.back.setEnabled(navigator.can_step(-1))
+        self.forward.setEnabled(navigator.can_step(1))
+        had_focus = self._pages.isAncestorOf(self.window().focusWidget())
+        self._pages.setCurrentWidget(self.special_pages.get(self._place.kind, self.page))
+        if had_focus and self._place.kind in self.special_pages:
+            self.special_pages[self._place.kind].setFocus()
+        self._refresh()
+
+    def _set_sort(self, sort: Sort | None) -> None:
+        self._sorts.pop(self._place.kind, None)
+        if sort:
+            self._sorts[self._place.kind] = sort
+        self._context.store.set_setting(
+            "sorts", {kind: list(sort) for kind, sort in self._sorts.items()}
+        )
+        self._scroll_to = 0
+        self._refresh()
+
+    def _refresh(self) -> None:
+        store, sort = self._context.store, self._sorts.get(self._place.kind)
+        if self._place.kind not in self.special_pages and store.snapshot.is_open:
+            self.page.table.show_sort(sort)
+            question = partial(
+                self._view,
+                place=self._place,
+                visit=self._visit,
+                query=self.search.text().strip(),
+                sort=sort,
+            )
+            store.ask(question, self._show, purpose=self)
+
+    def _view(
+        self, snapshot: Snapshot, place: Place, visit: object, query: str, sort: Sort | None
+    ) -> View:
+        earlier, earlier_visit, listing = self._listed or (None, None, None)
+        # Recommendations stay as they are while they are being looked at.
+        settled = listing and listing.recommended and (len(listing.ids) or listing.cards)
+        if (
+            not listing
+            or visit is not earlier_visit
+            or not ((earlier and earlier() is snapshot) or settled)
+        ):
+            listing = listing_of(snapshot, place)
+            self._listed = ref(snapshot), visit, listing
+        return view_of(snapshot, place, listing, query, sort)
+
+    def _show(self, view: View) -> None:
+        if view.place != self._place:
+            return
+        self.page.show_view(
+            view, in_own_order=not self.search.text() and view.place.kind not in self._sorts
+        )
+        if self._scroll_to is not None and (results := self._results()):
+            results.verticalScrollBar().setValue(self._scroll_to)
+        if len(rows := np.flatnonzero(self.page.table.tracks.ids == (self._reveal_id or 0))):
+            self.page.table.reveal(int(rows[0]))
+            self.page.table.setFocus()
+        self._scroll_to = self._reveal_id = None
+        self.shown.emit()
+
+    def _results(self) -> QAbstractItemView | None:
+        current = self.page.body.currentWidget()
+        return current if isinstance(current, QAbstractItemView) else None
+
+    def _focus_results(self) -> None:
+        if results := self._results():
+            results.setFocus()
+            results.setCurrentIndex(results.indexAt(results.viewport().rect().topLeft()))

@@ -1,0 +1,124 @@
+"""The panel that follows the playing song: its cover, its tags and more like it."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QApplication, QScrollArea
+
+from musrec_desktop.arrays import id_array
+from musrec_desktop.online.services import LASTFM
+from musrec_desktop.service.discovery import About, about
+from musrec_desktop.service.places import Place
+from musrec_desktop.service.stations import Station
+from musrec_desktop.service.tag_origins import lastfm_page
+from musrec_desktop.ui.commands import tag_editing
+from musrec_desktop.ui.kit import theme
+from musrec_desktop.ui.kit.controls import action, icon_button
+from musrec_desktop.ui.kit.flow import Flow
+from musrec_desktop.ui.kit.labels import Line, Notice, Text, link, set_link
+from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.parts.covers import Cover
+from musrec_desktop.ui.parts.tag_chips import TagChip
+from musrec_desktop.ui.parts.tile_list import TileList
+from musrec_desktop.ui.state.context import Context
+
+
+class NowPlaying(QScrollArea):
+    def __init__(self, context: Context) -> None:
+        super().__init__(widgetResizable=True)
+        having(self, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._context = context
+        self._about = About()
+        self.cover = Cover(context.covers, 92)
+        self.title = Line(scale=1.15, bold=True)
+        self._artist = Line()
+        self._album = Line(muted=True)
+        self.chips, self._no_tags, self._no_tracks = Flow(), Text(muted=True), Text(muted=True)
+        self.similar = TileList(context, "More like this", lambda at: self._about.similar[at].why)
+        self.similar.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.similar.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.similar.clicked.connect(self._on_click)
+        self.similar.doubleClicked.disconnect()
+        self.similar.chosen.connect(self._play)
+        see_all = action(self, "See more like this, and steer", self._see_all, "arrow-right")
+        add_tag = action(
+            self,
+            "Tag this song",
+            lambda: tag_editing.ask_to_add(context, [self._about.track_id]),
+            "plus",
+        )
+        radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
+        self.credit = link("", "")
+        self.credit.setFont(theme.font(0.85))
+        self.credit.hide()
+        names = column(STRETCH, self.title, self._artist, self._album, STRETCH, spacing=2)
+        heading = Line("More like this", bold=True)
+        described = column(
+            row(self.cover, names, spacing=12), 6,
+            row(Line("Tags", bold=True), icon_button(add_tag)),
+            self.chips, self.credit, self._no_tags, 4,
+            row(heading, icon_button(radio), icon_button(see_all), spacing=0), self._no_tracks,
+            spacing=6, margins=(6, 0, 6, 0),
+        )  # fmt: skip
+        self._song = boxed(column(described, self.similar, STRETCH, spacing=2))
+        self._idle = Notice()
+        self._idle.say(
+            "Nothing is playing\nDouble-click a track to hear it, see its tags and find more "
+            "like it."
+        )
+        self.setWidget(boxed(column(self._song, self._idle, margins=(10, 14, 10, 8)), "inside"))
+        context.player.track_changed.connect(self._refresh)
+        context.store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        track = self._context.player.track
+        self._song.setVisible(track is not None)
+        self._idle.setVisible(track is None)
+        if track:
+            self.cover.show_track(track)
+            self.title.setText(track.title)
+            self._artist.show_text(track.artist)
+            self._album.show_text(" · ".join(filter(None, [track.album, str(track.year or "")])))
+            self._context.store.ask(partial(about, track=track), self._show, purpose=self)
+
+    def _show(self, found: About) -> None:
+        old, same_song = self._about, found.track_id == self._about.track_id
+        if same_song and old.similar and self.similar.underMouse():
+            found = found._replace(similar=old.similar)  # never swap what is about to be clicked
+        self._about = found
+        if not same_song or found.tags != old.tags:
+            self.chips.show_widgets(
+                [TagChip(self._context, tag, found.track_id) for tag in found.tags]
+            )
+        set_link(self.credit, "Tags from Last.fm", lastfm_page(self._context.player.track))
+        self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
+        if not same_song:
+            self.similar.clearSelection()
+        self._no_tags.show_text("" if found.tags else found.no_tags)
+        self._no_tracks.show_text("" if found.similar else found.no_similar.replace("\n", ". "))
+        self.similar.show_ids(id_array(entry.track.id for entry in found.similar))
+        if [entry.why for entry in found.similar] != [entry.why for entry in old.similar]:
+            self.similar.viewport().update()
+        self.similar.setFixedHeight(
+            len(found.similar) * self.similar.verticalHeader().defaultSectionSize()
+        )
+
+    def _on_click(self, index: QModelIndex) -> None:
+        if not QApplication.keyboardModifiers():
+            self._play(index.row())
+
+    def _play(self, at: int) -> None:
+        track_id = self._about.similar[at].track.id
+        self._context.player.recommended.add(track_id)
+        self._context.player.play_now([track_id])
+
+    def _start_radio(self) -> None:
+        if track := self._context.player.track:
+            self._context.radio.start(Station(track.title, (track.id,)))
+
+    def _see_all(self) -> None:
+        if track := self._context.player.track:
+            self._context.navigator.go(Place("similar", track.title, (track.id,)))

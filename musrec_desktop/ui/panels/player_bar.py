@@ -1,0 +1,81 @@
+"""The controls along the bottom of the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from musrec_desktop.text import clock
+from musrec_desktop.ui.commands.playback import PlaybackCommands
+from musrec_desktop.ui.kit.controls import Slider, icon_button
+from musrec_desktop.ui.kit.labels import Line, caption
+from musrec_desktop.ui.kit.layouts import STRETCH, column, row
+from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.parts.covers import Cover
+from musrec_desktop.ui.state.context import Context
+
+
+class PlayerBar(QFrame):
+    def __init__(self, context: Context, commands: PlaybackCommands) -> None:
+        super().__init__()
+        having(self, objectName="panel")
+        self._player = player = context.player
+        self._cover = Cover(context.covers, 48)
+        self.title = Line(bold=True)
+        self._artist = Line(muted=True)
+        self._elapsed, self._length = caption(), caption()
+        self.no_output = caption("No audio output")
+        self.position = Slider("Position", player.seek)
+        self.position.setTracking(False)
+        self.position.setSingleStep(5_000)
+        self.position.setPageStep(30_000)
+        self.volume = Slider("Volume", lambda value: player.set_volume(value / 100))
+        self.volume.setFixedWidth(96)
+        self.volume.setSingleStep(5)
+        self.play = icon_button(commands.play, 18)
+        self.play.setObjectName("play")
+        self.play.setFixedSize(40, 40)
+        for label in (self._elapsed, self._length):
+            label.setMinimumWidth(label.fontMetrics().horizontalAdvance("00:00"))
+        self._elapsed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        song = row(
+            self._cover,
+            column(STRETCH, self.title, self._artist, STRETCH, spacing=0),
+            icon_button(commands.love),
+            spacing=10,
+        )
+        transport = row(
+            icon_button(commands.shuffle), icon_button(commands.previous), self.play,
+            icon_button(commands.next), icon_button(commands.repeat), spacing=4,
+        )  # fmt: skip
+        layout = row(
+            song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
+            self.no_output, icon_button(commands.mute), self.volume, margins=(14, 10, 18, 10),
+        )  # fmt: skip
+        layout.setStretchFactor(song, 3)
+        layout.setStretchFactor(self.position, 3)
+        self.setLayout(layout)
+        for signal in (player.track_changed, player.state_changed, context.store.changed):
+            signal.connect(self._show_state)
+        for signal in (
+            player.deck.media.positionChanged,
+            player.deck.media.durationChanged,
+            player.sought,
+        ):
+            signal.connect(self._show_position)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        track = self._player.track
+        self._cover.show_track(track)
+        self.title.setText(track.title if track else "")
+        self._artist.show_text(track.artist if track else "")
+        self.position.setEnabled(track is not None)
+        self.volume.show_value(round(100 * self._player.volume), 100)
+        self.no_output.setVisible(not self._player.deck.has_output)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        track, now = self._player.track, self._player.deck.milliseconds
+        length = self._player.deck.media.duration() or round(1000 * track.duration if track else 0)
+        self.position.show_value(now, length)
+        self._elapsed.setText(clock(now // 1000))
+        self._length.setText(clock(length / 1000))

@@ -1,0 +1,1 @@
+"""Covers, lists and chips that several views show."""

@@ -1,0 +1,163 @@
+"""Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
+
+import os
+import zlib
+from collections import deque
+from functools import partial
+
+from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QGuiApplication,
+    QImage,
+    QImageReader,
+    QLinearGradient,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QPixmapCache,
+)
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.library.covers import cover_candidates
+from musrec_desktop.library.tracks import Track
+from musrec_desktop.ui.kit import icons, theme
+from musrec_desktop.ui.state.background import Lane
+
+MAX_COVER_PIXELS = 50_000_000
+_SCREENFULS_CACHED = 2.5
+_GATHER_MS = 40  # so that a grid is not painted again for each cover
+_WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
+
+
+class Covers(QObject):
+    loaded = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        pixels = max(
+            screen.size().width() * screen.size().height() * screen.devicePixelRatio() ** 2
+            for screen in QGuiApplication.screens()
+        )
+        QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
+        self._lane = Lane(self)
+        self._wishes: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
+        self._absent: set[str] = set()
+        self._loading = ""
+        self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._announcing.timeout.connect(self.loaded)
+
+    def draw(
+        self,
+        painter: QPainter,
+        area: QRect,
+        track: Track | None,
+        symbol: str = "music-note",
+        name: str = "",
+    ) -> None:
+        """Without a picture, a symbol on a colour that `name` or the album settles."""
+        side = round(area.width() * painter.device().devicePixelRatioF())
+        if picture := track and self._picture(track, side):
+            painter.drawPixmap(area, picture)
+            return
+        inset = round(area.width() * 0.3)
+        painter.save()
+        _fill_rounded(
+            painter, area, _wash(area, name or (track and (track.album or track.headline)) or "")
+        )
+        painter.restore()
+        icons.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
+
+    def close(self) -> None:
+        self._lane.close()
+
+    def _picture(self, track: Track, side: int) -> QPixmap | None:
+        owner = ascii((os.path.dirname(track.path), track.album or track.id))
+        key, pixmap = f"{side}{owner}", QPixmap()
+        if QPixmapCache.find(key, pixmap):
+            return pixmap
+        if (
+            key not in self._absent
+            and key != self._loading
+            and all(key != wish[0] for wish in self._wishes)
+        ):
+            self._wishes.append((key, track.path, side))
+            self._load_next()
+        return None
+
+    def _load_next(self) -> None:
+        if self._wishes and not self._loading:
+            self._loading, path, side = self._wishes.pop()
+            self._lane.run(partial(_read_cover, path, side), self._keep)
+
+    def _keep(self, image: QImage | None) -> None:
+        if image is None:
+            self._absent.add(self._loading)
+        else:
+            QPixmapCache.insert(self._loading, QPixmap.fromImage(image))
+            if not self._announcing.isActive():
+                self._announcing.start()
+        self._loading = ""
+        self._load_next()
+
+
+class Cover(QWidget):
+    def __init__(self, covers: Covers, side: int) -> None:
+        super().__init__()
+        self._covers = covers
+        self._track: Track | None = None
+        self.setFixedSize(side, side)
+        self.setAccessibleName("Cover")
+        covers.loaded.connect(self.update)
+
+    def show_track(self, track: Track | None) -> None:
+        self._track = track
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._covers.draw(painter, self.rect(), self._track)
+
+
+def _read_cover(path: bytes, side: int) -> QImage | None:
+    for data in cover_candidates(path):
+        buffer = QBuffer()
+        buffer.setData(QByteArray(data))
+        reader = QImageReader(buffer)
+        size = reader.size()
+        if 0 < size.width() * size.height() <= MAX_COVER_PIXELS:
+            reader.setScaledSize(
+                size.scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+            )
+            if not (image := reader.read()).isNull():
+                left, top = (image.width() - side) // 2, (image.height() - side) // 2
+                return _rounded(image.copy(left, top, side, side))
+    return None
+
+
+def _rounded(image: QImage) -> QImage:
+    rounded = QImage(image.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    rounded.fill(0)
+    with QPainter(rounded) as painter:
+        _fill_rounded(painter, rounded.rect(), QBrush(image))
+    return rounded
+
+
+def _fill_rounded(painter: QPainter, area: QRect, brush: QBrush) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    radius = max(5, area.width() / 16)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def _wash(area: QRect, name: str) -> QBrush:
+    if not name:
+        return QBrush(theme.COLOURS["raised"])
+    hue = zlib.crc32(name.encode()) % 360
+    saturation, lightness = (70, 66) if theme.is_dark() else (125, 222)
+    gradient = QLinearGradient(area.topLeft(), area.bottomRight())
+    gradient.setColorAt(0, QColor.fromHsl(hue, saturation, lightness))
+    gradient.setColorAt(1, QColor.fromHsl((hue + 35) % 360, saturation, lightness - 16))
+    return QBrush(gradient)

@@ -1,0 +1,57 @@
+"""A narrow list of tracks with covers: the queue, and the playing song's recommendations."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from musrec_desktop.ui.kit import theme
+from musrec_desktop.ui.kit.painting import Index, draw_line, highlight
+from musrec_desktop.ui.parts.track_list import TrackList, TrackModel
+from musrec_desktop.ui.state.context import Context
+
+_PADDING = 6
+
+
+class TileList(TrackList):
+    def __init__(
+        self, context: Context, name: str, note: Callable[[int], str] | None = None
+    ) -> None:
+        """`note` gives each row a third line."""
+        self.line_height = context.window.fontMetrics().height()
+        height = (3 if note else 2) * self.line_height + 2 * _PADDING
+        super().__init__(context, TrackModel(context, 1), name, height)
+        self.note = note
+        self.playing_row = -1
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegate(_TileDelegate(self))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        context.covers.loaded.connect(self.viewport().update)
+
+
+class _TileDelegate(QStyledItemDelegate):
+    def __init__(self, tiles: TileList) -> None:
+        super().__init__(tiles)
+        self._tiles = tiles
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tiles, row = self._tiles, index.row()
+        if not (track := tiles.tracks.track(row)):
+            return
+        painter.save()
+        highlight(painter, option)
+        inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+        side = min(inside.height(), 44)
+        cover = QRect(inside.x(), inside.y() + (inside.height() - side) // 2, side, side)
+        tiles.context.covers.draw(painter, cover, track)
+        line = QRect(cover.right() + 10, inside.y(), inside.width() - side - 10, tiles.line_height)
+        colour = "accent" if row == tiles.playing_row else "text" if track.available else "muted"
+        draw_line(painter, line, track.title, colour)
+        painter.setFont(theme.font(0.92))
+        draw_line(painter, line.translated(0, line.height()), track.artist or track.album, "muted")
+        if tiles.note:
+            draw_line(painter, line.translated(0, 2 * line.height()), tiles.note(row), "accent")
+        painter.restore()

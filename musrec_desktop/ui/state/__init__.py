@@ -1,0 +1,1 @@
+"""What the views share: the library, the player and the background work."""

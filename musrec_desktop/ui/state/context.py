@@ -1,0 +1,41 @@
+"""What every view shares."""
+
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.ui.parts.covers import Covers
+from musrec_desktop.ui.state.edits import Edits
+from musrec_desktop.ui.state.garbage import Collector
+from musrec_desktop.ui.state.indexing import Indexing
+from musrec_desktop.ui.state.navigator import Navigator
+from musrec_desktop.ui.state.online import Online
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.radio import Radio
+from musrec_desktop.ui.state.store import Store
+
+
+class Context(QObject):
+    track_menu_wanted = Signal(QWidget, QPoint)  # a list of tracks, and where on the screen
+
+    def __init__(self, library: Library, window: QWidget) -> None:
+        super().__init__(window)
+        self.window = window
+        self._collector = Collector(self)
+        self.store = Store(library, self)
+        self.edits = Edits(self.store)
+        self.indexing = Indexing(self.store)
+        self.player = Player(self.store)
+        self.online = Online(self.store, self.player)
+        self.radio = Radio(self.store, self.player)
+        self.covers = Covers(self)
+        self.navigator = Navigator(self)
+        self.indexing.scanned.connect(self.online.fetch_tags)
+        self.player.loading.connect(self.indexing.hurry)
+
+    def close(self) -> None:
+        self.player.close()
+        self.online.close()
+        self.covers.close()
+        self.indexing.close()
+        self.store.close()

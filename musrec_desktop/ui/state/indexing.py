@@ -1,0 +1,91 @@
+"""The window's link to scanning, listening and watching the folders."""
+
+import threading
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from musrec_desktop.jobs.analysis import LISTENING
+from musrec_desktop.jobs.indexer import Indexer
+from musrec_desktop.jobs.progress import Progress
+from musrec_desktop.jobs.scan import READING
+from musrec_desktop.jobs.watcher import Watcher
+from musrec_desktop.library.roots import add_roots
+from musrec_desktop.library.tracks import Track
+from musrec_desktop.ui.state.store import Store
+
+_REFRESH_MS = 500
+_TRACKS_A_MS = 40  # new tracks mean sorting all of them, so a large library waits longer
+
+
+class Indexing(QObject):
+    progressed = Signal()
+    scanned = Signal()  # every file is listed, though not yet analysed
+    _reported = Signal(object)
+    _disk_changed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store = store
+        self.progress: Progress | None = None
+        self.paused = False
+        self._indexer = Indexer(store.library, self._reported.emit, store.failed.emit)
+        self._watcher = Watcher((), self._disk_changed.emit)
+        self._throttle = QTimer(self, singleShot=True)
+        self._throttle.timeout.connect(store.refresh)
+        self._reported.connect(self._on_progress)
+        self._disk_changed.connect(self.rescan)
+        store.opened.connect(self._on_opened)
+
+    def add_paths(self, paths: list[Path]) -> None:
+        self._store.write(partial(add_roots, paths=paths), lambda _: self.rescan())
+
+    def rescan(self) -> None:
+        self._show_progress(Progress("Looking for music", 0))
+        self._indexer.rescan()
+        roots = tuple(root.path for root in self._store.snapshot.roots)
+        if roots != self._watcher.roots:
+            threading.Thread(target=self._watcher.close, daemon=True).start()
+            self._watcher = Watcher(roots, self._disk_changed.emit)
+
+    def hurry(self, track: Track) -> None:
+        if track.status == "pending":
+            self._indexer.hurry(track.id)
+
+    def set_paused(self, paused: bool) -> None:
+        self.paused = paused
+        self._indexer.set_paused(paused)
+        self.progressed.emit()
+
+    def close(self) -> None:
+        self._throttle.stop()
+        self._watcher.close()
+        self._indexer.close()
+
+    def _on_opened(self) -> None:
+        if self._store.snapshot.roots:
+            self.rescan()
+
+    def _on_progress(self, progress: Progress | None) -> None:
+        store, were_arriving = self._store, self._store.tracks_are_arriving
+        store.tracks_are_arriving = progress is not None and progress.activity == READING
+        if progress is None:
+            store.refresh(partial(self._show_progress, None))
+            return
+        self._show_progress(progress)
+        if store.tracks_are_arriving != were_arriving:  # the first tracks and the last show at once
+            store.refresh()
+        elif not self._throttle.isActive():
+            to_sort = len(store.snapshot.catalogue) if store.tracks_are_arriving else 0
+            self._throttle.start(max(_REFRESH_MS, to_sort // _TRACKS_A_MS))
+
+    def _show_progress(self, progress: Progress | None) -> None:
+        if _is_scanning(self.progress) and not _is_scanning(progress):
+            self.scanned.emit()
+        self.progress = progress
+        self.progressed.emit()
+
+
+def _is_scanning(progress: Progress | None) -> bool:
+    return progress is not None and progress.activity != LISTENING

@@ -1,0 +1,111 @@
+"""Keeping the queue filled from a station."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from musrec_desktop.library.history import Listen
+from musrec_desktop.library.tracks import Opinion
+from musrec_desktop.service.play_queue import PlayQueue
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.service.stations import Station, tune_in
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
+
+TAKES_OVER = "radio takes over"  # a setting
+_AHEAD, _TAKEOVER_SEEDS = 5, 5
+
+
+class Radio(QObject):
+    changed = Signal()
+
+    def __init__(self, store: Store, player: Player) -> None:
+        super().__init__(store)
+        self._store, self._player = store, player
+        self.station: Station | None = None
+        self._picked: set[int] = set()  # which it may take back, unlike what the user queued
+        self._start_wanted = False
+        player.replaced.connect(self.stop)
+        player.track_changed.connect(self._top_up)
+        player.listened.connect(self._on_listen)
+        store.changed.connect(self._on_library_changed)
+
+    def start(self, station: Station) -> None:
+        """Behind the playing song, if that is a seed; otherwise at once."""
+        self.station, self._picked = station, set()
+        self._start_wanted = not (
+            self._player.wants_to_play and self._player.queue.current in station.seed_ids
+        )
+        self._player.change_queue(PlayQueue.keep_only_current)
+        self.changed.emit()
+        self._top_up()
+
+    def stop(self) -> None:
+        self.station, self._picked, self._start_wanted = None, set(), False
+        self.changed.emit()
+
+    def _top_up(self, *, rethink: bool = False) -> None:
+        queue = self._player.queue
+        upcoming = len(queue.ids) - queue.position - 1
+        runs_out = not upcoming and self._player.wants_to_play and queue.repeat == "off"
+        if not self.station and runs_out and self._store.setting(TAKES_OVER):
+            self.station = Station("what you played", tuple(queue.ids[-_TAKEOVER_SEEDS:]))
+            self.changed.emit()
+        if self.station and (rethink or upcoming < _AHEAD):
+            dropped = self._own_rows(queue) if rethink else []
+            played = [track_id for row, track_id in enumerate(queue.ids) if row not in dropped]
+            question = partial(
+                _next_ids,
+                station=self.station,
+                played=played,
+                count=max(1, _AHEAD - upcoming + len(dropped)),
+            )
+            self._store.ask(
+                question,
+                partial(self._extend, self.station, list(queue.ids), dropped),
+                purpose=self,
+            )
+
+    def _own_rows(self, queue: PlayQueue) -> list[int]:
+        return [
+            row
+            for row in range(queue.position + 1, len(queue.ids))
+            if queue.ids[row] in self._picked
+        ]
+
+    def _extend(
+        self, station: Station, asked_with: list[int], dropped: list[int], ids: list[int]
+    ) -> None:
+        player = self._player
+        if station != self.station or not ids:
+            return
+        if player.queue.ids != asked_with:
+            self._top_up(rethink=bool(dropped))
+            return
+        self._picked.update(ids)
+        player.recommended.update(ids)
+        player.change_queue(
+            lambda queue: queue.remove([row for row in dropped if row > queue.position])
+        )
+        first = len(player.queue.ids)
+        player.enqueue(ids)
+        if self._start_wanted:
+            self._start_wanted = False
+            player.jump_to(first, is_skip=False)
+
+    def _on_listen(self, listen: Listen) -> None:
+        if self.station and not listen.played:
+            self.station = replace(self.station, skipped=(*self.station.skipped, listen.track_id))
+            self._store.after_writes(partial(self._top_up, rethink=True))
+
+    def _on_library_changed(self) -> None:
+        track, station = self._player.track, self.station
+        if station and track and track.opinion == Opinion.LOVED and track.id not in station.loved:
+            self.station = replace(station, loved=(*station.loved, track.id))
+        self._top_up(rethink=self.station != station)
+
+
+def _next_ids(snapshot: Snapshot, station: Station, played: list[int], count: int) -> list[int]:
+    advisor = snapshot.advisor()
+    return [entry.track.id for entry in tune_in(advisor, station, played, count)] if advisor else []

@@ -1,0 +1,162 @@
+"""The window's link to the library: settings, the latest snapshot, questions and writes."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from musrec_desktop.jobs.refitter import Refitter
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.backups import back_up_if_due
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.roots import all_roots
+from musrec_desktop.recommend.names import DEFAULT_METHOD
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.state.background import Lane
+
+Result = TypeVar("Result")
+
+
+class Store(QObject):
+    opened = Signal()  # the tracks are on show, so other work may begin
+    changed = Signal()
+    written = Signal()
+    setting_changed = Signal()
+    method_changed = Signal()
+    said = Signal(str)  # a quiet message for the user
+    failed = Signal(object)
+    _refitted = Signal()
+
+    def __init__(self, library: Library, parent: QObject) -> None:
+        super().__init__(parent)
+        self.library = library
+        # The reading lane makes _newest, and the UI thread takes it up between its events.
+        self.snapshot = self._newest = Snapshot(library, roots=all_roots(library))
+        self.tracks_are_arriving = False
+        self._settings = library.settings()
+        self._preparations: Iterator[object] = iter(())
+        self._swapping_fits = threading.Lock()
+        self._reading, self._asking, self._writing = Lane(self), Lane(self), Lane(self)
+        self._computing, self._pool = Lane(self), WorkerPool()
+        for lane in (self._reading, self._asking, self._writing, self._computing):
+            lane.failed.connect(self.failed)
+        self._refitted.connect(self._load_fit)
+        self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
+        self._reading.run(self._read_changes, self._on_first_read)
+
+    @property
+    def method(self) -> str:
+        return str(self.setting("method", DEFAULT_METHOD))
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        return self._settings.get(name, default)
+
+    def set_setting(self, name: str, value: Any) -> None:
+        if self._settings.get(name) != value:
+            self._settings[name] = value
+            self._writing.run(partial(self.library.set_setting, name, value), purpose=name)
+            self.setting_changed.emit()
+            if name == "method":
+                self._load_fit()
+                self.refresh(self.method_changed.emit)
+
+    def ask(
+        self,
+        question: Callable[[Snapshot], Result],
+        then: Callable[[Result], object],
+        *,
+        purpose: object = None,
+    ) -> None:
+        def answer() -> Result:
+            with self._swapping_fits:
+                snapshot = self._newest
+            return question(snapshot)
+
+        self._asking.run(answer, then, purpose=purpose)
+
+    def write(
+        self, change: Callable[[Library], Result], then: Callable[[Result], object] | None = None
+    ) -> None:
+        """`then` runs once the snapshot shows the change."""
+
+        def done(result: Result) -> None:
+            self.refresh(then and partial(then, result))
+            self.written.emit()
+
+        self._writing.run(partial(change, self.library), done)
+
+    def after_writes(self, then: Callable[[], object]) -> None:
+        self._writing.run(lambda: None, lambda _: then())
+
+    def compute(
+        self, work: Callable[..., Result], *arguments: object, then: Callable[[Result], object]
+    ) -> None:
+        """In a worker process. `work` gets the library first."""
+
+        def run() -> Result:
+            with WorkerPool() as self._pool:
+                return self._pool.submit(work, self.library, *arguments).result()
+
+        self._computing.run(run, then)
+
+    def refresh(self, then: Callable[[], object] | None = None) -> None:
+        def publish(_: None) -> None:
+            self._publish()
+            if then:
+                then()
+
+        self._reading.run(self._read_changes, publish, purpose=None if then else "refresh")
+
+    def close(self) -> None:
+        self._reading.close()
+        self._asking.close()
+        self._computing.close()
+        self._pool.close()
+        self._refitter.close()
+        self._writing.run(self.library.checkpoint)
+        self._writing.close(finish=True)
+
+    def _read_changes(self) -> None:
+        self._newest = self._newest.refreshed()
+
+    def _on_first_read(self, _: None) -> None:
+        self.snapshot = self._newest
+        self.changed.emit()
+        self.ask(lambda _: None, lambda _: QTimer.singleShot(0, self, self._finish_opening))
+
+    def _finish_opening(self) -> None:
+        self._publish()
+        self._computing.run(partial(back_up_if_due, self.library))
+        self.opened.emit()
+
+    def _publish(self) -> None:
+        earlier, self.snapshot = self.snapshot, self._newest
+        if self.snapshot != earlier:
+            self.changed.emit()
+        has_anything = len(self.snapshot.catalogue) or self.snapshot.fit
+        if has_anything and not self.tracks_are_arriving:  # or this would be out of date at once
+            self._refitter.check(self.method)
+            self._preparations = self.snapshot.preparations()
+            self._prepare()
+
+    def _prepare(self) -> None:
+        """Each step waits for the window's turn to end, since a busy thread slows painting."""
+        self._reading.run(
+            lambda: next(self._preparations, None) is not None,
+            lambda has_more: self._prepare() if has_more else None,
+            purpose="prepare",
+        )
+
+    def _load_fit(self) -> None:
+        self._reading.run(self._swap_fits, lambda _: self._publish(), purpose="fit")
+
+    def _swap_fits(self) -> None:
+        """A fit is a third of the memory in use, so the old one goes first, and questions wait."""
+        with self._swapping_fits if self._newest.fit else nullcontext():
+            self._newest = replace(self._newest, fit=None)
+            self.snapshot, self._preparations = replace(self.snapshot, fit=None), iter(())
+            self._newest = self._newest.with_stored_fit(self.method)
