@@ -51,7 +51,7 @@ def scan(pool):
     def run(library, *folders):
         for folder in folders:
             add_root(library, folder)
-        return [progress.activity for progress in scan_and_analyse(library, pool)]
+        return [progress.activity for progress in scan_and_analyse(library, pool) if progress.done]
 
     return run
 

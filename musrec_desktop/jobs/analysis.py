@@ -23,7 +23,9 @@ LISTENING = "Listening"
 def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
     mark_outdated(library, ANALYSIS_VERSION)
     yield from Scan(library, pool)
-    yield from analyse_tracks(library, pool, ids_to_analyse(library, ANALYSIS_VERSION))
+    if track_ids := ids_to_analyse(library, ANALYSIS_VERSION):
+        yield Progress(LISTENING, 0, len(track_ids))  # the first result takes a second
+        yield from analyse_tracks(library, pool, track_ids)
 
 
 def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int]) -> Job:

@@ -1,6 +1,5 @@
 """Every track in memory, by column, for searching and sorting as fast as the user types."""
 
-import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import isnan
 from typing import Any, TypeVar
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, merging_order, positions
 from musrec_desktop.library.subjects import sort_key
-from musrec_desktop.library.text_column import TextColumn
+from musrec_desktop.library.text_column import TextColumn, as_bytes, as_text
 from musrec_desktop.library.tracks import Track
 
 NUMBERS = {
@@ -58,7 +57,7 @@ class Catalogue:
             if field in NUMBERS:
                 numbers[field] = np.array(values, NUMBERS[field])
             else:
-                values = list(map(os.fsdecode, values)) if field == "path" else values
+                values = list(map(as_text, values)) if field == "path" else values
                 texts[field] = TextColumn.of(values, searched=field in SEARCHED)
         return cls(numbers, texts)
 
@@ -81,7 +80,14 @@ class Catalogue:
     def at(self, rows: Ints) -> Iterator[Track]:
         for start in range(0, len(rows), _TRACKS_AT_A_TIME):
             some = rows[start : start + _TRACKS_AT_A_TIME]
-            yield from map(Track, *(self._values(field, some) for field in Track._fields))
+            yield from map(Track, *(self.values(field, some) for field in Track._fields))
+
+    def values(self, field: str, rows: Ints) -> list[Any]:
+        if field in self.texts:
+            texts = self.texts[field].take(rows)
+            return list(map(as_bytes, texts)) if field == "path" else texts
+        numbers: list[Any] = self.numbers[field][rows].tolist()
+        return [None if isnan(gain) else gain for gain in numbers] if "gain" in field else numbers
 
     def order(self, column: str = "artist") -> Ints:
         """Rows as the table's column sorts them; equals stay as on a shelf, by artist."""
@@ -133,15 +139,8 @@ class Catalogue:
         return {
             field
             for at, field in enumerate(Track._fields)
-            if self._values(field, rows) != [track[at] for track in changed]
+            if self.values(field, rows) != [track[at] for track in changed]
         }
-
-    def _values(self, field: str, rows: Ints) -> list[Any]:
-        if field in self.texts:
-            texts = self.texts[field].take(rows)
-            return list(map(os.fsencode, texts)) if field == "path" else texts
-        numbers: list[Any] = self.numbers[field][rows].tolist()
-        return [None if isnan(gain) else gain for gain in numbers] if "gain" in field else numbers
 
     def _sort_keys(self, field: str) -> NDArray[Any]:
         if field == "title":

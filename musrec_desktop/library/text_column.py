@@ -46,7 +46,7 @@ class TextColumn:
         return list(map(entries.__getitem__, codes))
 
     def entries(self) -> list[str]:
-        return _unpack(self.packed.data).split("\0")[:-1]
+        return as_text(self.packed.data).split("\0")[:-1]
 
     def equal_to(self, text: str) -> Flags:
         return np.array([entry == text for entry in self.entries()], bool)[self.codes]
@@ -81,7 +81,7 @@ class TextColumn:
         )
 
     def _entry(self, code: int) -> str:
-        return _unpack(self.packed.data[self.starts.item(code) : self.starts.item(code + 1) - 1])
+        return as_text(self.packed.data[self.starts.item(code) : self.starts.item(code + 1) - 1])
 
     def _ranks(self, keys: NDArray[Any]) -> Ints:
         return np.unique_inverse(keys).inverse_indices[self.codes]
@@ -91,9 +91,14 @@ class TextColumn:
         return np.flatnonzero(self.folded == 0)
 
 
+def as_text(data: bytes | memoryview) -> str:
+    """Any bytes come back from `as_bytes` as they were, whatever the locale."""
+    return str(data, "utf-8", "surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
 def _pack(runs: list[str]) -> Bytes:
-    return np.frombuffer(b"".join(run.encode(errors="surrogateescape") for run in runs), np.uint8)
-
-
-def _unpack(data: memoryview) -> str:
-    return str(data, errors="surrogateescape")
+    return np.frombuffer(b"".join(map(as_bytes, runs)), np.uint8)

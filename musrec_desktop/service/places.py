@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.library.known_tags import Tag
 from musrec_desktop.service.wishes import Wishes
+
+_LASTING = {"albums", "album", "artists", "artist", "playlists", "playlist", "loved", "history"}
 
 
 class Place(NamedTuple):
@@ -14,6 +16,15 @@ class Place(NamedTuple):
     name: str = ""  # of an artist, a tag or a mix, or of what the seeds are
     ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
     wishes: Wishes = Wishes()
+
+    @classmethod
+    def restored(cls, saved: list[Any]) -> "Place":
+        kind, name, *ids = saved or ["tracks", ""]
+        return cls(kind, name, tuple(ids))
+
+    def saved(self) -> list[Any]:
+        """Empty for a place that is not worth coming back to."""
+        return [self.kind, self.name, *self.ids] if self.kind in _LASTING else []
 
 
 class Card(NamedTuple):

@@ -35,7 +35,7 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
     entries = read_m3u(path)
     names = {_file_name(entry) for entry in entries}
     _, catalogue = current_catalogue(library)
-    paths = catalogue.texts["path"].take(np.arange(len(catalogue)))
+    paths = map(os.fsdecode, catalogue.values("path", np.arange(len(catalogue))))
     namesakes = {
         own: int(catalogue.ids[row]) for row, own in enumerate(paths) if _file_name(own) in names
     }

@@ -29,7 +29,8 @@ class Snapshot:
     catalogue: Catalogue = field(default_factory=Catalogue.of)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
-    fit: Fit | None = None
+    fit: Fit | None = None  # also for a moment while a new one loads
+    vocabulary: dict[str, str] = field(default_factory=dict)  # the fit's, which stays meanwhile
     has_lastfm_tags: bool = False  # and so must credit it
 
     @property
@@ -42,13 +43,15 @@ class Snapshot:
             revision, catalogue = current_catalogue(library)
         else:
             revision, catalogue = caught_up_catalogue(library, self.revision, self.catalogue)
+        fit = self.fit and caught_up(library, self.fit)
         return Snapshot(
             library,
             revision,
             catalogue,
             all_roots(library),
             all_playlists(library),
-            self.fit and caught_up(library, self.fit),
+            fit,
+            fit.vocabulary if fit else {},
             has_tags_from(library, LASTFM),
         )
 

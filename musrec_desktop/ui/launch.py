@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLoggingCategory, QProcess, QTimer
+from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.errors import DamagedLibraryError, UserError
@@ -77,7 +77,6 @@ def start_application() -> QApplication:
         raise UserError("There is no display for the window; musrec --help lists the commands")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     application = having(
         QApplication(["musrec"]), applicationName="musrec", desktopFileName="musrec"
     )

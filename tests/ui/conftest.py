@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QLoggingCategory, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
@@ -37,6 +37,9 @@ class User:
         text = self.window.errors.box.text()
         self.window.errors.box.close()
         return text
+
+    def wait_for_fit(self, condition):
+        self.wait(lambda: (fit := self.store.snapshot.fit) and condition(fit))
 
     def settle(self):
         self.wait(lambda: self.store.snapshot.fit and self.indexing.progress is None)
@@ -113,7 +116,6 @@ class User:
 
 @pytest.fixture(scope="session")
 def _themed(qapp):
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     theme.follow_system(qapp)
 
 

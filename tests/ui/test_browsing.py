@@ -160,3 +160,18 @@ def test_changes_on_disk_and_a_returning_drive_show_by_themselves(
     user.wait(lambda: statuses() == {"ready"})
     retag(tmp_path / "drive/calm0.flac", title="retitled")
     user.wait(lambda: "retitled" in user.titles())
+
+
+def test_typing_in_the_list_searches(user):
+    user.select("calm song 0")
+    user.qtbot.keyClick(user.table, "h")
+    user.qtbot.keyClicks(user.window.focusWidget(), "arsh")
+    user.wait(lambda: {title[:5] for title in user.titles()} == {"harsh"})
+    assert user.window.browser.search.text() == "harsh"
+
+
+def test_the_window_opens_where_it_was_left(user, open_window, library):
+    user.go("artist", "calm a")
+    titles = user.titles()
+    user.window.close()
+    assert open_window(library).titles() == titles

@@ -34,9 +34,7 @@ def test_the_menu_changes_the_method_in_use(user):
     user.press("Ctrl+M")
     user.arrive("similar")
     user.choose("Known tags")
-    user.wait(
-        lambda: user.store.snapshot.fit and not user.store.snapshot.fit.learned and user.titles()
-    )
+    user.wait_for_fit(lambda fit: not fit.learned and user.titles())
     assert sorted(user.titles()[:3]) == ["calm song 1", "calm song 2", "calm song 3"]
 
 
@@ -124,3 +122,15 @@ def test_a_blind_test_plays_samples_and_shows_results(user):
     dialog.accept_button.click()
     user.wait(lambda: [cells[1:] for cells in dialog.results.texts.rows] == [["5", "4.0", "80%"]])
     dialog.reject()
+
+
+def test_a_tag_can_be_chosen_from_the_suggestions(user):
+    user.go("similar", "x", (1,))
+    user.page.steering.chips.widgets[0].click()
+    dialog = user.dialog()
+    user.wait(dialog.isActiveWindow)
+    user.qtbot.keyClicks(dialog.focusWidget(), "IAN")
+    for key in (Qt.Key_Down, Qt.Key_Return):
+        user.qtbot.keyClick(dialog.focusWidget(), key)
+    (tag,) = user.window.context.navigator.place.wishes.more
+    assert "ian" in tag

@@ -17,7 +17,7 @@ def test_from_choosing_a_folder_to_playing_a_recommendation(open_window, empty_l
     panel = user.window.now_playing
     user.wait(lambda: {"metal", "punk"} <= {chip.name for chip in panel.chips.widgets})
     user.settle()
-    user.wait(lambda: user.store.snapshot.fit.trait("heard").sum() == 18)
+    user.wait_for_fit(lambda fit: fit.trait("heard").sum() == 18)
 
     user.play("calm song 5")
     user.wait(lambda: any(chip.name == "ambient" and chip.strength for chip in panel.chips.widgets))
@@ -40,6 +40,17 @@ def test_a_click_plays_one_of_the_panels_recommendations(user):
     assert similar.note(0)
     user.click_row(similar, 0)
     user.wait(lambda: user.playing() == wanted)
+
+
+def test_a_track_is_hurried_when_selected_and_not_by_mere_focus(open_window, empty_library, music):
+    user, hurried = open_window(empty_library), []
+    user.indexing.hurry = hurried.append
+    user.window.files.open_paths([music])
+    user.wait(lambda: len(user.titles()) == 18)
+    user.table.setFocus()
+    assert hurried == []
+    user.select("calm song 1")
+    assert [track.title for track in hurried] == ["calm song 1"]
 
 
 def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_library, music):

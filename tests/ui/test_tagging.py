@@ -109,7 +109,7 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
     full = write_audio(tmp_path / "new/b.flac", sound("harsh", 21), title="b", genres=["Waltz"])
     scan(library, tmp_path / "new")
     user = open_window(library).settle()
-    user.wait(lambda: len(user.store.snapshot.fit.ids) == 20)
+    user.wait_for_fit(lambda fit: len(fit.ids) == 20)
     user.select("a", "b")
     user.choose("Write genres to files…")
     dialog = user.dialog()

@@ -9,7 +9,7 @@ from musrec_desktop.library.m3u import PLAYLIST_SUFFIXES
 from musrec_desktop.library.tracks import Track, find_track
 from musrec_desktop.service import tag_files
 from musrec_desktop.ui.commands import playlist_editing
-from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.choose_path import choose_file, choose_folder, choose_target
 from musrec_desktop.ui.state.context import Context
 
 
@@ -30,15 +30,13 @@ class FileCommands:
             self._play_when_listed()
 
     def add_folder(self) -> None:
-        basic.choose_folder(
+        choose_folder(
             self._context.window, "Choose your music folder", lambda path: self.open_paths([path])
         )
 
     def import_playlist(self) -> None:
         then = partial(playlist_editing.import_file, self._context)
-        basic.choose_file(
-            self._context.window, "Import a playlist", "Playlists (*.m3u *.m3u8)", then
-        )
+        choose_file(self._context.window, "Import a playlist", "Playlists (*.m3u *.m3u8)", then)
 
     def import_tags(self) -> None:
         def report(outcome: tag_files.ImportReport) -> None:
@@ -48,7 +46,7 @@ class FileCommands:
             self._store.said.emit("Importing the tags…")
             self._store.compute(tag_files.import_tags, path, then=report)
 
-        basic.choose_file(self._context.window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
+        choose_file(self._context.window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
 
     def export_tags(self) -> None:
         def write(path: Path) -> None:
@@ -58,7 +56,7 @@ class FileCommands:
                 tag_files.export_tags, path, then=lambda _: say("Exported the tags")
             )
 
-        basic.choose_target(self._context.window, "Export tags", "tags.csv", write)
+        choose_target(self._context.window, "Export tags", "tags.csv", write)
 
     def _play_when_listed(self) -> None:
         if paths := self._to_play:

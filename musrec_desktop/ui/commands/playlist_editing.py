@@ -14,7 +14,8 @@ from musrec_desktop.library.playlists import (
 from musrec_desktop.service.places import Place
 from musrec_desktop.service.playlist_files import ImportedPlaylist, import_playlist
 from musrec_desktop.text import counted, one_line
-from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.ask_text import ask_text
+from musrec_desktop.ui.dialogs.choose_path import choose_target
 from musrec_desktop.ui.state.context import Context
 
 
@@ -24,14 +25,14 @@ def ask_to_create(context: Context, ids: Sequence[int], name: str = "") -> None:
             partial(create_playlist, name=name, track_ids=list(ids)), partial(_created, context)
         )
 
-    basic.ask_text(context.window, "Name the new playlist", "Create", create, text=name)
+    ask_text(context.window, "Name the new playlist", "Create", create, text=name)
 
 
 def ask_to_rename(context: Context, playlist: Playlist) -> None:
     def rename(name: str) -> None:
         _replace(context, "rename playlist", playlist, playlist._replace(name=one_line(name)))
 
-    basic.ask_text(context.window, "Rename the playlist", "Rename", rename, text=playlist.name)
+    ask_text(context.window, "Rename the playlist", "Rename", rename, text=playlist.name)
 
 
 def add_tracks(context: Context, playlist: Playlist, ids: Sequence[int]) -> None:
@@ -69,7 +70,7 @@ def ask_to_export(context: Context, name: str, ids: Sequence[int]) -> None:
             lambda _: context.store.said.emit(f"Exported {counted(len(ids), 'track')}"),
         )
 
-    basic.choose_target(context.window, "Export as a playlist file", f"{name}.m3u8", export)
+    choose_target(context.window, "Export as a playlist file", f"{name}.m3u8", export)
 
 
 def _created(context: Context, playlist: Playlist) -> None:

@@ -7,7 +7,7 @@ from musrec_desktop.library import owner_tags
 from musrec_desktop.library.owner_tags import Verdict
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
-from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.state.context import Context
 
 
@@ -16,14 +16,9 @@ def ask_to_add(context: Context, ids: Sequence[int]) -> None:
         judge(context, ids, name, True)
         context.store.said.emit(f"Tagged {counted(len(ids), 'track')} “{name}”")
 
-    fit = context.store.snapshot.fit
-    basic.ask_text(
-        context.window,
-        f"Add a tag to {counted(len(ids), 'track')}",
-        "Add",
-        add,
-        choices=list(fit.vocabulary.values()) if fit else [],
-    )
+    title = f"Add a tag to {counted(len(ids), 'track')}"
+    names = list(context.store.snapshot.vocabulary.values())
+    ask_text(context.window, title, "Add", add, choices=names)
 
 
 def judge(context: Context, ids: Sequence[int], name: str, accepted: bool) -> None:

@@ -1,17 +1,13 @@
 """The dialog that the others build on, and the simplest questions."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QCompleter,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
-    QLineEdit,
     QMessageBox,
     QWidget,
 )
@@ -61,10 +57,6 @@ class Dialog(QDialog):
         self.setLayout(column(*parts, 6, self.buttons, spacing=10, margins=(20, 18, 20, 16)))
 
 
-def music_folder() -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.MusicLocation)
-
-
 def confirm(
     parent: QWidget, title: str, text: str, accept: str, then: Callable[[], object]
 ) -> None:
@@ -74,52 +66,6 @@ def confirm(
     dialog.open()
 
 
-def ask_text(
-    parent: QWidget,
-    title: str,
-    accept: str,
-    then: Callable[[str], object],
-    *,
-    text: str = "",
-    choices: Sequence[str] = (),
-) -> None:
-    dialog = Dialog(parent, title)
-    field = having(QLineEdit(text, maxLength=200), accessibleName=title)
-    completer = QCompleter(list(choices), field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
-    completer.setFilterMode(Qt.MatchFlag.MatchContains)
-    field.setCompleter(completer)
-    field.selectAll()
-    dialog.lay_out(Text(title, scale=1.15, bold=True), field, accept=accept)
-    dialog.accept_button.setEnabled(bool(text))
-    field.textChanged.connect(lambda typed: dialog.accept_button.setEnabled(bool(typed.strip())))
-    dialog.accepted.connect(lambda: then(field.text().strip()))
-    dialog.open()
-    field.setFocus()
-
-
-def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    _choose(
-        QFileDialog(parent, title, music_folder(), fileMode=QFileDialog.FileMode.Directory), then
-    )
-
-
-def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
-    _choose(
-        QFileDialog(
-            parent, title, music_folder(), kinds, fileMode=QFileDialog.FileMode.ExistingFile
-        ),
-        then,
-    )
-
-
-def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
-    suffix = name.rpartition(".")[2]
-    dialog = QFileDialog(parent, title, music_folder(), f"*.{suffix}", defaultSuffix=suffix)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.selectFile(name.replace("/", "-"))
-    _choose(dialog, then)
-
-
 def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
     box = QMessageBox(
         QMessageBox.Icon.Warning, "musrec", text, QMessageBox.StandardButton.Close, parent
@@ -127,9 +73,3 @@ def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessag
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
     return box
-
-
-def _choose(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()

@@ -17,6 +17,7 @@ from musrec_desktop.online.services import TAG_SERVICE, TITLES
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.commands import tag_editing
 from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.choose_path import choose_folder
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.kit.chips import Link
@@ -41,7 +42,7 @@ class FolderList(QWidget):
         self.add = action(
             self,
             f"Add to {title.lower()}",
-            partial(basic.choose_folder, self, title, add),
+            partial(choose_folder, self, title, add),
             "plus",
         )
         self.remove = action(

@@ -24,10 +24,11 @@ class Flow(QWidget):
         self.widgets = widgets
         for widget in widgets:
             widget.setParent(self)
-            widget.show()
         hints = (widget.sizeHint().expandedTo(widget.minimumSize()) for widget in widgets)
         self._sizes = [(hint.width(), hint.height()) for hint in hints]
         self._arrange()
+        for widget in widgets:
+            widget.show()
         self.setVisible(bool(widgets))
         self.updateGeometry()
 

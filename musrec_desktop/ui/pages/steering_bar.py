@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.service.wishes import Wishes
-from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.kit.chips import Link
 from musrec_desktop.ui.kit.controls import Slider
 from musrec_desktop.ui.kit.flow import Flow
@@ -43,8 +43,11 @@ class SteeringBar(QWidget):
         self.other_artists.setMinimumHeight(slider.sizeHint().height())
         self._steering = Flow()
         self._steering.show_widgets([slider, self.other_artists])
-        self._journey = boxed(row(caption("Length"), self.length, None))
-        self.setLayout(column(self.chips, self._steering, self._journey))
+        self.length.setFixedWidth(self.length.sizeHint().width())
+        top = row(self.chips, self.length)
+        top.setStretch(0, 1)
+        top.setAlignment(self.length, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        self.setLayout(column(top, self._steering))
         context.navigator.moved.connect(self._show)
         self._show()
 
@@ -60,7 +63,6 @@ class SteeringBar(QWidget):
         kind, wishes = self._context.navigator.place.kind, self._wishes
         self.setVisible(kind in ("similar", "journey"))
         self._steering.setVisible(kind == "similar")
-        self._journey.setVisible(kind == "journey")
         self.chips.show_widgets(self._links() if kind == "similar" else [])
         self.familiarity.show_value(round(wishes.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
         self.other_artists.setChecked(wishes.other_artists)
@@ -96,24 +98,17 @@ class SteeringBar(QWidget):
         )
 
     def _ask(self, field: str) -> None:
-        if fit := self._context.store.snapshot.fit:
+        vocabulary = self._context.store.snapshot.vocabulary
 
-            def push(text: str) -> None:
-                if name := fit.vocabulary.get(tag_name(text).key):
-                    self._withdraw("less" if field == "more" else "more", name)
-                    self._wish(
-                        **{field: tuple(dict.fromkeys([*getattr(self._wishes, field), name]))}
-                    )
-                else:
-                    self._context.store.said.emit(f"No track has the tag “{text}”")
+        def push(text: str) -> None:
+            if name := vocabulary.get(tag_name(text).key):
+                self._withdraw("less" if field == "more" else "more", name)
+                self._wish(**{field: tuple(dict.fromkeys([*getattr(self._wishes, field), name]))})
+            else:
+                self._context.store.said.emit(f"No track has the tag “{text}”")
 
-            basic.ask_text(
-                self,
-                f"{field.title()} of which tag?",
-                "Steer",
-                push,
-                choices=list(fit.vocabulary.values()),
-            )
+        title = f"{field.title()} of which tag?"
+        ask_text(self, title, "Steer", push, choices=list(vocabulary.values()))
 
     def _on_slid(self, value: int) -> None:
         self._wish(familiarity=value / _SLIDER_STEPS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
@@ -53,7 +53,7 @@ class TrackTable(TrackList):
         header.sectionResized.connect(self._on_resized)
         header.sectionMoved.connect(self._remember)
         header.customContextMenuRequested.connect(self._offer_columns)
-        self.selectionModel().currentRowChanged.connect(self._hurry)
+        self.selectionModel().selectionChanged.connect(self._hurry)
 
     def show_notes(
         self, title: str, note: Callable[[int], str] | None, forced: dict[str, bool]
@@ -172,6 +172,8 @@ class TrackTable(TrackList):
         self.fill_column_menu(menu)
         menu.popup(self.horizontalHeader().mapToGlobal(point))
 
-    def _hurry(self, index: QModelIndex) -> None:
-        if index.isValid() and (track := self._model.track(index.row())):
+    def _hurry(self) -> None:
+        """The selected track is the likeliest to be asked about next."""
+        rows = self.selected_rows()
+        if len(rows) == 1 and (track := self._model.track(int(rows[0]))):
             self.context.indexing.hurry(track)

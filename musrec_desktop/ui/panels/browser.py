@@ -87,6 +87,7 @@ class Browser(QWidget):
             shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.search.addAction(shortcut)
         self.page.table.sort_wanted.connect(self._set_sort)
+        self.page.table.typed.connect(self._type_on)
         navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._refresh)
         context.store.method_changed.connect(self._on_moved)
@@ -106,6 +107,10 @@ class Browser(QWidget):
         if not self.page.table.isVisible() or track_id not in self.page.table.tracks.ids:
             self._search_all_tracks("")
         self._refresh()
+
+    def _type_on(self, text: str) -> None:
+        self.search.setFocus()
+        self.set_query(self.search.text() + text)
 
     def _clear_query(self) -> None:
         if self.search.text():
@@ -184,9 +189,12 @@ class Browser(QWidget):
     def _show(self, view: View) -> None:
         if view.place != self._place:
             return
+        is_first = self.page.view is None
         self.page.show_view(
             view, in_own_order=not self.search.text() and view.place.kind not in self._sorts
         )
+        if is_first and not self.search.hasFocus() and (results := self._results()):
+            results.setFocus()
         if self._scroll_to is not None and (results := self._results()):
             results.verticalScrollBar().setValue(self._scroll_to)
         if len(rows := np.flatnonzero(self.page.table.tracks.ids == (self._reveal_id or 0))):

@@ -72,6 +72,7 @@ class TrackList(QTableView):
     chosen = Signal(int)  # a row to play
     reordered = Signal(object, int)  # rows, and the row that they go before
     removed = Signal(object)  # rows
+    typed = Signal(str)
 
     def __init__(self, context: Context, model: TrackModel, name: str, row_height: int) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -140,6 +141,8 @@ class TrackList(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """The search box does this job, and Qt's own would walk every row."""
+        if search.isprintable():
+            self.typed.emit(search)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, rows = event.key(), self.selected_rows()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.service.places import Place
 from musrec_desktop.ui.parts.covers import Covers
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.garbage import Collector
@@ -29,11 +30,12 @@ class Context(QObject):
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
-        self.navigator = Navigator(self)
+        self.navigator = Navigator(self, Place.restored(self.store.setting("place", [])))
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.player.loading.connect(self.indexing.hurry)
 
     def close(self) -> None:
+        self.store.set_setting("place", self.navigator.place.saved())
         self.player.close()
         self.online.close()
         self.covers.close()

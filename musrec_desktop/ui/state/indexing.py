@@ -29,7 +29,7 @@ class Indexing(QObject):
         super().__init__(store)
         self._store = store
         self.progress: Progress | None = None
-        self.paused = False
+        self.paused = self._user_waits = False
         self._indexer = Indexer(store.library, self._reported.emit, store.failed.emit)
         self._watcher = Watcher((), self._disk_changed.emit)
         self._throttle = QTimer(self, singleShot=True)
@@ -51,6 +51,7 @@ class Indexing(QObject):
 
     def hurry(self, track: Track) -> None:
         if track.status == "pending":
+            self._user_waits = True
             self._indexer.hurry(track.id)
 
     def set_paused(self, paused: bool) -> None:
@@ -68,16 +69,21 @@ class Indexing(QObject):
             self.rescan()
 
     def _on_progress(self, progress: Progress | None) -> None:
-        store, were_arriving = self._store, self._store.tracks_are_arriving
-        store.tracks_are_arriving = progress is not None and progress.activity == READING
+        store, was_reading, is_reading = (
+            self._store,
+            _is_reading(self.progress),
+            _is_reading(progress),
+        )
+        store.puts_off_refits = is_reading and not self._user_waits
         if progress is None:
+            self._user_waits = False
             store.refresh(partial(self._show_progress, None))
             return
         self._show_progress(progress)
-        if store.tracks_are_arriving != were_arriving:  # the first tracks and the last show at once
+        if is_reading != was_reading:  # the first tracks and the last show at once
             store.refresh()
         elif not self._throttle.isActive():
-            to_sort = len(store.snapshot.catalogue) if store.tracks_are_arriving else 0
+            to_sort = len(store.snapshot.catalogue) if is_reading else 0
             self._throttle.start(max(_REFRESH_MS, to_sort // _TRACKS_A_MS))
 
     def _show_progress(self, progress: Progress | None) -> None:
@@ -85,6 +91,10 @@ class Indexing(QObject):
             self.scanned.emit()
         self.progress = progress
         self.progressed.emit()
+
+
+def _is_reading(progress: Progress | None) -> bool:
+    return progress is not None and progress.activity == READING
 
 
 def _is_scanning(progress: Progress | None) -> bool:

@@ -8,9 +8,9 @@ from musrec_desktop.service.places import Place
 class Navigator(QObject):
     moved = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, start: Place) -> None:
         super().__init__(parent)
-        self._trail, self._at = [Place("tracks")], 0
+        self._trail, self._at = [start], 0
 
     @property
     def place(self) -> Place:

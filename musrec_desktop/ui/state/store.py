@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
+from weakref import ref
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -36,7 +37,8 @@ class Store(QObject):
         self.library = library
         # The reading lane makes _newest, and the UI thread takes it up between its events.
         self.snapshot = self._newest = Snapshot(library, roots=all_roots(library))
-        self.tracks_are_arriving = False
+        self._announced = ref(self.snapshot)
+        self.puts_off_refits = False  # while tracks pour in, a fit would be out of date at once
         self._settings = library.settings()
         self._preparations: Iterator[object] = iter(())
         self._swapping_fits = threading.Lock()
@@ -121,11 +123,11 @@ class Store(QObject):
         self._writing.close(finish=True)
 
     def _read_changes(self) -> None:
-        self._newest = self._newest.refreshed()
+        if (refreshed := self._newest.refreshed()) != self._newest:
+            self._newest = refreshed
 
     def _on_first_read(self, _: None) -> None:
-        self.snapshot = self._newest
-        self.changed.emit()
+        self._announce()
         self.ask(lambda _: None, lambda _: QTimer.singleShot(0, self, self._finish_opening))
 
     def _finish_opening(self) -> None:
@@ -133,12 +135,16 @@ class Store(QObject):
         self._computing.run(partial(back_up_if_due, self.library))
         self.opened.emit()
 
-    def _publish(self) -> None:
-        earlier, self.snapshot = self.snapshot, self._newest
-        if self.snapshot != earlier:
+    def _announce(self) -> None:
+        self.snapshot = newest = self._newest
+        if self._announced() is not newest:
+            self._announced = ref(newest)
             self.changed.emit()
+
+    def _publish(self) -> None:
+        self._announce()
         has_anything = len(self.snapshot.catalogue) or self.snapshot.fit
-        if has_anything and not self.tracks_are_arriving:  # or this would be out of date at once
+        if has_anything and not self.puts_off_refits:
             self._refitter.check(self.method)
             self._preparations = self.snapshot.preparations()
             self._prepare()
@@ -157,6 +163,6 @@ class Store(QObject):
     def _swap_fits(self) -> None:
         """A fit is a third of the memory in use, so the old one goes first, and questions wait."""
         with self._swapping_fits if self._newest.fit else nullcontext():
-            self._newest = replace(self._newest, fit=None)
-            self.snapshot, self._preparations = replace(self.snapshot, fit=None), iter(())
+            self.snapshot = self._newest = replace(self._newest, fit=None)
+            self._preparations = iter(())
             self._newest = self._newest.with_stored_fit(self.method)
