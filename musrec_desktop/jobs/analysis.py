@@ -31,7 +31,7 @@ def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
 def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int]) -> Job:
     """Each result is committed as it comes, so stopping at any moment loses nothing."""
     if track_ids and not filters_are_cached():
-        yield Progress("Getting ready to listen", 0)
+        yield Progress("Getting ready", 0)
         pool.submit(cache_filters, retire=True).result()
     tracks = (
         track

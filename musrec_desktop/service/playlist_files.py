@@ -32,7 +32,8 @@ class ImportedPlaylist(NamedTuple):
 
 
 def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
-    entries = read_m3u(path)
+    if not (entries := read_m3u(path)):
+        raise UserError(f"{shown_path(path)} names no tracks")
     names = {_file_name(entry) for entry in entries}
     _, catalogue = current_catalogue(library)
     paths = map(os.fsdecode, catalogue.values("path", np.arange(len(catalogue))))

@@ -55,14 +55,12 @@ def _design_filters(scale: MelScale) -> None:
     import librosa.filters
 
     window = librosa.filters.get_window(scale.window, scale.frame).astype(np.float32)
-    triangles = librosa.filters.mel(
-        sr=SAMPLE_RATE,
-        n_fft=scale.frame,
-        n_mels=scale.bands,
-        fmax=scale.top_hz,
-        htk=True,
-        norm=None,
+    # Asking for norm=None makes librosa 0.11 compile for 20 s, so its scaling is undone instead.
+    scaled = librosa.filters.mel(
+        sr=SAMPLE_RATE, n_fft=scale.frame, n_mels=scale.bands, fmax=scale.top_hz, htk=True
     )
+    corners = librosa.mel_frequencies(scale.bands + 2, fmax=scale.top_hz, htk=True)
+    triangles = (scaled * (corners[2:] - corners[:-2])[:, None] / 2).astype(np.float32)
     bins = scale.top_hz * scale.frame // SAMPLE_RATE + 1
     scale.cache_file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(scale.cache_file) as draft, draft.open("wb") as file:
