@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from lab.benchmarks.measuring import (
 from lab.options import work_folder
 from lab.report import table
 from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.scan import Scan
+from musrec_desktop.jobs.scan import SETTLING_SECONDS, Scan
 from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.history import Listen, record_listen
@@ -40,6 +41,7 @@ MUSREC = [sys.executable, "-m", "musrec_desktop"]
 def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]:
     if not (folder / "music").exists():
         big_library.write_files(folder / "music", count, seed)
+        time.sleep(SETTLING_SECONDS)  # a scan waits for files that were just written
     shutil.rmtree(folder / "data", ignore_errors=True)
     library = Library.open(folder / "data/library.db")
     add_root(library, folder / "music")

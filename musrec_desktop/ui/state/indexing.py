@@ -39,7 +39,9 @@ class Indexing(QObject):
         store.opened.connect(self._on_opened)
 
     def add_paths(self, paths: list[Path]) -> None:
-        self._store.write(partial(add_roots, paths=paths), lambda _: self.rescan())
+        """The window is painted first, since starting the workers would slow that."""
+        adding = partial(add_roots, paths=paths)
+        self._store.write(adding, lambda _: QTimer.singleShot(0, self, self.rescan))
 
     def rescan(self) -> None:
         self._show_progress(Progress("Looking for music", 0))
