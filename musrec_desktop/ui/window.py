@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
@@ -130,6 +130,8 @@ class Window(QMainWindow):
         is_new = not self.context.store.snapshot.roots
         if is_new != (self._screens.currentWidget() is self.welcome):
             self._screens.setCurrentIndex(int(is_new))
+            if is_new:  # a first painting is slow, so it is done before the scan needs the cores
+                QTimer.singleShot(0, self, self._splitter.grab)
             (self.welcome.choose if is_new else self.browser.page.table).setFocus()
 
     def _on_library_changed(self) -> None:
