@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import scipy
 
-from musrec_desktop.arrays import Flags, Floats, Ints, Sparse
+from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse
 
 _BLOCK_CELLS = 8_000_000
 
@@ -32,8 +32,8 @@ def stacked(parts: Sequence[Sparse]) -> Sparse:
     return scipy.sparse.csr_array(scipy.sparse.vstack(parts))
 
 
-def side_by_side(sparse: Sparse, dense: Floats) -> Sparse:
-    return scipy.sparse.csr_array(scipy.sparse.hstack([sparse, scipy.sparse.csr_array(dense)]))
+def side_by_side(*parts: Matrix) -> Sparse:
+    return scipy.sparse.csr_array(scipy.sparse.hstack(list(map(scipy.sparse.csr_array, parts))))
 
 
 def has_any(vectors: Floats) -> Flags:

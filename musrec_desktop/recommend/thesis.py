@@ -28,7 +28,7 @@ def mfs_lsa(mfs: Floats, *, concepts: int = MFS_CONCEPTS) -> Floats:
 
 def concat_lsa(mfs: Floats, tags: Sparse, *, concepts: int = CONCAT_CONCEPTS) -> Floats:
     """Equations 6.4 to 6.12: s = [c t], and sim(q, r) = cos(Σ q̂, Σ r̂) on the strongest concepts."""
-    s = side_by_side(unit_sparse(tags), unit(mfs))
+    s = side_by_side(unit(mfs), unit_sparse(tags))
     return unit(s @ strongest_concepts(s, concepts))
 
 
