@@ -51,7 +51,11 @@ def scan(pool):
     def run(library, *folders):
         for folder in folders:
             add_root(library, folder)
-        return [progress.activity for progress in scan_and_analyse(library, pool) if progress.done]
+        return [
+            progress.activity
+            for progress in scan_and_analyse(library, pool)
+            if (progress.activity, progress.done) != ("Listening", 0)  # it only announces the rest
+        ]
 
     return run
 

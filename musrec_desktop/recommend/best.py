@@ -19,6 +19,7 @@ from musrec_desktop.recommend.linear import (
     blocks,
     has_any,
     row_sizes,
+    some_of,
     stacked,
     strongest_concepts,
     top,
@@ -80,7 +81,7 @@ def _place(evidence: Evidence, learned: _Learned, without_folds: list[Floats]) -
 def _learn(evidence: Evidence, heard: Ints) -> tuple[_Learned, list[Floats]]:
     """Also gives the correction as learned without each fold of the artists."""
     tagged = heard[row_sizes(evidence.tags)[heard] > 0]
-    teachers = evidence.rows(np.sort(np.random.default_rng(0).permutation(tagged)[:_MOST_TEACHERS]))
+    teachers = evidence.rows(some_of(tagged, _MOST_TEACHERS))
     tags = believed_tags(teachers)
     # An artist with many tracks must not outvote one with few.
     _, artist_of, sizes = np.unique(teachers.artists, return_inverse=True, return_counts=True)

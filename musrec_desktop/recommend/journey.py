@@ -6,7 +6,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import top, unit
+from musrec_desktop.recommend.linear import top_among, unit
 from musrec_desktop.recommend.mixing import Mix
 
 _WAYPOINTS, _CHOICES = 16, 160
@@ -22,7 +22,7 @@ def journey(fit: Fit, start: int, end: int, length: int, mix: Mix) -> list[int]:
         return [start, end]
     route = _route(fit, start, end, min(steps, _WAYPOINTS), usable)
     nearness = fit.cosines(unit(fit.points[route]))
-    choices = [_nearest(scores, usable, _CHOICES) for scores in nearness]
+    choices = [top_among(scores, usable, _CHOICES) for scores in nearness]
     waypoints = np.arange(steps) * len(route) // steps
     layers = [*(choices[waypoint] for waypoint in waypoints), np.array([end])]
     to_go = _costs_to_go([_costs(fit, *pair) for pair in pairwise(layers)])
@@ -42,7 +42,7 @@ def _route(fit: Fit, start: int, end: int, count: int, usable: Flags) -> list[in
     shares = np.linspace(0, 1, _LINE_POINTS, dtype=np.float32)[:, None]
     first, last = unit(fit.points[[start, end]])
     nearness = fit.cosines(unit((1 - shares) * first + shares * last))
-    near_line = [_nearest(scores, usable, _STONES_A_POINT) for scores in nearness]
+    near_line = [top_among(scores, usable, _STONES_A_POINT) for scores in nearness]
     anywhere = np.flatnonzero(usable)[:: 1 + usable.sum() // _STONES_ANYWHERE]
     stones = np.unique(np.concatenate([*near_line, anywhere]))
     between = _costs(fit, stones, stones)
@@ -52,11 +52,6 @@ def _route(fit: Fit, start: int, end: int, count: int, usable: Flags) -> list[in
         route.append(int(stones[stone]))
         onward = between[stone]
     return route
-
-
-def _nearest(scores: Floats, usable: Flags, count: int) -> Ints:
-    rows = top(np.where(usable, scores, -np.inf), count)
-    return rows[usable[rows]]
 
 
 def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:

@@ -84,6 +84,17 @@ def top(scores: Floats, count: int) -> Ints:
     return np.take_along_axis(chosen, order, -1)
 
 
+def top_among(scores: Floats, allowed: Flags, count: int) -> Ints:
+    """As `top`, of the allowed positions only. -inf is never among them."""
+    rows = np.flatnonzero(allowed & (scores > -np.inf))
+    return rows[top(scores[rows], count)] if len(rows) else rows
+
+
+def some_of(rows: Ints, most: int) -> Ints:
+    """Drawn by chance with a fixed seed, in order."""
+    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
+
+
 def blocks(rows: int, columns: int) -> Iterator[slice]:
     """Runs of rows small enough to hold densely, so that nothing is tracks by tracks."""
     step = max(1, _BLOCK_CELLS // max(1, columns))

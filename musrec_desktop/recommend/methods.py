@@ -8,7 +8,15 @@ from musrec_desktop.arrays import Floats, Matrix, Sparse
 from musrec_desktop.recommend import thesis
 from musrec_desktop.recommend.best import fit_best
 from musrec_desktop.recommend.evidence import Evidence, Space
-from musrec_desktop.recommend.linear import blocks, side_by_side, stacked, strongest, unit_sparse
+from musrec_desktop.recommend.linear import (
+    blocks,
+    row_sizes,
+    side_by_side,
+    some_of,
+    stacked,
+    strongest,
+    unit_sparse,
+)
 
 _PSEUDO_TAGS_KEPT = 100
 _MOST_NEIGHBOURS_SEARCHED = 10_000  # or the time would grow with the square of the library
@@ -32,10 +40,10 @@ def fit_space(method: str, evidence: Evidence) -> Space:
 
 
 def _pseudo_tags(sound: Floats, tags: Sparse) -> Sparse:
-    tagged = np.flatnonzero(np.diff(tags.indptr) * sound.any(axis=1))
+    tagged = np.flatnonzero(row_sizes(tags) * sound.any(axis=1))
     if not len(tagged):
         return strongest(tags, 0)
-    tagged = np.sort(np.random.default_rng(0).permutation(tagged)[:_MOST_NEIGHBOURS_SEARCHED])
+    tagged = some_of(tagged, _MOST_NEIGHBOURS_SEARCHED)
     weights = thesis.rank_weights(thesis.NEIGHBOURS)
     parts = (
         thesis.pseudo_tags(thesis.nearest_tagged(sound, rows, tagged), tags, weights)

@@ -7,7 +7,7 @@ import numpy as np
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend.copies import Copies
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import top
+from musrec_desktop.recommend.linear import top_among
 from musrec_desktop.recommend.traits import Kind
 
 _ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
@@ -46,7 +46,7 @@ class Mix:
 
         `before` is a row that will follow them.
         """
-        shortlists = [self._best(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
+        shortlists = [top_among(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
         chosen: list[int] = []
         while len(chosen) < count:
             turn = len(chosen) % len(rankings)
@@ -70,11 +70,6 @@ class Mix:
                 return int(row)
         # Look further down, and bend the rules on artists only if the library leaves no choice.
         for unwanted in (adjacent + overused, adjacent, []):
-            for row in self._best(scores, self.allowed & ~np.isin(artists, unwanted), 1):
+            for row in top_among(scores, self.allowed & ~np.isin(artists, unwanted), 1):
                 return int(row)
         return None
-
-    @staticmethod
-    def _best(scores: Floats, allowed: Flags, count: int) -> Ints:
-        rows = np.flatnonzero(allowed & (scores > -np.inf))
-        return rows[top(scores[rows], count)] if len(rows) else rows

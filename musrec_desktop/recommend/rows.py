@@ -26,9 +26,6 @@ class Rows(Generic[Part]):
         whole: Any = matrix
         return Rows(whole, whole[:0], np.arange(whole.shape[0]))
 
-    def __len__(self) -> int:
-        return len(self.order)
-
     def __getitem__(self, rows: Ints | Sequence[int] | slice) -> Part:
         stacked = self.order[rows]
         is_fresh = stacked >= self._fitted_count

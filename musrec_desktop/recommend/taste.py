@@ -5,7 +5,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.clustering import clusters
 from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.linear import top, unit
+from musrec_desktop.recommend.linear import top_among, unit
 
 _ALPHA, _EPSILON = 10.0, 1.0
 _LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5
@@ -21,8 +21,7 @@ def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) ->
 
 def strongest(fit: Fit, r: Floats) -> Ints:
     """The rows that say most, of those with r above zero."""
-    rows = np.flatnonzero((r > 0) & fit.placed)
-    return rows[top(r[rows], _MOST_HEEDED)] if len(rows) else rows
+    return top_among(r, (r > 0) & fit.placed, _MOST_HEEDED)
 
 
 def tastes(fit: Fit, r: Floats) -> list[Ints]:

@@ -35,7 +35,9 @@ class TasteMix(NamedTuple):
 def for_you(advisor: Advisor, length: int, *, only: str | None = None) -> list[TasteMix]:
     """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
     fit, r = advisor.fit, _strengths(advisor)
-    tastes = {name: rows for name, rows in _named_tastes(advisor, r) if only in (None, name)}
+    tastes = {
+        name: rows for name, rows in _named_tastes(advisor, r).items() if only in (None, name)
+    }
     disliked, mixes = taste.strongest(fit, -r), []
     if tastes:
         heard = [np.append(liked, disliked) for liked in tastes.values()]
@@ -64,7 +66,7 @@ def _strengths(advisor: Advisor) -> Floats:
     return taste.strength(plays, skips, opinions, ratings)
 
 
-def _named_tastes(advisor: Advisor, r: Floats) -> list[tuple[str, Ints]]:
+def _named_tastes(advisor: Advisor, r: Floats) -> dict[str, Ints]:
     kinds = taste.tastes(advisor.fit, r)
     named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
     for rows in kinds:
@@ -72,7 +74,7 @@ def _named_tastes(advisor: Advisor, r: Floats) -> list[tuple[str, Ints]]:
         tags = [tag.name for tag in advisor.shared_tags(ids, 3)]
         names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
         named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
-    return list(named.items())
+    return named
 
 
 def _forgotten(advisor: Advisor, r: Floats, length: int) -> list[Pick]:

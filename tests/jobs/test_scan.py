@@ -36,7 +36,7 @@ def test_scanning_writes_nothing_and_a_rescan_reads_nothing(folder, empty_librar
         return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
 
     before = stamps()
-    assert scan(empty_library) == []
+    assert set(scan(empty_library)) == {"Looking for changes"}
     assert stamps() == before
     assert {track.status for track in all_tracks(empty_library)} == {"ready"}
 

@@ -63,11 +63,9 @@ class MapCanvas(QWidget):
             for point in pixels[playing].tolist():
                 painter.draw_playing(QPointF(*point))
             painter.draw_lasso(self._lasso)
-            if self.pointed is not None:
-                for track in self._context.store.snapshot.catalogue.select(
-                    [found.ids[self.pointed]]
-                ):
-                    painter.draw_pointed(QPointF(*pixels[self.pointed].tolist()), track.headline)
+            catalogue = self._context.store.snapshot.catalogue
+            if self.pointed is not None and (track := catalogue.get(found.ids[self.pointed])):
+                painter.draw_pointed(QPointF(*pixels[self.pointed].tolist()), track.headline)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._zoom(1.002 ** event.angleDelta().y(), event.position())

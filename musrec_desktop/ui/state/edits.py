@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.ui.kit.labels import menu_text
 from musrec_desktop.ui.state.store import Store
 
 Change = TypeVar("Change")
@@ -43,7 +44,7 @@ class Edits(QUndoStack):
 
 class _Edit(QUndoCommand):
     def __init__(self, text: str, redo: Callable[[], None], undo: Callable[[], None]) -> None:
-        super().__init__(text.replace("&", "&&"))
+        super().__init__(menu_text(text))
         self._redo, self._undo = redo, undo
 
     def redo(self) -> None:

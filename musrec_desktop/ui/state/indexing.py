@@ -71,11 +71,8 @@ class Indexing(QObject):
             self.rescan()
 
     def _on_progress(self, progress: Progress | None) -> None:
-        store, was_reading, is_reading = (
-            self._store,
-            _is_reading(self.progress),
-            _is_reading(progress),
-        )
+        store = self._store
+        was_reading, is_reading = _is_reading(self.progress), _is_reading(progress)
         store.puts_off_refits = is_reading and not self._user_waits
         if progress is None:
             self._user_waits = False
