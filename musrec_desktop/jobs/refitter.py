@@ -5,8 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from time import monotonic
 
+from musrec_desktop.errors import UserError, describe
 from musrec_desktop.jobs.refit import needs_refit, refit_if_needed, stored_revision
-from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 from musrec_desktop.library.database import Library
 
 _REST_FACTOR = 3  # while tracks keep arriving, refits take a quarter of one core
@@ -22,6 +23,7 @@ class Refitter:
         """Both callbacks run on the thread; `done` when there is another fit to load."""
         self._library, self._done, self._fail = library, done, fail
         self._method = ""
+        self._failing = False
         self._announced: tuple[str, int | None] | None = None
         self._wanted, self._closed = threading.Event(), threading.Event()
         self._pool = WorkerPool()
@@ -45,6 +47,12 @@ class Refitter:
                         self._refit()
             except CancelledError:
                 return
+            except (WorkerLostError, MemoryError) as error:
+                if not self._failing:  # every change to the library brings another try
+                    self._failing = True
+                    self._fail(
+                        UserError(f"Recommendations could not be updated. {describe(error)}")
+                    )
             except Exception as error:
                 self._fail(error)
 
@@ -54,6 +62,7 @@ class Refitter:
         if needs_refit(self._library, method):
             started = monotonic()
             self._pool.submit(refit_if_needed, self._library, method).result()
+            self._failing = False
             self._announce(method)
             if needs_refit(self._library, method):
                 self._closed.wait(_REST_FACTOR * (monotonic() - started))

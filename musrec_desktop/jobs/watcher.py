@@ -7,14 +7,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import cache
-from time import sleep
+from pathlib import Path
+from time import monotonic, sleep
 
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 from musrec_desktop.library.formats import AUDIO_SUFFIXES
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 
-QUIET_SECONDS, DRIVE_CHECK_SECONDS = 1, 2
+QUIET_SECONDS, DRIVE_CHECK_SECONDS, RESCAN_SECONDS = 1, 2, 600
+MOUNTS = Path("/proc/self/mounts")
+_REMOTE_FILE_SYSTEMS = (b"nfs", b"cifs", b"smb", b"9p", b"afs", b"ceph", b"virtiofs", b"fuse")
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _FILE_SUFFIX = re.compile(r"\.[\w-]{2,}")
 _LONGEST_BURST_MS = 60_000
 
@@ -60,26 +64,74 @@ def _changes(roots: tuple[bytes, ...], drives: Drives) -> Iterator[None]:
 
 
 def _file_events(paths: list[str]) -> Iterator[bool]:
-    """Whether music changed, after each burst of changes and every few seconds besides."""
+    """Whether music may have changed, after each burst of changes and every few seconds besides."""
+    with suppress(RuntimeError):  # a change to a name that is not text; the caller starts again
+        with suppress(OSError, ValueError):
+            events = _watch(paths, skip_failures=False)
+            yield from _with_rescans(events) if any(map(_is_remote, paths)) else events
+        # A folder cannot be watched, or there are more than the system allows.
+        with suppress(OSError, ValueError):
+            yield from _with_rescans(_watch(_split_at_unreadable(paths), skip_failures=True))
+        yield from _with_rescans(_ticks())
+    sleep(DRIVE_CHECK_SECONDS)
+
+
+def _watch(paths: list[str], *, skip_failures: bool) -> Iterator[bool]:
     import watchfiles
 
-    try:
-        bursts = watchfiles.watch(
-            *paths,
-            watch_filter=lambda _, path: _may_be_music(path),
-            step=QUIET_SECONDS * 1000,
-            debounce=_LONGEST_BURST_MS,
-            rust_timeout=DRIVE_CHECK_SECONDS * 1000,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        yield from map(bool, bursts)
-    except RuntimeError:  # a change to a name that is not text; the caller scans and starts again
+    bursts = watchfiles.watch(
+        *paths,
+        watch_filter=lambda _, path: _may_be_music(path),
+        step=round(QUIET_SECONDS * 1000),
+        debounce=_LONGEST_BURST_MS,
+        rust_timeout=round(DRIVE_CHECK_SECONDS * 1000),
+        yield_on_timeout=True,
+        ignore_permission_denied=skip_failures,
+    )
+    return map(bool, bursts)
+
+
+def _ticks() -> Iterator[bool]:
+    while True:
         sleep(DRIVE_CHECK_SECONDS)
-    except (OSError, ValueError):  # too many folders for the system to watch; drives still count
-        while True:
-            sleep(DRIVE_CHECK_SECONDS)
-            yield False
+        yield False
+
+
+def _with_rescans(events: Iterator[bool]) -> Iterator[bool]:
+    """For folders that may change without an event."""
+    due = monotonic() + RESCAN_SECONDS
+    for changed in events:
+        if changed := changed or monotonic() >= due:
+            due = monotonic() + RESCAN_SECONDS
+        yield changed
+
+
+def _split_at_unreadable(paths: list[str]) -> list[str]:
+    """A watch stops at the first unreadable folder, so those beside it need their own watches."""
+    blocked: set[Path] = set()
+    folders = [
+        Path(folder)
+        for path in paths
+        for folder, _, _ in os.walk(
+            path, onerror=lambda error: blocked.update(Path(error.filename).parents)
+        )
+    ]
+    starts = [*paths, *(str(folder) for folder in folders if folder.parent in blocked)]
+    return [path for path in dict.fromkeys(starts) if not _NOT_TEXT.search(path)]
+
+
+def _is_remote(path: str) -> bool:
+    """Whether another computer can change files at or below the path. True where unknown."""
+    try:
+        mounts = [line.split()[1:3] for line in MOUNTS.read_bytes().splitlines()]
+    except OSError:
+        return True
+    remote = [
+        Path(os.fsdecode(re.sub(rb"\\(\d{3})", lambda code: bytes([int(code[1], 8)]), point)))
+        for point, kind in mounts
+        if kind.startswith(_REMOTE_FILE_SYSTEMS) and kind != b"fuseblk"  # a local NTFS or exFAT
+    ]
+    return any(point.is_relative_to(path) or Path(path).is_relative_to(point) for point in remote)
 
 
 def _may_be_music(path: str) -> bool:

@@ -13,6 +13,8 @@ from typing import Any, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from musrec_desktop.errors import UserError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _Call = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -25,10 +27,16 @@ _MATHS_THREADS = (
 )
 SECONDS_A_FILE = 60  # after which a worker counts as hung
 _NICENESS = 10
+_EXIT_SECONDS = 1
+_SIGKILL = 9  # which the signal module lacks on Windows
 
 
-class WorkerLostError(Exception):
-    """The worker crashed or ran out of time. The message says which, for the user."""
+class WorkerLostError(UserError):
+    """The worker crashed, was killed or ran out of time. The message says which."""
+
+
+class WorkerKilledError(WorkerLostError):
+    """Killed from outside, which says nothing about what it was working on."""
 
 
 def core_count() -> int:
@@ -93,6 +101,8 @@ class WorkerPool:
             try:
                 result, error = worker.run(call, seconds)
             except (EOFError, OSError):
+                worker.process.join(_EXIT_SECONDS)
+                killed = worker.process.exitcode == -_SIGKILL
                 worker.stop()
                 continue
             if retire:
@@ -100,7 +110,11 @@ class WorkerPool:
             if error:
                 raise error
             return result
-        raise CancelledError if self._closed else WorkerLostError("Reading it crashed the decoder")
+        if self._closed:
+            raise CancelledError
+        if killed:
+            raise WorkerKilledError("The system stopped the work, probably for lack of memory")
+        raise WorkerLostError("The process that was working on it crashed")
 
     def _worker(self) -> "_Worker":
         with self._lock:

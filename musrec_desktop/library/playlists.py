@@ -1,8 +1,11 @@
 """The owner's playlists."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.text import one_line
 
@@ -13,14 +16,31 @@ class Playlist(NamedTuple):
     track_ids: tuple[int, ...]
 
 
+class Entry(NamedTuple):
+    row: int  # past the end means at the end
+    track_id: int
+
+
+class Splice(NamedTuple):
+    """Entries to take out of a playlist, and entries to put in after that."""
+
+    playlist_id: int
+    removed: Sequence[Entry] = ()
+    inserted: Sequence[Entry] = ()  # in order of row
+
+
 def all_playlists(library: Library) -> list[Playlist]:
-    query = "SELECT track_id FROM playlist_tracks WHERE playlist_id = ? ORDER BY position"
+    query = "SELECT id, name FROM playlists ORDER BY name COLLATE NOCASE, id"
     return [
-        Playlist(playlist_id, name, tuple(row[0] for row in library.rows(query, [playlist_id])))
-        for playlist_id, name in library.rows(
-            "SELECT id, name FROM playlists ORDER BY name COLLATE NOCASE, id"
-        )
+        Playlist(playlist_id, name, _track_ids(library, playlist_id))
+        for playlist_id, name in library.rows(query)
     ]
+
+
+def read_playlist(library: Library, playlist_id: int) -> Playlist:
+    if (name := library.value("SELECT name FROM playlists WHERE id = ?", [playlist_id])) is None:
+        raise UserError("That playlist has been deleted")
+    return Playlist(playlist_id, name, _track_ids(library, playlist_id))
 
 
 def create_playlist(library: Library, name: str, track_ids: Sequence[int]) -> Playlist:
@@ -34,7 +54,7 @@ def create_playlist(library: Library, name: str, track_ids: Sequence[int]) -> Pl
 def save_playlist(library: Library, playlist: Playlist) -> None:
     """Also brings back one that was deleted. Tracks forgotten since are left out."""
     with library.writing() as db:
-        delete_playlist(library, playlist.id)
+        db.execute("DELETE FROM playlists WHERE id = ?", [playlist.id])
         db.execute("INSERT INTO playlists VALUES (?, ?)", [playlist.id, playlist.name])
         db.conn.executemany(
             "INSERT INTO playlist_tracks SELECT ?, ?, id FROM tracks WHERE id = ?",
@@ -45,6 +65,65 @@ def save_playlist(library: Library, playlist: Playlist) -> None:
         )
 
 
-def delete_playlist(library: Library, playlist_id: int) -> None:
+def delete_playlist(library: Library, playlist_id: int) -> Playlist:
+    """Returns the playlist as it was."""
     with library.writing() as db:
+        playlist = read_playlist(library, playlist_id)
         db.execute("DELETE FROM playlists WHERE id = ?", [playlist_id])
+    return playlist
+
+
+def rename_playlist(library: Library, playlist_id: int, name: str) -> str:
+    """Returns the old name."""
+    with library.writing() as db:
+        old = read_playlist(library, playlist_id).name
+        db.execute(
+            "UPDATE playlists SET name = ? WHERE id = ?", [one_line(name) or old, playlist_id]
+        )
+    return old
+
+
+def splice_playlist(library: Library, splice: Splice) -> Splice:
+    """Apply a splice to the playlist as it is now, and return the splice that undoes it.
+
+    The playlist may have changed since the splice was made. An entry is then looked for near its
+    row, and one that has gone is not put back by a move.
+    """
+    with library.writing():
+        playlist = read_playlist(library, splice.playlist_id)
+        removed = _locate(playlist.track_ids, splice.removed)
+        gone = Counter(entry.track_id for entry in splice.removed)
+        gone.subtract(entry.track_id for entry in removed)
+        rows = {entry.row for entry in removed}
+        kept = (track_id for row, track_id in enumerate(playlist.track_ids) if row not in rows)
+        track_ids: list[int] = []
+        inserted: list[Entry] = []
+        for number, (row, track_id) in enumerate(splice.inserted):
+            if gone[track_id]:
+                gone[track_id] -= 1
+                continue
+            left_out = number - len(inserted)
+            track_ids += islice(kept, max(0, row - left_out - len(track_ids)))
+            inserted.append(Entry(len(track_ids), track_id))
+            track_ids.append(track_id)
+        save_playlist(library, playlist._replace(track_ids=(*track_ids, *kept)))
+    return Splice(playlist.id, inserted, removed)
+
+
+def _locate(track_ids: Sequence[int], entries: Sequence[Entry]) -> list[Entry]:
+    """For each entry, the nearest row that holds its track, if any does. In order of row."""
+    rows_of: dict[int, set[int]] = defaultdict(set)
+    for row, track_id in enumerate(track_ids):
+        rows_of[track_id].add(row)
+    found = []
+    for row, track_id in entries:
+        if rows := rows_of[track_id]:
+            nearest = row if row in rows else min((abs(other - row), other) for other in rows)[1]
+            rows.remove(nearest)
+            found.append(Entry(nearest, track_id))
+    return sorted(found)
+
+
+def _track_ids(library: Library, playlist_id: int) -> tuple[int, ...]:
+    query = "SELECT track_id FROM playlist_tracks WHERE playlist_id = ? ORDER BY position"
+    return tuple(track_id for (track_id,) in library.rows(query, [playlist_id]))

@@ -154,8 +154,7 @@ def playlists(snapshot: Snapshot, _: Place) -> Listing:
 def playlist(snapshot: Snapshot, place: Place) -> Listing:
     if found := snapshot.playlist(place.ids[0]):
         empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
-        ids = snapshot.catalogue.ids[snapshot.catalogue.rows_of(found.track_ids)]
-        return Listing(found.name, ids, empty=empty)
+        return Listing(found.name, id_array(found.track_ids), empty=empty)
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
 
 

@@ -11,7 +11,7 @@ import platformdirs
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from musrec_desktop.errors import UserError, describe, is_damage
+from musrec_desktop.errors import NotSavedError, UserError, describe, is_damage
 from musrec_desktop.library.backups import backups
 from musrec_desktop.ui.dialogs.basic import message_box
 
@@ -54,25 +54,40 @@ class ErrorReporter(QObject):
         self.restore_wanted = False
         self.box: QMessageBox | None = None
         self._told: set[str] = set()
+        # By text, the details and whether it is damage. The first is on the screen.
+        self._waiting: dict[str, tuple[str, bool]] = {}
 
     def report(self, error: BaseException) -> None:
-        """One box at a time, and a fault that keeps coming back is told once."""
+        """One box at a time. A fault that keeps coming back is told once, unless it lost work."""
+        cause = error.reason if isinstance(error, NotSavedError) else error
         text, details = describe(error), ""
-        if not isinstance(error, UserError):
-            _log.error("%s", text, exc_info=error)
-        if not isinstance(error, UserError | OSError | sqlite3.DatabaseError):
+        if not isinstance(cause, UserError):
+            _log.error("%s", text, exc_info=cause)
+        if not isinstance(cause, UserError | OSError | MemoryError | sqlite3.DatabaseError):
             text = f"Something unexpected went wrong: {text}\n\nThe details are in {log_path()}"
-            details = "".join(traceback.format_exception(error))
-        if text in self._told or (self.box and self.box.isVisible()):
+            details = "".join(traceback.format_exception(cause))
+        if text in self._told or text in self._waiting:
             return
-        if not isinstance(error, UserError | OSError):
+        if error is cause and (is_damage(error) or not isinstance(error, UserError | OSError)):
             self._told.add(text)
-        self.box = message_box(self._window, text, details)
-        if is_damage(error):
-            self._told.add(text)
+        self._waiting[text] = details, is_damage(cause)
+        if len(self._waiting) == 1:
+            self._open_box()
+
+    def _open_box(self) -> None:
+        text, (details, damaged) = next(iter(self._waiting.items()))
+        if damaged:
             self.box = damage_box(self._window, self._library_path)
             self.box.accepted.connect(self._close_to_restore)
+        else:
+            self.box = message_box(self._window, text, details)
+        self.box.finished.connect(self._on_box_closed)
         self.box.open()
+
+    def _on_box_closed(self) -> None:
+        del self._waiting[next(iter(self._waiting))]
+        if self._waiting and not self.restore_wanted:
+            self._open_box()
 
     def _close_to_restore(self) -> None:
         self.restore_wanted = True

@@ -2,16 +2,18 @@
 
 import os
 import signal
+import sqlite3
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
-from musrec_desktop.errors import DamagedLibraryError, UserError
-from musrec_desktop.library.backups import restore
+from musrec_desktop.errors import DamagedLibraryError, UserError, describe
+from musrec_desktop.library.backups import back_up_if_due, restore
 from musrec_desktop.library.database import Library, default_path
-from musrec_desktop.ui.desktop import single_instance
+from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
 from musrec_desktop.ui.kit import theme
@@ -26,7 +28,8 @@ _DESKTOP_AFTER_MS = 1000
 def launch(library_path: Path | None, paths: list[Path]) -> None:
     application = start_application()
     library_path = library_path or default_path()
-    if single_instance.hand_over(library_path, paths):
+    instance = SingleInstance(library_path)
+    if not instance.claim(paths):
         return
     start_log()
     window = Window(_open_library(library_path))
@@ -36,15 +39,20 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
         window.files.open_paths(paths)
 
     sys.excepthook = lambda _, error, __: window.context.store.failed.emit(error)
-    server = single_instance.listen(library_path, receive)
+    instance.listen(receive)
     window.show()
     window.files.open_paths(paths)
     QTimer.singleShot(_DESKTOP_AFTER_MS, window, lambda: _join_desktop(window))
     application.exec()
-    server.close()
+    instance.release()
+    if unsaved := window.context.store.unsaved:
+        message_box(None, describe(unsaved[0])).exec()
     if window.errors.restore_wanted:
         restore(library_path)
         QProcess.startDetached(sys.executable, sys.orig_argv[1:])
+    else:
+        with suppress(UserError, OSError, sqlite3.Error):  # the next start tries again, and tells
+            back_up_if_due(window.context.store.library)
     # All that was confirmed is written. Threads that wait on a dead drive must not hold us up.
     os._exit(0)
 

@@ -32,10 +32,19 @@ def build_menus(window: "Window") -> None:
     playback = window.playback
     browser = window.browser
     store, make = context.store, partial(action, window)
-    undo = context.edits.createUndoAction(window)
-    redo = context.edits.createRedoAction(window)
-    undo.setShortcuts(_Standard.Undo)
-    redo.setShortcuts(_Standard.Redo)
+    undo = make("Undo", context.edits.undo, "", [_Standard.Undo])
+    redo = make("Redo", context.edits.redo, "", [_Standard.Redo])
+
+    def name_undo_and_redo() -> None:
+        for choice, verb, name in [
+            (undo, "Undo", context.edits.undo_name),
+            (redo, "Redo", context.edits.redo_name),
+        ]:
+            choice.setText(f"{verb} {name}".strip())
+            choice.setEnabled(bool(name))
+
+    context.edits.changed.connect(name_undo_and_redo)
+    name_undo_and_redo()
     columns = QMenu("Columns", window)
     columns.aboutToShow.connect(partial(browser.page.table.fill_column_menu, columns))
     sorts = QMenu("Sort by", window)
@@ -51,10 +60,13 @@ def build_menus(window: "Window") -> None:
     ]
     takes_over: QAction = make(
         "Radio takes over when the queue ends",
-        lambda: store.set_setting(TAKES_OVER, takes_over.isChecked()),
+        lambda: store.settings.set(TAKES_OVER, takes_over.isChecked()),
         checkable=True,
     )
-    takes_over.setChecked(store.setting(TAKES_OVER, False))
+    takes_over.setChecked(store.settings.get(TAKES_OVER, False))
+    store.settings.changed.connect(
+        lambda: takes_over.setChecked(store.settings.get(TAKES_OVER, False))
+    )
     menus: dict[str, list[list[QAction]]] = {
         "&File": [
             [
@@ -123,7 +135,15 @@ def _method_menu(window: "Window") -> QMenu:
     store, menu = window.context.store, QMenu("Recommend by", window)
     group = QActionGroup(menu)
     for method, title in METHODS.items():
-        choice = action(window, title, partial(store.set_setting, "method", method), checkable=True)
-        choice.setChecked(method == store.method)
+        choice = action(
+            window, title, partial(store.settings.set, "method", method), checkable=True
+        )
+        choice.setData(method)
         menu.addAction(group.addAction(choice))
+
+    def show_method() -> None:
+        for choice in group.actions():
+            choice.setChecked(choice.data() == store.method)
+
+    menu.aboutToShow.connect(show_method)
     return menu

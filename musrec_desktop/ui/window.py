@@ -76,6 +76,7 @@ class Window(QMainWindow):
         # A command may have changed the library meanwhile.
         activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
         if activated and self.context.store.snapshot.is_open:
+            self.context.store.settings.reload()
             self.context.store.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -99,11 +100,11 @@ class Window(QMainWindow):
             "panel": self._panel.currentIndex(),
         }
         if self._screens.currentWidget() is not self.welcome:
-            self.context.store.set_setting("window", layout)
+            self.context.store.settings.remember("window", layout)
         self.context.close()
 
     def _lay_out(self) -> None:
-        saved = self.context.store.setting("window", {})
+        saved = self.context.store.settings.get("window", {})
         self._panel = having(QTabWidget(), accessibleName="Side panel")
         self._panel.tabBar().setDrawBase(False)
         self._panel.addTab(self.now_playing, "Now playing")

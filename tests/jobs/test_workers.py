@@ -1,8 +1,11 @@
 import os
+import signal
 import time
+from queue import SimpleQueue
 
 import pytest
 
+from musrec_desktop.jobs.refitter import Refitter
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 
 
@@ -21,3 +24,17 @@ def test_a_crash_or_a_hang_costs_only_its_own_call():
 def test_workers_run_at_low_priority_with_one_maths_thread(pool):
     assert pool.submit(os.nice, 0).result() == min(19, os.nice(0) + 10)
     assert pool.submit(os.getenv, "OMP_NUM_THREADS").result() == "1"
+
+
+def killed(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_refit_that_the_system_kills_blames_memory(empty_library, monkeypatch):
+    monkeypatch.setattr("musrec_desktop.jobs.refitter.refit_if_needed", killed)
+    errors = SimpleQueue()
+    refitter = Refitter(empty_library, lambda: None, errors.put)
+    refitter.check("best")
+    message = str(errors.get(timeout=60))
+    refitter.close()
+    assert message.startswith("Recommendations could not be updated") and "memory" in message

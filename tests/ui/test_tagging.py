@@ -90,7 +90,7 @@ def test_signing_in_sends_loves(service, user, monkeypatch):
     dialog.accept_button.click()
     user.wait(lambda: pages)
     dialog.accept_button.click()
-    user.wait(lambda: user.store.setting("lastfm user") == "listener")
+    user.wait(lambda: user.store.settings.get("lastfm user") == "listener")
     user.dialog().reject()
     user.player.queue.repeat = "one"
     user.play("calm song 0")

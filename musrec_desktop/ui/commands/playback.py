@@ -65,6 +65,7 @@ class PlaybackCommands:
             player.track_changed,
             player.deck.output.mutedChanged,
             context.store.changed,
+            context.store.failed,  # a love that was not saved must not look saved
         ):
             signal.connect(self._show_state)
         self._show_state()

@@ -1,19 +1,16 @@
 """Changes to playlists, each of which can be undone."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from musrec_desktop.library.m3u import write_m3u
 from musrec_desktop.library.playlists import (
     Playlist,
-    create_playlist,
-    delete_playlist,
-    save_playlist,
 )
+from musrec_desktop.service import playlist_edits
 from musrec_desktop.service.places import Place
-from musrec_desktop.service.playlist_files import ImportedPlaylist, import_playlist
-from musrec_desktop.text import counted, one_line
+from musrec_desktop.service.playlist_files import ImportedPlaylist
+from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.dialogs.choose_path import choose_target
 from musrec_desktop.ui.state.context import Context
@@ -21,8 +18,10 @@ from musrec_desktop.ui.state.context import Context
 
 def ask_to_create(context: Context, ids: Sequence[int], name: str = "") -> None:
     def create(name: str) -> None:
-        context.store.write(
-            partial(create_playlist, name=name, track_ids=list(ids)), partial(_created, context)
+        context.edits.make(
+            "new playlist",
+            playlist_edits.create(name, list(ids)),
+            lambda playlist: context.store.said.emit(f"Created the playlist “{playlist.name}”"),
         )
 
     ask_text(context.window, "Name the new playlist", "Create", create, text=name)
@@ -30,37 +29,35 @@ def ask_to_create(context: Context, ids: Sequence[int], name: str = "") -> None:
 
 def ask_to_rename(context: Context, playlist: Playlist) -> None:
     def rename(name: str) -> None:
-        _replace(context, "rename playlist", playlist, playlist._replace(name=one_line(name)))
+        context.edits.make("rename playlist", playlist_edits.rename(playlist.id, name))
 
     ask_text(context.window, "Rename the playlist", "Rename", rename, text=playlist.name)
 
 
 def add_tracks(context: Context, playlist: Playlist, ids: Sequence[int]) -> None:
-    set_tracks(context, "add to playlist", playlist, [*playlist.track_ids, *ids])
-    context.store.said.emit(f"Added {counted(len(ids), 'track')} to “{playlist.name}”")
-
-
-def set_tracks(context: Context, text: str, playlist: Playlist, ids: Sequence[int]) -> None:
-    _replace(context, text, playlist, playlist._replace(track_ids=tuple(ids)))
+    context.edits.make(
+        "add to playlist",
+        playlist_edits.append(playlist.id, ids),
+        lambda _: context.store.said.emit(
+            f"Added {counted(len(ids), 'track')} to “{playlist.name}”"
+        ),
+    )
 
 
 def delete(context: Context, playlist: Playlist) -> None:
-    context.edits.make(
-        "delete playlist",
-        partial(delete_playlist, playlist_id=playlist.id),
-        partial(save_playlist, playlist=playlist),
-    )
-    context.navigator.go(Place("playlists"))
-    context.store.said.emit(f"Deleted “{playlist.name}”. Undo brings it back.")
+    def leave(_: None) -> None:
+        context.navigator.go(Place("playlists"))
+        context.store.said.emit(f"Deleted “{playlist.name}”. Undo brings it back.")
+
+    context.edits.make("delete playlist", playlist_edits.delete(playlist.id), leave)
 
 
 def import_file(context: Context, path: Path) -> None:
     def show(imported: ImportedPlaylist) -> None:
-        _created(context, imported.playlist)
         context.navigator.go(Place("playlist", ids=(imported.playlist.id,)))
         context.store.said.emit(str(imported))
 
-    context.store.write(partial(import_playlist, path=path), show)
+    context.edits.make("import playlist", playlist_edits.import_file(path), show)
 
 
 def ask_to_export(context: Context, name: str, ids: Sequence[int]) -> None:
@@ -71,18 +68,3 @@ def ask_to_export(context: Context, name: str, ids: Sequence[int]) -> None:
         )
 
     choose_target(context.window, "Export as a playlist file", f"{name}.m3u8", export)
-
-
-def _created(context: Context, playlist: Playlist) -> None:
-    context.edits.make(
-        "new playlist",
-        partial(save_playlist, playlist=playlist),
-        partial(delete_playlist, playlist_id=playlist.id),
-    )
-    context.store.said.emit(f"Created the playlist “{playlist.name}”")
-
-
-def _replace(context: Context, text: str, old: Playlist, new: Playlist) -> None:
-    context.edits.make(
-        text, partial(save_playlist, playlist=new), partial(save_playlist, playlist=old)
-    )

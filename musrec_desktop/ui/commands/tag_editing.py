@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from musrec_desktop.library import owner_tags
 from musrec_desktop.library.owner_tags import Verdict
+from musrec_desktop.service import tag_edits
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
@@ -13,8 +13,11 @@ from musrec_desktop.ui.state.context import Context
 
 def ask_to_add(context: Context, ids: Sequence[int]) -> None:
     def add(name: str) -> None:
-        judge(context, ids, name, True)
-        context.store.said.emit(f"Tagged {counted(len(ids), 'track')} “{name}”")
+        context.edits.make(
+            "add tag",
+            tag_edits.label([Verdict(track_id, name, True) for track_id in ids]),
+            lambda _: context.store.said.emit(f"Tagged {counted(len(ids), 'track')} “{name}”"),
+        )
 
     title = f"Add a tag to {counted(len(ids), 'track')}"
     names = list(context.store.snapshot.vocabulary.values())
@@ -23,28 +26,28 @@ def ask_to_add(context: Context, ids: Sequence[int]) -> None:
 
 def judge(context: Context, ids: Sequence[int], name: str, accepted: bool) -> None:
     verdicts = [Verdict(track_id, name, accepted) for track_id in ids]
-    context.edits.make_reversibly(
-        "add tag" if accepted else "reject tag", owner_tags.give_verdicts, verdicts
-    )
+    context.edits.make("add tag" if accepted else "reject tag", tag_edits.label(verdicts))
 
 
 def accept_inferred(context: Context, ids: Sequence[int]) -> None:
     def accept(verdicts: list[Verdict]) -> None:
-        context.edits.make_reversibly("accept tags", owner_tags.give_verdicts, verdicts)
-        context.store.said.emit(f"Accepted {counted(len(verdicts), 'tag')}")
+        context.edits.make(
+            "accept tags",
+            tag_edits.label(verdicts),
+            lambda _: context.store.said.emit(f"Accepted {counted(len(verdicts), 'tag')}"),
+        )
 
     context.store.ask(partial(_likely_verdicts, ids=ids), accept)
 
 
 def set_hidden(context: Context, name: str, hidden: bool) -> None:
-    change = partial(owner_tags.set_hidden, text=name)
+    def tell(_: None) -> None:
+        if hidden:
+            context.store.said.emit(f"“{name}” is hidden. Settings lists hidden tags.")
+
     context.edits.make(
-        "hide tag" if hidden else "show tag",
-        partial(change, hidden=hidden),
-        partial(change, hidden=not hidden),
+        "hide tag" if hidden else "show tag", tag_edits.set_hidden(name, hidden), tell
     )
-    if hidden:
-        context.store.said.emit(f"“{name}” is hidden. Settings lists hidden tags.")
 
 
 def _likely_verdicts(snapshot: Snapshot, ids: Sequence[int]) -> list[Verdict]:

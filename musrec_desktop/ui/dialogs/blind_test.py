@@ -67,6 +67,7 @@ class BlindTestDialog(Dialog):
         )
         self.lay_out(task, self._form, self.results, accept="Save and go on", reject="Close")
         self.resize(640, 600)
+        self._store.failed.connect(self._check_complete)  # the ratings can be saved again
         self.finished.connect(self.sampler.close)
         self._next_round()
 
@@ -79,7 +80,7 @@ class BlindTestDialog(Dialog):
             self._store.write(
                 partial(add_ratings, ratings=ratings), self.while_open(lambda _: self._next_round())
             )
-            self._show_round(None)
+            self.accept_button.setEnabled(False)
 
     def _next_round(self) -> None:
         self._show_round(None)

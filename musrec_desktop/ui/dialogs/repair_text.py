@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.service import text_repair
+from musrec_desktop.service.undo import reversible
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
 from musrec_desktop.ui.kit.labels import Text
@@ -44,6 +45,8 @@ class RepairTextDialog(Dialog):
 
     def _repair(self) -> None:
         encodings = dict.fromkeys(self._ids, self.encodings.currentData())
-        self._context.edits.make_reversibly(
-            "repair text", text_repair.repair, encodings, then=self._context.indexing.rescan
+        self._context.edits.make(
+            "repair text",
+            reversible(text_repair.repair, encodings),
+            after=self._context.indexing.rescan,
         )

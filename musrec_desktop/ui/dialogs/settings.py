@@ -76,11 +76,11 @@ class SettingsDialog(basic.Dialog):
             QSpinBox(minimum=1, maximum=core_count()), accessibleName="Processor cores"
         )
         self.cores.setFixedWidth(72)
-        self.cores.setValue(self._store.setting("cores", default_cores()))
+        self.cores.setValue(self._store.settings.get("cores", default_cores()))
         self.cores.valueChanged.connect(partial(self._set_and_rescan, "cores"))
         self.replaygain = having(
             QCheckBox("Even out loudness with ReplayGain"),
-            checked=self._store.setting("replaygain", True),
+            checked=self._store.settings.get("replaygain", True),
         )
         self.replaygain.toggled.connect(self._set_replaygain)
         cores = row(Line("Processor cores for listening"), self.cores)
@@ -98,11 +98,11 @@ class SettingsDialog(basic.Dialog):
         )
         self.setMinimumWidth(520)
         self._store.changed.connect(self._show)
-        self._store.setting_changed.connect(self._show)
+        self._store.settings.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        service, user = self._store.setting(TAG_SERVICE), self._store.setting(SIGNED_IN)
+        service, user = self._store.settings.get(TAG_SERVICE), self._store.settings.get(SIGNED_IN)
         self._fetching.setText(
             f"Tags are fetched from {TITLES[service]}" if service else "No tags are fetched"
         )
@@ -113,7 +113,7 @@ class SettingsDialog(basic.Dialog):
         self.scrobble.setText("Sign out" if user else "Sign in…")
         self.ask(self._store, lambda snapshot: hidden_names(snapshot.library), self._show_hidden)
         self.roots.show_paths([root.path for root in self._store.snapshot.roots])
-        self.excluded.show_paths(list(map(os.fsencode, self._store.setting("excluded", []))))
+        self.excluded.show_paths(list(map(os.fsencode, self._store.settings.get("excluded", []))))
 
     def _show_hidden(self, names: list[str]) -> None:
         show_again = partial(tag_editing.set_hidden, self._context, hidden=False)
@@ -124,17 +124,16 @@ class SettingsDialog(basic.Dialog):
         self.hidden.show_widgets(links and [caption("Hidden tags"), *links])
 
     def _toggle_fetching(self) -> None:
-        if self._store.setting(TAG_SERVICE):
-            self._store.set_setting(TAG_SERVICE, None)
+        if self._store.settings.get(TAG_SERVICE):
+            self._store.settings.set(TAG_SERVICE, None)
         else:
             TagServiceDialog(self._context).open()
 
     def _toggle_scrobbling(self) -> None:
         from musrec_desktop.jobs.scrobbling import sign_out
 
-        if self._store.setting(SIGNED_IN):
-            self._store.set_setting(SIGNED_IN, None)
-            self._store.write(sign_out)
+        if self._store.settings.get(SIGNED_IN):
+            self._store.write(sign_out, lambda _: self._store.settings.reload())
         else:
             SignInDialog(self._context).open()
 
@@ -153,19 +152,19 @@ class SettingsDialog(basic.Dialog):
     def _exclude(self, path: Path) -> None:
         def add(resolved: str) -> None:
             self._set_and_rescan(
-                "excluded", sorted({*self._store.setting("excluded", []), resolved})
+                "excluded", sorted({*self._store.settings.get("excluded", []), resolved})
             )
 
         self._store.ask(lambda _: os.path.realpath(path), add)
 
     def _include(self, at: int) -> None:
-        folders = self._store.setting("excluded")
+        folders = self._store.settings.get("excluded")
         self._set_and_rescan("excluded", folders[:at] + folders[at + 1 :])
 
     def _set_and_rescan(self, name: str, value: object) -> None:
-        self._store.set_setting(name, value)
+        self._store.settings.set(name, value)
         self._store.after_writes(self._context.indexing.rescan)
 
     def _set_replaygain(self, on: bool) -> None:
-        self._store.set_setting("replaygain", on)
+        self._store.settings.set("replaygain", on)
         self._context.player.set_volume(self._context.player.volume)

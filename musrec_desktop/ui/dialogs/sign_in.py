@@ -80,6 +80,6 @@ class SignInDialog(ServiceDialog):
         self.accept_button.setText("Continue")
 
     def _signed_in(self, username: str) -> None:
-        self._context.store.set_setting(SIGNED_IN, username)
+        self._context.store.settings.set(SIGNED_IN, username)
         self._context.online.settings_changed()
         super().accept()

@@ -46,7 +46,7 @@ class TagServiceDialog(ServiceDialog):
         )
         for choice in (self.lastfm, self.listenbrainz):
             choice.toggled.connect(self._show_choice)
-        keyless = context.store.setting(services.TAG_SERVICE) == services.LISTENBRAINZ
+        keyless = context.store.settings.get(services.TAG_SERVICE) == services.LISTENBRAINZ
         (self.listenbrainz if keyless else self.lastfm).setChecked(True)
         self.attempt(
             load_credentials,
@@ -69,7 +69,7 @@ class TagServiceDialog(ServiceDialog):
         self._consent.setText(services.CONSENT.format(service=services.TITLES[service]))
 
     def _agree(self, service: str) -> None:
-        self._context.store.set_setting(services.TAG_SERVICE, service)
+        self._context.store.settings.set(services.TAG_SERVICE, service)
         self._context.online.settings_changed()
         super().accept()
 

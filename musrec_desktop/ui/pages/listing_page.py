@@ -2,13 +2,12 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
-from musrec_desktop.arrays import id_array
 from musrec_desktop.library.playlists import Playlist
+from musrec_desktop.service import playlist_edits
 from musrec_desktop.service.places import Place
-from musrec_desktop.service.play_queue import in_random_order, moved
+from musrec_desktop.service.play_queue import in_random_order
 from musrec_desktop.service.stations import Station
 from musrec_desktop.service.views import View
 from musrec_desktop.ui.commands import playlist_editing, tag_editing
@@ -171,16 +170,14 @@ class ListingPage(QWidget):
         return None
 
     def _reorder(self, rows: list[int], before: int) -> None:
-        if playlist := self._playlist():
-            self._set_tracks("reorder playlist", playlist, moved(self.ids, rows, before))
+        if view := self.view:
+            seen, shown = view.listing.ids.tolist(), view.shown
+            target = int(shown[before]) if before < len(shown) else len(seen)
+            edit = playlist_edits.move(view.place.ids[0], seen, shown[rows].tolist(), target)
+            self._context.edits.make("reorder playlist", edit)
 
     def _remove(self, rows: list[int]) -> None:
-        if self.view and (playlist := self._playlist()):
-            kept = np.delete(self.view.listing.ids, self.view.shown[rows])
-            self._set_tracks("remove from playlist", playlist, kept.tolist())
-
-    def _set_tracks(self, text: str, playlist: Playlist, ids: list[int]) -> None:
-        """Tracks in excluded folders are not shown, and must not be lost by that."""
-        held = id_array(playlist.track_ids)
-        unseen = held[~np.isin(held, self._context.store.snapshot.catalogue.ids)]
-        playlist_editing.set_tracks(self._context, text, playlist, ids + unseen.tolist())
+        if view := self.view:
+            seen = view.listing.ids.tolist()
+            edit = playlist_edits.remove(view.place.ids[0], seen, view.shown[rows].tolist())
+            self._context.edits.make("remove from playlist", edit)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from musrec_desktop.errors import describe
 from musrec_desktop.service.mapping import LibraryMap, library_map
 from musrec_desktop.service.places import Place
 from musrec_desktop.ui.kit.controls import action, icon_button
@@ -21,7 +22,7 @@ class MapPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.canvas, self._notice = MapCanvas(context), Notice()
+        self.canvas, self.notice = MapCanvas(context), Notice()
         self._laid_out_for: object = None
         self._busy = False
         self._lasso = action(
@@ -41,18 +42,20 @@ class MapPage(QWidget):
         layout = column(
             row(names, *map(icon_button, tools), spacing=4, margins=(7, 4, 7, 4)),
             self.canvas,
-            self._notice,
+            self.notice,
         )
-        for widget in (self.canvas, self._notice):
+        for widget in (self.canvas, self.notice):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.canvas)
         self.canvas.hide()
         self.canvas.lassoed.connect(self._open_lassoed)
-        self._notice.say("Drawing the map\nTracks that are alike will stand together.")
+        self.notice.say("Drawing the map\nTracks that are alike will stand together.")
         context.store.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self.canvas.isHidden():  # the last try failed, or found nothing
+            self._laid_out_for = None
         self._refresh()
 
     def _refresh(self, *, afresh: bool = False) -> None:
@@ -62,15 +65,23 @@ class MapPage(QWidget):
         state = int(fit.trait("heard").sum()), fit.known.fitted.nnz
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
-            self._context.store.compute(library_map, afresh, then=self._show)
+            self._context.store.compute(
+                library_map, afresh, then=self._show, on_error=self._show_failure
+            )
 
     def _show(self, found: LibraryMap) -> None:
         self._busy = False
         self.canvas.show_map(found)
         self.canvas.setVisible(len(found.ids) > 0)
-        self._notice.setVisible(not len(found.ids))
-        self._notice.say("Nothing to map yet\nTracks appear here once musrec has listened to them.")
+        self.notice.setVisible(not len(found.ids))
+        self.notice.say("Nothing to map yet\nTracks appear here once musrec has listened to them.")
         self._refresh()
+
+    def _show_failure(self, error: Exception) -> None:
+        self._busy = False
+        self.canvas.hide()
+        self.notice.show()
+        self.notice.say(f"The map could not be drawn\n{describe(error)}.")
 
     def _toggle_lasso(self) -> None:
         self.canvas.lasso_mode = self._lasso.isChecked()

@@ -36,7 +36,7 @@ class TrackTable(TrackList):
         super().__init__(context, self._model, "Tracks", context.window.fontMetrics().height() + 14)
         self._sort: Sort | None = None
         self._fitting, self._scale = False, 1.0
-        saved = context.store.setting("columns", {})
+        saved = context.store.settings.get("columns", {})
         self._hidden = set(saved.get("hidden", _USUALLY_HIDDEN))
         self._forced: dict[str, bool] = {}
         self._widths = {column.key: column.width for column in COLUMNS} | saved.get("widths", {})
@@ -165,7 +165,7 @@ class TrackTable(TrackList):
             KEYS[self.horizontalHeader().logicalIndex(position)] for position in range(len(KEYS))
         ]
         state = {"hidden": sorted(self._hidden), "widths": dict(self._widths), "order": order}
-        self.context.store.set_setting("columns", state)
+        self.context.store.settings.remember("columns", state)
 
     def _offer_columns(self, point: QPoint) -> None:
         menu = popup_menu(self)

@@ -49,7 +49,7 @@ class Browser(QWidget):
         self._visit = object()
         self._reveal_id: int | None = None
         self._sorts = {
-            kind: Sort(*sort) for kind, sort in context.store.setting("sorts", {}).items()
+            kind: Sort(*sort) for kind, sort in context.store.settings.get("sorts", {}).items()
         }
         # The last listing, and what it was made from. It belongs to the asking lane.
         self._listed: tuple[ref[Snapshot], object, Listing] | None = None
@@ -152,7 +152,7 @@ class Browser(QWidget):
         self._sorts.pop(self._place.kind, None)
         if sort:
             self._sorts[self._place.kind] = sort
-        self._context.store.set_setting(
+        self._context.store.settings.remember(
             "sorts", {kind: list(sort) for kind, sort in self._sorts.items()}
         )
         self._scroll_to = 0

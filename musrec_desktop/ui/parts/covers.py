@@ -69,6 +69,12 @@ class Covers(QObject):
         painter.restore()
         icons.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
 
+    def retry(self) -> None:
+        """Look again for the covers that were not found, whose drive may have been away."""
+        if self._absent:
+            self._absent.clear()
+            self.loaded.emit()
+
     def close(self) -> None:
         self._lane.close()
 
@@ -89,7 +95,9 @@ class Covers(QObject):
     def _load_next(self) -> None:
         if self._wishes and not self._loading:
             self._loading, path, side = self._wishes.pop()
-            self._lane.run(partial(_read_cover, path, side), self._keep)
+            self._lane.run(
+                partial(_read_cover, path, side), self._keep, on_error=lambda _: self._keep(None)
+            )
 
     def _keep(self, image: QImage | None) -> None:
         if image is None:

@@ -3,11 +3,17 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 Result = TypeVar("Result")
+
+
+class _Call(NamedTuple):
+    work: Callable[[], Any]
+    then: Callable[[Any], object] | None
+    on_error: Callable[[Exception], object] | None
 
 
 class Lane(QObject):
@@ -19,7 +25,7 @@ class Lane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="musrec-lane")
-        self._waiting: dict[object, tuple[Callable[[], Any], Callable[[Any], object] | None]] = {}
+        self._waiting: dict[object, _Call] = {}
         self._closed = False
         self._finished.connect(self._deliver)
 
@@ -29,11 +35,15 @@ class Lane(QObject):
         then: Callable[[Result], object] | None = None,
         *,
         purpose: object = None,
+        on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        """`then` runs on the UI thread. A call replaces a waiting one of the same purpose."""
+        """`then` and `on_error` run on the UI thread; without `on_error`, `failed` is emitted.
+
+        A call replaces a waiting one of the same purpose.
+        """
         if not self._closed:
             key = purpose or object()
-            self._waiting[key] = work, then
+            self._waiting[key] = _Call(work, then, on_error)
             self._thread.submit(self._work, key)
 
     def close(self, *, finish: bool = False) -> None:
@@ -42,14 +52,13 @@ class Lane(QObject):
 
     def _work(self, key: object) -> None:
         if call := self._waiting.pop(key, None):
-            work, then = call
+            work, then, on_error = call
             try:
                 result = work()
                 if then:
                     self._finished.emit(partial(then, result))
             except Exception as error:
-                if not self._closed:
-                    self.failed.emit(error)
+                self._finished.emit(partial(on_error or self.failed.emit, error))
 
     def _deliver(self, then: Callable[[], object]) -> None:
         if not self._closed:

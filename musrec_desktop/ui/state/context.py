@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.places import Place
 from musrec_desktop.ui.parts.covers import Covers
+from musrec_desktop.ui.state.backups import Backups
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.garbage import Collector
 from musrec_desktop.ui.state.indexing import Indexing
@@ -25,19 +26,22 @@ class Context(QObject):
         self._collector = Collector(self)
         self.store = Store(library, self)
         self.edits = Edits(self.store)
+        self._backups = Backups(self.store)
         self.indexing = Indexing(self.store)
         self.player = Player(self.store)
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
-        self.navigator = Navigator(self, Place.restored(self.store.setting("place", [])))
+        self.navigator = Navigator(self, Place.restored(self.store.settings.get("place", [])))
         self.indexing.scanned.connect(self.online.fetch_tags)
+        self.indexing.scanned.connect(self.covers.retry)
         self.player.loading.connect(self.indexing.hurry)
 
     def close(self) -> None:
-        self.store.set_setting("place", self.navigator.place.saved())
+        self.store.settings.remember("place", self.navigator.place.saved())
         self.player.close()
         self.online.close()
         self.covers.close()
         self.indexing.close()
+        self._backups.close()
         self.store.close()

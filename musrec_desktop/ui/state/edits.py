@@ -1,54 +1,64 @@
-"""Changes to the library that can be undone."""
+"""The window's undo and redo."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.library.database import Library
-from musrec_desktop.ui.kit.labels import menu_text
+from musrec_desktop.service.undo import Edit, Step, UndoHistory
 from musrec_desktop.ui.state.store import Store
 
-Change = TypeVar("Change")
+Result = TypeVar("Result")
 
 
-class Edits(QUndoStack):
+class Edits(QObject):
+    changed = Signal()
+
     def __init__(self, store: Store) -> None:
-        super().__init__(store, undoLimit=100)
-        self._store = store
+        super().__init__(store)
+        self._store, self._history = store, UndoHistory()
+        self.undo_name = self.redo_name = ""  # empty while there is nothing to undo or redo
 
     def make(
-        self, text: str, do: Callable[[Library], object], undo: Callable[[Library], object]
-    ) -> None:
-        self.push(_Edit(text, partial(self._store.write, do), partial(self._store.write, undo)))
-
-    def make_reversibly(
         self,
-        text: str,
-        apply: Callable[[Library, Change], Change],
-        change: Change,
-        then: Callable[[], object] | None = None,
+        name: str,
+        edit: Edit[Result],
+        then: Callable[[Result], object] | None = None,
+        *,
+        after: Callable[[], object] | None = None,
     ) -> None:
-        """`apply` makes a change, and returns the change that undoes it."""
-        changes = [change]
+        """`then` runs once the edit is saved. So does `after`, and on each undo and redo too."""
+        step = Step(name, edit, after)
 
-        def flip() -> None:
-            self._store.write(
-                lambda library: changes.append(apply(library, changes.pop())),
-                then and (lambda _: then()),
-            )
+        def saved(result: Result) -> None:
+            self._on_saved(step)
+            if then:
+                then(result)
 
-        self.push(_Edit(text, flip, flip))
-
-
-class _Edit(QUndoCommand):
-    def __init__(self, text: str, redo: Callable[[], None], undo: Callable[[], None]) -> None:
-        super().__init__(menu_text(text))
-        self._redo, self._undo = redo, undo
-
-    def redo(self) -> None:
-        self._redo()
+        self._store.write(partial(self._history.apply, step=step), saved)
+        self.undo_name = name  # an undo can follow at once, since writes keep their order
+        self.changed.emit()
+        self._read_names()
 
     def undo(self) -> None:
-        self._undo()
+        self._store.write(self._history.undo, self._on_saved)
+        self._read_names()
+
+    def redo(self) -> None:
+        self._store.write(self._history.redo, self._on_saved)
+        self._read_names()
+
+    def _on_saved(self, step: Step | None) -> None:
+        if step and step.after:
+            step.after()
+
+    def _read_names(self) -> None:
+        stacks = self._history.done, self._history.undone
+        self._store.writer.run(
+            lambda: [steps[-1].name if steps else "" for steps in stacks], self._show_names
+        )
+
+    def _show_names(self, names: list[str]) -> None:
+        self.undo_name, self.redo_name = names
+        self.changed.emit()

@@ -6,6 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.jobs.courier import Courier
 from musrec_desktop.jobs.progress import Progress
+from musrec_desktop.library.outbox import SIGNED_IN
+from musrec_desktop.online.services import TAG_SERVICE
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
@@ -29,6 +31,7 @@ class Online(QObject):
         self._reported.connect(self._on_progress)
         self._tags_arrived.connect(store.refresh)
         store.written.connect(self._courier.send)
+        store.settings.changed.connect(self._on_setting_changed)
         player.started.connect(self._on_playing)
 
     def set_paused(self, paused: bool) -> None:
@@ -44,6 +47,10 @@ class Online(QObject):
 
     def close(self) -> None:
         self._courier.close()
+
+    def _on_setting_changed(self, name: str) -> None:
+        if name in (TAG_SERVICE, SIGNED_IN):
+            self.settings_changed()
 
     def _on_playing(self) -> None:
         if track := self._player.track:

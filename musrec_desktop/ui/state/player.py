@@ -29,8 +29,8 @@ class Player(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, saved = store, store.setting("player", {})
-        self.queue = PlayQueue.restored(store.setting("queue", {}), saved.get("position", 0))
+        self._store, saved = store, store.settings.get("player", {})
+        self.queue = PlayQueue.restored(store.settings.get("queue", {}), saved.get("position", 0))
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
         self.wants_to_play = False
@@ -79,7 +79,7 @@ class Player(QObject):
     def change_queue(self, change: Callable[[PlayQueue], object]) -> None:
         before = self.queue.current
         change(self.queue)
-        self._store.set_setting("queue", self.queue.saved())
+        self._store.settings.remember("queue", self.queue.saved())
         self._save()
         self.queue_changed.emit()
         self.state_changed.emit()
@@ -125,7 +125,7 @@ class Player(QObject):
         around = self._store.snapshot.catalogue.select(
             self.queue.ids[max(0, position - 1) : position + 2]
         )
-        evens_out = self._store.setting("replaygain", True)
+        evens_out = self._store.settings.get("replaygain", True)
         gain = replay_gain(self.track, around) if self.track and evens_out else 1
         self.deck.set_volume(self.volume, gain)
         self.state_changed.emit()
@@ -204,4 +204,4 @@ class Player(QObject):
             "milliseconds": self.deck.milliseconds,
             "volume": self.volume,
         }
-        self._store.set_setting("player", state)
+        self._store.settings.remember("player", state)

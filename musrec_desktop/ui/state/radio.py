@@ -49,7 +49,7 @@ class Radio(QObject):
         queue = self._player.queue
         upcoming = len(queue.ids) - queue.position - 1
         runs_out = not upcoming and self._player.wants_to_play and queue.repeat == "off"
-        if not self.station and runs_out and self._store.setting(TAKES_OVER):
+        if not self.station and runs_out and self._store.settings.get(TAKES_OVER):
             self.station = Station("what you played", tuple(queue.ids[-_TAKEOVER_SEEDS:]))
             self.changed.emit()
         if self.station and (rethink or upcoming < _AHEAD):

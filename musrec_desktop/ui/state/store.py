@@ -1,23 +1,25 @@
 """The window's link to the library: settings, the latest snapshot, questions and writes."""
 
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 from weakref import ref
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from musrec_desktop.errors import NotSavedError, UserError
 from musrec_desktop.jobs.refitter import Refitter
 from musrec_desktop.jobs.workers import WorkerPool
-from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.recommend.names import DEFAULT_METHOD
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.state.background import Lane
+from musrec_desktop.ui.state.settings import Settings
 
 Result = TypeVar("Result")
 
@@ -26,7 +28,6 @@ class Store(QObject):
     opened = Signal()  # the tracks are on show, so other work may begin
     changed = Signal()
     written = Signal()
-    setting_changed = Signal()
     method_changed = Signal()
     said = Signal(str)  # a quiet message for the user
     failed = Signal(object)
@@ -39,32 +40,23 @@ class Store(QObject):
         self.snapshot = self._newest = Snapshot(library, roots=all_roots(library))
         self._announced = ref(self.snapshot)
         self.puts_off_refits = False  # while tracks pour in, a fit would be out of date at once
-        self._settings = library.settings()
+        self.unsaved: list[Exception] = []  # failed writes that the owner has not been told of yet
         self._preparations: Iterator[object] = iter(())
         self._swapping_fits = threading.Lock()
-        self._reading, self._asking, self._writing = Lane(self), Lane(self), Lane(self)
+        self._reading, self._asking, self.writer = Lane(self), Lane(self), Lane(self)
         self._computing, self._pool = Lane(self), WorkerPool()
-        for lane in (self._reading, self._asking, self._writing, self._computing):
+        for lane in (self._reading, self._asking, self.writer, self._computing):
             lane.failed.connect(self.failed)
+        self.settings = Settings(library, self.writer)
+        self.settings.failed.connect(self.failed)
+        self.settings.changed.connect(self._on_setting_changed)
         self._refitted.connect(self._load_fit)
         self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
         self._reading.run(self._read_changes, self._on_first_read)
 
     @property
     def method(self) -> str:
-        return str(self.setting("method", DEFAULT_METHOD))
-
-    def setting(self, name: str, default: Any = None) -> Any:
-        return self._settings.get(name, default)
-
-    def set_setting(self, name: str, value: Any) -> None:
-        if self._settings.get(name) != value:
-            self._settings[name] = value
-            self._writing.run(partial(self.library.set_setting, name, value), purpose=name)
-            self.setting_changed.emit()
-            if name == "method":
-                self._load_fit()
-                self.refresh(self.method_changed.emit)
+        return str(self.settings.get("method", DEFAULT_METHOD))
 
     def ask(
         self,
@@ -89,21 +81,35 @@ class Store(QObject):
             self.refresh(then and partial(then, result))
             self.written.emit()
 
-        self._writing.run(partial(change, self.library), done)
+        def attempt() -> Result:
+            try:
+                return change(self.library)
+            except Exception as error:
+                self.unsaved.append(error if isinstance(error, UserError) else NotSavedError(error))
+                raise
+
+        self.writer.run(attempt, done, on_error=lambda _: self.failed.emit(self.unsaved.pop(0)))
 
     def after_writes(self, then: Callable[[], object]) -> None:
-        self._writing.run(lambda: None, lambda _: then())
+        self.writer.run(lambda: None, lambda _: then())
 
     def compute(
-        self, work: Callable[..., Result], *arguments: object, then: Callable[[Result], object]
+        self,
+        work: Callable[..., Result],
+        *arguments: object,
+        then: Callable[[Result], object],
+        on_error: Callable[[Exception], object] | None = None,
     ) -> None:
         """In a worker process. `work` gets the library first."""
 
         def run() -> Result:
-            with WorkerPool() as self._pool:
-                return self._pool.submit(work, self.library, *arguments).result()
+            try:
+                with WorkerPool() as self._pool:
+                    return self._pool.submit(work, self.library, *arguments).result()
+            except sqlite3.OperationalError as error:
+                raise error if on_error else NotSavedError(error) from None
 
-        self._computing.run(run, then)
+        self._computing.run(run, then, on_error=on_error)
 
     def refresh(self, then: Callable[[], object] | None = None) -> None:
         def publish(_: None) -> None:
@@ -119,8 +125,13 @@ class Store(QObject):
         self._computing.close()
         self._pool.close()
         self._refitter.close()
-        self._writing.run(self.library.checkpoint)
-        self._writing.close(finish=True)
+        self.writer.run(self.library.checkpoint)
+        self.writer.close(finish=True)
+
+    def _on_setting_changed(self, name: str) -> None:
+        if name == "method":
+            self._load_fit()
+            self.refresh(self.method_changed.emit)
 
     def _read_changes(self) -> None:
         if (refreshed := self._newest.refreshed()) != self._newest:
@@ -132,7 +143,6 @@ class Store(QObject):
 
     def _finish_opening(self) -> None:
         self._publish()
-        self._computing.run(partial(back_up_if_due, self.library))
         self.opened.emit()
 
     def _announce(self) -> None:

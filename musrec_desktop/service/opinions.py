@@ -1,0 +1,22 @@
+"""Loving and banning tracks."""
+
+from collections.abc import Sequence
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.history import set_opinions
+from musrec_desktop.library.tracks import Opinion, tracks_by_id
+from musrec_desktop.service.undo import Done, Edit, reversible
+
+
+def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
+    """Give all of these tracks the opinion or, if all have it, take it away."""
+
+    def edit(library: Library) -> Done[None]:
+        with library.writing():
+            all_have_it = all(
+                track.opinion == opinion for track in tracks_by_id(library, track_ids)
+            )
+            wanted = dict.fromkeys(track_ids, Opinion.NONE if all_have_it else opinion)
+            return Done(None, reversible(set_opinions, set_opinions(library, wanted)))
+
+    return edit
