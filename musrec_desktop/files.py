@@ -3,30 +3,52 @@
 import os
 import re
 import stat
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 from urllib.parse import unquote
+
+import platformdirs
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.text import shown_path
 
+DRAFT_PREFIX = ".musrec-"
+_DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
+_DRAFT_SECONDS = 3600  # no write leaves its draft untouched for this long
 
-def read_text(path: Path, *, megabytes: int) -> str:
-    import chardet
 
+def open_text(path: Path, *, megabytes: int) -> TextIO:
+    """Open a text file in any common encoding. Line endings are left as they are."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise UserError(f"{shown_path(path)} is not a regular file")
     if path.stat().st_size > megabytes * 1_000_000:
         raise UserError(f"{shown_path(path)} is over the limit of {megabytes} MB")
-    data = path.read_bytes()
-    encoding = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
-    )["encoding"]
-    if encoding is None:
+    if (encoding := _encoding_of(path.read_bytes())) is None:
         raise UserError(f"{shown_path(path)} is not a text file")
-    return data.decode(encoding, "replace")
+    return path.open(encoding=encoding, errors="replace", newline="")
+
+
+def read_text(path: Path, *, megabytes: int) -> str:
+    with open_text(path, megabytes=megabytes) as file:
+        return file.read()
+
+
+def start_of_text(path: Path) -> str | None:
+    """The first 100 KB of a file, or None if that is not text."""
+    with path.open("rb") as file:
+        data = file.read(100_000)
+    return (encoding := _encoding_of(data)) and data.decode(encoding, "replace")
+
+
+def _encoding_of(data: bytes) -> str | None:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
 
 
 def path_of_uri(uri: str) -> str:
@@ -37,14 +59,63 @@ def path_of_uri(uri: str) -> str:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a hidden path beside `target`, which takes its place if the block succeeds."""
-    draft = target.with_name(f".musrec-{uuid.uuid4().hex[:12]}{target.suffix}")
+    """Yield a hidden draft beside `target`, which takes its place if the block succeeds."""
+    if not target.parent.is_dir():
+        raise UserError(f"There is no folder {shown_path(target.parent)}")
+    name = f"{DRAFT_PREFIX}{os.getpid()}-{uuid.uuid4().hex[:12]}"
+    draft, marker = target.with_name(name + target.suffix), _marker_folder() / name
+    with suppress(OSError):  # the write matters more than cleaning up after a kill
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.write_bytes(bytes(target.parent.absolute()))
     try:
-        if not target.parent.is_dir():
-            raise UserError(f"There is no folder {shown_path(target.parent)}")
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(target)
+    except OSError as error:
+        if error.filename and os.fsdecode(error.filename) == str(draft):
+            error.filename = target  # the user has never heard of the draft
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        for leftover in (draft, marker):
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def remove_abandoned_drafts() -> None:
+    """Remove what killed writes left, in any folder. Each draft has a marker that says where."""
+    for marker in _marker_folder().glob(f"{DRAFT_PREFIX}*"):
+        with suppress(OSError):  # the folder may be on a drive that is away
+            if _is_abandoned(marker):
+                folder = Path(os.fsdecode(marker.read_bytes()))
+                for draft in folder.iterdir():
+                    if draft.name.startswith(marker.name):
+                        draft.unlink()
+                marker.unlink()
+
+
+def remove_if_abandoned(path: Path) -> None:
+    """For a draft that is found by chance: a power cut can lose its marker."""
+    with suppress(OSError):
+        if _is_abandoned(path):
+            path.unlink()
+
+
+def _is_abandoned(path: Path) -> bool:
+    if not (name := _DRAFT_NAME.fullmatch(path.name)):
+        return False
+    is_old = abs(time.time() - path.stat().st_mtime) > _DRAFT_SECONDS
+    return is_old or (name["pid"] is not None and _has_ended(int(name["pid"])))
+
+
+def _has_ended(pid: int) -> bool:
+    if os.name == "posix":  # on Windows, signal 0 would interrupt the process
+        try:
+            os.kill(pid, 0)
+        except OSError as error:
+            return isinstance(error, ProcessLookupError)
+    return False
+
+
+def _marker_folder() -> Path:
+    return platformdirs.user_state_path("musrec") / "drafts"

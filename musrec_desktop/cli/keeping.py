@@ -105,14 +105,13 @@ def export_playlist(library: "Library", name: str, m3u: Path) -> None:
 @click.confirmation_option(prompt="Set the library aside and go back to its newest backup?")
 @click.pass_obj
 def restore(library_path: Path | None) -> None:
-    """Go back to the newest backup."""
+    """Go back to the newest backup that is not damaged."""
     from musrec_desktop.library import backups, database
 
     path = library_path or database.default_path()
     if backups.is_in_use(path):
         raise UserError("The library is open elsewhere; close musrec's window first")
-    aside = backups.restore(path)
-    note(f"Restored. The old library is now {aside}")
+    note(str(backups.restore(path)))
 
 
 def _prepare_answers(library: "Library") -> None:

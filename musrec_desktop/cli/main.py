@@ -62,7 +62,14 @@ def musrec(context: click.Context, library: Path | None) -> None:
         context.invoke(open_window)
 
 
+def _restart_in_utf8_mode() -> None:
+    """In an ASCII locale, Python cannot turn accented names into paths or arguments into text."""
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+
+
 def run() -> None:
+    _restart_in_utf8_mode()
     # Work is spread over processes; threads of numpy's own would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

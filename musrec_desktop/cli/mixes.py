@@ -32,6 +32,15 @@ def _together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def _check_m3u(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse before any work is done or anything is printed."""
+    if path:
+        from musrec_desktop.library.m3u import M3U
+
+        M3U.check(path)
+    return path
+
+
 seed_options = _together(
     click.argument("files", nargs=-1, type=_FILE),
     click.option("--query", help="Also start from the tracks that match, as in artist:abba."),
@@ -56,6 +65,7 @@ output_options = _together(
     click.option(
         "--m3u",
         type=click.Path(dir_okay=False, path_type=Path),
+        callback=_check_m3u,
         help="Also write them to this file.",
     ),
 )

@@ -1,13 +1,20 @@
 """Options and arguments that several commands take."""
 
+import sqlite3
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from musrec_desktop.cli.output import note
+from musrec_desktop.errors import UserError, describe
+from musrec_desktop.files import remove_abandoned_drafts
 from musrec_desktop.recommend.names import DEFAULT_METHOD, METHODS
+
+if TYPE_CHECKING:
+    from musrec_desktop.library.database import Library
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 quiet_json = click.option("--json", is_flag=True, hidden=True, expose_value=False)
@@ -27,12 +34,26 @@ def count(default: int, meaning: str) -> Callable[[Callable[..., None]], Callabl
 
 
 def with_library(command: Callable[..., None]) -> Callable[..., None]:
-    """Open the library and pass it as the first argument."""
+    """Open the library and pass it as the first argument. Back it up if the command wrote."""
 
     @wraps(command)
     def run(**options: Any) -> None:
         from musrec_desktop.library.database import Library
 
-        command(Library.open(click.get_current_context().obj), **options)
+        remove_abandoned_drafts()
+        library = Library.open(click.get_current_context().obj)
+        command(library, **options)
+        if library.db.conn.total_changes:
+            _back_up(library)
 
     return run
+
+
+def _back_up(library: "Library") -> None:
+    """The command has done its work, so a failure here is told but is not the command's."""
+    from musrec_desktop.library.backups import back_up_if_due
+
+    try:
+        back_up_if_due(library)
+    except (UserError, OSError, sqlite3.DatabaseError) as error:
+        note(f"No backup was made. {describe(error)}")

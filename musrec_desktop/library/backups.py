@@ -1,40 +1,76 @@
 """A few rotating copies of the library, and going back to one."""
 
+import os
 import shutil
 import sqlite3
+import threading
 import time
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from musrec_desktop.errors import DamagedLibraryError, UserError
-from musrec_desktop.files import replacing
-from musrec_desktop.library.database import Library, backup_folder
+from musrec_desktop.errors import UserError
+from musrec_desktop.files import (
+    DRAFT_PREFIX,
+    remove_abandoned_drafts,
+    remove_if_abandoned,
+    replacing,
+)
+from musrec_desktop.library.database import (
+    Library,
+    backup_folder,
+    backups,
+    is_intact,
+    read_only_address,
+)
 
-_KEPT, _SECONDS_APART = 3, 20 * 3600
+__all__ = ["Restored", "back_up_if_due", "backups", "is_in_use", "restore"]
+
+_KEPT = {"daily": 3, "recent": 2}
+_DAILY_SECONDS = 20 * 3600
+_RECENT_SECONDS = 45 * 60  # leaves a quarter of the hour for the caller's timer
+_SMALL_BYTES = 20_000_000  # a library that is copied in an instant need not wait
+_CLOCK_SLACK_SECONDS = 60
+# Changes to these either show in `revision` or are not worth a backup.
+_UNCOMPARED_TABLES = {
+    "files", "tracks", "analyses", "tag_sets", "changed_tracks",
+    "arrays", "map_points", "lookups", "settings",
+}  # fmt: skip
+
+_backing_up = threading.Lock()
 
 
-def backups(path: Path) -> list[Path]:
-    """Newest first."""
-    return sorted(
-        backup_folder(path).glob("[!.]*.db"), key=lambda copy: copy.stat().st_mtime, reverse=True
-    )
+class Restored(NamedTuple):
+    backup: Path
+    set_aside: Path | None  # where the library went, if there was one
+    damaged: list[Path]  # newer backups that were passed over
+
+    def __str__(self) -> str:
+        when = datetime.fromtimestamp(self.backup.stat().st_mtime)
+        lines = [f"The backup {copy.name} is damaged too." for copy in self.damaged]
+        lines.append(f"Restored the backup of {when:%Y-%m-%d %H:%M}.")
+        if self.set_aside:
+            lines.append(f"The old library is now {self.set_aside}")
+        return " ".join(lines)
 
 
 def back_up_if_due(library: Library) -> None:
-    """A damaged library is never copied, or it would push out the good copies."""
-    daily = [copy for copy in backups(library.path) if copy.name.startswith("daily-")]
-    has_recent = daily and time.time() - daily[0].stat().st_mtime < _SECONDS_APART
-    if has_recent or not library.value("SELECT 1 FROM tracks"):
-        return
-    if library.value("PRAGMA quick_check(1)") != "ok":
-        raise DamagedLibraryError(library.path)
-    for draft in backup_folder(library.path).glob(".musrec-*"):
-        if time.time() - draft.stat().st_mtime > _SECONDS_APART:
-            draft.unlink()  # left by a crash
-    library.back_up(backup_folder(library.path) / f"daily-{_now()}.db")
-    for copy in daily[_KEPT - 1 :]:
-        copy.unlink()
+    """Call this often: it copies only a library that has changed, and a large one only hourly.
+
+    Recent copies rotate apart from daily ones, so a busy day never pushes out yesterday's.
+    """
+    with _backing_up:
+        remove_abandoned_drafts()
+        folder = backup_folder(library.path)
+        for draft in folder.glob(f"{DRAFT_PREFIX}*"):
+            remove_if_abandoned(draft)
+        if _is_due(library):
+            daily = _of_kind(library, "daily")
+            kind = "recent" if daily and _age(daily[0]) < _DAILY_SECONDS else "daily"
+            library.back_up(folder / f"{kind}-{_now()}.db")
+            for copy in _of_kind(library, kind)[_KEPT[kind] :]:
+                copy.unlink(missing_ok=True)
 
 
 def is_in_use(path: Path) -> bool:
@@ -48,17 +84,69 @@ def is_in_use(path: Path) -> bool:
     return False
 
 
-def restore(path: Path) -> Path:
-    """Set the library aside and put its newest backup in its place. Returns where it was set."""
-    if not (copies := backups(path)):
-        raise UserError(f"There is no backup of {path}; move it away to start afresh")
-    aside = path.with_name(f"{path.name}.set-aside-{_now()}")
-    with replacing(path) as draft:
-        shutil.copyfile(copies[0], draft)
-        for suffix in ("-wal", "-shm", ""):
-            if (part := Path(f"{path}{suffix}")).exists():
+def restore(path: Path) -> Restored:
+    """Set the library aside and put its newest intact backup in its place."""
+    copies = backups(path)
+    if not (backup := next(filter(is_intact, copies), None)):
+        lack = f"Every backup of {path} is damaged" if copies else f"There is no backup of {path}"
+        raise UserError(f"{lack}; move the library away to start afresh")
+    target = Path(os.path.realpath(path))  # SQLite keeps its side files beside a link's target
+    aside = target.with_name(f"{target.name}.set-aside-{_now()}")
+    with replacing(target) as draft:
+        shutil.copyfile(backup, draft)
+        for suffix in ("-wal", "-shm", "-journal", ""):
+            if (part := Path(f"{target}{suffix}")).exists():
                 part.rename(f"{aside}{suffix}")
-    return aside
+    damaged = copies[: copies.index(backup)]
+    for copy in damaged:  # or they would be kept in place of good ones
+        copy.rename(copy.with_suffix(".damaged"))
+    return Restored(backup, aside if aside.exists() else None, damaged)
+
+
+def _is_due(library: Library) -> bool:
+    if not library.value("SELECT 1 FROM tracks UNION ALL SELECT 1 FROM tag_sets"):
+        return False
+    copies = backups(library.path)
+    if not copies or _date_in_the_past(copies):
+        return True
+    size = library.value("PRAGMA page_count") * library.value("PRAGMA page_size")
+    must_wait = size > _SMALL_BYTES and _age(copies[0]) < _RECENT_SECONDS
+    return not must_wait and _differs(library, copies[0])
+
+
+def _date_in_the_past(copies: list[Path]) -> bool:
+    """A copy from a wrong clock would count as the newest for years. Says if there was one."""
+    future = [copy for copy in copies if _age(copy) < -_CLOCK_SLACK_SECONDS]
+    for place, copy in enumerate(future):
+        when = time.time() - _DAILY_SECONDS - place
+        os.utime(copy, (when, when))
+    return bool(future)
+
+
+def _differs(library: Library, backup: Path) -> bool:
+    """Every table counts unless it is listed, so that a new kind of data cannot be forgotten."""
+    tables = [name for name in library.db.table_names() if name not in _UNCOMPARED_TABLES]
+    try:
+        with closing(sqlite3.connect(library.path.absolute().as_uri(), uri=True)) as db:
+            db.execute("ATTACH ? AS copy", [read_only_address(backup)])
+            return any(
+                db.execute(
+                    f'SELECT (SELECT count(*) FROM main."{name}") != count(*) OR EXISTS '
+                    f'(SELECT * FROM main."{name}" EXCEPT SELECT * FROM copy."{name}") '
+                    f'FROM copy."{name}"'
+                ).fetchone()[0]
+                for name in tables
+            )
+    except sqlite3.DatabaseError:  # the backup is damaged, or has an older format
+        return True
+
+
+def _of_kind(library: Library, kind: str) -> list[Path]:
+    return [copy for copy in backups(library.path) if copy.name.startswith(f"{kind}-")]
+
+
+def _age(copy: Path) -> float:
+    return time.time() - copy.stat().st_mtime
 
 
 def _now() -> str:

@@ -17,6 +17,7 @@ from musrec_desktop.files import replacing
 from musrec_desktop.library.schema import APPLICATION_ID, migrations
 
 _BUSY_SECONDS = 60
+_SMALLEST_PAGE = 512
 
 
 def default_path() -> Path:
@@ -25,6 +26,37 @@ def default_path() -> Path:
 
 def backup_folder(path: Path) -> Path:
     return path.with_name(f"{path.name}.backups")
+
+
+def backups(path: Path) -> list[Path]:
+    """Newest first."""
+    copies = backup_folder(path).glob("[!.]*.db")
+    return sorted(copies, key=lambda copy: (copy.stat().st_mtime, copy.name), reverse=True)
+
+
+def read_only_address(backup: Path) -> str:
+    """Opens a backup without making side files or taking locks."""
+    return f"{backup.absolute().as_uri()}?immutable=1&mode=ro"
+
+
+def is_intact(backup: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(read_only_address(backup), uri=True)) as db:
+            checks = ("application_id", "integrity_check(1)")
+            found = [db.execute(f"PRAGMA {check}").fetchone()[0] for check in checks]
+    except sqlite3.DatabaseError:
+        return False
+    return found == [APPLICATION_ID, "ok"]
+
+
+def _protect_backups(path: Path) -> None:
+    """SQLite opens a missing or emptied file as a new library, whose backups would follow."""
+    if not path.exists():
+        for copy in backups(path):
+            if not copy.name.startswith("earlier-"):  # these are never rotated out
+                copy.rename(copy.with_name(f"earlier-{copy.stat().st_mtime_ns}.db"))
+    elif path.stat().st_size < _SMALLEST_PAGE and backups(path):
+        raise DamagedLibraryError(path)
 
 
 class Library:
@@ -41,6 +73,7 @@ class Library:
         library = cls(path.absolute())
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            _protect_backups(path)
             library._prepare()
         except (sqlite3.Error, OSError) as error:
             lost_header = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB
@@ -104,9 +137,15 @@ class Library:
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     def back_up(self, target: Path) -> None:
+        """The copy is checked before it takes its name, so a bad one displaces nothing."""
         target.parent.mkdir(exist_ok=True)
-        with replacing(target) as draft, closing(sqlite3.connect(draft)) as copy:
-            self.db.conn.backup(copy)
+        with replacing(target) as draft:
+            with closing(sqlite3.connect(draft)) as copy:
+                self.db.conn.backup(copy)
+            if not is_intact(draft):
+                if self.value("PRAGMA integrity_check(1)") != "ok":
+                    raise DamagedLibraryError(self.path)
+                raise UserError(f"A new backup in {target.parent} came out damaged; check the disk")
 
     def _prepare(self) -> None:
         with self.db.atomic():

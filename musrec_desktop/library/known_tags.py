@@ -27,6 +27,12 @@ class Tag(NamedTuple):
     source: str
     scope: Scope = "song"
     doubted: bool = False  # the track has none of the sound that goes with it
+    artist: str = ""  # whose song, album or name an import or a service tagged
+
+
+def weight_share(source: str, scope: Scope) -> float:
+    """How much of the weight that a source gives reaches a track."""
+    return 1.0 if source == IMPORTED else _SCOPE_SHARE[scope]
 
 
 class TagBook:
@@ -47,7 +53,7 @@ class TagBook:
 
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
-        claims = [*self._accepted.get(track.id, ()), *self._genres(track)]
+        claims = [*self._accepted.get(track.id, ()), *self.genres(track)]
         for subject in subjects_of(track):
             claims += self._of_subject(subject)
         claims.sort(key=attrgetter("weight"), reverse=True)
@@ -70,17 +76,17 @@ class TagBook:
     def _read_subject(self, subject: Subject) -> list[Tag]:
         tags = []
         for source, weights in read_tag_sets(self._library, subject.key).items():
-            share = 1.0 if source == IMPORTED else _SCOPE_SHARE[subject.scope]
+            share = weight_share(source, subject.scope)
             own_name = _own_name(subject.artist)
             tags += [
-                Tag(key, name, weight * share, source, subject.scope)
+                Tag(key, name, weight * share, source, subject.scope, False, subject.artist)
                 for text, weight in weights.items()
                 if weight and tag_name(text).key not in own_name
                 for key, name in clean_tags(text)
             ]
         return tags
 
-    def _genres(self, track: Track) -> Iterator[Tag]:
+    def genres(self, track: Track) -> Iterator[Tag]:
         """A genre that musrec wrote is no evidence; the one that it replaced still is."""
         lines = self._own_genres.get((track.id, track.genre_lines), track.genre_lines)
         for genre in lines.splitlines():

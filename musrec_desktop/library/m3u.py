@@ -4,11 +4,19 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from musrec_desktop.files import path_of_uri, read_text, replacing
+from musrec_desktop.files import path_of_uri, read_text
+from musrec_desktop.library.exports import ExportKind
 from musrec_desktop.library.tracks import Track
 
 MAX_PLAYLIST_MEGABYTES = 50
 PLAYLIST_SUFFIXES = (".m3u", ".m3u8")
+
+
+def _is_m3u(path: Path, text: str) -> bool:
+    return path.suffix.lower() in PLAYLIST_SUFFIXES or text.lstrip("\ufeff").startswith("#EXTM3U")
+
+
+M3U = ExportKind("playlist", "utf-8", _is_m3u)
 
 
 def read_m3u(path: Path) -> list[str]:
@@ -20,8 +28,8 @@ def read_m3u(path: Path) -> list[str]:
 
 def write_m3u(path: Path, tracks: Iterable[Track]) -> None:
     """Tracks under the playlist's own folder get relative paths, so the two can move together."""
-    folder = os.path.join(os.path.realpath(path.parent), "")
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+    folder = os.path.join(os.path.dirname(os.path.realpath(path)), "")
+    with M3U.writing(path) as file:
         file.write("#EXTM3U\n")
         for track in tracks:
             file.write(

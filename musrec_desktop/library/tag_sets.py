@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Mapping
+from math import isclose
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.subjects import Subject
-from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.library.subjects import Subject, subjects_of
+from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
+from musrec_desktop.library.tracks import Track
 
 IMPORTED = "import"
+_pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 Weights = Mapping[str, float]  # 0 to 100, by the source's own spelling
 
@@ -23,18 +26,65 @@ def has_tags_from(library: Library, source: str) -> bool:
 
 
 def store_tag_set(library: Library, subject: Subject, source: str, weights: Weights) -> None:
-    packed = json.dumps(weights, ensure_ascii=False, separators=(",", ":"))
-    with library.writing() as db:
-        db.execute("REPLACE INTO tag_sets VALUES (?, ?, ?)", [subject.key, source, packed])
-
-
-def add_imported(library: Library, imported: Mapping[Subject, Weights]) -> None:
-    """All or nothing. A tag that was imported before takes its new weight."""
     with library.writing():
-        for subject, weights in imported.items():
-            keys = {tag_name(name).key for name in weights}
-            earlier = read_tag_sets(library, subject.key).get(IMPORTED, {})
-            kept = {
-                name: weight for name, weight in earlier.items() if tag_name(name).key not in keys
-            }
-            store_tag_set(library, subject, IMPORTED, {**kept, **weights})
+        _store(library, subject.key, source, weights)
+
+
+def add_to_tag_set(library: Library, subject_key: str, source: str, weights: Weights) -> int:
+    """Give tags new weights, inside the caller's transaction. Returns the size of the set.
+
+    A set that already says the same, in any spelling, is not written.
+    """
+    query = "SELECT weights FROM tag_sets WHERE subject = ? AND source = ?"
+    if stored := library.value(query, [subject_key, source]):
+        earlier = json.loads(stored)
+        said = _by_key(earlier)
+        changed = {
+            name: weight
+            for name, weight in weights.items()
+            if not isclose(said.get(tag_name(name).key, -1), weight, rel_tol=1e-4)
+        }
+        if not changed:
+            return len(earlier)
+        keys = {tag_name(name).key for name in changed}
+        weights = {n: w for n, w in earlier.items() if tag_name(n).key not in keys} | changed
+    _store(library, subject_key, source, weights)
+    return len(weights)
+
+
+def carry_imported_tags(library: Library, old: Track, new: Track) -> None:
+    """Keep a track's imported tags when its names change.
+
+    They are filed under the song, because the new artist may be somebody else altogether.
+    """
+    if not has_tags_from(library, IMPORTED):
+        return
+    with library.writing():
+        kept = _imported(library, new)
+        if lost := {key: tag for key, tag in _imported(library, old).items() if key not in kept}:
+            add_to_tag_set(library, subjects_of(new)[0].key, IMPORTED, dict(lost.values()))
+
+
+def _imported(library: Library, track: Track) -> dict[str, tuple[str, float]]:
+    """Each tag's strongest spelling and weight, by key."""
+    claims = [
+        claim
+        for subject in subjects_of(track)
+        for claim in read_tag_sets(library, subject.key).get(IMPORTED, {}).items()
+    ]
+    claims.sort(key=lambda claim: claim[1])
+    return {tag_name(name).key: (name, weight) for name, weight in claims if weight}
+
+
+def _by_key(weights: Weights) -> dict[str, float]:
+    """The strongest weight of each tag in a set; one name can hold several tags."""
+    return {
+        tag.key: weights[name]
+        for name in sorted(weights, key=weights.__getitem__)
+        for tag in (tag_name(name), *clean_tags(name))
+    }
+
+
+def _store(library: Library, subject_key: str, source: str, weights: Weights) -> None:
+    row = [subject_key, source, _pack(weights)]
+    library.db.conn.execute("REPLACE INTO tag_sets VALUES (?, ?, ?)", row)

@@ -3,8 +3,10 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from musrec_desktop.files import DRAFT_PREFIX, remove_if_abandoned
 from musrec_desktop.library.formats import AUDIO_SUFFIXES
 
 _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
@@ -74,6 +76,8 @@ class Walk:
 
     def _is_wanted(self, entry: os.DirEntry[bytes]) -> bool:
         if entry.name.startswith(_LITTER):
+            if entry.name.startswith(DRAFT_PREFIX.encode()):
+                remove_if_abandoned(Path(os.fsdecode(entry.path)))
             return False
         if not entry.is_symlink():
             return True

@@ -14,7 +14,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.m3u import read_m3u
 from musrec_desktop.library.playlists import Playlist, create_playlist
 from musrec_desktop.library.stored_catalogue import current_catalogue
-from musrec_desktop.text import counted, shown_path
+from musrec_desktop.text import counted, one_line, shown_path
 
 
 class ImportedPlaylist(NamedTuple):
@@ -26,7 +26,7 @@ class ImportedPlaylist(NamedTuple):
             f"Imported {counted(len(self.playlist.track_ids), 'track')} as “{self.playlist.name}”."
         )
         if self.missing:
-            first = shown_path(os.fsencode(self.missing[0]))
+            first = one_line(self.missing[0])
             text += f" {len(self.missing):,} matched no track, or several, such as {first}"
         return text
 
@@ -40,7 +40,7 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
     namesakes = {
         own: int(catalogue.ids[row]) for row, own in enumerate(paths) if _file_name(own) in names
     }
-    finder = _Finder(namesakes, os.path.realpath(path.parent))
+    finder = _Finder(namesakes, os.path.dirname(os.path.realpath(path)))
     found = [finder.find(entry) for entry in entries]
     if not any(found):
         raise UserError(

@@ -1,24 +1,38 @@
-"""Importing and exporting tags."""
+"""Importing and exporting tags. Importing an export changes nothing that the library knows."""
 
+import os
+import pickle
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, cast, get_args
 
+from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.known_tags import TagBook
-from musrec_desktop.library.subjects import subjects_of
-from musrec_desktop.library.tag_csv import read_tag_csv, write_tag_csv
-from musrec_desktop.library.tag_sets import add_imported
-from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.text import counted
+from musrec_desktop.library.known_tags import FILE, FULL_WEIGHT, OWNER, TagBook, weight_share
+from musrec_desktop.library.owner_tags import Verdict, give_verdicts, hidden_names, set_hidden
+from musrec_desktop.library.subjects import Scope, Subject, subjects_of
+from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.library.tag_csv import EVERY_TRACK, Claim, TagRow, read_tag_csv, write_tag_csv
+from musrec_desktop.library.tag_sets import IMPORTED, add_to_tag_set
+from musrec_desktop.library.tracks import Track, all_tracks
+from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.text import counted, fold, one_line, shown_path
 
+MAX_TAGS_PER_SUBJECT = 2000
+_ONE_TRACK = "track"  # the scope of the owner's tags and of a file's genres
+_SCOPES = get_args(Scope)
 _NAMES_SHOWN = 3
+_BATCH_ROWS = 50_000
 
 
 class ImportReport(NamedTuple):
     tags: int
     tracks: int
-    unmatched: list[str]
+    unmatched: list[str]  # the first few
+    left_out: int = 0  # the owner's tags whose track could not be told
 
     def __str__(self) -> str:
         text = f"Imported {counted(self.tags, 'tag')} for {counted(self.tracks, 'track')}."
@@ -26,35 +40,172 @@ class ImportReport(NamedTuple):
             names = "; ".join(self.unmatched[:_NAMES_SHOWN])
             more = "; and others" if len(self.unmatched) > _NAMES_SHOWN else ""
             text += f" Kept for later, as no track matches yet: {names}{more}."
+        if self.left_out:
+            text += (
+                f" Left out {self.left_out:,} of your own tags and rejections, as their tracks are"
+                " not in the library; add the music and import again."
+            )
         return text
-
-
-def import_tags(library: Library, path: Path) -> ImportReport:
-    imported = read_tag_csv(path)
-    add_imported(library, imported)
-    wanted = {subject.key for subject in imported}
-    hits = [
-        wanted & {subject.key for subject in subjects_of(track)} for track in all_tracks(library)
-    ]
-    matched = set().union(*hits)
-    return ImportReport(
-        tags=sum(map(len, imported.values())),
-        tracks=sum(map(bool, hits)),
-        unmatched=[
-            " - ".join(filter(None, [subject.artist, subject.title]))
-            for subject in imported
-            if subject.key not in matched
-        ],
-    )
 
 
 def export_tags(library: Library, path: Path) -> None:
     """Every track's known tags. Inferred ones are left out, or importing would make them facts."""
-    write_tag_csv(path, _known_rows(library))
+    write_tag_csv(path, _claims(library))
 
 
-def _known_rows(library: Library) -> Iterator[tuple[str, str, str, float]]:
-    book = TagBook(library)
+def _claims(library: Library) -> Iterator[tuple[str, str, list[Claim]]]:
+    book, verdicts = TagBook(library), _verdicts(library)
     for track in all_tracks(library):
-        artist, title = track.artist, track.title
-        yield from [(artist, title, tag.name, tag.weight) for tag in book.known(track)]
+        artist, album, path = track.artist, track.album, _path_cell(track)
+        claims: list[Claim] = [
+            (name, FULL_WEIGHT * accepted, OWNER, _ONE_TRACK, "", album, path)
+            for name, accepted in verdicts.get(track.id, {}).values()
+        ]
+        claims += [
+            (name, weight, FILE, _ONE_TRACK, "", "", "")
+            if source == FILE
+            else (
+                name, weight, source, scope,
+                "" if credit == artist else credit, album if scope == "album" else "", "",
+            )
+            for _, name, weight, source, scope, _, credit in book.known(track)
+            if source != OWNER
+        ]  # fmt: skip
+        yield artist, track.title, claims
+    yield "", "", [(name, 0, OWNER, EVERY_TRACK, "", "", "") for name in hidden_names(library)]
+
+
+def import_tags(library: Library, path: Path) -> ImportReport:
+    """All or nothing. Rows wait in a file, to bound memory and the time that others must wait."""
+    with TemporaryFile() as waiting:
+        work = _Import(library, waiting)
+        for row in read_tag_csv(path):
+            work.add(row)
+        try:
+            return work.store()
+        except UserError as error:
+            raise UserError(f"Nothing was imported from {shown_path(path)}: {error}") from error
+
+
+class _Import:
+    def __init__(self, library: Library, waiting: IO[bytes]) -> None:
+        self._library, self._waiting = library, waiting
+        self._book, self._given = TagBook(library), _verdicts(library)
+        self._tracks: dict[str, list[Track]] = defaultdict(list)  # by the key of each subject
+        for track in all_tracks(library):
+            for subject in subjects_of(track):
+                self._tracks[subject.key].append(track)
+        self._genres_of = lru_cache(1000)(self._file_genres)
+        self._namesakes_of = lru_cache(1000)(self._namesakes)
+        self._batch: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+        self._verdicts: dict[tuple[int, str], Verdict] = {}
+        self._hidden: set[str] = set()
+        self._matched: set[str] = set()
+        self._unmatched: dict[str, str] = {}
+        self._rows = self._left_out = self._batches = 0
+
+    def add(self, row: TagRow) -> None:
+        self._rows += 1
+        if row.source == OWNER and row.scope == EVERY_TRACK:
+            self._hide(row.tag)
+        elif row.source == OWNER and row.scope == _ONE_TRACK:
+            self._add_verdict(row)
+        elif row.source == FILE and row.scope == _ONE_TRACK and self._is_left_to_the_file(row):
+            self._note(Subject("song", row.artist, row.title).key)
+        elif row.source in (IMPORTED, LASTFM, LISTENBRAINZ) and row.scope in _SCOPES:
+            scope = cast(Scope, row.scope)
+            title = {"song": row.title, "album": row.album, "artist": ""}[scope]
+            weight = min(FULL_WEIGHT, round(row.weight / weight_share(row.source, scope), 6))
+            self._add_tag(Subject(scope, row.credit or row.artist, title), row.source, row, weight)
+        else:
+            subject = Subject("song" if row.title else "artist", row.artist, row.title)
+            self._add_tag(subject, IMPORTED, row, row.weight)
+        if self._rows % _BATCH_ROWS == 0:
+            self._set_batch_aside()
+
+    def store(self) -> ImportReport:
+        self._set_batch_aside()
+        self._waiting.seek(0)
+        with self._library.writing():
+            for _ in range(self._batches):
+                for (key, source), weights in pickle.load(self._waiting).items():
+                    if add_to_tag_set(self._library, key, source, weights) > MAX_TAGS_PER_SUBJECT:
+                        name = " - ".join(filter(None, key.split("\n")[1:]))
+                        raise UserError(f"{name} would have over {MAX_TAGS_PER_SUBJECT} tags")
+            give_verdicts(self._library, filter(self._is_new, self._verdicts.values()))
+            for name in self._hidden:
+                set_hidden(self._library, name, True)
+        track_ids = {track.id for key in self._matched for track in self._tracks[key]}
+        track_ids |= {track_id for track_id, _ in self._verdicts}
+        imported = self._rows - self._left_out
+        return ImportReport(imported, len(track_ids), [*self._unmatched.values()], self._left_out)
+
+    def _add_tag(self, subject: Subject, source: str, row: TagRow, weight: float) -> None:
+        key = subject.key
+        self._batch[key, source][row.tag] = weight
+        if not self._note(key) and len(self._unmatched) <= _NAMES_SHOWN:
+            self._unmatched.setdefault(key, " - ".join(filter(None, subject[1:])))
+
+    def _note(self, subject_key: str) -> bool:
+        """Count the subject's tracks in the report, and say whether it has any."""
+        if is_known := subject_key in self._tracks:
+            self._matched.add(subject_key)
+        return is_known
+
+    def _set_batch_aside(self) -> None:
+        pickle.dump(self._batch, self._waiting)
+        self._batch.clear()
+        self._batches += 1
+
+    def _hide(self, name: str) -> None:
+        if tag_name(name).key not in self._book.hidden:
+            self._hidden.add(name)
+
+    def _add_verdict(self, row: TagRow) -> None:
+        by_ending = self._namesakes_of(Subject("song", row.artist, row.title).key)
+        found = (by_ending.get((fold(row.album), ending)) for ending in _endings(row.path))
+        if len(tracks := next(filter(None, found), [])) != 1:
+            self._left_out += 1
+            return
+        verdict = Verdict(tracks[0].id, row.tag, row.weight > 0)
+        self._verdicts[verdict.track_id, tag_name(row.tag).key] = verdict
+
+    def _is_new(self, verdict: Verdict) -> bool:
+        given = self._given.get(verdict.track_id, {}).get(tag_name(verdict.name).key)
+        return given is None or given[1] != verdict.accepted
+
+    def _is_left_to_the_file(self, row: TagRow) -> bool:
+        """Otherwise the row was edited, or this copy of the song lacks the genre."""
+        key = Subject("song", row.artist, row.title).key
+        return key not in self._tracks or tag_name(row.tag).key in self._genres_of(key)
+
+    def _file_genres(self, song_key: str) -> set[str]:
+        return {tag.key for track in self._tracks[song_key] for tag in self._book.genres(track)}
+
+    def _namesakes(self, song_key: str) -> dict[tuple[str, str], list[Track]]:
+        """By album and by each ending of the path, since the music may have moved."""
+        found = defaultdict(list)
+        for track in self._tracks.get(song_key, ()):
+            for ending in _endings(_path_cell(track)):
+                found[fold(track.album), ending].append(track)
+        return found
+
+
+def _verdicts(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
+    """By track and tag key: the tag's name, and whether the owner gave or rejected it."""
+    found: dict[int, dict[str, tuple[str, bool]]] = defaultdict(dict)
+    for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
+        found[track_id][key] = name, bool(accepted)
+    return found
+
+
+def _path_cell(track: Track) -> str:
+    """A path that would not survive as text is written as an address."""
+    path = os.fsdecode(track.path)
+    return path if path == one_line(path) else track.uri
+
+
+def _endings(path: str) -> list[str]:
+    """Longest first, and an empty one last."""
+    parts = path.replace("\\", "/").split("/")
+    return [path, *("/".join(parts[-count:]) for count in (4, 3, 2, 1) if count < len(parts)), ""]

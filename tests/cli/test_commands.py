@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.recommend.names import METHODS
-from tests.shelves import by_title
+from tests.shelves import by_title, shelve
 from tests.stand_in import KEY
 
 
@@ -172,3 +173,35 @@ def test_restore_waits_until_nothing_has_the_library_open(musrec, library):
     library.db.close()
     assert "set-aside" in musrec("restore", "--yes").err
     assert len(musrec("list", "--json").lines) == 18
+
+
+def test_a_song_named_as_the_output_is_refused_before_any_work(musrec, library, music, tmp_path):
+    song = shutil.copy(music / "Calm A/calm0.flac", tmp_path)
+    code, out, err = musrec("similar", "--save", "Mix", "--m3u", song, music / "Calm A/calm1.flac")
+    assert (code, out, all_playlists(library)) == (1, "", [])
+    assert "music file" in err
+    assert "library" in musrec("export-tags", library.path).err
+    assert len(musrec("list", "--json").lines) == 18
+
+
+def test_a_command_that_writes_backs_up(musrec, library, music):
+    musrec("similar", "--save", "Mix", music / "Calm A/calm1.flac")
+    library.db.close()
+    library.path.write_bytes(b"")
+    assert "musrec restore" in musrec("list").err
+    gc.collect()  # the earlier commands' connections
+    musrec("restore", "--yes")
+    assert musrec("similar", "--playlist", "Mix").code == 0
+
+
+def test_accented_playlists_work_in_an_ascii_locale(library, tmp_path):
+    shelve(library, "Jóga", path="Jóga.mp3")
+    (tmp_path / "Été.m3u8").write_text("Jóga.mp3\nDéjà.mp3\n", "utf-8")
+    ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for words in (
+        ["import-playlist", tmp_path / "Été.m3u8"],
+        ["export-playlist", "Été", tmp_path / "out.m3u8"],
+    ):
+        command = [sys.executable, "-m", "musrec_desktop", "--library", library.path, *words]
+        subprocess.run(command, env=ascii_locale, check=True, capture_output=True)
+    assert (tmp_path / "out.m3u8").read_text("utf-8").endswith("/Jóga.mp3\n")

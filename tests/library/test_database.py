@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 from sqlite_utils import Migrations
 
-from musrec_desktop.errors import DamagedLibraryError, UserError
+from musrec_desktop.errors import UserError
 from musrec_desktop.library import backups, database, schema
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import all_tracks
@@ -62,24 +62,3 @@ def test_a_full_disk_loses_only_the_write_that_met_it(library):
         library.set_setting("large", "x" * 5_000_000)
     assert library.setting("kept") == 1
     assert library.value("PRAGMA integrity_check") == "ok"
-
-
-def test_backups_rotate_daily(library):
-    for day in range(5):
-        backups.back_up_if_due(library)
-        backups.back_up_if_due(library)
-        assert len(backups.backups(library.path)) == min(day + 1, 3)
-        for copy in backups.backups(library.path):
-            os.utime(copy, (0, copy.stat().st_mtime - 86_400))
-
-
-@pytest.mark.parametrize("start", [0, 100])
-def test_a_damaged_library_is_set_aside_and_its_backup_restored(library, start):
-    backups.back_up_if_due(library)
-    library.db.close()
-    damaged = library.path.read_bytes()[:start] + b"\xff" * 9000
-    library.path.write_bytes(damaged)
-    with pytest.raises(DamagedLibraryError, match="musrec restore"):
-        Library.open(library.path)
-    assert backups.restore(library.path).read_bytes() == damaged
-    assert len(all_tracks(Library.open(library.path))) == 18

@@ -6,18 +6,17 @@ from hypothesis import strategies as st
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library import tag_csv
-from musrec_desktop.library.subjects import Subject
-from musrec_desktop.library.tag_csv import read_tag_csv, write_tag_csv
+from musrec_desktop.library.tag_csv import TagRow, read_tag_csv, write_tag_csv
 from musrec_desktop.service.tag_files import import_tags
 from musrec_desktop.text import one_line
 from tests.shelves import known_tags, shelve
 
 HEADER = "artist,title,tag,weight\n"
 CLEAN = HEADER + 'Björk,Jóga,trip-hop,85.5\n"Earth, Wind & Fire",,funk,100\n'
-EXPECTED = {
-    Subject("song", "Björk", "Jóga"): {"trip-hop": 85.5},
-    Subject("artist", "Earth, Wind & Fire"): {"funk": 100},
-}
+EXPECTED = [
+    TagRow("Björk", "Jóga", "trip-hop", 85.5),
+    TagRow("Earth, Wind & Fire", "", "funk", 100),
+]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ EXPECTED = {
 )
 def test_spreadsheets_dialects_read_the_same(tmp_path, data):
     (tmp_path / "tags.csv").write_bytes(data)
-    assert read_tag_csv(tmp_path / "tags.csv") == EXPECTED
+    assert list(read_tag_csv(tmp_path / "tags.csv")) == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -48,6 +47,7 @@ def test_spreadsheets_dialects_read_the_same(tmp_path, data):
         (",,jazz,50", "row 3 has no artist"),
         ("Band,,jazz,85,5", "row 3 has more cells"),
         ('Band,"open,jazz,5', "row 3 has a stray quotation mark"),
+        pytest.param("," * 300_000, "row 3 has a stray quotation mark or a huge", id="huge"),
         (f"Band,,{'x' * 400},5", "row 3 has a tag of over"),
     ],
 )
@@ -72,7 +72,7 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tag_csv, "MAX_CSV_MEGABYTES", 1)
     (tmp_path / "tags.csv").write_text(HEADER * 50_000)
     with pytest.raises(UserError, match="over the limit of 1 MB"):
-        read_tag_csv(tmp_path / "tags.csv")
+        list(read_tag_csv(tmp_path / "tags.csv"))
 
 
 names = (
@@ -85,10 +85,10 @@ names = (
 @given(names, names, names, st.integers(0, 100))
 def test_an_export_holds_no_formula_and_reads_back(tmp_path_factory, artist, title, tag, weight):
     path = tmp_path_factory.getbasetemp() / "export.csv"
-    write_tag_csv(path, [(artist, title, tag, weight)])
+    write_tag_csv(path, [(artist, title, [(tag, weight, "", "", "", "", "")])])
     cells = list(csv.reader(path.read_text("utf-8-sig").splitlines()))[1]
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
-    assert read_tag_csv(path) == {Subject("song", artist, title): {tag: weight}}
+    assert list(read_tag_csv(path)) == [TagRow(artist, title, tag, weight)]
 
 
 @given(st.binary(max_size=60))
@@ -96,8 +96,6 @@ def test_any_bytes_are_read_or_refused_clearly(tmp_path_factory, junk):
     path = tmp_path_factory.getbasetemp() / "junk.csv"
     path.write_bytes(HEADER.encode() + junk)
     try:
-        assert all(
-            0 <= weight <= 100 for tags in read_tag_csv(path).values() for weight in tags.values()
-        )
+        assert all(0 <= row.weight <= 100 for row in read_tag_csv(path))
     except UserError as error:
         assert "junk.csv" in str(error)

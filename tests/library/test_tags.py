@@ -6,7 +6,7 @@ from musrec_desktop.library.lookups import record_answer
 from musrec_desktop.library.owner_tags import Verdict, give_verdicts, set_hidden
 from musrec_desktop.library.subjects import Subject
 from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
-from musrec_desktop.library.tag_sets import add_imported
+from musrec_desktop.library.tag_sets import IMPORTED, store_tag_set
 from tests.shelves import known_tags, shelve
 
 
@@ -57,8 +57,11 @@ def test_a_clean_tag_keeps_its_key_when_cleaned_again(text):
 
 def test_names_match_whatever_their_case_form_or_apostrophe(empty_library):
     track = shelve(empty_library, "It’s Oh So Quiet", "Bjo\u0308rk feat. Someone")
-    add_imported(
-        empty_library, {Subject("song", "BJÖRK", "it's oh so quiet"): {"swing": 80, "Björk": 90}}
+    store_tag_set(
+        empty_library,
+        Subject("song", "BJÖRK", "it's oh so quiet"),
+        IMPORTED,
+        {"swing": 80, "Björk": 90},
     )
     assert known_tags(empty_library, track) == {"swing": (80, "import")}
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from musrec_desktop.jobs.refit import refit
 from musrec_desktop.library.genre_files import read_genres
 from musrec_desktop.library.subjects import Subject
-from musrec_desktop.library.tag_sets import add_imported
+from musrec_desktop.library.tag_sets import IMPORTED, store_tag_set
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
 from tests.audio import sound, write_audio
 from tests.shelves import by_title, known_tags
@@ -146,7 +146,7 @@ def test_garbled_text_is_repaired_in_the_library_only(open_window, library, scan
 
 
 def test_what_a_command_changes_shows_in_the_open_window(user, library):
-    add_imported(library, {Subject("artist", "Calm C"): {"drone": 100}})
+    store_tag_set(library, Subject("artist", "Calm C"), IMPORTED, {"drone": 100})
     refit(library, "best")
     user.store.refresh()
     user.type_search("drone")
