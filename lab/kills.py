@@ -1,11 +1,13 @@
-"""SIGKILL at random moments, and check what is left: python -m lab.kills [--kills 200]"""
+"""SIGKILL at random moments, and check what is left: python -m lab.kills [--kills 1000]"""
 
+import multiprocessing
+import os
 import random
 import shutil
-import subprocess
-import sys
+import signal
+import sqlite3
 import time
-from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,59 +15,79 @@ import click
 import psutil
 
 from musrec_desktop.cli.main import musrec
+from musrec_desktop.jobs import scan as scanning
+from musrec_desktop.jobs.analysis import scan_and_analyse
 from musrec_desktop.jobs.refit import current_fit, refit
-from musrec_desktop.library import schema
-from musrec_desktop.library.database import Library
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.database import Library, backup_folder
 from musrec_desktop.library.genre_files import read_genres
 from musrec_desktop.library.known_tags import TagBook
 from musrec_desktop.library.playlists import all_playlists, create_playlist
+from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service import genre_writing
 from musrec_desktop.sound.identity import identify
 from tests.audio import write_collection
 
 JOBS = ("scan", "import", "refit", "migration", "genres")
-_IMPORTED_ARTISTS = 1500
+FORMAT_1 = Path(__file__).parent.parent / "tests/library/format-1.db"
+_IMPORTED_ARTISTS, _OLD_TRACKS = 1500, 3000
+_OWNERS_TABLES = ("tracks", "listens", "owner_tags", "playlist_tracks", "tag_sets")
+_processes = multiprocessing.get_context("forkserver")
+_processes.set_forkserver_preload(["lab.kills"])
 
 
-def run_job(job: str, folder: Path) -> None:
-    """In the process that gets killed. It prints a line as the risky part begins."""
+def copy_format_1(target: Path, music: Path, *, more_tracks: int = 0) -> Path:
+    """The released library, as if its music were in `music`; added tracks have a listen each."""
+    shutil.copy(FORMAT_1, target)
+    with closing(sqlite3.connect(target)) as db, db:
+        db.execute("UPDATE roots SET path = ?", [os.path.join(os.fsencode(music), b"")])
+        db.execute("UPDATE settings SET json = replace(json, '/music', ?)", [str(music)])
+        rest = ", ".join(row[1] for row in db.execute("PRAGMA table_info(tracks)").fetchall()[3:])
+        for number in range(more_tracks):
+            copy = f"INSERT INTO tracks SELECT NULL, 1, ?, {rest} FROM tracks WHERE id = 1"
+            track_id = db.execute(copy, [b"%d.mp3" % number]).lastrowid
+            db.execute("INSERT INTO listens VALUES (?, 1, 1)", [track_id])
+    return target
+
+
+def run_job(job: str, folder: Path, begun) -> None:
+    """In the process that gets killed. It sends word as the risky part begins."""
     path = folder / "library.db"
     library = Library.open(path)
-    print(flush=True)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    begun.send(None)
     if job == "scan":
-        musrec(
-            ["--library", str(path), "scan", str(folder / "music"), "--jobs", "1"],
-            standalone_mode=False,
-        )
+        words = ["scan", str(folder / "music"), "--jobs", "1"]
+        musrec(["--library", str(path), *words], standalone_mode=False)
     elif job == "import":
-        musrec(
-            ["--library", str(path), "import-tags", str(folder / "tags.csv")], standalone_mode=False
-        )
+        words = ["import-tags", str(folder / "tags.csv")]
+        musrec(["--library", str(path), *words], standalone_mode=False)
     elif job == "refit":
         for _ in range(5):
             refit(library, "best")
     elif job == "migration":
-        schema.migrations(name="next")(lambda db: db.execute(f"CREATE TABLE next AS {_MANY_ROWS}"))
-        Library.open(path)
+        Library.open(folder / "old.db")
     else:
         changes = [genre_writing.Change(track, "Polka", True) for track in all_tracks(library)]
         list(genre_writing.write(library, changes))
 
 
-_MANY_ROWS = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 300000) SELECT i FROM n"
-
-
 class Trial:
-    """A scanned collection, put back as it was before each kill."""
+    """A scanned collection and a library of format 1, put back as they were before each kill."""
 
-    def __init__(self, folder: Path, music: Path) -> None:
-        self.folder, self._saved = folder.resolve() / "now", folder / "saved"
+    def __init__(
+        self, folder: Path, music: Path, pool: WorkerPool, old: Path | None = None
+    ) -> None:
+        self.folder, self._saved, self._pool = folder.resolve() / "now", folder / "saved", pool
         shutil.copytree(music, self.folder / "music")
         rows = [f"Artist {number},,tag {number},50\n" for number in range(_IMPORTED_ARTISTS)]
         (self.folder / "tags.csv").write_text("artist,title,tag,weight\n" + "".join(rows))
-        self.run("scan")
+        self._old = old or copy_format_1(folder / "old.db", music, more_tracks=_OLD_TRACKS)
+        self._old_counts = _counts(Library(self._old))
         library = Library.open(self.folder / "library.db")
+        add_root(library, self.folder / "music")
+        list(scan_and_analyse(library, pool))
         self._playlist = create_playlist(library, "Confirmed", [1, 2, 3])
         self._before = {
             track.path: (identify(track.path), read_genres(track.path))
@@ -76,46 +98,36 @@ class Trial:
 
     def run(self, job: str, kill_after: float | None = None) -> float | None:
         """Returns the seconds that the job took, or None if it was killed first."""
-        command = [
-            sys.executable,
-            "-c",
-            f"from lab.kills import *; run_job({job!r}, Path({str(self.folder)!r}))",
-        ]
-        with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            process.stdout.readline()
-            started = time.monotonic()
-            try:
-                assert process.wait(kill_after) == 0
-                return time.monotonic() - started
-            except psutil.TimeoutExpired:
-                workers = process.children(recursive=True)
-                process.kill()
+        self._reset(job)
+        waiting, begun = _processes.Pipe(duplex=False)
+        process = _processes.Process(target=run_job, args=[job, self.folder, begun])
+        process.start()
+        begun.close()
+        waiting.recv()
+        started, workers = time.monotonic(), []
+        process.join(kill_after)
+        if process.is_alive():
+            with suppress(psutil.NoSuchProcess):
+                workers = psutil.Process(process.pid).children(recursive=True)
+            process.kill()
+            process.join()
         while any(map(_is_alive, workers)):
             assert time.monotonic() < started + kill_after + 60, "a worker outlived its parent"
             time.sleep(0.02)
-        return None
-
-    def reset(self, job: str) -> None:
-        shutil.rmtree(self.folder)
-        shutil.copytree(self._saved, self.folder)
-        if job == "scan":
-            library = Library(self.folder / "library.db")
-            library.rows("DELETE FROM tracks WHERE id > 3")
-            library.db.close()
+        assert process.exitcode in (0, -signal.SIGKILL)
+        return None if process.exitcode else time.monotonic() - started
 
     def check(self, job: str) -> None:
+        if job == "migration":
+            return self._check_migration()
         library = Library(self.folder / "library.db")
         assert library.value("PRAGMA integrity_check") == "ok"
         assert all_playlists(library) == [self._playlist]
         assert library.value("SELECT count(*) FROM tag_sets") in (0, _IMPORTED_ARTISTS)
-        assert library.db["next"].exists() == (
-            library.value("SELECT count(*) FROM _sqlite_migrations") == 2
-        )
         for path, (identity, genres) in self._before.items():
             assert identify(path) == identity
             assert read_genres(path) in (genres, ["Polka"])
-        if job in ("scan", "genres"):
-            self.run("scan")
+        list(scan_and_analyse(library, self._pool))
         tracks = all_tracks(library)
         assert {track.path: track.status for track in tracks} == dict.fromkeys(
             self._before, "ready"
@@ -124,7 +136,34 @@ class Trial:
             tag.name == "polka" for track in tracks for tag in TagBook(library).known(track)
         )
         assert current_fit(library, "best").trait("heard").sum() == len(tracks)
-        library.db.close()
+        return library.db.close()
+
+    def _check_migration(self) -> None:
+        path = self.folder / "old.db"
+        killed = Library(path)
+        assert killed.db["files"].exists() != killed.db["sounds"].exists()  # all of it or none
+        killed.db.close()
+        library = Library.open(path)
+        assert library.value("PRAGMA integrity_check") == "ok"
+        assert not library.value("PRAGMA foreign_key_check")
+        backup = Library(backup_folder(path) / "format-1.db")
+        assert backup.db["sounds"].exists()
+        assert _counts(library) == _counts(backup) == self._old_counts
+
+    def _reset(self, job: str) -> None:
+        shutil.rmtree(self.folder)
+        shutil.copytree(self._saved, self.folder)
+        if job == "migration":
+            shutil.copy(self._old, self.folder / "old.db")
+        if job == "scan":
+            library = Library(self.folder / "library.db")
+            library.rows("DELETE FROM files WHERE id > 3")
+            library.db.close()
+
+
+def _counts(library: Library) -> list[int]:
+    with closing(library.db):
+        return [library.db[table].count for table in _OWNERS_TABLES]
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -135,19 +174,19 @@ def _is_alive(process: psutil.Process) -> bool:
 
 
 @click.command()
-@click.option("--kills", default=200, show_default=True)
-def main(kills: int) -> None:
-    rng, killed = random.Random(0), Counter()
-    with TemporaryDirectory() as folder:
-        trial = Trial(Path(folder), write_collection(Path(folder, "music")))
-        for job in JOBS:
-            trial.reset(job)
-            seconds = trial.run(job)
-            while killed[job] < kills / len(JOBS):
-                trial.reset(job)
-                killed[job] += trial.run(job, rng.uniform(0, seconds)) is None
+@click.option("--kills", default=1000, show_default=True)
+@click.option("--job", "jobs", type=click.Choice(JOBS), multiple=True, default=JOBS)
+@click.option("--old", type=click.Path(path_type=Path), help="Another library of format 1.")
+def main(kills: int, jobs: tuple[str, ...], old: Path | None) -> None:
+    rng, scanning.SETTLING_SECONDS = random.Random(0), 0
+    with TemporaryDirectory() as folder, WorkerPool() as pool:
+        trial = Trial(Path(folder), write_collection(Path(folder, "music")), pool, old)
+        for job in jobs:
+            seconds, killed = min(trial.run(job) for _ in range(2)), 0
+            while killed < kills / len(jobs):
+                killed += trial.run(job, rng.uniform(0, seconds)) is None
                 trial.check(job)
-            print(f"{job}: {killed[job]} kills within its {seconds:.2f} s, and every check passed")
+            print(f"{job}: {killed} kills within its {seconds:.2f} s, and every check passed")
 
 
 if __name__ == "__main__":

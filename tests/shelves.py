@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from musrec_desktop.jobs.gather import built_in_vocabulary, lore
-from musrec_desktop.library.inventory import add_track
+from musrec_desktop.library.inventory import add_file
 from musrec_desktop.library.known_tags import TagBook
 from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.library.roots import add_root, all_roots
@@ -23,7 +23,7 @@ def shelve(library, title, artist="", *, path=None, **fields):
     """List a track that has no file."""
     add_root(library, library.path.parent)
     relative = os.fsencode(path or f"{len(all_tracks(library))}.mp3")
-    add_track(
+    add_file(
         library, FoundFile(all_roots(library)[0], relative, 0, 0), Metadata(title, artist, **fields)
     )
     return all_tracks(library)[-1]

@@ -16,7 +16,7 @@ from musrec_desktop.library.subjects import subjects_of
 from musrec_desktop.library.tag_sets import store_tag_set
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.recommend.linear import unit
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION, SOUND_SIZE
+from musrec_desktop.sound.recipe import ANALYSER_VERSIONS, SOUND_SIZE
 from tests.audio import sound, write_audio
 
 TAGS, TRACKS_AN_ALBUM, ALBUMS_AN_ARTIST = 5000, 12.5, 3
@@ -98,14 +98,10 @@ def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
     with library.writing() as db:
         db.execute("UPDATE tracks SET duration = 120 + id * 7919 % 240")
         for row, track in enumerate(tracks):
-            vectors = {
-                "mfs": mfs[row],
-                "sound": sounds[row],
-                "factors": factors[row] / 12,
-                "built_in": expit(1.5 * built_in[row] - 3),
-            }
+            network = np.hstack([sounds[row], factors[row] / 12, expit(1.5 * built_in[row] - 3)])
+            results = {"mfs": mfs[row], "network": network}
             store_analysis(
-                library, track.id, ANALYSIS_VERSION, vectors=vectors, digest=os.urandom(16)
+                library, track.id, ANALYSER_VERSIONS, results=results, digest=os.urandom(32)
             )
             for subject in set(subjects_of(track)) - seen:
                 seen.add(subject)

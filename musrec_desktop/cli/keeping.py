@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 @click.argument("folders", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--jobs", type=click.IntRange(1, 64), help="Worker processes. Default: one a core.")
 @click.option("--retry", is_flag=True, help="Try again the files that could not be read.")
-@click.option("--forget-missing", is_flag=True, help="Forget tracks whose files are not there.")
+@click.option(
+    "--forget-missing",
+    is_flag=True,
+    help="Forget tracks whose files are not there, and their history: in FOLDERS, or else in all.",
+)
 @options.quiet_json
 @options.with_library
 def scan(
@@ -32,9 +36,9 @@ def scan(
     """Add folders, or rescan the known ones, and analyse what is new."""
     from musrec_desktop.jobs.analysis import scan_and_analyse
     from musrec_desktop.jobs.workers import WorkerPool, core_count
-    from musrec_desktop.library import inventory
+    from musrec_desktop.library import missing
     from musrec_desktop.library.backups import back_up_if_due
-    from musrec_desktop.library.roots import add_roots, all_roots
+    from musrec_desktop.library.roots import add_roots, all_roots, stored_form
     from musrec_desktop.service.problems import problems, retry_failed, summary
 
     back_up_if_due(library)
@@ -46,7 +50,9 @@ def scan(
     with WorkerPool(jobs or core_count()) as pool:
         run_with_progress(scan_and_analyse(library, pool))
     if forget_missing:
-        note(f"Forgot {counted(inventory.forget_missing(library), 'track')}.")
+        places = list(map(stored_form, folders)) or [b""]
+        count = sum(missing.forget_missing(library, place) for place in places)
+        note(f"Forgot {counted(count, 'track')}.")
     _prepare_answers(library)
     back_up_if_due(library)
     for path, reason in problems(library):

@@ -1,31 +1,36 @@
 """Listening to the tracks that have not been heard yet."""
 
+import logging
 from collections.abc import Sequence
 
 from musrec_desktop.jobs import hearing
 from musrec_desktop.jobs.progress import Job, Meter, Progress
 from musrec_desktop.jobs.scan import Scan
+from musrec_desktop.jobs.successors import hand_over_histories
 from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
-from musrec_desktop.library.analyses import (
-    ids_to_analyse,
-    is_analysed,
-    mark_outdated,
-    store_analysis,
-)
+from musrec_desktop.library import analyses
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.library.revisions import latest_revision
+from musrec_desktop.library.succession import has_missing_tracks
+from musrec_desktop.library.tracks import Track, tracks_by_id
 from musrec_desktop.sound.filters import cache_filters, filters_are_cached
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION
+from musrec_desktop.sound.recipe import ANALYSER_VERSIONS
+from musrec_desktop.text import shown_path
 
 LISTENING = "Listening"
+_MATCHED_AT = "missing tracks matched at"  # a setting: the library's revision then
+
+_log = logging.getLogger("musrec")
 
 
 def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
-    mark_outdated(library, ANALYSIS_VERSION)
     yield from Scan(library, pool)
-    if track_ids := ids_to_analyse(library, ANALYSIS_VERSION):
+    _match_missing_tracks(library, pool)
+    if track_ids := analyses.ids_to_analyse(library, ANALYSER_VERSIONS):
         yield Progress(LISTENING, 0, len(track_ids))  # the first result takes a second
         yield from analyse_tracks(library, pool, track_ids)
+        _match_missing_tracks(library, pool)
+        analyses.drop_superseded(library, ANALYSER_VERSIONS)
 
 
 def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int]) -> Job:
@@ -36,7 +41,7 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
     tracks = (
         track
         for track_id in track_ids
-        if not is_analysed(library, track_id, ANALYSIS_VERSION)
+        if analyses.needs_analysis(library, track_id, ANALYSER_VERSIONS)
         for track in tracks_by_id(library, [track_id])
     )
     meter = Meter(LISTENING, len(track_ids))
@@ -45,14 +50,29 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
             heard = outcome.result()
         except WorkerLostError as error:
             heard = hearing.Heard({}, problem=str(error))
-        store_analysis(
-            library,
-            track.id,
-            "" if heard.passing else ANALYSIS_VERSION,
-            vectors=heard.vectors,
-            digest=heard.digest,
-            duration=heard.duration,
-            problem=heard.problem,
-            complete=heard.complete,
-        )
+        _store(library, track, heard)
         yield meter.step()
+
+
+def _store(library: Library, track: Track, heard: hearing.Heard) -> None:
+    if heard.traceback:
+        _log.error("Analysing %s failed\n%s", shown_path(track.path), heard.traceback)
+    if heard.passing:
+        analyses.store_passing_problem(library, track.id, heard.problem)
+        return
+    analyses.store_analysis(
+        library,
+        track.id,
+        ANALYSER_VERSIONS,
+        results=heard.results,
+        digest=heard.digest,
+        duration=heard.duration,
+        problem=heard.problem,
+        complete=heard.complete,
+    )
+
+
+def _match_missing_tracks(library: Library, pool: WorkerPool) -> None:
+    if has_missing_tracks(library) and library.setting(_MATCHED_AT) != latest_revision(library):
+        pool.submit(hand_over_histories, library).result()
+        library.set_setting(_MATCHED_AT, latest_revision(library))

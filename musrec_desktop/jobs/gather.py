@@ -7,18 +7,19 @@ from functools import cache
 import numpy as np
 import scipy
 
-from musrec_desktop.arrays import Sparse
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.jobs.traits import traits_of
-from musrec_desktop.library.analyses import read_vectors
+from musrec_desktop.library.analyses import read_results, stored_versions
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.history import feelings
 from musrec_desktop.library.known_tags import FULL_WEIGHT, TagBook
 from musrec_desktop.library.tracks import Track
 from musrec_desktop.recommend.evidence import Evidence, Lore
+from musrec_desktop.recommend.imputation import fill_in
 from musrec_desktop.recommend.traits import Traits
 from musrec_desktop.sound.filters import MFS_SCALE
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION, SOUND_SIZE
+from musrec_desktop.sound.recipe import ANALYSER_VERSIONS, SOUND_SIZE
 
 
 @cache
@@ -38,13 +39,7 @@ def gather(
 ) -> tuple[Evidence, Traits]:
     """Evidence and traits for tracks in order of id. Tags that are new join `vocabulary`."""
     ids = np.array([track.id for track in tracks], np.int64)
-    sizes = {
-        "mfs": MFS_SCALE.bands,
-        "sound": SOUND_SIZE,
-        "factors": lore().factors.shape[1],
-        "built_in": len(lore().built_in),
-    }
-    vectors = read_vectors(library, ANALYSIS_VERSION, ids, sizes)
+    vectors = {"mfs": read_mfs(library, ids), **_network_vectors(library, ids)}
     book = TagBook(library)
     known = _tag_matrix(book, tracks, vocabulary)
     keys = list(vocabulary)
@@ -62,6 +57,23 @@ def gather(
         hidden=np.array([key in book.hidden for key in keys]),
     )
     return evidence, traits
+
+
+def read_mfs(library: Library, ids: Ints) -> Floats:
+    return read_results(library, "mfs", ANALYSER_VERSIONS["mfs"], ids, MFS_SCALE.bands)
+
+
+def _network_vectors(library: Library, ids: Ints) -> dict[str, Floats]:
+    """An earlier network's results stand in for those that are still to come."""
+    ends = np.cumsum([SOUND_SIZE, lore().factors.shape[1], len(lore().built_in)])
+    current = ANALYSER_VERSIONS["network"]
+    results = read_results(library, "network", current, ids, ends[-1])
+    if not results.any(axis=1).all():
+        for version in stored_versions(library, "network"):
+            if version != current:
+                fill_in(results, read_results(library, "network", version, ids, SOUND_SIZE))
+    sound, factors, built_in = np.split(results, ends[:-1], axis=1)
+    return {"sound": sound, "factors": factors, "built_in": built_in.clip(0, 1)}
 
 
 def _tag_matrix(book: TagBook, tracks: Sequence[Track], vocabulary: dict[str, str]) -> Sparse:

@@ -17,7 +17,7 @@ from musrec_desktop.recommend.patching import patched
 from musrec_desktop.sound.recipe import ANALYSIS_VERSION
 
 # Raise the last number when fitting or its stored form changes.
-_FIT_VERSION = f"{ANALYSIS_VERSION}.4"
+_FIT_VERSION = f"{ANALYSIS_VERSION}.5"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import wait
-from functools import partial
 from itertools import islice
 from time import sleep, time_ns
 
-from musrec_desktop.jobs import describing
+from musrec_desktop.jobs.describing import Described, Request, describe
 from musrec_desktop.jobs.progress import Job, Progress
 from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
 from musrec_desktop.library import inventory
-from musrec_desktop.library.analyses import discard_analyses
+from musrec_desktop.library.analyses import discard_analyses_of_file
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.differences import Differences, find_differences, start_walk
-from musrec_desktop.library.metadata import Metadata, metadata_from_names
-from musrec_desktop.library.moves import LooseTracks
-from musrec_desktop.library.roots import all_roots, excluded_folders
+from musrec_desktop.library.differences import Differences, absences, find_differences, start_walk
+from musrec_desktop.library.inventory import StoredFile
+from musrec_desktop.library.moves import UnmatchedFiles, is_new_version
+from musrec_desktop.library.roots import follow_moved_roots
+from musrec_desktop.library.succession import hand_back
 from musrec_desktop.library.walk import FoundFile, is_unchanged
 from musrec_desktop.text import shown_path
 
@@ -30,45 +30,80 @@ class Scan:
 
     def __init__(self, library: Library, pool: WorkerPool) -> None:
         self._library, self._pool = library, pool
-        self._growing: set[tuple[int, bytes]] = set()
+        self._left_for_later: set[tuple[int, bytes]] = set()  # growing or unreadable
+        self._overwritten: list[Described] = []
+        self._unreadable: dict[bytes, str] = {}
 
     def __iter__(self) -> Job:
+        follow_moved_roots(self._library)
         found = yield from self._differences()
         inventory.set_presence(self._library, found.returned, "present")
-        loose = LooseTracks(found.unmatched.values())
+        unmatched = UnmatchedFiles(found.unmatched)
         total = len(found.files) if isinstance(found.files, list) else None
-        done, overwritten = 0, []
-        for batch in self._describe(self._settled(found.files), loose.need_digests):
+        done, with_digest = 0, unmatched.need_digests
+        requests = (
+            Request(file, encoding=known.encoding)
+            if (known := found.unchanged.get(file.place))
+            else Request(file, with_digest)
+            for file in self._settled(found.files)
+        )
+        for batch in self._describe(requests):
             with self._library.writing():
-                for file, metadata, digest in batch:
-                    if track := loose.claim(file, digest, metadata.duration):
-                        self._reunite(track, file, metadata)
-                    elif track := found.unmatched.get((file.root.id, file.relative)):
-                        overwritten.append((track.id, file, metadata))
-                    else:
-                        inventory.add_track(self._library, file, metadata)
+                for described in batch:
+                    self._record(described, found.unchanged.get(described.file.place), unmatched)
             done += len(batch)
             yield Progress(READING, done, total)
         with self._library.writing():
-            # Other audio at a known path keeps the track, unless the old audio turned up elsewhere.
-            for track_id, file, metadata in overwritten:
-                if loose.unclaimed.pop(track_id, None):
-                    inventory.update_track(self._library, track_id, file, metadata)
-                    discard_analyses(self._library, [track_id])
-                else:
-                    inventory.add_track(self._library, file, metadata)
-            self._record_absences(loose.unclaimed.values())
-            unreadable = {shown_path(path): reason for path, reason in found.unreadable.items()}
-            self._library.set_setting("unreadable", unreadable)
+            for described in self._overwritten:
+                self._record_overwritten(described, unmatched)
+            self._record_absences(found, unmatched)
+            hand_back(self._library)
 
-    def _reunite(self, track: inventory.StoredFile, file: FoundFile, metadata: Metadata) -> None:
-        if track.encoding:
-            metadata = self._pool.submit(
-                describing.reread, file, track.encoding, seconds=SECONDS_A_FILE
-            ).result()
-        inventory.update_track(self._library, track.id, file, metadata)
-        if not track.complete and file.size != track.size:
-            discard_analyses(self._library, [track.id])
+    def _record(
+        self, described: Described, unchanged: StoredFile | None, unmatched: UnmatchedFiles
+    ) -> None:
+        file, metadata, digest, problem = described
+        if problem:
+            self._unreadable[file.path] = problem
+            self._left_for_later.add(file.place)
+            inventory.add_file(self._library, file, metadata, needs_reading=True)  # if it is new
+        elif unchanged:
+            inventory.update_file(self._library, unchanged.id, file, metadata)
+        elif known := unmatched.claim(file, digest, metadata.duration):
+            self._update(known, described)
+            if not known.complete and file.size != known.size:
+                discard_analyses_of_file(self._library, known.id)
+        elif unmatched.last_at(file):
+            self._overwritten.append(described)  # the audio that was here may turn up elsewhere
+        else:
+            inventory.add_file(self._library, file, metadata)
+
+    def _record_overwritten(self, described: Described, unmatched: UnmatchedFiles) -> None:
+        if known := unmatched.last_at(described.file):
+            del unmatched.unclaimed[known.id]
+            before = inventory.stored_metadata(self._library, known.id)
+            if before and is_new_version(known, before, described.metadata):
+                self._update(known, described)
+                discard_analyses_of_file(self._library, known.id)
+                return
+            inventory.set_presence(self._library, [known.id], "deleted")
+        inventory.add_file(self._library, described.file, described.metadata)
+
+    def _update(self, known: StoredFile, described: Described) -> None:
+        if known.encoding:
+            ((again,),) = self._describe([Request(described.file, encoding=known.encoding)])
+            described = described if again.problem else again
+        inventory.update_file(self._library, known.id, described.file, described.metadata)
+
+    def _record_absences(self, found: Differences, unmatched: UnmatchedFiles) -> None:
+        absent = (
+            one for one in unmatched.unclaimed.values() if one[:2] not in self._left_for_later
+        )
+        for file_id, presence in absences(self._library, found.walk, absent).items():
+            inventory.set_presence(self._library, [file_id], presence)
+        reasons = found.walk.unreadable | self._unreadable
+        unreadable = {shown_path(path): reason for path, reason in reasons.items()}
+        self._library.set_setting("unreadable", unreadable)
 
     def _settled(self, files: Iterable[FoundFile]) -> Iterator[FoundFile]:
         """A file that was written a moment ago is looked at again, and left alone if it grew."""
@@ -85,50 +120,35 @@ class Scan:
             if is_unchanged(file):
                 yield file
             else:
-                self._growing.add((file.root.id, file.relative))
+                self._left_for_later.add(file.place)
 
     def _differences(self) -> Generator[Progress, None, Differences]:
         # A new file may be a known one that moved, which shows only when the walk is over.
         # A first scan has no such doubt, so it lists files as it finds them.
-        if not self._library.value("SELECT 1 FROM tracks"):
+        if not self._library.value("SELECT 1 FROM files"):
             walk = start_walk(self._library)
-            return Differences(walk, {}, [], walk.unreadable)
+            return Differences(walk, {}, [], [], walk)
         outcome = self._pool.submit(find_differences, self._library)
         while True:
             yield Progress("Looking for changes", 0)
             if outcome.cancelled() or wait([outcome], _REPORT_SECONDS).done:
                 return outcome.result()
 
-    def _describe(
-        self, files: Iterable[FoundFile], digests: bool
-    ) -> Iterator[list[describing.Described]]:
-        describe = partial(describing.describe, digests=digests)
-        for batch, outcome in self._pool.each(describe, _batches(files), seconds=SECONDS_A_FILE):
+    def _describe(self, requests: Iterable[Request]) -> Iterator[list[Described]]:
+        for batch, outcome in self._pool.each(describe, _batches(requests), seconds=SECONDS_A_FILE):
             try:
                 yield outcome.result()
-            except WorkerLostError:
+            except WorkerLostError as error:
                 if len(batch) == 1:
-                    yield [
-                        describing.Described(batch[0], metadata_from_names(batch[0].relative), None)
-                    ]
+                    yield [Described.failed(batch[0].file, str(error))]
                 else:
-                    for file in batch:
-                        yield from self._describe([file], digests)
-
-    def _record_absences(self, absent: Iterable[inventory.StoredFile]) -> None:
-        root_paths = {root.id: root.path for root in all_roots(self._library)}
-        excluded_paths = excluded_folders(self._library)
-        for track in absent:
-            path = root_paths.get(track.root_id, b"") + track.relative
-            excluded = path.startswith(excluded_paths)
-            presence: inventory.Presence = "excluded" if excluded else "missing"
-            if track.presence != presence and (track.root_id, track.relative) not in self._growing:
-                inventory.set_presence(self._library, [track.id], presence)
+                    for request in batch:
+                        yield from self._describe([request])
 
 
-def _batches(files: Iterable[FoundFile]) -> Iterator[list[FoundFile]]:
+def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
     """Small at first, so that the first tracks show at once."""
-    remaining, size = iter(files), _FIRST_BATCH
+    remaining, size = iter(requests), _FIRST_BATCH
     while batch := list(islice(remaining, size)):
         yield batch
         size = min(2 * size, _LARGEST_BATCH)

@@ -1,4 +1,4 @@
-"""Stored results of listening to each track."""
+"""Stored results of analysis, by track, analyser and version."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -7,83 +7,125 @@ import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.moves import HEAD_DIGEST_BYTES
+
+Versions = Mapping[str, str]  # by analyser
 
 _STORED_AS = "<f2"
+_CURRENT = "version IS json_extract(:versions, '$.' || analyser)"
+_NEEDS_ANALYSIS = f"""
+FROM tracks JOIN files ON files.id = file_id WHERE presence = 'present' AND (
+    (SELECT count(*) FROM analyses WHERE track_id = tracks.id AND {_CURRENT})
+        < (SELECT count(*) FROM json_each(:versions))
+    OR problem = '' AND length(digest) = {HEAD_DIGEST_BYTES}
+)"""
 
 
 def store_analysis(
     library: Library,
     track_id: int,
-    version: str,
+    versions: Versions,
     *,
-    vectors: Mapping[str, Floats],
+    results: Mapping[str, Floats],
     digest: bytes | None = None,
     duration: float = 0.0,
     problem: str = "",
     complete: bool = True,
 ) -> None:
-    """`vectors` go by column name, and are empty for silence and for a file with a problem."""
+    """`results` go by analyser, and are empty for silence and for an undecodable file."""
     with library.writing() as db:
-        if not library.value("SELECT 1 FROM tracks WHERE id = ?", [track_id]):
+        file_id = library.value("SELECT file_id FROM tracks WHERE id = ?", [track_id])
+        if not file_id:
             return
         db.execute(
-            "REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)",
-            [track_id, version, problem, digest, complete],
+            "UPDATE tracks SET problem = ?, duration = iif(duration, duration, ?) WHERE id = ?",
+            [problem, duration, track_id],
         )
         db.execute(
-            "UPDATE tracks SET duration = ? WHERE id = ? AND NOT duration", [duration, track_id]
+            "UPDATE files SET digest = coalesce(?, digest), complete = ?, "
+            "duration = iif(duration, duration, ?) WHERE id = ?",
+            [digest, complete, duration, file_id],
         )
-        if vectors:
-            db.execute(
-                f"INSERT INTO sounds (track_id, {', '.join(vectors)}) VALUES "
-                f"(?{', ?' * len(vectors)})",
-                [track_id, *(vector.astype(_STORED_AS).tobytes() for vector in vectors.values())],
-            )
+        blobs = {name: result.astype(_STORED_AS).tobytes() for name, result in results.items()}
+        db.conn.executemany(
+            "REPLACE INTO analyses VALUES (?, ?, ?, ?)",
+            [(track_id, name, version, blobs.get(name)) for name, version in versions.items()],
+        )
+
+
+def store_passing_problem(library: Library, track_id: int, problem: str) -> None:
+    """The next scan tries again. A track that earlier results still describe stays ready."""
+    with library.writing() as db:
+        db.execute(
+            "UPDATE tracks SET problem = ? WHERE id = ? AND problem IS NOT ''", [problem, track_id]
+        )
 
 
 def discard_analyses(library: Library, track_ids: Iterable[int]) -> None:
     """Make these tracks pending again."""
     with library.writing() as db:
-        db.conn.executemany("DELETE FROM analyses WHERE track_id = ?", zip(track_ids))
+        for track_id in track_ids:
+            db.execute("DELETE FROM analyses WHERE track_id = ?", [track_id])
+            db.execute("UPDATE tracks SET problem = NULL WHERE id = ?", [track_id])
 
 
-def mark_outdated(library: Library, version: str) -> None:
-    """Tracks that another version analysed are pending again, and keep their digests."""
+def discard_analyses_of_file(library: Library, file_id: int) -> None:
     with library.writing() as db:
-        db.execute(
-            "UPDATE analyses SET problem = NULL WHERE version != ? AND problem = ''", [version]
-        )
+        rows = library.rows("SELECT id FROM tracks WHERE file_id = ?", [file_id]).fetchall()
+        discard_analyses(library, [track_id for (track_id,) in rows])
+        db.execute("UPDATE files SET digest = NULL, complete = NULL WHERE id = ?", [file_id])
 
 
-def is_analysed(library: Library, track_id: int, version: str) -> bool:
-    return bool(
-        library.value("SELECT version = ? FROM analyses WHERE track_id = ?", [version, track_id])
+def drop_superseded(library: Library, versions: Versions) -> None:
+    """Older results go once no listed track depends on them, or on learning from them."""
+    known = {"versions": json.dumps(versions)}
+    older = f"FROM analyses AS older WHERE NOT {_CURRENT}"
+    replaced = (
+        "EXISTS (SELECT 1 FROM analyses WHERE track_id = older.track_id "
+        f"AND analyser = older.analyser AND {_CURRENT})"
     )
+    listed = (
+        "SELECT tracks.id FROM tracks JOIN files ON files.id = file_id WHERE presence != 'deleted'"
+    )
+    with library.writing() as db:
+        waiting = f"SELECT 1 {older} AND NOT {replaced} AND track_id IN ({listed})"
+        if not db.execute(waiting, known).fetchone():
+            db.execute(f"DELETE {older} AND {replaced}", known)
 
 
-def ids_to_analyse(library: Library, version: str) -> list[int]:
-    """Tracks that were never analysed, then those analysed by another version."""
+def needs_analysis(library: Library, track_id: int, versions: Versions) -> bool:
+    given = {"versions": json.dumps(versions), "id": track_id}
+    query = f"SELECT 1 {_NEEDS_ANALYSIS} AND tracks.id = :id"
+    return bool(library.db.execute(query, given).fetchone())
+
+
+def ids_to_analyse(library: Library, versions: Versions) -> list[int]:
+    """New tracks in order. Those with older results follow, scattered over the library."""
+    order = "ORDER BY problem IS NOT NULL, iif(problem IS NULL, 0, tracks.id * 7919 % 1009), 1"
+    query = f"SELECT tracks.id {_NEEDS_ANALYSIS} {order}"
+    return [row[0] for row in library.db.execute(query, {"versions": json.dumps(versions)})]
+
+
+def stored_versions(library: Library, analyser: str) -> list[str]:
+    """The commonest first."""
     rows = library.rows(
-        "SELECT id FROM tracks LEFT JOIN analyses ON track_id = id "
-        "WHERE presence = 'present' AND version IS NOT ? ORDER BY version, id",
-        [version],
+        "SELECT version FROM analyses WHERE analyser = ? AND result IS NOT NULL "
+        "GROUP BY version ORDER BY count(*) DESC",
+        [analyser],
     )
-    return [track_id for (track_id,) in rows]
+    return [version for (version,) in rows]
 
 
-def read_vectors(
-    library: Library, version: str, ids: Ints, sizes: Mapping[str, int]
-) -> dict[str, Floats]:
-    """By column, a row for each of the sorted `ids`; zeros where this version has not listened."""
-    vectors = {column: np.zeros((len(ids), size), np.float32) for column, size in sizes.items()}
+def read_results(library: Library, analyser: str, version: str, ids: Ints, size: int) -> Floats:
+    """The first `size` numbers for each of the sorted `ids`; zeros where there are none."""
+    matrix = np.zeros((len(ids), size), np.float32)
     stored = library.rows(
-        f"SELECT track_id, {', '.join(sizes)} FROM sounds JOIN analyses USING (track_id) "
-        "WHERE version = ? AND track_id IN (SELECT value FROM json_each(?))",
-        [version, json.dumps(ids.tolist())],
+        "SELECT track_id, result FROM analyses WHERE analyser = ? AND version = ? "
+        "AND result IS NOT NULL AND track_id IN (SELECT value FROM json_each(?))",
+        [analyser, version, json.dumps(ids.tolist())],
     )
     while batch := stored.fetchmany(5000):
-        track_ids, *columns = zip(*batch, strict=True)
-        for matrix, blobs in zip(vectors.values(), columns, strict=True):
-            values = np.frombuffer(b"".join(blobs), _STORED_AS)
-            matrix[ids.searchsorted(track_ids)] = values.reshape(len(batch), -1)
-    return vectors
+        track_ids, blobs = zip(*batch, strict=True)
+        values = np.frombuffer(b"".join(blobs), _STORED_AS).reshape(len(batch), -1)[:, :size]
+        matrix[ids.searchsorted(track_ids), : values.shape[1]] = values
+    return matrix

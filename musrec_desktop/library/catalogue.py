@@ -22,6 +22,8 @@ NUMBERS = {
     "album_gain": np.float64,
     "opinion": np.int8,
     "plays": np.int32,
+    "start": np.float64,
+    "end": np.float64,
 }
 SEARCHED = ("title", "artist_lines", "album_artist", "album")
 _STATE = {"status", "problem", "opinion", "plays"}  # these change often, and regroup nothing
@@ -87,7 +89,8 @@ class Catalogue:
             texts = self.texts[field].take(rows)
             return list(map(as_bytes, texts)) if field == "path" else texts
         numbers: list[Any] = self.numbers[field][rows].tolist()
-        return [None if isnan(gain) else gain for gain in numbers] if "gain" in field else numbers
+        optional = field in ("track_gain", "album_gain", "end")
+        return [None if isnan(number) else number for number in numbers] if optional else numbers
 
     def order(self, column: str = "artist") -> Ints:
         """Rows as the table's column sorts them; equals stay as on a shelf, by artist."""

@@ -161,5 +161,13 @@ class Library:
             if applied:
                 self.back_up(backup_folder(self.path) / f"format-{applied}.db")
             self.db.enable_wal()
+            self._migrate()
+
+    def _migrate(self) -> None:
+        """SQLite can rebuild a table that others refer to only while foreign keys are off."""
+        self.rows("PRAGMA foreign_keys = OFF")
+        try:
             with self.writing() as db:
                 migrations.apply(db)
+        finally:
+            self.rows("PRAGMA foreign_keys = ON")

@@ -1,5 +1,6 @@
 """What a music file says about itself. mediafile would take half as long again to read it."""
 
+import errno
 import os
 import re
 from typing import Any, BinaryIO
@@ -33,13 +34,18 @@ _R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
     """The file's own fields; its name and folders stand in for a missing title.
 
-    `encoding` is what text that was read as Latin-1 really is.
+    `encoding` is what text that was read as Latin-1 really is. Raises OSError if the file could
+    not be read, which says nothing of its fields.
     """
     try:
         with open(root + relative, "rb") as file:
             stored = _stored_metadata(_parse(file), encoding)
-    except Exception:  # whether the file is usable is for the decoder to say
-        stored = Metadata("")
+    except Exception as error:
+        # mutagen wraps the system's errors, and makes up some without a number for short files.
+        for cause in (error, error.__context__):
+            if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
+                raise cause from None
+        stored = Metadata("")  # whether the file is usable is for the decoder to say
     if stored.title:
         return stored
     named = metadata_from_names(relative or os.path.basename(root))

@@ -24,8 +24,10 @@ def record_listen(library: Library, listen: Listen) -> None:
             [listen.started_at, listen.played, listen.track_id],
         )
         # Also for a skip, so that the track counts as changed.
-        change = "UPDATE tracks SET plays = plays + ? WHERE id = ?"
-        db.execute(change, [listen.played, listen.track_id])
+        db.execute(
+            "UPDATE tracks SET plays = plays + ?, last_played = max(last_played, ?) WHERE id = ?",
+            [listen.played, listen.started_at * listen.played, listen.track_id],
+        )
         if listen.played:
             for track in tracks_by_id(library, [listen.track_id]):
                 outbox.post(
@@ -53,8 +55,8 @@ def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, 
 def feelings(library: Library, track_ids: Sequence[int]) -> list[tuple[int, int, int, float]]:
     """Id, skips, time of the last play, and rating, of those that were heard or rated."""
     return library.rows(
-        "SELECT id, count(played) - total(played), coalesce(max(started_at * played), 0), rating "
-        "FROM tracks LEFT JOIN listens ON track_id = id WHERE (rating OR played IS NOT NULL) "
+        "SELECT id, count(played) - total(played), last_played, coalesce(own_rating, rating) AS r "
+        "FROM tracks LEFT JOIN listens ON track_id = id WHERE (r OR played IS NOT NULL) "
         "AND id IN (SELECT value FROM json_each(?)) GROUP BY id",
         [json.dumps(track_ids)],
     ).fetchall()

@@ -1,5 +1,6 @@
 """What the library last saw of each file, and recording what has changed since."""
 
+import time
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -7,10 +8,10 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.library.walk import FoundFile
 
-Presence = Literal["present", "missing", "excluded"]
+# An offline file is on a drive that is away. A deleted one is in no list, but keeps its history.
+Presence = Literal["present", "offline", "deleted", "excluded"]
 
-_COLUMNS = ", ".join(["root_id", "path", "size", "modified_ns", *Metadata._fields])
-_MARKS = ", ".join("?" * (4 + len(Metadata._fields)))
+_COLUMNS, _MARKS = ", ".join(Metadata._fields), ", ".join("?" * len(Metadata._fields))
 
 
 class StoredFile(NamedTuple):
@@ -24,60 +25,89 @@ class StoredFile(NamedTuple):
     encoding: str
     digest: bytes | None
     complete: bool | None  # whether the analysis found all the audio that the file promised
+    needs_reading: bool  # even if it has not changed
 
 
-def stored_files(library: Library) -> dict[tuple[int, bytes], StoredFile]:
-    """By root id and relative path."""
+def stored_files(library: Library) -> list[StoredFile]:
+    # A file that is known to be undecodable may be one that hangs the reader, so it is left alone.
     rows = library.rows(
         "SELECT root_id, path, size, modified_ns, id, presence, duration, encoding, digest, "
-        "complete FROM tracks LEFT JOIN analyses ON track_id = id"
+        "complete, needs_reading AND NOT EXISTS (SELECT 1 FROM tracks JOIN analyses "
+        "ON track_id = id WHERE file_id = files.id AND problem != '') FROM files"
     )
-    return {row[:2]: StoredFile._make(row) for row in rows}
+    return list(map(StoredFile._make, rows))
 
 
-def add_track(library: Library, file: FoundFile, metadata: Metadata) -> None:
+def stored_metadata(library: Library, file_id: int) -> Metadata | None:
+    """Of the file's first track. None if the file has been forgotten."""
+    query = f"SELECT {_COLUMNS} FROM tracks WHERE file_id = ? ORDER BY start"
+    return next(map(Metadata._make, library.rows(query, [file_id])), None)
+
+
+def add_file(
+    library: Library, file: FoundFile, metadata: Metadata, *, needs_reading: bool = False
+) -> None:
+    """Does nothing if its root has been forgotten, or if another scan added it first."""
     with library.writing() as db:
-        # Another process may be scanning the same folder.
-        db.execute(
-            f"INSERT OR IGNORE INTO tracks ({_COLUMNS}) VALUES ({_MARKS})", _values(file, metadata)
+        added = db.execute(
+            "INSERT OR IGNORE INTO files (root_id, path, size, modified_ns, duration, "
+            "needs_reading) SELECT id, ?, ?, ?, ?, ? FROM roots WHERE id = ?",
+            [*file[1:], metadata.duration, needs_reading, file.root.id],
         )
+        if added.rowcount:
+            db.execute(
+                f"INSERT INTO tracks (file_id, added_at, {_COLUMNS}) VALUES (?, ?, {_MARKS})",
+                [added.lastrowid, int(time.time()), *metadata],
+            )
 
 
-def update_track(library: Library, track_id: int, file: FoundFile, metadata: Metadata) -> None:
-    """Give a track this file. Any other track that had the path goes missing."""
+def update_file(library: Library, file_id: int, file: FoundFile, metadata: Metadata) -> None:
+    """Record that a known file is here now. Any other that had the path counts as deleted."""
     with library.writing() as db:
         db.execute(
-            "UPDATE tracks SET presence = 'missing', "
-            "path = CAST(path || ' (replaced ' || id || ')' AS BLOB) "
-            "WHERE root_id = ? AND path = ? AND id != ?",
-            [file.root.id, file.relative, track_id],
+            "UPDATE files SET presence = 'deleted' "
+            "WHERE root_id = ? AND path = ? AND presence != 'deleted' AND id != ?",
+            [file.root.id, file.relative, file_id],
         )
         db.execute(
-            f"UPDATE tracks SET ({_COLUMNS}) = ({_MARKS}), presence = 'present' WHERE id = ?",
-            [*_values(file, metadata), track_id],
+            "UPDATE files SET (root_id, path, size, modified_ns) = (roots.id, ?, ?, ?), "
+            "duration = coalesce(nullif(?, 0), duration), presence = 'present', needs_reading = 0 "
+            "FROM roots WHERE roots.id = ? AND files.id = ?",
+            [*file[1:], metadata.duration, file.root.id, file_id],
         )
+        query = "SELECT id, duration FROM tracks WHERE file_id = ?"
+        for track_id, duration in library.rows(query, [file_id]).fetchall():
+            _update_track(
+                library, track_id, metadata._replace(duration=metadata.duration or duration)
+            )
 
 
-def set_presence(library: Library, track_ids: Iterable[int], presence: Presence) -> None:
+def set_presence(library: Library, file_ids: Iterable[int], presence: Presence) -> None:
+    """A deleted file stays so while another has its path."""
     with library.writing() as db:
-        changes = [(presence, track_id) for track_id in track_ids]
-        db.conn.executemany("UPDATE tracks SET presence = ? WHERE id = ?", changes)
+        changes = [(presence, file_id) for file_id in file_ids]
+        db.conn.executemany("UPDATE OR IGNORE files SET presence = ? WHERE id = ?", changes)
 
 
 def set_encoding(library: Library, track_id: int, encoding: str) -> str:
-    """Returns the one that it replaces. A false time makes the next scan read the file again."""
+    """Have the next scan read the track's file in this encoding. Returns the one before."""
+    its_file = "WHERE id = (SELECT file_id FROM tracks WHERE id = ?)"
     with library.writing() as db:
-        earlier = library.value("SELECT encoding FROM tracks WHERE id = ?", [track_id])
+        earlier = library.value(f"SELECT encoding FROM files {its_file}", [track_id])
         db.execute(
-            "UPDATE tracks SET encoding = ?, modified_ns = 0 WHERE id = ?", [encoding, track_id]
+            f"UPDATE files SET encoding = ?, needs_reading = 1 {its_file}", [encoding, track_id]
         )
     return str(earlier or "")
 
 
-def forget_missing(library: Library) -> int:
-    with library.writing() as db:
-        return db.execute("DELETE FROM tracks WHERE presence = 'missing'").rowcount
-
-
-def _values(file: FoundFile, metadata: Metadata) -> list[object]:
-    return [file.root.id, file.relative, file.size, file.modified_ns, *metadata]
+def _update_track(library: Library, track_id: int, metadata: Metadata) -> None:
+    """The owner's corrections stand. A track that is the same as before does not change."""
+    corrections = library.rows(
+        "SELECT field, value FROM corrections WHERE track_id = ?", [track_id]
+    )
+    values = metadata._replace(**dict(corrections))
+    library.db.execute(
+        f"UPDATE tracks SET ({_COLUMNS}) = ({_MARKS}) "
+        f"WHERE id = ? AND ({_COLUMNS}) IS NOT ({_MARKS})",
+        [*values, track_id, *values],
+    )

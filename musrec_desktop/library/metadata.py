@@ -28,6 +28,7 @@ class Metadata(NamedTuple):
     recording_mbid: str = ""
     artist_mbid: str = ""
     rating: float = 0.0  # up to 1
+    guessed: bool = False  # the file has no title, so its path stands in for the names
 
 
 def metadata_from_names(relative: bytes) -> Metadata:
@@ -44,7 +45,7 @@ def metadata_from_names(relative: bytes) -> Metadata:
         artist, album = album.split(" - ", 1)
     if " - " in title:
         artist, title = title.split(" - ", 1)
-    return Metadata(title or name, artist, album, disc=disc, number=number)
+    return Metadata(title or name, artist, album, disc=disc, number=number, guessed=True)
 
 
 def without_disc(name: str) -> str:

@@ -24,24 +24,36 @@ def add_roots(library: Library, paths: Iterable[Path]) -> None:
 
 def add_root(library: Library, path: Path) -> None:
     """Roots never overlap: a new one inside another adds nothing, and one around it absorbs it."""
+    with library.writing():
+        follow_moved_roots(library)
+        resolved = stored_form(path)
+        if not any(root.holds(resolved) for root in all_roots(library)):
+            _check_is_music(path)
+            _insert_root(library, resolved)
+
+
+def stored_form(path: Path) -> bytes:
+    """With links resolved and, unless it names a music file, a separator at the end."""
     resolved = os.fsencode(os.path.realpath(path))
-    if path.is_dir():
-        resolved = os.path.join(resolved, b"")
+    is_file = not path.is_dir() and path.suffix.lower() in AUDIO_SUFFIXES
+    return resolved if is_file else os.path.join(resolved, b"")
+
+
+def follow_moved_roots(library: Library) -> None:
+    """A root that has been replaced by a link is known by where the link leads."""
+    for old in all_roots(library):
+        path = Path(os.fsdecode(old.path))
+        if os.path.exists(path) and (resolved := stored_form(path)) != old.path:
+            with library.writing():
+                if old in (roots := all_roots(library)):
+                    holders = (root for root in roots if root != old and root.holds(resolved))
+                    new = next(holders, None) or _insert_root(library, resolved, but=old)
+                    _absorb(library, old, new, resolved.removeprefix(new.path))
+
+
+def mark_root_deleted(library: Library, root: Root) -> None:
     with library.writing() as db:
-        known = all_roots(library)
-        if any(root.holds(resolved) for root in known):
-            return
-        _check_is_music(path)
-        root_id = db.execute("INSERT INTO roots (path) VALUES (?)", [resolved]).lastrowid or 0
-        added = Root(root_id, resolved)
-        for inner in known:
-            if added.holds(inner.path):
-                db.execute(
-                    "UPDATE tracks SET root_id = ?, path = CAST(? || path AS BLOB) "
-                    "WHERE root_id = ?",
-                    [added.id, inner.path.removeprefix(resolved), inner.id],
-                )
-                remove_root(library, inner)
+        db.execute("UPDATE files SET presence = 'deleted' WHERE root_id = ?", [root.id])
 
 
 def remove_root(library: Library, root: Root) -> None:
@@ -51,7 +63,28 @@ def remove_root(library: Library, root: Root) -> None:
 
 
 def excluded_folders(library: Library) -> tuple[bytes, ...]:
-    return tuple(os.path.join(os.fsencode(path), b"") for path in library.setting("excluded", []))
+    """Each as it was named, and where it is now if a link has taken its place."""
+    named = library.setting("excluded", [])
+    paths = dict.fromkeys([*named, *map(os.path.realpath, named)])
+    return tuple(os.path.join(os.fsencode(path), b"") for path in paths)
+
+
+def _insert_root(library: Library, path: bytes, *, but: Root | None = None) -> Root:
+    """It absorbs the roots inside it."""
+    known = all_roots(library)
+    added = Root(library.rows("INSERT INTO roots (path) VALUES (?)", [path]).lastrowid or 0, path)
+    for inner in known:
+        if added.holds(inner.path) and inner != but:
+            _absorb(library, inner, added, inner.path.removeprefix(path))
+    return added
+
+
+def _absorb(library: Library, old: Root, new: Root, prefix: bytes) -> None:
+    """A file whose path the new root has already counts as deleted, and so hands on its history."""
+    move = "files SET root_id = ?, path = CAST(? || path AS BLOB)"
+    for statement in (f"UPDATE OR IGNORE {move}", f"UPDATE {move}, presence = 'deleted'"):
+        library.rows(f"{statement} WHERE root_id = ?", [new.id, prefix, old.id])
+    remove_root(library, old)
 
 
 def _check_is_music(path: Path) -> None:

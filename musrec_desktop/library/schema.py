@@ -172,3 +172,134 @@ def create_tables(db: Database) -> None:
                 CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
                     UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
                 END""")
+
+
+_SECOND_TABLES = """
+CREATE TABLE new_roots (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path BLOB NOT NULL UNIQUE
+);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    duration REAL NOT NULL,
+    presence TEXT NOT NULL DEFAULT 'present',
+    encoding TEXT NOT NULL DEFAULT '',
+    needs_reading INTEGER NOT NULL DEFAULT 0,
+    digest BLOB,
+    complete INTEGER
+);
+CREATE UNIQUE INDEX files_by_path ON files (root_id, path) WHERE presence != 'deleted';
+CREATE TABLE new_tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    start REAL NOT NULL DEFAULT 0,
+    "end" REAL,
+    problem TEXT,
+    title TEXT NOT NULL,
+    artist_lines TEXT NOT NULL,
+    album TEXT NOT NULL,
+    album_artist TEXT NOT NULL,
+    genre_lines TEXT NOT NULL,
+    disc INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    year INTEGER NOT NULL,
+    duration REAL NOT NULL,
+    track_gain REAL,
+    album_gain REAL,
+    recording_mbid TEXT NOT NULL,
+    artist_mbid TEXT NOT NULL,
+    rating REAL NOT NULL,
+    guessed INTEGER NOT NULL DEFAULT 0,
+    opinion INTEGER NOT NULL DEFAULT 0,
+    own_rating REAL,
+    plays INTEGER NOT NULL DEFAULT 0,
+    imported_plays INTEGER NOT NULL DEFAULT 0,
+    added_at INTEGER NOT NULL,
+    last_played INTEGER NOT NULL DEFAULT 0,
+    successor_id INTEGER REFERENCES tracks ON DELETE SET NULL
+);
+CREATE INDEX tracks_by_file ON new_tracks (file_id);
+CREATE INDEX tracks_by_successor ON new_tracks (successor_id) WHERE successor_id IS NOT NULL;
+CREATE TABLE new_analyses (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    analyser TEXT NOT NULL,
+    version TEXT NOT NULL,
+    result BLOB,
+    PRIMARY KEY (track_id, analyser, version)
+) WITHOUT ROWID;
+CREATE TABLE corrections (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    value NOT NULL,
+    PRIMARY KEY (track_id, field)
+) WITHOUT ROWID
+"""
+
+# Format 1 could not tell a deleted file from an absent drive, and stored a guess at the names
+# when a file could not be read. The next scan reads every file again, and settles both.
+_FROM_FORMAT_1 = """
+INSERT INTO new_roots SELECT * FROM roots;
+INSERT INTO files
+    SELECT id, root_id, path, size, modified_ns, duration,
+        iif(presence = 'missing', 'offline', presence), encoding, 1, digest, complete
+    FROM tracks LEFT JOIN analyses ON track_id = id;
+INSERT INTO sqlite_sequence SELECT 'new_tracks', seq FROM sqlite_sequence WHERE name = 'tracks';
+INSERT INTO new_tracks (
+    id, file_id, problem, title, artist_lines, album, album_artist, genre_lines, disc, number, year,
+    duration, track_gain, album_gain, recording_mbid, artist_mbid, rating, opinion, plays,
+    added_at, last_played
+)
+    SELECT id, id, problem, title, artist_lines, album, album_artist, genre_lines, disc, number,
+        year, duration, track_gain, album_gain, recording_mbid, artist_mbid, rating, opinion, plays,
+        min(
+            max(0, modified_ns / 1000000000),
+            coalesce(
+                (SELECT min(started_at) FROM listens WHERE listens.track_id = id),
+                CAST(strftime('%s') AS INTEGER)
+            )
+        ),
+        (SELECT coalesce(max(started_at * played), 0) FROM listens WHERE listens.track_id = id)
+    FROM tracks LEFT JOIN analyses ON analyses.track_id = id;
+INSERT INTO new_analyses
+    SELECT track_id, analyser, iif(analyser = 'mfs', '1', version),
+        iif(analyser = 'mfs', mfs, CAST(sound || factors || built_in AS BLOB))
+    FROM analyses LEFT JOIN sounds USING (track_id)
+    CROSS JOIN (SELECT 'mfs' AS analyser UNION ALL SELECT 'network')
+    WHERE version != '';
+DELETE FROM arrays;
+DROP TABLE sounds;
+DROP TABLE analyses;
+DROP TABLE tracks;
+DROP TABLE roots;
+ALTER TABLE new_roots RENAME TO roots;
+ALTER TABLE new_tracks RENAME TO tracks;
+ALTER TABLE new_analyses RENAME TO analyses
+"""
+
+
+@migrations()
+def separate_files_from_tracks(db: Database) -> None:
+    """Foreign keys must be off, or dropping the old tables would delete the history."""
+    for statement in f"{_SECOND_TABLES};{_FROM_FORMAT_1}".split(";"):
+        db.execute(statement)
+    for name, event, changed_ids in [
+        ("track_added", "INSERT ON tracks", "SELECT new.id AS id"),
+        ("track_changed", "UPDATE ON tracks", "SELECT new.id AS id"),
+        ("track_forgotten", "DELETE ON tracks", "SELECT old.id AS id"),
+        (
+            "file_moved",
+            "UPDATE ON files "
+            "WHEN (old.root_id, old.path, old.presence) != (new.root_id, new.path, new.presence)",
+            "SELECT id FROM tracks WHERE file_id = new.id",
+        ),
+    ]:
+        db.execute(f"""
+            CREATE TRIGGER {name} AFTER {event} BEGIN
+                UPDATE revision SET latest = latest + 1;
+                INSERT INTO changed_tracks SELECT id, latest FROM ({changed_ids}), revision WHERE 1
+                    ON CONFLICT DO UPDATE SET revision = excluded.revision;
+            END""")

@@ -10,7 +10,7 @@ from musrec_desktop.library.text_column import TextColumn
 from musrec_desktop.library.tracks import Track, all_tracks, tracks_by_id
 
 _NAME = "catalogue"
-_VERSION = "1"  # raise it when the columns, the folding or the shelf order change
+_VERSION = "2"  # raise it when the columns, the folding or the shelf order change
 _TEXT_PARTS = [part.name for part in fields(TextColumn)]
 
 

@@ -42,6 +42,8 @@ class Track(NamedTuple):
     album_gain: float | None
     opinion: int
     plays: int
+    start: float  # seconds into the file
+    end: float | None  # None for the end of the file
 
     @property
     def artist(self) -> str:
@@ -71,18 +73,18 @@ class Track(NamedTuple):
 
 _SHARED = {"status", "artist_lines", "album", "album_artist", "genre_lines"}
 _SELECT = f"""
-SELECT tracks.id, CAST(roots.path || tracks.path AS BLOB),
+SELECT tracks.id, CAST(roots.path || files.path AS BLOB),
     CASE
         WHEN presence != 'present' THEN 'offline'
         WHEN problem IS NULL THEN 'pending'
         WHEN problem != '' THEN 'failed'
         ELSE 'ready'
     END AS status,
-    coalesce(problem, ''), {", ".join(Track._fields[4:])}
+    coalesce(problem, ''), {", ".join(f'tracks."{field}"' for field in Track._fields[4:])}
 FROM tracks
+JOIN files ON files.id = file_id
 JOIN roots ON roots.id = root_id
-LEFT JOIN analyses ON track_id = tracks.id
-WHERE presence != 'excluded'
+WHERE presence != 'deleted' AND presence != 'excluded'
 """
 
 
@@ -113,8 +115,13 @@ def find_track(library: Library, path: Path) -> Track | None:
         for root in roots:
             if spelling.startswith(root.path):
                 where = [root.id, spelling.removeprefix(root.path)]
-                if found := _select(library, "root_id = ? AND tracks.path = ?", where):
+                if found := _select(library, "root_id = ? AND files.path = ?", where):
                     return found[0]
+    # The library may know the file through a link.
+    if os.path.isfile(path):
+        for track in _select(library, "size = ?", [path.stat().st_size]):
+            if os.path.realpath(track.path) == os.fsencode(os.path.realpath(path)):
+                return track
     return None
 
 

@@ -38,20 +38,31 @@ class FoundFile(NamedTuple):
     size: int
     modified_ns: int
 
+    @property
+    def place(self) -> tuple[int, bytes]:
+        return self.root.id, self.relative
+
+    @property
+    def path(self) -> bytes:
+        return self.root.path + self.relative
+
 
 class Walk:
     """Yields each music file once, following links that lead out of the roots."""
 
     def __init__(self, roots: Sequence[Root], excluded: tuple[bytes, ...] = ()) -> None:
+        self.roots, self.excluded = roots, excluded
         self.unreadable: dict[bytes, str] = {}
-        self._roots = roots
-        self._excluded = excluded
+        self.mounts: set[bytes] = set()  # folders on another drive than the folder above
+        self.absent_roots: list[bytes] = []  # gone or empty, as a drive that is away leaves them
         self._visited: set[bytes] = set()
 
     def __iter__(self) -> Iterator[FoundFile]:
-        for root in self._roots:
+        for root in self.roots:
+            if _is_gone_or_empty(os.path.dirname(root.path)):
+                self.absent_roots.append(root.path)
             folders = [root.path] if root.is_folder else []
-            if not folders:
+            if not folders and os.path.lexists(root.path):
                 yield from self._file(root, root.path)
             while folders:
                 entries = self._entries(folders.pop())
@@ -64,10 +75,12 @@ class Walk:
 
     def _entries(self, folder: bytes) -> list[os.DirEntry[bytes]]:
         real = os.path.realpath(folder)
-        if real in self._visited or folder.startswith(self._excluded):
+        if real in self._visited or folder.startswith(self.excluded):
             return []
         self._visited.add(real)
         try:
+            if os.stat(folder).st_dev != os.stat(os.path.dirname(folder[:-1]) or folder).st_dev:
+                self.mounts.add(folder)
             with os.scandir(folder) as entries:
                 return sorted(filter(self._is_wanted, entries), key=lambda entry: entry.name)
         except OSError as error:
@@ -84,7 +97,7 @@ class Walk:
         target = os.path.join(os.path.realpath(entry.path), b"")
         return not any(
             root.holds(target) or root.holds(target[:-1]) or root.path.startswith(target)
-            for root in self._roots
+            for root in self.roots
         )
 
     def _file(self, root: Root, path: bytes) -> Iterator[FoundFile]:
@@ -99,10 +112,18 @@ class Walk:
 
 def is_unchanged(file: FoundFile) -> bool:
     try:
-        status = os.stat(file.root.path + file.relative)
+        status = os.stat(file.path)
     except OSError:
         return False
     return (status.st_size, status.st_mtime_ns) == (file.size, file.modified_ns)
+
+
+def _is_gone_or_empty(folder: bytes) -> bool:
+    try:
+        with os.scandir(folder) as entries:
+            return not any(entries)
+    except OSError:
+        return True
 
 
 def _is_dir(entry: os.DirEntry[bytes]) -> bool:

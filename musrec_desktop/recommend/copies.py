@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.arrays import Flags, Floats, Ints, id_array
 from musrec_desktop.recommend.fit import Fit
 
-_SECONDS_APART = 2.0
+SECONDS_APART = 2.0
 # Encodings of one song differ by up to these: in log band levels, and in 1 - cosine of the sound.
 _TEXTURE_APART, _SOUND_APART = 0.13, 0.025
 _NAMED_SLACK = 0.3  # two tracks with proper names that differ must be closer still
@@ -30,15 +30,22 @@ class Copies:
         )
         if song in self._songs:
             return True
-        as_long = self._rows[np.abs(self._durations - duration) < _SECONDS_APART]
+        as_long = self._rows[np.abs(self._durations - duration) < SECONDS_APART]
         if not heard or not len(as_long):
             return False
         traits = self._fit.traits[np.concatenate([[row], as_long])]
-        sounds = traits["sound"].astype(np.float32)
-        sound_apart = 1 - sounds[1:] @ sounds[0]
-        if sound_apart.min() >= _SOUND_APART:
-            return False
-        texture_apart = np.std(traits["texture"][1:] - traits["texture"][0], 1, np.float32)
         slack = np.where((traits["song"][1:] > 0) & (song > 0), _NAMED_SLACK, 1)
-        is_copy = (texture_apart < slack * _TEXTURE_APART) & (sound_apart < slack * _SOUND_APART)
-        return bool(is_copy.any())
+        return bool(are_encodings(traits["sound"], traits["texture"], slack).any())
+
+
+def are_encodings(sounds: Floats, textures: Floats, slack: Floats | float = 1.0) -> Flags:
+    """For each row after the first, whether it sounds like another encoding of the first."""
+    sounds = sounds.astype(np.float32)
+    alike: Flags = 1 - sounds[1:] @ sounds[0] < slack * _SOUND_APART
+    return alike & (texture_distances(textures) < slack * _TEXTURE_APART) if alike.any() else alike
+
+
+def texture_distances(textures: Floats) -> Floats:
+    """From the first row to each later one, whatever their loudness."""
+    distances: Floats = np.std(textures[1:] - textures[0], 1, np.float32)
+    return distances

@@ -17,9 +17,9 @@ class Problem(NamedTuple):
 
 
 def problems(library: Library) -> list[Problem]:
-    unreadable = [Problem(*entry) for entry in library.setting("unreadable", {}).items()]
-    failed = tracks_with_status(library, "failed")
-    return unreadable + [Problem(shown_path(track.path), track.problem) for track in failed]
+    reasons = library.setting("unreadable", {})
+    reasons |= {shown_path(t.path): t.problem for t in tracks_with_status(library, "failed")}
+    return [Problem(*entry) for entry in reasons.items()]
 
 
 def summary(library: Library) -> str:

@@ -19,6 +19,14 @@ class Analysis(NamedTuple):
     vectors: dict[str, Floats]  # by name; none for silence, which resembles nothing
     complete: bool  # false if the file holds less audio than it claims, as while it is copied
 
+    @property
+    def results(self) -> dict[str, Floats]:
+        """By analyser, as they are stored."""
+        if not self.vectors:
+            return {}
+        network = [self.vectors[name] for name in ("sound", "factors", "built_in")]
+        return {"mfs": self.vectors["mfs"], "network": np.concatenate(network)}
+
 
 def analyse(path: bytes) -> Analysis:
     found, complete = read_excerpts(path)

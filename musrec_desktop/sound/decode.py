@@ -20,7 +20,7 @@ _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
 # The whitelist stops a playlist that is named like a song from reaching the network.
 # The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
-_OPEN_OPTIONS = {"fflags": "fastseek", "protocol_whitelist": "file", "max_pixels": "1"}
+_OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
 # PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
@@ -68,10 +68,12 @@ def split_excerpts(samples: Floats) -> list[Floats]:
     return [samples[start : start + EXCERPT_SAMPLES] for start in starts]
 
 
-def open_audio(path: bytes) -> InputContainer:
+def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
+    """Raises OSError if the file could not be read, which says nothing of its audio."""
+    options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
     try:
-        container: InputContainer = av.open(os.fsdecode(path), options=_OPEN_OPTIONS, **_LENIENT)
-    except (FileNotFoundError, PermissionError):
+        container: InputContainer = av.open(os.fsdecode(path), options=options, **_LENIENT)
+    except OSError:
         raise
     except av.FFmpegError as error:
         raise UndecodableError("The file is damaged or is not audio") from error
@@ -109,6 +111,8 @@ def _frames(container: InputContainer, seconds: float) -> Iterator[av.AudioFrame
                 bad_packets += 1
             if seconds <= 0 or bad_packets > _MAX_BAD_PACKETS:
                 return
+    except OSError:
+        raise
     except av.FFmpegError:
         return  # the container is cut short, and what came before is still good
 

@@ -8,7 +8,10 @@ EXCERPT_SECONDS = EXCERPT_SAMPLES / SAMPLE_RATE
 EXCERPT_COUNT = 8
 SOUND_SIZE = 64
 
-
-# Stored with each analysis; when it changes, libraries are analysed again. Raise the number with
-# any change to the results. The rest is a hash of the network, written when that is built.
-ANALYSIS_VERSION = "1-" + (RESOURCES / "listener.version").read_text(encoding="ascii").strip()
+# Each analyser's results are stored under its version, and a library is analysed again when it
+# lacks one. Raise a number with any change to its results. The hash is written with the network.
+ANALYSER_VERSIONS = {
+    "mfs": "1",
+    "network": "1-" + (RESOURCES / "listener.version").read_text(encoding="ascii").strip(),
+}
+ANALYSIS_VERSION = ".".join(ANALYSER_VERSIONS.values())

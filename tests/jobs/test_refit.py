@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
 from musrec_desktop.jobs import refit
+from musrec_desktop.jobs.analysis import analyse_tracks
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.owner_tags import Verdict, give_verdicts
 from musrec_desktop.library.tracks import Opinion
@@ -72,3 +74,24 @@ def test_a_read_only_library_still_answers(library):
     give_verdicts(library, [Verdict(1, "new word", True)])
     library.rows("PRAGMA query_only = ON")
     assert "newword" in refit.current_fit(library, "best").vocabulary
+
+
+@pytest.mark.parametrize("analysed_again", [0, 3, 15])
+def test_recommendations_keep_answering_while_a_new_model_analyses_again(
+    library, pool, scan, analysed_again
+):
+    """The stored results become those of an earlier network, whose vectors point another way."""
+    query = "SELECT track_id, result FROM analyses WHERE analyser = 'network'"
+    for track_id, result in library.rows(query).fetchall():
+        library.rows(
+            "UPDATE analyses SET version = 'old', result = ? WHERE track_id = ? "
+            "AND analyser = 'network'",
+            [(-np.frombuffer(result, "<f2")).tobytes(), track_id],
+        )
+    ids = [track_id for track_id in range(1, 19) if track_id % 6][:analysed_again]
+    list(analyse_tracks(library, pool, ids))
+    refit.refit(library, "best")
+    for style in ("calm", "harsh", "beat"):
+        assert {title.split()[0] for title in similar(library, f"{style} song 5")[:3]} == {style}
+    assert scan(library).count("Listening") == 18 - analysed_again
+    assert not library.value("SELECT 1 FROM analyses WHERE version = 'old'")

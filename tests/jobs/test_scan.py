@@ -1,3 +1,5 @@
+import errno
+import io
 import os
 import random
 import shutil
@@ -7,13 +9,15 @@ import pytest
 from musrec_desktop.jobs import analysis
 from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library import file_tags
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.differences import start_walk
 from musrec_desktop.library.history import Listen, record_listen
-from musrec_desktop.library.inventory import forget_missing
-from musrec_desktop.library.roots import all_roots
+from musrec_desktop.library.missing import forget_missing, missing_by_root
+from musrec_desktop.library.roots import add_root, all_roots, remove_root
 from musrec_desktop.library.tracks import all_tracks, find_track
 from musrec_desktop.service.problems import problems, retry_failed
+from musrec_desktop.service.text_repair import repair
 from tests.audio import retag, sound, write_audio
 from tests.shelves import by_title
 
@@ -109,9 +113,11 @@ def test_an_unmounted_drive_deletes_nothing(
 def test_missing_tracks_are_forgotten_only_on_request(folder, empty_library, scan):
     (folder / "Calm A/calm0.flac").unlink()
     scan(empty_library)
-    assert len(all_tracks(empty_library)) == 4
-    assert forget_missing(empty_library) == 1
     assert "calm song 0" not in state(empty_library)
+    assert missing_by_root(empty_library) == [(bytes(folder) + b"/", 0, 1)]
+    assert forget_missing(empty_library, bytes(folder / "Beat A") + b"/") == 0
+    assert forget_missing(empty_library) == 1
+    assert missing_by_root(empty_library) == []
 
 
 def test_loops_litter_pipes_and_overlapping_roots_add_no_tracks(
@@ -209,7 +215,7 @@ def test_a_stalled_copy_is_analysed_again_once_it_is_whole(folder, empty_library
 def test_a_new_model_analyses_again_and_loses_nothing(folder, empty_library, scan, monkeypatch):
     record_listen(empty_library, Listen(1, 1, played=True))
     before = all_tracks(empty_library)
-    monkeypatch.setattr(analysis, "ANALYSIS_VERSION", "next")
+    monkeypatch.setitem(analysis.ANALYSER_VERSIONS, "network", "next")
     assert scan(empty_library).count("Listening") == 4
     assert all_tracks(empty_library) == before
 
@@ -234,8 +240,79 @@ def test_ids_follow_the_music_through_any_file_operations(
                     where[title], rng.choice(sorted(set(spots) - set(where.values())))
                 )
         assert "Listening" not in scan(empty_library)
+        inside = {title for title, path in where.items() if path.startswith(str(folder))}
+        assert state(empty_library) == {title: (ids[title], "ready") for title in inside}
         for title, track in by_title(empty_library).items():
-            inside = where[title].startswith(str(folder))
-            assert (track.id, track.status) == (ids[title], "ready" if inside else "offline")
-            assert not inside or os.fsdecode(track.path) == where[title]
-        assert len(all_tracks(empty_library)) == 4
+            assert os.fsdecode(track.path) == where[title]
+        assert empty_library.value("SELECT count(*) FROM tracks") == 4
+
+
+def test_forgetting_a_folder_during_a_scan_leaves_no_tracks_to_the_next(
+    empty_library, pool, music, tmp_path
+):
+    add_root(empty_library, music)
+    steps = iter(scanning.Scan(empty_library, pool))
+    next(steps)
+    remove_root(empty_library, all_roots(empty_library)[0])
+    add_root(empty_library, tmp_path)
+    assert list(steps)
+    assert all_tracks(empty_library) == []
+
+
+@pytest.fixture
+def here(monkeypatch):
+    """A pool that works in this process, where faults can be made."""
+    monkeypatch.setattr(WorkerPool, "_call", lambda _, call, *__: call[0](*call[1]))
+    with WorkerPool() as workers:
+        yield lambda library: list(analysis.scan_and_analyse(library, workers))
+
+
+@pytest.mark.parametrize("known", [True, False])
+def test_an_error_while_reading_names_is_not_stored_as_their_absence(
+    folder, empty_library, here, monkeypatch, known
+):
+    class Failing(io.FileIO):
+        def read(self, *_):
+            if self.tell():
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(3)
+
+    path = folder / "Calm A" / ("calm0.flac" if known else "new.flac")
+    write_audio(path, sound("calm", 0 if known else 9), layout="mono", title="Right")
+    with monkeypatch.context() as patch:
+        patch.setattr(file_tags, "open", Failing, raising=False)
+        here(empty_library)
+    assert find_track(empty_library, path).title == ("calm song 0" if known else "new")
+    assert problems(empty_library) == [(str(path), "Input/output error")]
+    here(empty_library)
+    assert (find_track(empty_library, path).title, problems(empty_library)) == ("Right", [])
+
+
+def test_a_fault_in_musrec_is_logged_and_not_blamed_on_the_file(
+    folder, empty_library, here, monkeypatch, caplog
+):
+    discard_analyses(empty_library, [1])
+    with monkeypatch.context() as patch:
+        patch.setattr("musrec_desktop.sound.analysis.analyse", lambda *_, **__: [][0])
+        here(empty_library)
+    assert "no fault of the file (IndexError" in problems(empty_library)[0].reason
+    assert "Traceback" in caplog.text
+    here(empty_library)
+    assert problems(empty_library) == []
+
+
+def test_text_is_repaired_before_the_track_is_analysed(empty_library, pool, tmp_path):
+    garbled = "Кино".encode("cp1251").decode("latin-1")
+    add_root(empty_library, write_audio(tmp_path / "a.mp3", sound("calm"), title=garbled))
+    list(scanning.Scan(empty_library, pool))
+    repair(empty_library, {1: "cp1251"})
+    list(scanning.Scan(empty_library, pool))
+    assert state(empty_library) == {"Кино": (1, "pending")}
+
+
+def test_a_correction_outlasts_a_change_to_the_file(folder, empty_library, scan):
+    track = by_title(empty_library)["calm song 0"]
+    empty_library.rows("INSERT INTO corrections VALUES (?, 'year', 1971)", [track.id])
+    retag(os.fsdecode(track.path), title="New", year=2011)
+    scan(empty_library)
+    assert by_title(empty_library)["New"].year == 1971

@@ -13,6 +13,7 @@ from musrec_desktop.library.tracks import all_tracks
 def with_next_format(monkeypatch, change):
     later = Migrations("musrec")
     later()(schema.create_tables)
+    later()(schema.separate_files_from_tracks)
     later(name="next")(change)
     monkeypatch.setattr(database, "migrations", later)
 

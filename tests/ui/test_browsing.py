@@ -1,5 +1,3 @@
-import shutil
-
 from mediafile import Image
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
@@ -149,9 +147,9 @@ def test_other_peoples_text_stays_text(open_window, library, scan, tmp_path):
 
 
 def test_changes_on_disk_and_a_returning_drive_show_by_themselves(
-    open_window, library, scan, music, tmp_path
+    open_window, library, scan, tmp_path
 ):
-    scan(library, shutil.copytree(music / "Calm A", tmp_path / "drive"))
+    scan(library, write_audio(tmp_path / "drive/calm0.flac", sound("calm", 60)).parent)
     (tmp_path / "drive").rename(tmp_path / "away")
     user = open_window(library).settle()
     statuses = lambda: {track.status for track in user.store.snapshot.catalogue}  # noqa: E731

@@ -1,13 +1,14 @@
 """Files and folders that could not be read, and tracks whose files are away."""
 
+from functools import partial
+
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
-from musrec_desktop.library.inventory import forget_missing
-from musrec_desktop.library.tracks import status_counts
+from musrec_desktop.library.missing import MissingTracks, forget_missing, missing_by_root
 from musrec_desktop.service.problems import Problem, problems, retry_failed
-from musrec_desktop.text import counted
+from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.kit.controls import button
 from musrec_desktop.ui.kit.labels import Line, Notice, Text
@@ -26,19 +27,25 @@ class ProblemsPage(QWidget):
         self._list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._summary, self._offline, self._none = Line(muted=True), Text(), Notice()
+        self._summary, self._none = Line(muted=True), Notice()
+        self._missing: list[MissingTracks] = []
+        self.folders = having(QComboBox(minimumContentsLength=20), accessibleName="Missing tracks")
+        self.folders.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
         self._none.say("No problems\nEvery file could be read.")
         self.retry = button("Try again", self._retry, "arrow-clockwise")
         self.forget = button("Forget them…", self._ask_to_forget)
-        offline = row(self._offline, self.forget)
-        offline.setStretch(0, 1)
-        self._offline_box = boxed(offline, "warning")
+        choice = row(self.folders, self.forget)
+        choice.setStretch(0, 1)
+        kept = Text("Missing tracks keep their history, and return by themselves with their files.")
+        self._missing_box = boxed(column(kept, choice), "warning")
         heading = row(
             column(Line("Problems", scale=1.7, bold=True), self._summary, spacing=2),
             self.retry,
             margins=(7, 4, 7, 4),
         )
-        layout = column(heading, self._offline_box, self._list, self._none)
+        layout = column(heading, self._missing_box, self._list, self._none)
         for widget in (self._list, self._none):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
@@ -51,33 +58,38 @@ class ProblemsPage(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             self._store.ask(
-                lambda snapshot: (
-                    problems(snapshot.library),
-                    status_counts(snapshot.library)["offline"],
-                ),
+                lambda snapshot: (problems(snapshot.library), missing_by_root(snapshot.library)),
                 lambda found: self._show(*found),
                 purpose=self,
             )
 
-    def _show(self, found: list[Problem], offline: int) -> None:
+    def _show(self, found: list[Problem], missing: list[MissingTracks]) -> None:
         self.lines.setStringList([f"{path}\n{reason}" for path, reason in found])
         self._summary.setText(f"{len(found):,} could not be read" if found else "")
         self._list.setVisible(bool(found))
         self._none.setVisible(not found)
-        self._offline_box.setVisible(offline > 0)
-        self._offline.setText(
-            f"Offline: {counted(offline, 'track')}. A track returns by itself when its file does."
-        )
+        self._missing = missing
+        chosen = self.folders.currentIndex()
+        self.folders.clear()
+        self.folders.addItems([f"{_counts(one)} in {shown_path(one.folder)}" for one in missing])
+        self.folders.setCurrentIndex(max(0, min(chosen, len(missing) - 1)))
+        self._missing_box.setVisible(bool(missing))
 
     def _retry(self) -> None:
         self._store.write(retry_failed, lambda _: self._context.indexing.rescan())
 
     def _ask_to_forget(self) -> None:
+        missing = self._missing[self.folders.currentIndex()]
         basic.confirm(
             self,
-            "Forget every offline track?",
-            "Their plays, loves, tags and places in playlists go too, and this cannot be undone. "
-            "Tracks on a drive that is not connected now count as offline.",
+            "Forget this folder's missing tracks?",
+            f"{shown_path(missing.folder)} has {_counts(missing)}. Their plays, loves, tags and "
+            "places in playlists go too, and this cannot be undone.",
             "Forget",
-            lambda: self._store.write(forget_missing),
+            lambda: self._store.write(partial(forget_missing, folder=missing.folder)),
         )
+
+
+def _counts(missing: MissingTracks) -> str:
+    counts = {"offline track": missing.offline, "deleted track": missing.deleted}
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
