@@ -7,7 +7,12 @@ from musrec_desktop.jobs import hearing
 from musrec_desktop.jobs.progress import Job, Meter, Progress
 from musrec_desktop.jobs.scan import Scan
 from musrec_desktop.jobs.successors import hand_over_histories
-from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
+from musrec_desktop.jobs.workers import (
+    SECONDS_A_FILE,
+    WorkerKilledError,
+    WorkerLostError,
+    WorkerPool,
+)
 from musrec_desktop.library import analyses
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.revisions import latest_revision
@@ -49,7 +54,9 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
         try:
             heard = outcome.result()
         except WorkerLostError as error:
-            heard = hearing.Heard({}, problem=str(error))
+            heard = hearing.Heard(
+                {}, problem=str(error), passing=isinstance(error, WorkerKilledError)
+            )
         _store(library, track, heard)
         yield meter.step()
 

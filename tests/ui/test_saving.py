@@ -93,7 +93,7 @@ def test_a_map_that_failed_is_drawn_at_the_next_try(user, monkeypatch):
 
 
 def test_covers_come_back_with_their_drive(open_window, library, scan, tmp_path):
-    write_audio(tmp_path / "drive/a.mp3", sound("calm"), title="away")
+    write_audio(tmp_path / "drive/a.mp3", sound("calm", 60), title="away")
     (tmp_path / "drive/cover.png").write_bytes(png(Qt.blue))
     scan(library, tmp_path / "drive")
     (tmp_path / "drive").rename(tmp_path / "elsewhere")

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.indexer import default_cores
+from musrec_desktop.jobs.successors import forget_root
 from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.library.outbox import SIGNED_IN
 from musrec_desktop.library.owner_tags import hidden_names
-from musrec_desktop.library.roots import remove_root
 from musrec_desktop.online.services import TAG_SERVICE, TITLES
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.commands import tag_editing
@@ -143,10 +143,10 @@ class SettingsDialog(basic.Dialog):
             self,
             "Forget this folder?",
             f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, "
-            "tags and places in playlists are forgotten. If the music has moved, add its new "
-            "folder first.",
+            "tags and places in playlists are forgotten, except where another folder holds "
+            "the same music. If it has moved, add its new folder first.",
             "Forget",
-            lambda: self._store.write(partial(remove_root, root=root)),
+            lambda: self._store.compute(forget_root, root, then=lambda _: self._store.refresh()),
         )
 
     def _exclude(self, path: Path) -> None:

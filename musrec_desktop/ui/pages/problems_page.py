@@ -33,6 +33,7 @@ class ProblemsPage(QWidget):
         self.folders.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
+        self.folders.view().setAccessibleName("Folders")
         self._none.say("No problems\nEvery file could be read.")
         self.retry = button("Try again", self._retry, "arrow-clockwise")
         self.forget = button("Forget them…", self._ask_to_forget)
