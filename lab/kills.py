@@ -20,7 +20,7 @@ from musrec_desktop.jobs.analysis import scan_and_analyse
 from musrec_desktop.jobs.refit import current_fit, refit
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library, backup_folder
-from musrec_desktop.library.genre_files import read_genres
+from musrec_desktop.library.file_writing import read_fields
 from musrec_desktop.library.known_tags import TagBook
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import add_root
@@ -90,7 +90,7 @@ class Trial:
         list(scan_and_analyse(library, pool))
         self._playlist = create_playlist(library, "Confirmed", [1, 2, 3])
         self._before = {
-            track.path: (identify(track.path), read_genres(track.path))
+            track.path: (identify(track.path), read_fields(track.path, ["genre"])["genre"])
             for track in all_tracks(library)
         }
         library.db.close()
@@ -126,7 +126,7 @@ class Trial:
         assert library.value("SELECT count(*) FROM tag_sets") in (0, _IMPORTED_ARTISTS)
         for path, (identity, genres) in self._before.items():
             assert identify(path) == identity
-            assert read_genres(path) in (genres, ["Polka"])
+            assert read_fields(path, ["genre"])["genre"] in (genres, ["Polka"])
         list(scan_and_analyse(library, self._pool))
         tracks = all_tracks(library)
         assert {track.path: track.status for track in tracks} == dict.fromkeys(

@@ -1,10 +1,17 @@
 """A record of the genres that musrec wrote: to undo them, and never to take them for evidence."""
 
 import json
+from enum import IntEnum
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import Track
+
+
+class State(IntEnum):
+    WRITTEN = 0
+    UNDONE = 1
+    UNDO_FAILED = 2  # the file was away or could not be written
 
 
 class Written(NamedTuple):
@@ -29,16 +36,32 @@ def record_write(
         return added.lastrowid or 0
 
 
-def mark_undone(library: Library, written_id: int) -> None:
+def forget_write(library: Library, written_id: int) -> None:
+    """For a write that left the file as it was."""
+    with library.writing() as db:
+        db.execute("DELETE FROM written_genres WHERE id = ?", [written_id])
+
+
+def set_state(library: Library, written_id: int, state: State) -> None:
     """The row stays, because the library shows the written genre until its next scan."""
     with library.writing() as db:
-        db.execute("UPDATE written_genres SET undone = 1 WHERE id = ?", [written_id])
+        db.execute("UPDATE written_genres SET undone = ? WHERE id = ?", [state, written_id])
 
 
 def last_batch(library: Library) -> list[Written]:
+    newest = f"SELECT max(batch) FROM written_genres WHERE undone = {State.WRITTEN}"
+    return _select(library, f"undone = {State.WRITTEN} AND batch = ({newest})")
+
+
+def failed_undos(library: Library) -> list[Written]:
+    return _select(library, f"undone = {State.UNDO_FAILED}")
+
+
+def _select(library: Library, condition: str) -> list[Written]:
+    """The newest batch first."""
     rows = library.rows(
-        "SELECT id, track_id, genre, replaced FROM written_genres WHERE NOT undone "
-        "AND batch = (SELECT max(batch) FROM written_genres WHERE NOT undone)"
+        "SELECT id, track_id, genre, replaced FROM written_genres "
+        f"WHERE {condition} ORDER BY batch DESC, id"
     )
     return [
         Written(row_id, track_id, genre, json.loads(replaced))

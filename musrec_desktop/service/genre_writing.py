@@ -9,11 +9,13 @@ from mutagen.id3 import TCON
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.library import written_genres
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.genre_files import read_genres, write_genres
+from musrec_desktop.library.file_writing import read_fields, write_fields
 from musrec_desktop.library.known_tags import FILE, Tag
 from musrec_desktop.library.tag_cleaning import tag_name
 from musrec_desktop.library.tracks import Track, tracks_by_id
+from musrec_desktop.library.written_genres import State, Written
 from musrec_desktop.service.advisor import INFERRED, Advisor
+from musrec_desktop.text import one_line
 
 _SURE_ENOUGH = 35
 _ID3_GENRES = {tag_name(name).key for name in TCON.GENRES} - {
@@ -58,28 +60,52 @@ def write(library: Library, changes: Sequence[Change]) -> Iterator[Outcome]:
     for track, genre, _ in changes:
         written_id = 0
         try:
-            replaced = read_genres(track.path)
-            if replaced and not track.genre_lines:
+            replaced = _genres_in_file(track)
+            if any(map(one_line, replaced)) and not track.genre_lines:
                 raise UserError("It has been given a genre since the preview")
             written_id = written_genres.record_write(library, batch, track, genre, replaced)
-            write_genres(track.path, [genre])
+            write_fields(track.path, {"genre": [genre]})
             yield Outcome(track)
         except (UserError, OSError) as error:
-            written_genres.mark_undone(library, written_id)
+            written_genres.forget_write(library, written_id)
             yield Outcome(track, describe(error))
 
 
 def undo_last(library: Library) -> Iterator[Outcome]:
-    """A file whose genre has been changed again since is left alone."""
-    for written in written_genres.last_batch(library):
-        for track in tracks_by_id(library, [written.track_id]):
-            try:
-                if read_genres(track.path) == [written.genre]:
-                    write_genres(track.path, written.replaced)
-                written_genres.mark_undone(library, written.id)
-                yield Outcome(track)
-            except (UserError, OSError) as error:
-                yield Outcome(track, describe(error))
+    """Undo the last batch. Files that failed to be undone before never hold up older batches.
+
+    They are tried first, and if any now succeeds, that is what the user asked for.
+    """
+    failures, any_undone = [], False
+    for outcome in _undo(library, written_genres.failed_undos(library)):
+        if outcome.problem:
+            failures.append(outcome)
+        else:
+            any_undone = True
+            yield outcome
+    batch = [] if any_undone else written_genres.last_batch(library)
+    yield from _undo(library, batch) if batch else failures
+
+
+def _undo(library: Library, writes: Sequence[Written]) -> Iterator[Outcome]:
+    for written in writes:
+        state, problem = State.UNDONE, ""
+        tracks = tracks_by_id(library, [written.track_id])
+        try:
+            if not tracks:
+                state = State.UNDO_FAILED
+            elif (genres := _genres_in_file(tracks[0])) == [written.genre]:
+                write_fields(tracks[0].path, {"genre": written.replaced})
+            elif genres != written.replaced:
+                problem = "Its genre has been changed again since"
+        except (UserError, OSError) as error:
+            state, problem = State.UNDO_FAILED, describe(error)
+        written_genres.set_state(library, written.id, state)
+        yield from (Outcome(track, problem) for track in tracks)
+
+
+def _genres_in_file(track: Track) -> list[str]:
+    return read_fields(track.path, ["genre"])["genre"]
 
 
 def _is_genre(tag: Tag) -> bool:

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
 from musrec_desktop.jobs.refit import refit
-from musrec_desktop.library.genre_files import read_genres
+from musrec_desktop.library.file_writing import read_fields
 from musrec_desktop.library.subjects import Subject
 from musrec_desktop.library.tag_sets import IMPORTED, store_tag_set
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
@@ -115,16 +115,19 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
     dialog = user.dialog()
     user.wait(lambda: dialog.table.texts.rows)
     ((track, old, new),) = dialog.table.texts.rows
-    assert (track, old, read_genres(bytes(empty))) == ("a", "", [])
+    assert (track, old, read_fields(bytes(empty), ["genre"])["genre"]) == ("a", "", [])
     dialog.accept_button.click()
     user.wait(lambda: "Wrote the genre of 1 file" in user.messages)
-    assert (read_genres(bytes(empty)), read_genres(bytes(full))) == (
+    assert (
+        read_fields(bytes(empty), ["genre"])["genre"],
+        read_fields(bytes(full), ["genre"])["genre"],
+    ) == (
         [new.removesuffix(" (inferred)")],
         ["Waltz"],
     )
     user.choose("Undo writing genres")
     user.wait(lambda: "Put back the genre of 1 file" in user.messages)
-    assert read_genres(bytes(empty)) == []
+    assert read_fields(bytes(empty), ["genre"])["genre"] == []
 
 
 def test_garbled_text_is_repaired_in_the_library_only(open_window, library, scan, tmp_path):
