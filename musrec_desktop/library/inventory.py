@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.metadata import Metadata
+from musrec_desktop.library.tag_sets import keeping_imported_tags
 from musrec_desktop.library.walk import FoundFile
 
 # An offline file is on a drive that is away. A deleted one is in no list, but keeps its history.
@@ -106,8 +107,9 @@ def _update_track(library: Library, track_id: int, metadata: Metadata) -> None:
         "SELECT field, value FROM corrections WHERE track_id = ?", [track_id]
     )
     values = metadata._replace(**dict(corrections))
-    library.db.execute(
-        f"UPDATE tracks SET ({_COLUMNS}) = ({_MARKS}) "
-        f"WHERE id = ? AND ({_COLUMNS}) IS NOT ({_MARKS})",
-        [*values, track_id, *values],
-    )
+    with keeping_imported_tags(library, track_id, track_id):
+        library.db.execute(
+            f"UPDATE tracks SET ({_COLUMNS}) = ({_MARKS}) "
+            f"WHERE id = ? AND ({_COLUMNS}) IS NOT ({_MARKS})",
+            [*values, track_id, *values],
+        )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.tag_sets import keeping_imported_tags
 
 _TABLES = ("listens", "playlist_tracks", "owner_tags", "corrections")
 _HAS_HISTORY = " OR ".join(
@@ -55,7 +56,8 @@ def hand_over(library: Library, missing_id: int, playable_id: int) -> None:
             return  # another scan has found otherwise since
         merges = library.value(f"SELECT {_HAS_HISTORY} FROM tracks WHERE id = ?", [playable_id])
         lends = library.value(f"SELECT {_HAS_HISTORY} FROM tracks WHERE id = ?", [missing_id])
-        _move_history(library, missing_id, playable_id)
+        with keeping_imported_tags(library, missing_id, playable_id):
+            _move_history(library, missing_id, playable_id)
         db.execute(
             "UPDATE tracks SET successor_id = ? WHERE id = ?",
             [playable_id if lends and not merges else missing_id, missing_id],

@@ -134,11 +134,11 @@ def _read_body(file: TextIO, header: _Header) -> Iterator[TagRow]:
     for number, cells in islice(_rows(file, header.delimiter), header.number, None):
         if len(cells) > width and any(cells[width:]):
             raise UserError(f"row {number} has more cells than the header; put its text in quotes")
-        artist, title, tag, weight_cell, *origin = pick(cells + blanks)
-        weight = _weight(weight_cell[:100])
+        artist, title, tag, weight_cell, source, scope, *place = pick(cells + blanks)
+        weight, source, scope = _weight(weight_cell[:100]), fold(source[:20]), fold(scope[:20])
         if weight is None and (not any(cells) or _column_names(cells) == names):
             continue
-        if not artist and not title and origin[1] != EVERY_TRACK:
+        if not artist and not title and scope != EVERY_TRACK:
             raise UserError(f"row {number} has no artist")
         if not tag:
             raise UserError(f"row {number} has no tag")
@@ -148,7 +148,7 @@ def _read_body(file: TextIO, header: _Header) -> Iterator[TagRow]:
             raise UserError(
                 f'row {number} has the weight "{weight_cell[:20]}", not a number from 0 to 100'
             )
-        yield TagRow(artist, title, tag, weight, *origin)
+        yield TagRow(artist, title, tag, weight, source, scope, *place)
 
 
 @lru_cache(_CELLS_REMEMBERED)

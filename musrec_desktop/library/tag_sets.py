@@ -1,13 +1,14 @@
 """Tags as their sources gave them, one set for each subject and source."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from math import isclose
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.subjects import Subject, subjects_of
 from musrec_desktop.library.tag_cleaning import clean_tags, tag_name
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.tracks import Track, stored_track
 
 IMPORTED = "import"
 _pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -52,12 +53,21 @@ def add_to_tag_set(library: Library, subject_key: str, source: str, weights: Wei
     return len(weights)
 
 
+@contextmanager
+def keeping_imported_tags(library: Library, old_id: int, new_id: int) -> Iterator[None]:
+    """Wrap a change of a track's names, or a move of its history to another track."""
+    old = stored_track(library, old_id) if has_tags_from(library, IMPORTED) else None
+    yield
+    if old:
+        carry_imported_tags(library, old, stored_track(library, new_id))
+
+
 def carry_imported_tags(library: Library, old: Track, new: Track) -> None:
     """Keep a track's imported tags when its names change.
 
     They are filed under the song, because the new artist may be somebody else altogether.
     """
-    if not has_tags_from(library, IMPORTED):
+    if subjects_of(old) == subjects_of(new):
         return
     with library.writing():
         kept = _imported(library, new)

@@ -72,7 +72,7 @@ class Track(NamedTuple):
 
 
 _SHARED = {"status", "artist_lines", "album", "album_artist", "genre_lines"}
-_SELECT = f"""
+_SELECT_ANY = f"""
 SELECT tracks.id, CAST(roots.path || files.path AS BLOB),
     CASE
         WHEN presence != 'present' THEN 'offline'
@@ -84,8 +84,8 @@ SELECT tracks.id, CAST(roots.path || files.path AS BLOB),
 FROM tracks
 JOIN files ON files.id = file_id
 JOIN roots ON roots.id = root_id
-WHERE presence != 'deleted' AND presence != 'excluded'
 """
+_SELECT = f"{_SELECT_ANY} WHERE presence != 'deleted' AND presence != 'excluded'"
 
 
 def all_tracks(library: Library) -> list[Track]:
@@ -107,6 +107,11 @@ def tracks_by_id(library: Library, ids: Iterable[int]) -> list[Track]:
     rows = _select(library, "tracks.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
     found = {track.id: track for track in rows}
     return [found[track_id] for track_id in wanted if track_id in found]
+
+
+def stored_track(library: Library, track_id: int) -> Track:
+    """Even one that is in no list."""
+    return Track._make(library.rows(f"{_SELECT_ANY} WHERE tracks.id = ?", [track_id]).fetchone())
 
 
 def find_track(library: Library, path: Path) -> Track | None:

@@ -10,8 +10,10 @@ from musrec_desktop.library.owner_tags import Verdict, give_verdicts, hidden_nam
 from musrec_desktop.library.revisions import latest_revision
 from musrec_desktop.library.subjects import subjects_of
 from musrec_desktop.library.tag_sets import carry_imported_tags, store_tag_set
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service import tag_files
 from musrec_desktop.service.tag_files import export_tags, import_tags
+from tests.audio import retag, sound, write_audio
 from tests.shelves import known_tags, shelve
 
 HEADER = "artist,title,tag,weight\n"
@@ -120,3 +122,14 @@ def test_too_many_tags_for_one_name_refuse_the_whole_file(empty_library, tmp_pat
     with pytest.raises(UserError, match="kelp would have over 2000 tags"):
         import_tags(empty_library, tmp_path / "tags.csv")
     assert not empty_library.value("SELECT count(*) FROM tag_sets")
+
+
+def test_retagging_a_file_keeps_its_imported_tags(empty_library, scan, tmp_path):
+    path = write_audio(tmp_path / "music/a.flac", sound("calm"), title="Air", artist="Vos")
+    scan(empty_library, path.parent)
+    (tmp_path / "tags.csv").write_text(f"{HEADER}Vos,,folk,60\n")
+    import_tags(empty_library, tmp_path / "tags.csv")
+    retag(path, artist="Voss")
+    scan(empty_library)
+    (track,) = all_tracks(empty_library)
+    assert (track.artist, known_tags(empty_library, track)) == ("Voss", {"folk": (60, "import")})
