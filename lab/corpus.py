@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from musrec_desktop.library.formats import AUDIO_SUFFIXES
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 
 
 @dataclass(frozen=True)

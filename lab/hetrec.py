@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lab.corpus import read_table
-from musrec_desktop.library.tag_cleaning import clean_tags
+from musrec_desktop.tags.normalising import clean_tags
 
 
 class Hetrec:

@@ -14,20 +14,20 @@ from tempfile import TemporaryDirectory
 import click
 import psutil
 
+from musrec_desktop.audio.digest import identify
 from musrec_desktop.cli.main import musrec
 from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.analysis import scan_and_analyse
-from musrec_desktop.jobs.refit import current_fit, refit
+from musrec_desktop.jobs.refit import current_model, refit
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library, backup_folder
-from musrec_desktop.library.file_writing import read_fields
-from musrec_desktop.library.known_tags import TagBook
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.service import genre_writing
-from musrec_desktop.sound.identity import identify
-from tests.audio import write_collection
+from musrec_desktop.tags.merging import TagMerger
+from tests.audio_files import write_collection
 
 JOBS = ("scan", "import", "refit", "migration", "genres")
 FORMAT_1 = Path(__file__).parent.parent / "tests/library/format-1.db"
@@ -133,9 +133,9 @@ class Trial:
             self._before, "ready"
         )
         assert not any(
-            tag.name == "polka" for track in tracks for tag in TagBook(library).known(track)
+            tag.name == "polka" for track in tracks for tag in TagMerger(library).known(track)
         )
-        assert current_fit(library, "best").trait("heard").sum() == len(tracks)
+        assert current_model(library, "best").trait("analysed").sum() == len(tracks)
         return library.db.close()
 
     def _check_migration(self) -> None:

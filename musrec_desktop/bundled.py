@@ -2,4 +2,6 @@
 
 from pathlib import Path
 
-RESOURCES = Path(__file__).parent / "resources"
+_PACKAGE = Path(__file__).parent
+# A wheel has them inside the package, and a checkout beside it.
+RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"

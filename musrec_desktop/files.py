@@ -58,7 +58,7 @@ def path_of_uri(uri: str) -> str:
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def atomic_write(target: Path) -> Iterator[Path]:
     """Yield a hidden draft beside `target`, which takes its place if the block succeeds."""
     if not target.parent.is_dir():
         raise UserError(f"There is no folder {shown_path(target.parent)}")

@@ -5,7 +5,7 @@ analysis = Analysis(
     ["../musrec_desktop/__main__.py"],
     pathex=[".."],
     datas=[
-        ("../musrec_desktop/resources", "musrec_desktop/resources"),
+        ("../resources", "musrec_desktop/resources"),
         *copy_metadata("musrec_desktop"),
         *collect_data_files("chardet"),
         *collect_data_files("qtawesome", includes=["fonts/phosphor-*"]),

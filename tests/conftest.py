@@ -29,8 +29,8 @@ from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.online import credentials, host, lastfm, listenbrainz
-from musrec_desktop.recommend.names import DEFAULT_METHOD
-from tests.audio import write_collection
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+from tests.audio_files import write_collection
 from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -54,7 +54,7 @@ def scan(pool):
         return [
             progress.activity
             for progress in scan_and_analyse(library, pool)
-            if (progress.activity, progress.done) != ("Listening", 0)  # it only announces the rest
+            if (progress.activity, progress.done) != ("Analysing", 0)  # it only announces the rest
         ]
 
     return run

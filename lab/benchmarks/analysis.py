@@ -16,6 +16,9 @@ from lab.benchmarks.measuring import peak_megabytes, seconds
 from lab.encode import FORMATS, encode, songs
 from lab.options import music_folders, work_folder
 from lab.report import table
+from musrec_desktop.audio.decode import read_excerpts
+from musrec_desktop.audio.network import run_network
+from musrec_desktop.audio.spectra import log_mel
 from musrec_desktop.jobs.analysis import analyse_tracks
 from musrec_desktop.jobs.scan import Scan
 from musrec_desktop.jobs.workers import WorkerPool
@@ -23,9 +26,6 @@ from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.sound.decode import read_excerpts
-from musrec_desktop.sound.network import listen
-from musrec_desktop.sound.spectra import log_mel
 
 _ROUNDS, _COPIES = 3, 4
 
@@ -70,7 +70,7 @@ def against_peers(mp3s: list[Path], scratch: Path) -> str:
     one, two = (Pipeline(mp3s * _COPIES, scratch / str(workers), workers) for workers in (1, 2))
     jukebox, mels = pymusly.MuslyJukebox(), [log_mel(decode(path)) for path in mp3s]
     with_librosa(mp3s[0])
-    listen(mels[0])
+    run_network(mels[0])
     contenders = {
         "musrec, one worker": one.seconds_a_track,
         "musrec, two workers": two.seconds_a_track,
@@ -79,7 +79,7 @@ def against_peers(mp3s: list[Path], scratch: Path) -> str:
         ),
         "`librosa.load` and `melspectrogram`": lambda: each(with_librosa, mp3s),
         "decoding the same excerpts": lambda: each(decode, mp3s),
-        "the network alone": lambda: each(listen, mels),
+        "the network alone": lambda: each(run_network, mels),
     }
     rounds = [{name: run() for name, run in contenders.items()} for _ in range(_ROUNDS)]
     medians = {name: statistics.median(one[name] for one in rounds) for name in contenders}

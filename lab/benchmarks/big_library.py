@@ -9,15 +9,15 @@ import numpy as np
 from matplotlib.image import imsave
 from scipy.special import expit
 
-from musrec_desktop.jobs.gather import lore
+from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE
+from musrec_desktop.jobs.features import tag_priors
 from musrec_desktop.library.analyses import store_analysis
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.subjects import subjects_of
-from musrec_desktop.library.tag_sets import store_tag_set
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.sound.recipe import ANALYSER_VERSIONS, SOUND_SIZE
-from tests.audio import sound, write_audio
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.tags.sources import store_tag_set
+from musrec_desktop.tags.targets import targets_of
+from tests.audio_files import sound, write_audio
 
 TAGS, TRACKS_AN_ALBUM, ALBUMS_AN_ARTIST = 5000, 12.5, 3
 _SYLLABLES = (
@@ -65,7 +65,7 @@ def write_files(folder: Path, count: int, seed: int = 0) -> None:
             "TPE1": artist,
             "TALB": _words(rng, 2),
             "TYER": rng.integers(1960, 2025),
-            "TCON": rng.choice(lore().built_in),
+            "TCON": rng.choice(tag_priors().built_in),
         }
         shelf = folder / artist / fields["TALB"]
         shelf.mkdir(parents=True, exist_ok=True)
@@ -89,10 +89,10 @@ def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
     sounds = unit(centres + 0.6 * rng.standard_normal(centres.shape)).astype(np.float32)
     mfs, factors, built_in = (
         sounds @ rng.standard_normal((SOUND_SIZE, size), np.float32)
-        for size in (40, lore().factors.shape[1], len(lore().built_in))
+        for size in (40, tag_priors().factors.shape[1], len(tag_priors().built_in))
     )
     names = list(
-        dict.fromkeys([*lore().built_in, *(_words(rng, 2).lower() for _ in range(2 * TAGS))])
+        dict.fromkeys([*tag_priors().built_in, *(_words(rng, 2).lower() for _ in range(2 * TAGS))])
     )[:TAGS]
     seen = set()
     with library.writing() as db:
@@ -103,16 +103,14 @@ def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
             store_analysis(
                 library, track.id, ANALYSER_VERSIONS, results=results, digest=os.urandom(32)
             )
-            for subject in set(subjects_of(track)) - seen:
-                seen.add(subject)
-                if subject.scope == "artist" or rng.random() < 0.5:
-                    ranks = (TAGS ** rng.random(30 if subject.scope == "artist" else 20)).astype(
-                        int
-                    )
+            for target in set(targets_of(track)) - seen:
+                seen.add(target)
+                if target.scope == "artist" or rng.random() < 0.5:
+                    ranks = (TAGS ** rng.random(30 if target.scope == "artist" else 20)).astype(int)
                     chosen = np.where(ranks < 100, ranks + style_of[row], ranks)
                     store_tag_set(
                         library,
-                        subject,
+                        target,
                         "last.fm",
                         {names[at]: 100 // place for place, at in enumerate(chosen, 1)},
                     )

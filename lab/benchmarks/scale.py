@@ -26,14 +26,14 @@ from musrec_desktop.jobs.scan import SETTLING_SECONDS, Scan
 from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.history import Listen, record_listen
-from musrec_desktop.library.m3u import write_m3u
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.metadata.m3u import write_m3u
+from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.for_you import for_you
-from musrec_desktop.service.lookup import advisor_for
-from musrec_desktop.service.mapping import library_map
-from musrec_desktop.service.stations import Station, travel, tune_in
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.service.library_map import library_map
+from musrec_desktop.service.radio import Station, next_radio_tracks, plan_journey
+from musrec_desktop.service.recommender import RecommendOptions
 
 MUSREC = [sys.executable, "-m", "musrec_desktop"]
 
@@ -100,19 +100,21 @@ def queries(library: Library, count: int) -> dict[str, str]:
         for number, track_id in enumerate(heard):
             record_listen(library, Listen(track_id, 1, played=number % 5 > 0))
     ids = heard[:100]
-    advisor = advisor_for(library)
-    steered = Wishes(more=("jazz",), less=("rock",), familiarity=-1)
-    mix = for_you(advisor, 30)[0].name
+    recommender = recommender_for(library)
+    steered = RecommendOptions(more=("jazz",), less=("rock",), familiarity=-1)
+    mix = for_you(recommender, 30)[0].name
     questions = {
-        "Ten similar tracks": lambda seed: advisor.similar([seed], Wishes(length=10)),
-        "Fifty, steered": lambda seed: advisor.similar([seed], steered),
-        "Fifty, from a mixed playlist": lambda seed: advisor.similar([seed, *ids[:30]], Wishes()),
-        "Radio's next track": lambda seed: tune_in(
-            advisor, Station("", (seed,), skipped=(5,)), ids, 1
+        "Ten similar tracks": lambda seed: recommender.similar([seed], RecommendOptions(length=10)),
+        "Fifty, steered": lambda seed: recommender.similar([seed], steered),
+        "Fifty, from a mixed playlist": lambda seed: recommender.similar(
+            [seed, *ids[:30]], RecommendOptions()
         ),
-        "Journey of 12": lambda seed: travel(advisor, seed, count, 12),
-        "For you, one mix": lambda _: for_you(advisor, 30, only=mix)[0].explained(advisor),
-        "For you, all five mixes": lambda _: for_you(advisor, 30),
+        "Radio's next track": lambda seed: next_radio_tracks(
+            recommender, Station("", (seed,), skipped=(5,)), ids, 1
+        ),
+        "Journey of 12": lambda seed: plan_journey(recommender, seed, count, 12),
+        "For you, one mix": lambda _: for_you(recommender, 30, only=mix)[0].explained(recommender),
+        "For you, all five mixes": lambda _: for_you(recommender, 30),
     }
     found = {
         name: f"{1000 * median_seconds(ask, ids[:9]):.0f} ms" for name, ask in questions.items()

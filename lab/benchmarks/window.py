@@ -16,9 +16,9 @@ from PySide6.QtTest import QTest
 
 from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
 from musrec_desktop.library.database import Library
-from musrec_desktop.service.places import Place
-from musrec_desktop.service.wishes import Wishes
-from musrec_desktop.ui.commands import tag_editing
+from musrec_desktop.service.places import Route
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.ui.actions import tag_editing
 from musrec_desktop.ui.launch import start_application
 from musrec_desktop.ui.window import Window
 
@@ -68,11 +68,11 @@ class Bench:
         self.browser.shown.connect(loop.quit)
         return seconds(lambda: (act(), loop.exec(), paint()))
 
-    def go(self, *place) -> float:
-        return self.painted(lambda: self.context.navigator.go(Place(*place)))
+    def go(self, *route) -> float:
+        return self.painted(lambda: self.context.navigator.go(Route(*route)))
 
     def settle(self) -> None:
-        wait(lambda: self.context.store.snapshot.fit and not self.context.indexing.progress)
+        wait(lambda: self.context.store.snapshot.model and not self.context.indexing.progress)
         wait(at_most=7)
 
     def frames(self, step) -> str:
@@ -106,9 +106,9 @@ class Bench:
                 [self.go("similar", "", (seed,)) for seed in range(1, 900, 100)]
             ),
             "Window: opening For you": milliseconds([self.go("mixes") for _ in range(3)]),
-            "Window: a mix": milliseconds([self.go(*card.place) for card in grid.cards]),
+            "Window: a mix": milliseconds([self.go(*card.route) for card in grid.cards]),
             "Window: a journey": milliseconds(
-                [self.go("journey", "", (1, 900), Wishes(length=12))]
+                [self.go("journey", "", (1, 900), RecommendOptions(length=12))]
             ),
             "Window: opening Tags": milliseconds([self.go("tags")]),
             "Window: an artist's page": milliseconds([self.go("artist", artist)]),
@@ -118,7 +118,7 @@ class Bench:
         found["Window: a frame of scrolling albums"] = self.frames(
             lambda: bar.setValue(bar.value() + 120)
         )
-        self.context.navigator.go(Place("map"))
+        self.context.navigator.go(Route("map"))
         canvas = self.browser.special_pages["map"].canvas
         wait(canvas.isVisible)
         found["Window: a frame of panning the map"] = self.frames(
@@ -133,9 +133,11 @@ class Bench:
         count = len(store.snapshot.catalogue)
 
         def is_done() -> bool:
-            fit = store.snapshot.fit
-            has_tag = fit is not None and f"newtag{count}" in fit.vocabulary
-            return has_tag and not indexing.progress and fit.trait("heard").sum() == count + 150
+            model = store.snapshot.model
+            has_tag = model is not None and f"newtag{count}" in model.vocabulary
+            return (
+                has_tag and not indexing.progress and model.trait("analysed").sum() == count + 150
+            )
 
         with TemporaryDirectory() as folder:
             for track in islice(store.snapshot.catalogue, 150):

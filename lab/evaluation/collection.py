@@ -11,13 +11,12 @@ from scipy.sparse import csr_array
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from musrec_desktop.jobs.gather import built_in_vocabulary, lore
-from musrec_desktop.recommend.evidence import Evidence
-from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.methods import fit_space
-from musrec_desktop.recommend.traits import TEXTURE_BANDS, blank_traits
-from musrec_desktop.sound.analysis import analyse
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION
+from musrec_desktop.audio.analysis import analyse
+from musrec_desktop.audio.config import ANALYSIS_VERSION
+from musrec_desktop.jobs.features import built_in_vocabulary, tag_priors
+from musrec_desktop.recommend.features import TEXTURE_BANDS, Features, blank_traits
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.models.methods import fit_embedding
 
 DEPTH = 10
 _DISCOUNT = 1 / np.log2(np.arange(2, DEPTH + 2))
@@ -61,24 +60,24 @@ class Collection:
     def tags(self, tagged: np.ndarray | bool) -> csr_array:
         return csr_array((self.artist_tags * np.reshape(tagged, (-1, 1)))[self.artist_of])
 
-    def fit(self, method: str, tagged: np.ndarray | bool) -> Fit:
+    def fit(self, method: str, tagged: np.ndarray | bool) -> Model:
         tags, count = self.tags(tagged), len(self.clips)
-        evidence = Evidence(
+        features = Features(
             **self.vectors,
             tags=tags,
-            verdicts=tags * 0,
+            user_labels=tags * 0,
             artists=self.artist_of,
             years=np.zeros(count, int),
             keys=self.keys,
             hidden=np.zeros(len(self.keys), bool),
-            lore=lore(),
+            tag_priors=tag_priors(),
         )
-        traits = blank_traits(*evidence.sound.shape)
+        traits = blank_traits(*features.sound.shape)
         traits["id"] = traits["song"] = np.arange(1, count + 1)
-        traits["artist"], traits["heard"], traits["playable"] = self.artist_of, True, True
-        traits["texture"], traits["sound"] = evidence.mfs[:, :TEXTURE_BANDS], evidence.sound
-        return Fit.of(
-            0, dict(zip(self.keys, self.keys, strict=True)), traits, fit_space(method, evidence)
+        traits["artist"], traits["analysed"], traits["playable"] = self.artist_of, True, True
+        traits["texture"], traits["sound"] = features.mfs[:, :TEXTURE_BANDS], features.sound
+        return Model.of(
+            0, dict(zip(self.keys, self.keys, strict=True)), traits, fit_embedding(method, features)
         )
 
     def other_artists(self, rankings: Sequence[Sequence[int]]) -> np.ndarray:
@@ -102,6 +101,6 @@ class Collection:
         )
 
 
-def similarity_of(fit: Fit) -> np.ndarray:
-    vectors = fit.dense(np.arange(len(fit.ids)))
+def similarity_of(model: Model) -> np.ndarray:
+    vectors = model.dense(np.arange(len(model.ids)))
     return vectors @ vectors.T

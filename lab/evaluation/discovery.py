@@ -14,13 +14,13 @@ from lab.hetrec import Hetrec
 from lab.options import data_folder, work_folder
 from lab.report import table
 from musrec_desktop.arrays import id_array
-from musrec_desktop.recommend import taste
-from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.journey import journey
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.recommend.mixing import Mix
-from musrec_desktop.recommend.radio import Reactions, next_tracks
-from musrec_desktop.recommend.ranking import Steering, more_like
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists import taste
+from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.journey import journey
+from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
+from musrec_desktop.recommend.playlists.similar import Steering, more_like
 
 _LEAST_ARTISTS, _HIDDEN_SHARE = 5, 0.4
 _EVENINGS = 3
@@ -54,16 +54,16 @@ def evaluate(data: Path, work: Path, clips: str) -> None:
         print(text)
 
 
-def _mix(fit: Fit, seeds: list[int]) -> Mix:
-    mix = Mix(fit, np.array(seeds))
-    mix.rule_out(np.array(seeds))
-    return mix
+def _mix(model: Model, seeds: list[int]) -> DiversityFilter:
+    diversity = DiversityFilter(model, np.array(seeds))
+    diversity.rule_out(np.array(seeds))
+    return diversity
 
 
 def for_you(collection: Collection) -> str:
     """From sound alone. Each listener's hidden artists are to be found among those not played."""
     hetrec, artist_of, rng = collection.hetrec, collection.artist_of, np.random.default_rng(0)
-    fit = collection.fit("best", False)
+    model = collection.fit("best", False)
     plays = hetrec.plays[:, [hetrec.column[artist] for artist in collection.artists]].toarray()
     fans = (plays > 0).sum(axis=0)
     precisions: dict[str, list[float]] = defaultdict(list)
@@ -73,12 +73,12 @@ def for_you(collection: Collection) -> str:
         r = (counts / np.bincount(artist_of))[artist_of] * np.isin(artist_of, played)
         heard = np.flatnonzero(r)
         mixes = [
-            np.argsort(-fit.cosines(taste.listener_vector(fit, rows, r[rows])[None])[0])
-            for rows in [heard, *taste.tastes(fit, r)]
+            np.argsort(-model.cosines(taste.listener_vector(model, rows, r[rows])[None])[0])
+            for rows in [heard, *taste.tastes(model, r)]
         ]
         rankings = {
             "random": np.argsort(rng.random(len(counts))[artist_of]),
-            _MEAN: np.argsort(-fit.cosines(unit(fit.points[heard].mean(axis=0))[None])[0]),
+            _MEAN: np.argsort(-model.cosines(unit(model.points[heard].mean(axis=0))[None])[0]),
             "For you: All your tastes": mixes[0],
             "For you: the mixes for each taste, in turn": np.column_stack(mixes[1:]).ravel(),
             "popularity, which needs other listeners": np.argsort(((counts > 0) - fans)[artist_of]),
@@ -101,11 +101,11 @@ def for_you(collection: Collection) -> str:
 
 def radio(collection: Collection, seed_count: int) -> str:
     """From sound alone. Shared listeners are known only for clips of HetRec's artists."""
-    fit, artist_of = collection.fit("best", False), collection.artist_of
+    model, artist_of = collection.fit("best", False), collection.artist_of
     rng = np.random.default_rng(0)
     seeds = np.tile(rng.permutation(seed_count)[:300], _EVENINGS)
-    lists = np.array([_evening(fit, seed, rng) for seed in seeds.tolist()])
-    tags, points = unit(np.sqrt(collection.artist_tags)), unit(fit.points[:])
+    lists = np.array([_evening(model, seed, rng) for seed in seeds.tolist()])
+    tags, points = unit(np.sqrt(collection.artist_tags)), unit(model.points[:])
     tags[~tags.any(axis=1)] = np.nan
     truths = {
         "the model's cosine": points[seeds] @ points.T,
@@ -122,23 +122,25 @@ def radio(collection: Collection, seed_count: int) -> str:
     return table([title, "Chance", "Tracks 1 to 10", "Tracks 41 to 50", "Kept, above chance"], rows)
 
 
-def _evening(fit: Fit, seed: int, rng: np.random.Generator) -> list[int]:
+def _evening(model: Model, seed: int, rng: np.random.Generator) -> list[int]:
     """Fifty tracks by other artists, chosen one at a time as the window does."""
     seeds, calm = np.array([seed]), Reactions(id_array(), id_array())
-    mix = Mix(fit, seeds, other_artists=True)
-    return [next_tracks(fit, seeds, calm, mix, Steering(), rng, 1)[0].row for _ in range(50)]
+    diversity = DiversityFilter(model, seeds, other_artists=True)
+    return [
+        next_tracks(model, seeds, calm, diversity, Steering(), rng, 1)[0].row for _ in range(50)
+    ]
 
 
 def journeys(collection: Collection) -> str:
     """From sound alone. Distances are between unit vectors."""
-    fit, rng, rows = collection.fit("best", False), np.random.default_rng(0), []
-    points = unit(fit.points[:])
+    model, rng, rows = collection.fit("best", False), np.random.default_rng(0), []
+    points = unit(model.points[:])
     apart = np.sqrt(np.maximum(0, 2 - 2 * points @ points.T))
     drawn = rng.integers(len(points), size=(2000, 2))
     distances = apart[*drawn.T]
     for name, least in {"half": np.median(distances), "tenth": np.quantile(distances, 0.9)}.items():
         pairs = drawn[distances >= least][:100]
-        paths = np.array([journey(fit, *ends, 12, _mix(fit, ends)) for ends in pairs.tolist()])
+        paths = np.array([journey(model, *ends, 12, _mix(model, ends)) for ends in pairs.tolist()])
         ratios = apart[paths[:, :-1], paths[:, 1:]].max(axis=1) / apart[*pairs.T]
         possible = np.mean([_are_joined(apart <= apart[a, b] / 2, a, b) for a, b in pairs])
         median, worst, met = float(np.median(ratios)), float(ratios.max()), (ratios <= 0.5).mean()
@@ -161,12 +163,12 @@ def mix_rules(collection: Collection) -> str:
         "half": collection.tagged_at_random(0.5, 0),
         "all": True,
     }.items():
-        fit = collection.fit("best", tagged)
+        model = collection.fit("best", tagged)
         mixed = [
-            [pick.row for pick in more_like(fit, np.array([row]), 60, _mix(fit, [row]))]
-            for row in range(len(fit.ids))
+            [pick.row for pick in more_like(model, np.array([row]), 60, _mix(model, [row]))]
+            for row in range(len(model.ids))
         ]
-        plain = collection.ndcg(collection.recommended(similarity_of(fit)))
+        plain = collection.ndcg(collection.recommended(similarity_of(model)))
         rows.append(
             [name, f"{plain:.4f}", f"{collection.ndcg(collection.other_artists(mixed)):.4f}"]
         )

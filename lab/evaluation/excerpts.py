@@ -10,12 +10,12 @@ import numpy as np
 from lab.encode import songs
 from lab.options import music_folders
 from lab.report import table
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.recommend.thesis import mfs_lsa
-from musrec_desktop.sound.decode import read_samples, split_excerpts
-from musrec_desktop.sound.network import listen
-from musrec_desktop.sound.recipe import EXCERPT_SECONDS
-from musrec_desktop.sound.spectra import log_mel, mfs_frames
+from musrec_desktop.audio.config import EXCERPT_SECONDS
+from musrec_desktop.audio.decode import read_samples, split_excerpts
+from musrec_desktop.audio.network import run_network
+from musrec_desktop.audio.spectra import log_mel, mfs_frames
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.models.thesis import mfs_lsa
 
 # How many excerpts, and how many 3 s pieces each is long. None is the whole track.
 PLANS = [None, (1, 8), (2, 4), (4, 2), (4, 1), (6, 1), (8, 1), (12, 1), (16, 1)]
@@ -27,7 +27,7 @@ def vectors_by_plan(path: Path) -> list[tuple[np.ndarray, np.ndarray]]:
         count, length = plan or (1, len(pieces))
         starts = ((np.arange(count) + 0.5) * len(pieces) / count - length / 2).astype(int)
         chosen = [piece for start in starts for piece in pieces[start : start + length]]
-        found.append((mfs_frames(chosen).mean(axis=0), listen(log_mel(chosen))["sound"]))
+        found.append((mfs_frames(chosen).mean(axis=0), run_network(log_mel(chosen))["sound"]))
     return found
 
 

@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 from sklearn.cluster import MiniBatchKMeans
 from sklearn.mixture import GaussianMixture
 
-from musrec_desktop.recommend import thesis
-from musrec_desktop.recommend.linear import unit
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.models import thesis
 
 _COEFFICIENTS, _WORDS, _COMPONENTS = 20, 200, 3
 

@@ -13,10 +13,10 @@ from lab.evaluation.collection import Collection, similarity_of
 from lab.hetrec import Hetrec
 from lab.options import data_folder, work_folder
 from lab.report import table
-from musrec_desktop.recommend import thesis
-from musrec_desktop.recommend.names import METHODS
-from musrec_desktop.sound.decode import read_excerpts
-from musrec_desktop.sound.spectra import mfs_frames
+from musrec_desktop.audio.decode import read_excerpts
+from musrec_desktop.audio.spectra import mfs_frames
+from musrec_desktop.recommend.method_names import METHODS
+from musrec_desktop.recommend.models import thesis
 
 DOCS = Path(__file__).parents[2] / "docs"
 _DRAWS, _MOST_TAGS = 4, 30

@@ -15,8 +15,8 @@ from lab.network.factors import factorise
 from lab.network.heads import Fitted, fit_listener
 from lab.network.tag_heads import LEAST_AUC
 from lab.options import data_folder, music_folders, work_folder
+from musrec_desktop.audio.mel_filters import NETWORK_SCALE
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.sound.filters import NETWORK_SCALE
 
 
 @click.command()
@@ -42,7 +42,7 @@ def build(data: Path, music: tuple[Path, ...], work: Path, steps: int) -> None:
 
 
 def export(fitted: Fitted) -> None:
-    network = RESOURCES / "listener.onnx"
+    network = RESOURCES / "network.onnx"
     torch.onnx.export(
         fitted.listener,
         (torch.zeros(2, SNIPPET_FRAMES, NETWORK_SCALE.bands),),
@@ -52,15 +52,15 @@ def export(fitted: Fitted) -> None:
         dynamic_axes={"mel": {0: "snippets"}},
         dynamo=False,
     )
-    lore = fitted.lore
+    tag_priors = fitted.tag_priors
     np.savez_compressed(
-        RESOURCES / "lore.npz",
-        keys=lore.keys,
-        built_in=lore.built_in,
-        factors=lore.factors,
-        signs=lore.signs,
+        RESOURCES / "tag_priors.npz",
+        keys=tag_priors.keys,
+        built_in=tag_priors.built_in,
+        factors=tag_priors.factors,
+        indicators=tag_priors.indicators,
     )
-    (RESOURCES / "listener.version").write_text(
+    (RESOURCES / "network.version").write_text(
         hashlib.sha256(network.read_bytes()).hexdigest()[:8] + "\n"
     )
 

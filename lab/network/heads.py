@@ -11,13 +11,13 @@ from lab.corpus import Clip
 from lab.hetrec import Hetrec
 from lab.network.examples import SNIPPET_FRAMES, Example
 from lab.network.factors import Factorisation, ridge, with_bias
-from lab.network.lore import learn_lore
 from lab.network.student import Student
 from lab.network.tag_heads import LEAST_AUC, Head, fit_heads
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.recommend.evidence import Lore
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.sound.recipe import SOUND_SIZE
+from lab.network.tag_priors import learn_tag_priors
+from musrec_desktop.audio.config import SOUND_SIZE
+from musrec_desktop.recommend.features import TagPriors
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.tags.normalising import tag_name
 
 FACTOR_PENALTY = 1.5
 _WHITENING = 0.25
@@ -46,7 +46,7 @@ class Listener(nn.Module):
 @dataclass
 class Fitted:
     listener: Listener
-    lore: Lore
+    tag_priors: TagPriors
     heads: list[Head]  # every candidate, kept or not
     sound: np.ndarray  # of each training clip
 
@@ -72,21 +72,21 @@ def fit_listener(
     )
     kept = [head for head in heads if head.auc >= LEAST_AUC]
     names = {tag_name(head.name).key: tag_name(head.name).name for head in kept}
-    lore = learn_lore(
+    tag_priors = learn_tag_priors(
         hetrec, factorisation, names, np.array([head.held_out.mean() for head in kept])
     )
-    rows, wanted, weights = factor_targets(clips, hetrec, factorisation, lore)
+    rows, wanted, weights = factor_targets(clips, hetrec, factorisation, tag_priors)
     to_factors = ridge(with_bias(sound[rows]), wanted, weights, penalty=FACTOR_PENALTY)
     listener.to_sound = _linear(projection, -centre @ projection)
     listener.to_tags = _linear(
         np.column_stack([head.weights for head in kept]), [head.bias for head in kept]
     )
     listener.to_factors = _linear(to_factors[:-1], to_factors[-1])
-    return Fitted(listener, lore, heads, sound)
+    return Fitted(listener, tag_priors, heads, sound)
 
 
 def factor_targets(
-    clips: list[Clip], hetrec: Hetrec, factorisation: Factorisation, lore: Lore
+    clips: list[Clip], hetrec: Hetrec, factorisation: Factorisation, tag_priors: TagPriors
 ) -> tuple[list[int], np.ndarray, np.ndarray]:
     """Clips of HetRec's artists, their factors' directions, and how sure each is.
 
@@ -97,7 +97,7 @@ def factor_targets(
     listeners = np.array([hetrec.listeners[artist] for artist in artists])
     votes = np.array([sum(hetrec.votes.get(artist, {}).values()) for artist in artists])
     own = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
-    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, lore.keys))) @ lore.factors
+    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, tag_priors.keys))) @ tag_priors.factors
     share = (listeners / (listeners + 3))[:, None]
     return rows, share * own + (1 - share) * suggested, np.minimum(1, (listeners + votes / 3) / 12)
 

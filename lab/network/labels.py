@@ -7,7 +7,7 @@ import numpy as np
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.tags.normalising import tag_name
 
 LEAST_VOTES = 4  # an artist with fewer Last.fm tags says nothing by lacking one
 

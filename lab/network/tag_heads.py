@@ -12,7 +12,7 @@ from lab.hetrec import Hetrec
 from lab.network import teacher
 from lab.network.labels import CANDIDATES, Candidate, catalogue_labels, lastfm_labels
 from lab.network.student import TEACHER_TAGS
-from musrec_desktop.library.tag_cleaning import tag_name
+from musrec_desktop.tags.normalising import tag_name
 
 FOLDS = 5
 LEAST_AUC, LEAST_POSITIVES = 0.65, 8

@@ -15,7 +15,7 @@ import soxr
 import torch
 from torch.nn import functional
 
-from musrec_desktop.sound.recipe import SAMPLE_RATE
+from musrec_desktop.audio.config import SAMPLE_RATE
 
 RATE = 16_000
 FRAMES_PER_SECOND = RATE / 256

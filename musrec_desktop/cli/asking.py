@@ -12,7 +12,7 @@ from musrec_desktop.text import clock
 
 if TYPE_CHECKING:
     from musrec_desktop.library.database import Library
-    from musrec_desktop.library.known_tags import Tag
+    from musrec_desktop.tags.merging import Tag
 
 
 @click.command("list", context_settings={"ignore_unknown_options": True})
@@ -25,7 +25,7 @@ def list_tracks(library: "Library", query: tuple[str, ...], as_json: bool) -> No
     Words match titles, artists, albums and tags. Narrow one with artist:, album:, title:, tag: or
     year:1990-1999, and put - before it to exclude.
     """
-    from musrec_desktop.service.lookup import matching_tracks
+    from musrec_desktop.service.answers import matching_tracks
 
     for word in query:
         if word.startswith("--"):
@@ -62,12 +62,12 @@ def tags(
 ) -> None:
     """Show each file's known and inferred tags, strongest first."""
     from musrec_desktop.library.tracks import track_at
-    from musrec_desktop.service.lookup import advisor_for
+    from musrec_desktop.service.answers import recommender_for
 
     tracks = [track_at(library, file) for file in files]
-    advisor = advisor_for(library, method)
+    recommender = recommender_for(library, method)
     for track in tracks:
-        found = advisor.tags(track, count)
+        found = recommender.tags(track, count)
         if as_json:
             print_json([{"path": os.fsdecode(track.path), "tags": list(map(_tag_entry, found))}])
         elif found:

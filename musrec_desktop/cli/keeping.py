@@ -8,7 +8,7 @@ import click
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.errors import UserError
-from musrec_desktop.recommend.names import DEFAULT_METHOD
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.text import counted
 
 if TYPE_CHECKING:
@@ -101,8 +101,8 @@ def import_playlist(library: "Library", m3u: Path) -> None:
 @options.with_library
 def export_playlist(library: "Library", name: str, m3u: Path) -> None:
     """Write a playlist as an M3U8 file."""
-    from musrec_desktop.library.m3u import write_m3u
-    from musrec_desktop.service.lookup import playlist_tracks
+    from musrec_desktop.metadata.m3u import write_m3u
+    from musrec_desktop.service.answers import playlist_tracks
 
     write_m3u(m3u, playlist_tracks(library, name))
 

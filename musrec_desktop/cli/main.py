@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from musrec_desktop.cli import asking, discovering, keeping, online, testing
+from musrec_desktop.cli import asking, blind_test, keeping, online, recommend
 from musrec_desktop.errors import UserError, describe
 
 _INTERRUPTED = 130
@@ -41,8 +41,8 @@ class _CommandOrPaths(click.Group):
         open_window,
         *keeping.COMMANDS,
         *asking.COMMANDS,
-        *discovering.COMMANDS,
-        *testing.COMMANDS,
+        *recommend.COMMANDS,
+        *blind_test.COMMANDS,
         *online.COMMANDS,
     ],
     invoke_without_command=True,

@@ -10,7 +10,7 @@ from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.errors import UserError
 from musrec_desktop.online import services
-from musrec_desktop.recommend.names import DEFAULT_METHOD
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.text import counted
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import click
 from musrec_desktop.cli.output import note
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.files import remove_abandoned_drafts
-from musrec_desktop.recommend.names import DEFAULT_METHOD, METHODS
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
     from musrec_desktop.library.database import Library

@@ -11,7 +11,7 @@ import click
 
 if TYPE_CHECKING:
     from musrec_desktop.jobs.progress import Job
-    from musrec_desktop.library.tracks import Track
+    from musrec_desktop.library.fields import Track
 
 _NARROWEST = 10
 

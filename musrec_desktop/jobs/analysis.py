@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Sequence
 
-from musrec_desktop.jobs import hearing
-from musrec_desktop.jobs.progress import Job, Meter, Progress
+from musrec_desktop.audio.config import ANALYSER_VERSIONS
+from musrec_desktop.audio.mel_filters import cache_filters, filters_are_cached
+from musrec_desktop.jobs import analysis_worker
+from musrec_desktop.jobs.missing_tracks import hand_over_histories
+from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.jobs.scan import Scan
-from musrec_desktop.jobs.successors import hand_over_histories
 from musrec_desktop.jobs.workers import (
     SECONDS_A_FILE,
     WorkerKilledError,
@@ -15,14 +17,12 @@ from musrec_desktop.jobs.workers import (
 )
 from musrec_desktop.library import analyses
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.missing import has_missing_tracks
 from musrec_desktop.library.revisions import latest_revision
-from musrec_desktop.library.succession import has_missing_tracks
-from musrec_desktop.library.tracks import Track, tracks_by_id
-from musrec_desktop.sound.filters import cache_filters, filters_are_cached
-from musrec_desktop.sound.recipe import ANALYSER_VERSIONS
+from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.text import shown_path
 
-LISTENING = "Listening"
 _MATCHED_AT = "missing tracks matched at"  # a setting: the library's revision then
 
 _log = logging.getLogger("musrec")
@@ -32,7 +32,7 @@ def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
     yield from Scan(library, pool)
     _match_missing_tracks(library, pool)
     if track_ids := analyses.ids_to_analyse(library, ANALYSER_VERSIONS):
-        yield Progress(LISTENING, 0, len(track_ids))  # the first result takes a second
+        yield Progress(Activity.ANALYSING, 0, len(track_ids))  # the first result takes a second
         yield from analyse_tracks(library, pool, track_ids)
         _match_missing_tracks(library, pool)
         analyses.drop_superseded(library, ANALYSER_VERSIONS)
@@ -41,7 +41,7 @@ def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
 def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int]) -> Job:
     """Each result is committed as it comes, so stopping at any moment loses nothing."""
     if track_ids and not filters_are_cached():
-        yield Progress("Getting ready", 0)
+        yield Progress(Activity.PREPARING, 0)
         pool.submit(cache_filters, retire=True).result()
     tracks = (
         track
@@ -49,33 +49,33 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
         if analyses.needs_analysis(library, track_id, ANALYSER_VERSIONS)
         for track in tracks_by_id(library, [track_id])
     )
-    meter = Meter(LISTENING, len(track_ids))
-    for track, outcome in pool.each(hearing.hear, tracks, seconds=SECONDS_A_FILE):
+    meter = ProgressMeter(Activity.ANALYSING, len(track_ids))
+    for track, outcome in pool.each(analysis_worker.analyse_track, tracks, seconds=SECONDS_A_FILE):
         try:
-            heard = outcome.result()
+            result = outcome.result()
         except WorkerLostError as error:
-            heard = hearing.Heard(
+            result = analysis_worker.AnalysisResult(
                 {}, problem=str(error), passing=isinstance(error, WorkerKilledError)
             )
-        _store(library, track, heard)
+        _store(library, track, result)
         yield meter.step()
 
 
-def _store(library: Library, track: Track, heard: hearing.Heard) -> None:
-    if heard.traceback:
-        _log.error("Analysing %s failed\n%s", shown_path(track.path), heard.traceback)
-    if heard.passing:
-        analyses.store_passing_problem(library, track.id, heard.problem)
+def _store(library: Library, track: Track, result: analysis_worker.AnalysisResult) -> None:
+    if result.traceback:
+        _log.error("Analysing %s failed\n%s", shown_path(track.path), result.traceback)
+    if result.passing:
+        analyses.store_passing_problem(library, track.id, result.problem)
         return
     analyses.store_analysis(
         library,
         track.id,
         ANALYSER_VERSIONS,
-        results=heard.results,
-        digest=heard.digest,
-        duration=heard.duration,
-        problem=heard.problem,
-        complete=heard.complete,
+        results=result.results,
+        digest=result.digest,
+        duration=result.duration,
+        problem=result.problem,
+        complete=result.complete,
     )
 
 

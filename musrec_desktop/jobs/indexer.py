@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 
-from musrec_desktop.jobs.analysis import LISTENING, analyse_tracks, scan_and_analyse
-from musrec_desktop.jobs.progress import Progress
+from musrec_desktop.jobs.analysis import analyse_tracks, scan_and_analyse
+from musrec_desktop.jobs.progress import Activity, Progress
 from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 
@@ -41,7 +41,7 @@ class Indexer:
             self._scan_wanted = True
             self._wake.notify()
 
-    def hurry(self, track_id: int) -> None:
+    def prioritise(self, track_id: int) -> None:
         """Listen to this track next, even while paused."""
         with self._wake:
             self._urgent.append(track_id)
@@ -79,7 +79,7 @@ class Indexer:
         with WorkerPool(self._library.setting("cores", default_cores())) as self._pool:
             for progress in scan_and_analyse(self._library, self._pool):
                 self._between_steps(progress)
-                if self._scan_wanted and progress.activity == LISTENING:
+                if self._scan_wanted and progress.activity is Activity.ANALYSING:
                     return
 
     def _between_steps(self, progress: Progress) -> None:

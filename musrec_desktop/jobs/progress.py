@@ -2,12 +2,24 @@
 
 from collections import deque
 from collections.abc import Iterator
+from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
 
+class Activity(StrEnum):
+    """Each value is what the user reads."""
+
+    SEARCHING = "Looking for music"
+    COMPARING = "Looking for changes"
+    READING = "Reading tracks"
+    PREPARING = "Getting ready"
+    ANALYSING = "Analysing"
+    FETCHING_TAGS = "Fetching tags"
+
+
 class Progress(NamedTuple):
-    activity: str
+    activity: Activity
     done: int
     total: int | None = None
     seconds_left: float | None = None
@@ -16,10 +28,10 @@ class Progress(NamedTuple):
 Job = Iterator[Progress]
 
 
-class Meter:
+class ProgressMeter:
     """Counts steps, and estimates the time left from the pace of the latest."""
 
-    def __init__(self, activity: str, total: int) -> None:
+    def __init__(self, activity: Activity, total: int) -> None:
         self._activity, self._total, self._done = activity, total, 0
         self._last = monotonic()
         self._durations: deque[float] = deque(maxlen=200)

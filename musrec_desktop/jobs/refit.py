@@ -2,48 +2,50 @@
 
 import sqlite3
 
-from musrec_desktop.jobs.gather import built_in_vocabulary, gather
-from musrec_desktop.library.catalogue import Catalogue
+from musrec_desktop.audio.config import ANALYSIS_VERSION
+from musrec_desktop.jobs.features import built_in_vocabulary, load_features
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.derived import Stored, arrays_revision, read_arrays, store_arrays
 from musrec_desktop.library.revisions import changes_since, latest_revision
-from musrec_desktop.library.stored_arrays import Stored, arrays_revision, read_arrays, store_arrays
-from musrec_desktop.library.stored_catalogue import store_catalogue
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.storage import store_catalogue
 from musrec_desktop.library.tracks import all_tracks, tracks_by_id
-from musrec_desktop.recommend.best import place
-from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.recommend.methods import fit_space
-from musrec_desktop.recommend.packing import pack, unpack
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.models.best import place
+from musrec_desktop.recommend.models.methods import fit_embedding
 from musrec_desktop.recommend.patching import patched
-from musrec_desktop.sound.recipe import ANALYSIS_VERSION
+from musrec_desktop.recommend.serialising import pack, unpack
 
 # Raise the last number when fitting or its stored form changes.
-_FIT_VERSION = f"{ANALYSIS_VERSION}.5"
+_MODEL_VERSION = f"{ANALYSIS_VERSION}.5"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 
-def current_fit(library: Library, method: str) -> Fit:
+def current_model(library: Library, method: str) -> Model:
     """A fit that reflects the whole library. It refits, here and now, if it must."""
-    fit = None if needs_refit(library, method) else stored_fit(library, method)
-    return caught_up(library, fit) if fit else refit(library, method, must_store=False)
+    model = None if needs_refit(library, method) else stored_model(library, method)
+    return caught_up(library, model) if model else refit(library, method, must_store=False)
 
 
-def stored_fit(library: Library, method: str) -> Fit | None:
-    stored = read_arrays(library, method, _FIT_VERSION)
+def stored_model(library: Library, method: str) -> Model | None:
+    stored = read_arrays(library, method, _MODEL_VERSION)
     return unpack(*stored) if stored else None
 
 
 def stored_revision(library: Library, method: str) -> int | None:
-    return arrays_revision(library, method, _FIT_VERSION)
+    return arrays_revision(library, method, _MODEL_VERSION)
 
 
-def caught_up(library: Library, fit: Fit) -> Fit:
+def caught_up(library: Library, model: Model) -> Model:
     """With the tracks that changed since placed by what the fit has learned, if it can do that."""
-    revision, changed, _ = changes_since(library, fit.revision)
-    if not fit.learned or not 0 < len(changed) <= _MOST_PATCHED:
-        return fit
-    vocabulary = dict(fit.vocabulary)
-    evidence, traits = gather(library, tracks_by_id(library, changed), vocabulary)
-    return patched(fit, changed, Fit.of(revision, vocabulary, traits, place(evidence, fit.learned)))
+    revision, changed, _ = changes_since(library, model.revision)
+    if not model.learned or not 0 < len(changed) <= _MOST_PATCHED:
+        return model
+    vocabulary = dict(model.vocabulary)
+    features, traits = load_features(library, tracks_by_id(library, changed), vocabulary)
+    return patched(
+        model, changed, Model.of(revision, vocabulary, traits, place(features, model.learned))
+    )
 
 
 def needs_refit(library: Library, method: str) -> bool:
@@ -61,19 +63,19 @@ def refit_if_needed(library: Library, method: str) -> None:
         refit(library, method)
 
 
-def refit(library: Library, method: str, *, must_store: bool = True) -> Fit:
+def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
     """The catalogue is stored too, since it falls behind at the same pace."""
     vocabulary = built_in_vocabulary()
     with library.db.atomic():  # one snapshot, while a scan may be writing
         revision, tracks = latest_revision(library), all_tracks(library)
-        evidence, traits = gather(library, tracks, vocabulary)
+        features, traits = load_features(library, tracks, vocabulary)
     catalogue = Catalogue.of(tracks)
     del tracks  # fitting needs the room
-    fit = Fit.of(revision, vocabulary, traits, fit_space(method, evidence))
+    model = Model.of(revision, vocabulary, traits, fit_embedding(method, features))
     try:
         store_catalogue(library, revision, catalogue)
-        store_arrays(library, method, _FIT_VERSION, Stored(revision, pack(fit)))
+        store_arrays(library, method, _MODEL_VERSION, Stored(revision, pack(model)))
     except sqlite3.OperationalError:
         if must_store:  # otherwise a read-only library or a full disk still gets its answer
             raise
-    return fit
+    return model

@@ -2,24 +2,30 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import wait
+from contextlib import ExitStack
 from itertools import islice
 from time import sleep, time_ns
 
-from musrec_desktop.jobs.describing import Described, Request, describe
-from musrec_desktop.jobs.progress import Job, Progress
+from musrec_desktop.jobs.metadata_worker import ReadResult, Request, read_metadata_of
+from musrec_desktop.jobs.progress import Activity, Job, Progress
 from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
-from musrec_desktop.library import inventory
 from musrec_desktop.library.analyses import discard_analyses_of_file
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.differences import Differences, absences, find_differences, start_walk
-from musrec_desktop.library.inventory import StoredFile
-from musrec_desktop.library.moves import UnmatchedFiles, is_new_version
+from musrec_desktop.library.missing import hand_back
 from musrec_desktop.library.roots import follow_moved_roots
-from musrec_desktop.library.succession import hand_back
-from musrec_desktop.library.walk import FoundFile, is_unchanged
+from musrec_desktop.library.scan import inventory
+from musrec_desktop.library.scan.differences import (
+    Differences,
+    absences,
+    find_differences,
+    start_walk,
+)
+from musrec_desktop.library.scan.inventory import StoredFile
+from musrec_desktop.library.scan.matching import UnmatchedFiles, is_new_version
+from musrec_desktop.library.scan.walk import FoundFile, is_unchanged
+from musrec_desktop.tags.sources import keeping_imported_tags
 from musrec_desktop.text import shown_path
 
-READING = "Reading tracks"
 SETTLING_SECONDS = 1.0
 _FIRST_BATCH, _LARGEST_BATCH = 8, 128
 _REPORT_SECONDS = 0.2
@@ -31,7 +37,7 @@ class Scan:
     def __init__(self, library: Library, pool: WorkerPool) -> None:
         self._library, self._pool = library, pool
         self._left_for_later: set[tuple[int, bytes]] = set()  # growing or unreadable
-        self._overwritten: list[Described] = []
+        self._overwritten: list[ReadResult] = []
         self._unreadable: dict[bytes, str] = {}
 
     def __iter__(self) -> Job:
@@ -47,53 +53,59 @@ class Scan:
             else Request(file, with_digest)
             for file in self._settled(found.files)
         )
-        for batch in self._describe(requests):
+        for batch in self._read(requests):
             with self._library.writing():
-                for described in batch:
-                    self._record(described, found.unchanged.get(described.file.place), unmatched)
+                for read in batch:
+                    self._record(read, found.unchanged.get(read.file.place), unmatched)
             done += len(batch)
-            yield Progress(READING, done, total)
+            yield Progress(Activity.READING, done, total)
         with self._library.writing():
-            for described in self._overwritten:
-                self._record_overwritten(described, unmatched)
+            for read in self._overwritten:
+                self._record_overwritten(read, unmatched)
             self._record_absences(found, unmatched)
             hand_back(self._library)
 
     def _record(
-        self, described: Described, unchanged: StoredFile | None, unmatched: UnmatchedFiles
+        self, read: ReadResult, unchanged: StoredFile | None, unmatched: UnmatchedFiles
     ) -> None:
-        file, metadata, digest, problem = described
+        file, metadata, digest, problem = read
         if problem:
             self._unreadable[file.path] = problem
             self._left_for_later.add(file.place)
             inventory.add_file(self._library, file, metadata, needs_reading=True)  # if it is new
         elif unchanged:
-            inventory.update_file(self._library, unchanged.id, file, metadata)
+            self._store(unchanged, read)
         elif known := unmatched.claim(file, digest, metadata.duration):
-            self._update(known, described)
+            self._update(known, read)
             if not known.complete and file.size != known.size:
                 discard_analyses_of_file(self._library, known.id)
         elif unmatched.last_at(file):
-            self._overwritten.append(described)  # the audio that was here may turn up elsewhere
+            self._overwritten.append(read)  # the audio that was here may turn up elsewhere
         else:
             inventory.add_file(self._library, file, metadata)
 
-    def _record_overwritten(self, described: Described, unmatched: UnmatchedFiles) -> None:
-        if known := unmatched.last_at(described.file):
+    def _record_overwritten(self, read: ReadResult, unmatched: UnmatchedFiles) -> None:
+        if known := unmatched.last_at(read.file):
             del unmatched.unclaimed[known.id]
             before = inventory.stored_metadata(self._library, known.id)
-            if before and is_new_version(known, before, described.metadata):
-                self._update(known, described)
+            if before and is_new_version(known, before, read.metadata):
+                self._update(known, read)
                 discard_analyses_of_file(self._library, known.id)
                 return
             inventory.set_presence(self._library, [known.id], "deleted")
-        inventory.add_file(self._library, described.file, described.metadata)
+        inventory.add_file(self._library, read.file, read.metadata)
 
-    def _update(self, known: StoredFile, described: Described) -> None:
+    def _update(self, known: StoredFile, read: ReadResult) -> None:
         if known.encoding:
-            ((again,),) = self._describe([Request(described.file, encoding=known.encoding)])
-            described = described if again.problem else again
-        inventory.update_file(self._library, known.id, described.file, described.metadata)
+            ((again,),) = self._read([Request(read.file, encoding=known.encoding)])
+            read = read if again.problem else again
+        self._store(known, read)
+
+    def _store(self, known: StoredFile, read: ReadResult) -> None:
+        with ExitStack() as stack:
+            for track_id in inventory.track_ids_of(self._library, known.id):
+                stack.enter_context(keeping_imported_tags(self._library, track_id, track_id))
+            inventory.update_file(self._library, known.id, read.file, read.metadata)
 
     def _record_absences(self, found: Differences, unmatched: UnmatchedFiles) -> None:
         absent = (
@@ -130,20 +142,22 @@ class Scan:
             return Differences(walk, {}, [], [], walk)
         outcome = self._pool.submit(find_differences, self._library)
         while True:
-            yield Progress("Looking for changes", 0)
+            yield Progress(Activity.COMPARING, 0)
             if outcome.cancelled() or wait([outcome], _REPORT_SECONDS).done:
                 return outcome.result()
 
-    def _describe(self, requests: Iterable[Request]) -> Iterator[list[Described]]:
-        for batch, outcome in self._pool.each(describe, _batches(requests), seconds=SECONDS_A_FILE):
+    def _read(self, requests: Iterable[Request]) -> Iterator[list[ReadResult]]:
+        for batch, outcome in self._pool.each(
+            read_metadata_of, _batches(requests), seconds=SECONDS_A_FILE
+        ):
             try:
                 yield outcome.result()
             except WorkerLostError as error:
                 if len(batch) == 1:
-                    yield [Described.failed(batch[0].file, str(error))]
+                    yield [ReadResult.failed(batch[0].file, str(error))]
                 else:
                     for request in batch:
-                        yield from self._describe([request])
+                        yield from self._read([request])
 
 
 def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:

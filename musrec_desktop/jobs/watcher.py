@@ -11,7 +11,7 @@ from pathlib import Path
 from time import monotonic, sleep
 
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
-from musrec_desktop.library.formats import AUDIO_SUFFIXES
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 

@@ -1,1 +1,1 @@
-"""The music files and the SQLite library that describes them."""
+"""The SQLite library: its schema, tracks, history and playlists."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.moves import HEAD_DIGEST_BYTES
+from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 
 Versions = Mapping[str, str]  # by analyser
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import (
     DRAFT_PREFIX,
+    atomic_write,
     remove_abandoned_drafts,
     remove_if_abandoned,
-    replacing,
 )
 from musrec_desktop.library.database import (
     Library,
@@ -92,7 +92,7 @@ def restore(path: Path) -> Restored:
         raise UserError(f"{lack}; move the library away to start afresh")
     target = Path(os.path.realpath(path))  # SQLite keeps its side files beside a link's target
     aside = target.with_name(f"{target.name}.set-aside-{_now()}")
-    with replacing(target) as draft:
+    with atomic_write(target) as draft:
         shutil.copyfile(backup, draft)
         for suffix in ("-wal", "-shm", "-journal", ""):
             if (part := Path(f"{target}{suffix}")).exists():

@@ -13,7 +13,7 @@ import platformdirs
 from sqlite_utils import Database
 
 from musrec_desktop.errors import DamagedLibraryError, UserError, is_damage
-from musrec_desktop.files import replacing
+from musrec_desktop.files import atomic_write
 from musrec_desktop.library.schema import APPLICATION_ID, migrations
 
 _BUSY_SECONDS = 60
@@ -139,7 +139,7 @@ class Library:
     def back_up(self, target: Path) -> None:
         """The copy is checked before it takes its name, so a bad one displaces nothing."""
         target.parent.mkdir(exist_ok=True)
-        with replacing(target) as draft:
+        with atomic_write(target) as draft:
             with closing(sqlite3.connect(draft)) as copy:
                 self.db.conn.backup(copy)
             if not is_intact(draft):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.kinds import song_name
-from musrec_desktop.library.tracks import Opinion, tracks_by_id
+from musrec_desktop.library.fields import Opinion
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.metadata.names import song_name
 
 
 class Listen(NamedTuple):
@@ -52,7 +53,9 @@ def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, 
     return {track.id: track.opinion for track in tracks}
 
 
-def feelings(library: Library, track_ids: Sequence[int]) -> list[tuple[int, int, int, float]]:
+def listening_stats(
+    library: Library, track_ids: Sequence[int]
+) -> list[tuple[int, int, int, float]]:
     """Id, skips, time of the last play, and rating, of those that were heard or rated."""
     return library.rows(
         "SELECT id, count(played) - total(played), last_played, coalesce(own_rating, rating) AS r "
@@ -79,3 +82,18 @@ def outside_taste(library: Library) -> list[tuple[str, int, bool]]:
     return library.rows(
         "SELECT subject, sum(plays), max(loved) FROM outside_taste GROUP BY subject"
     ).fetchall()
+
+
+class Rating(NamedTuple):
+    method: str
+    rating: int
+    knew: bool
+
+
+def add_ratings(library: Library, ratings: Iterable[Rating]) -> None:
+    with library.writing() as db:
+        db.conn.executemany("INSERT INTO blind_ratings VALUES (?, ?, ?)", ratings)
+
+
+def all_ratings(library: Library) -> list[Rating]:
+    return [Rating(*row) for row in library.rows("SELECT * FROM blind_ratings")]

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.subjects import is_somebody, main_artist
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.names import is_somebody
 
 SIGNED_IN = "lastfm user"  # a setting: the user's name, while they want to scrobble
 _SHORTEST_SCROBBLE_SECONDS = 30

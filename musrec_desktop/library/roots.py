@@ -6,8 +6,8 @@ from pathlib import Path
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.formats import AUDIO_SUFFIXES
-from musrec_desktop.library.walk import Root
+from musrec_desktop.library.scan.walk import Root
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 from musrec_desktop.text import shown_path
 
 

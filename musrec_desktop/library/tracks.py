@@ -5,82 +5,20 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
 from itertools import repeat
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
+from musrec_desktop.metadata.names import first_credit
 from musrec_desktop.text import shown_path
-
-Status = Literal["ready", "pending", "failed", "offline"]
-
-
-class Opinion(IntEnum):
-    BANNED = -1
-    NONE = 0
-    LOVED = 1
-
-
-class Track(NamedTuple):
-    id: int
-    path: bytes
-    status: Status
-    problem: str
-    title: str
-    artist_lines: str
-    album: str
-    album_artist: str
-    genre_lines: str
-    disc: int
-    number: int
-    year: int
-    duration: float
-    track_gain: float | None
-    album_gain: float | None
-    opinion: int
-    plays: int
-    start: float  # seconds into the file
-    end: float | None  # None for the end of the file
-
-    @property
-    def artist(self) -> str:
-        return self.artist_lines.replace("\n", ", ")
-
-    @property
-    def first_artist(self) -> str:
-        """As the file spells it, guests included, which is how Last.fm knows a track."""
-        return self.artist_lines.partition("\n")[0]
-
-    @property
-    def genre(self) -> str:
-        return self.genre_lines.replace("\n", ", ")
-
-    @property
-    def headline(self) -> str:
-        return f"{self.artist} - {self.title}" if self.artist_lines else self.title
-
-    @property
-    def uri(self) -> str:
-        return Path(os.fsdecode(self.path)).as_uri()
-
-    @property
-    def available(self) -> bool:
-        return self.status in ("ready", "pending")
-
 
 _SHARED = {"status", "artist_lines", "album", "album_artist", "genre_lines"}
 _SELECT_ANY = f"""
-SELECT tracks.id, CAST(roots.path || files.path AS BLOB),
-    CASE
-        WHEN presence != 'present' THEN 'offline'
-        WHEN problem IS NULL THEN 'pending'
-        WHEN problem != '' THEN 'failed'
-        ELSE 'ready'
-    END AS status,
-    coalesce(problem, ''), {", ".join(f'tracks."{field}"' for field in Track._fields[4:])}
+SELECT {", ".join(f'{field.sql} AS "{name}"' for name, field in FIELDS.items())}
 FROM tracks
 JOIN files ON files.id = file_id
 JOIN roots ON roots.id = root_id
@@ -156,3 +94,7 @@ def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) ->
         )
         tracks += map(tuple.__new__, repeat(Track), zip(*columns, strict=True))
     return tracks
+
+
+def main_artist(track: Track) -> str:
+    return first_credit(track.artist_lines)

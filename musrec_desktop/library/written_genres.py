@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
 
 
 class State(IntEnum):

@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.files import replacing
+from musrec_desktop.files import atomic_write
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,6 @@ def load_credentials() -> Credentials:
 
 def save_credentials(credentials: Credentials) -> None:
     credentials_path().parent.mkdir(parents=True, exist_ok=True)
-    with replacing(credentials_path()) as draft:
+    with atomic_write(credentials_path()) as draft:
         draft.touch(mode=0o600)
         draft.write_text(json.dumps(asdict(credentials)), encoding="utf-8")

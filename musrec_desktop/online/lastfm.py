@@ -38,7 +38,7 @@ class LastFm:
             credentials.api_key,
             credentials.api_secret,
             credentials.session_key,
-            proxy={f"https://{netloc}": _Through(self._host)},
+            proxy={f"https://{netloc}": _HostTransport(self._host)},
         )
         self._network.ws_server = netloc, "/2.0/"
         self._sign_in = pylast.SessionKeyGenerator(self._network)
@@ -47,11 +47,11 @@ class LastFm:
         """Weights by tag for a "song", "album" or "artist". Empty if it has none or is unknown."""
         network = pylast.LastFMNetwork(self._credentials.api_key, proxy=self._network.proxy)
         network.ws_server = self._network.ws_server  # unsigned, so that autocorrect can be added
-        subject: pylast.Artist | pylast.Album | pylast.Track = network.get_artist(artist)
+        target: pylast.Artist | pylast.Album | pylast.Track = network.get_artist(artist)
         if scope != "artist":
-            subject = (network.get_album if scope == "album" else network.get_track)(artist, title)
+            target = (network.get_album if scope == "album" else network.get_track)(artist, title)
         with self._asking():
-            return {str(top.item): float(top.weight) for top in subject.get_top_tags()}
+            return {str(top.item): float(top.weight) for top in target.get_top_tags()}
         return {}
 
     def check_key(self) -> None:
@@ -128,7 +128,7 @@ class LastFm:
         self._host.succeeded()
 
 
-class _Through(httpx2.BaseTransport):
+class _HostTransport(httpx2.BaseTransport):
     """pylast opens a connection for each request, and its rate limit leaks; this does neither."""
 
     def __init__(self, through: Host) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from musrec_desktop.arrays import Floats
-from musrec_desktop.recommend.linear import has_any, unit
+from musrec_desktop.recommend.linear_algebra import has_any, unit
 
 _LEAST_PAIRS = 200
 _PENALTY = 0.1

@@ -10,7 +10,7 @@ import scipy
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.recommend.linear import row_entries, stacked
+from musrec_desktop.recommend.linear_algebra import row_entries, stacked
 
 Part = TypeVar("Part")  # an array, dense or sparse
 

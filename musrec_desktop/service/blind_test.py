@@ -6,13 +6,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs.refit import current_fit
-from musrec_desktop.library.blind_ratings import Rating, all_ratings
+from musrec_desktop.jobs.refit import current_model
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.tracks import Track, tracks_by_id
-from musrec_desktop.recommend.names import METHODS
-from musrec_desktop.service.advisor import Advisor
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.history import Rating, all_ratings
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.recommend.method_names import METHODS
+from musrec_desktop.service.recommender import Recommender, RecommendOptions
 
 SAMPLE_SECONDS, TRACKS_RATED, BEST_RATING = 30, 5, 5
 _SEEDS_TRIED = 20
@@ -47,10 +47,12 @@ def new_round(library: Library) -> Round:
     """Slow, since the method may need fitting. It is one of those that were rated least."""
     rated = Counter(rating.method for rating in all_ratings(library))
     method = min(METHODS, key=lambda name: rated[name] // (2 * TRACKS_RATED) + random.random())
-    fit = current_fit(library, method)
-    ids = fit.ids[fit.trait("playable") & fit.trait("heard")].tolist()
+    model = current_model(library, method)
+    ids = model.ids[model.trait("playable") & model.trait("analysed")].tolist()
     for seed in tracks_by_id(library, random.sample(ids, min(len(ids), _SEEDS_TRIED))):
-        found = Advisor(library, fit).similar([seed.id], Wishes(length=TRACKS_RATED))
+        found = Recommender(library, model).similar(
+            [seed.id], RecommendOptions(length=TRACKS_RATED)
+        )
         if len(found) == TRACKS_RATED:
             return Round(
                 method, seed, random.sample([entry.track for entry in found], TRACKS_RATED)

@@ -7,58 +7,58 @@ from datetime import datetime
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.library.catalogue import Catalogue
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import recent_listens
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.library.tracks import Opinion
-from musrec_desktop.recommend.summaries import nearest_groups
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.recommend.playlists.similar import nearest_groups
 from musrec_desktop.service import groups
-from musrec_desktop.service.places import Card, Listing, Place
+from musrec_desktop.service.places import Card, Listing, Route
 from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import counted, fold
 
 _HISTORY_SHOWN = 2000
 _RELATED_SHOWN = 6
 _TAGS_SHOWN = 8
-_TEACHERS_SHOWN = 20
+_EXAMPLES_SHOWN = 20
 
 
-def tracks(snapshot: Snapshot, _: Place) -> Listing:
+def tracks(snapshot: Snapshot, _: Route) -> Listing:
     catalogue = snapshot.catalogue
     empty = "No music here yet\nAdd a folder from the File menu, or drop one on this window."
     return Listing("Tracks", catalogue.ids[catalogue.order()], empty=empty)
 
 
-def albums(snapshot: Snapshot, _: Place) -> Listing:
+def albums(snapshot: Snapshot, _: Route) -> Listing:
     cards = snapshot.catalogue.derived(_album_cards)
     empty = "No albums\nAlbums are made from the album names in your files, or from their folders."
     return Listing("Albums", cards=cards, subtitle=counted(len(cards), "album"), empty=empty)
 
 
-def artists(snapshot: Snapshot, _: Place) -> Listing:
+def artists(snapshot: Snapshot, _: Route) -> Listing:
     cards = list(map(_artist_card, groups.artists(snapshot.catalogue)))
     empty = "No artists\nNone of your files names its artist."
     return Listing("Artists", cards=cards, subtitle=counted(len(cards), "artist"), empty=empty)
 
 
-def album(snapshot: Snapshot, place: Place) -> Listing:
+def album(snapshot: Snapshot, route: Route) -> Listing:
     every = groups.albums(snapshot.catalogue)
-    found = next((group for group in every if place.ids[0] in group.ids), None)
+    found = next((group for group in every if route.ids[0] in group.ids), None)
     return _group_listing(snapshot, found, every, _album_card)
 
 
-def artist(snapshot: Snapshot, place: Place) -> Listing:
-    every, name = groups.artists(snapshot.catalogue), fold(place.name)
+def artist(snapshot: Snapshot, route: Route) -> Listing:
+    every, name = groups.artists(snapshot.catalogue), fold(route.name)
     found = next((group for group in every if fold(group.name) == name), None)
     return _group_listing(snapshot, found, every, _artist_card)
 
 
-def tags(snapshot: Snapshot, _: Place) -> Listing:
-    fit = snapshot.fit
-    counts = zip(fit.vocabulary.values(), fit.tag_counts.tolist(), strict=True) if fit else ()
+def tags(snapshot: Snapshot, _: Route) -> Listing:
+    model = snapshot.model
+    counts = zip(model.vocabulary.values(), model.tag_counts.tolist(), strict=True) if model else ()
     cards = [
-        Card(Place("tag", name), name, counted(count, "track"), [])
+        Card(Route("tag", name), name, counted(count, "track"), [])
         for name, count in sorted(counts, key=lambda entry: -entry[1])
         if count
     ]
@@ -66,18 +66,18 @@ def tags(snapshot: Snapshot, _: Place) -> Listing:
     return Listing("Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty)
 
 
-def tag(snapshot: Snapshot, place: Place) -> Listing:
-    catalogue, fit, key = snapshot.catalogue, snapshot.fit, tag_name(place.name).key
-    if not fit or key not in fit.vocabulary:
-        return Listing(place.name, empty="No track has this tag")
-    columns = [fit.keys.index(key)]
-    known = by_catalogue_row(catalogue, fit, fit.known_strength(columns))
-    inferred = by_catalogue_row(catalogue, fit, fit.likely_strength(columns))
+def tag(snapshot: Snapshot, route: Route) -> Listing:
+    catalogue, model, key = snapshot.catalogue, snapshot.model, tag_name(route.name).key
+    if not model or key not in model.vocabulary:
+        return Listing(route.name, empty="No track has this tag")
+    columns = [model.keys.index(key)]
+    known = by_catalogue_row(catalogue, model, model.known_strength(columns))
+    inferred = by_catalogue_row(catalogue, model, model.likely_strength(columns))
     strengths = np.where(known > 0, known, inferred)
     rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
     rows = rows[strengths[rows] > 0]
     return Listing(
-        place.name,
+        route.name,
         catalogue.ids[rows],
         empty="No track has this tag",
         note_title="Tag",
@@ -85,11 +85,15 @@ def tag(snapshot: Snapshot, place: Place) -> Listing:
     )
 
 
-def teachers(snapshot: Snapshot, place: Place) -> Listing:
-    advisor, track = snapshot.advisor(), snapshot.catalogue.get(place.ids[0])
-    ids = advisor.teachers(track, place.name, _TEACHERS_SHOWN) if advisor and track else []
+def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
+    recommender, track = snapshot.recommender(), snapshot.catalogue.get(route.ids[0])
+    ids = (
+        recommender.tag_examples(track, route.name, _EXAMPLES_SHOWN)
+        if recommender and track
+        else []
+    )
     return Listing(
-        f"Why “{place.name}”?",
+        f"Why “{route.name}”?",
         id_array(ids),
         subtitle="The most similar tracks that are known to have it",
         empty=(
@@ -99,29 +103,29 @@ def teachers(snapshot: Snapshot, place: Place) -> Listing:
     )
 
 
-def chosen(snapshot: Snapshot, place: Place) -> Listing:
-    return Listing(place.name, id_array(place.ids))
+def chosen(snapshot: Snapshot, route: Route) -> Listing:
+    return Listing(route.name, id_array(route.ids))
 
 
-def untagged(snapshot: Snapshot, place: Place) -> Listing:
-    fit, ids = snapshot.fit, tracks(snapshot, place).ids
-    if not fit:
+def untagged(snapshot: Snapshot, route: Route) -> Listing:
+    model, ids = snapshot.model, tracks(snapshot, route).ids
+    if not model:
         return Listing(
             "Untagged",
             empty="Still listening\nUntagged tracks appear here with their inferred tags.",
         )
-    ids = ids[np.isin(ids, fit.ids[~fit.tagged])]
-    rows = fit.rows_of(ids)
+    ids = ids[np.isin(ids, model.ids[~model.tagged])]
+    rows = model.rows_of(ids)
     return Listing(
         "Untagged",
         ids,
         empty="Every track has a tag",
         note_title="Inferred tags",
-        note=lambda at: ", ".join(fit.likely_tags(rows[at])),
+        note=lambda at: ", ".join(model.likely_tags(rows[at])),
     )
 
 
-def loved(snapshot: Snapshot, _: Place) -> Listing:
+def loved(snapshot: Snapshot, _: Route) -> Listing:
     catalogue = snapshot.catalogue
     rows = catalogue.order()[catalogue.numbers["opinion"][catalogue.order()] == Opinion.LOVED]
     return Listing(
@@ -129,7 +133,7 @@ def loved(snapshot: Snapshot, _: Place) -> Listing:
     )
 
 
-def history(snapshot: Snapshot, _: Place) -> Listing:
+def history(snapshot: Snapshot, _: Route) -> Listing:
     listens = recent_listens(snapshot.library, _HISTORY_SHOWN)
 
     def note(at: int) -> str:
@@ -140,9 +144,9 @@ def history(snapshot: Snapshot, _: Place) -> Listing:
     return Listing("History", ids, empty="Nothing played yet", note_title="When", note=note)
 
 
-def playlists(snapshot: Snapshot, _: Place) -> Listing:
+def playlists(snapshot: Snapshot, _: Route) -> Listing:
     cards = [
-        Card(Place("playlist", ids=(playlist_id,)), name, counted(len(ids), "track"), list(ids))
+        Card(Route("playlist", ids=(playlist_id,)), name, counted(len(ids), "track"), list(ids))
         for playlist_id, name, ids in snapshot.playlists
     ]
     empty = (
@@ -151,8 +155,8 @@ def playlists(snapshot: Snapshot, _: Place) -> Listing:
     return Listing("Playlists", cards=cards, subtitle=counted(len(cards), "playlist"), empty=empty)
 
 
-def playlist(snapshot: Snapshot, place: Place) -> Listing:
-    if found := snapshot.playlist(place.ids[0]):
+def playlist(snapshot: Snapshot, route: Route) -> Listing:
+    if found := snapshot.playlist(route.ids[0]):
         empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
         return Listing(found.name, id_array(found.track_ids), empty=empty)
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
@@ -163,12 +167,12 @@ def _album_cards(catalogue: Catalogue) -> list[Card]:
 
 
 def _album_card(album: groups.Group) -> Card:
-    return Card(Place("album", ids=(album.ids[0],)), album.name, album.artist, album.ids)
+    return Card(Route("album", ids=(album.ids[0],)), album.name, album.artist, album.ids)
 
 
 def _artist_card(artist: groups.Group) -> Card:
     return Card(
-        Place("artist", artist.name), artist.name, counted(len(artist.ids), "track"), artist.ids
+        Route("artist", artist.name), artist.name, counted(len(artist.ids), "track"), artist.ids
     )
 
 
@@ -181,14 +185,14 @@ def _group_listing(
     if group is None:
         return Listing("Not found", empty="This is no longer in the library")
     listing = Listing(group.name, id_array(group.ids), subtitle=group.artist, has_cover=True)
-    if not (advisor := snapshot.advisor()) or not snapshot.fit:
+    if not (recommender := snapshot.recommender()) or not snapshot.model:
         return listing
     others = [other for other in every if other is not group]
     nearest = nearest_groups(
-        snapshot.fit, group.ids, [other.ids for other in others], _RELATED_SHOWN
+        snapshot.model, group.ids, [other.ids for other in others], _RELATED_SHOWN
     )
     return replace(
         listing,
-        tags=advisor.shared_tags(group.ids, _TAGS_SHOWN),
+        tags=recommender.shared_tags(group.ids, _TAGS_SHOWN),
         related=[card(others[index]) for index in nearest],
     )

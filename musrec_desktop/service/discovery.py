@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.library.known_tags import Tag, TagBook
-from musrec_desktop.library.tracks import Track
-from musrec_desktop.service.advisor import INFERRED, Recommendation
+from musrec_desktop.library.fields import Track
 from musrec_desktop.service.for_you import for_you
-from musrec_desktop.service.places import Card, Listing, Place
+from musrec_desktop.service.places import Card, Listing, Route
+from musrec_desktop.service.radio import plan_journey
+from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.service.stations import travel
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.tags.merging import Tag, TagMerger
 from musrec_desktop.text import counted
 
 WAITING = "Still listening\nRecommendations appear in a moment."
@@ -33,35 +32,43 @@ class About(NamedTuple):
 def about(snapshot: Snapshot, track: Track) -> About:
     no_similar = why_none(snapshot, (track.id,))
     no_tags = "Still listening." if no_similar == WAITING else "None yet."
-    if not (advisor := snapshot.advisor()):
+    if not (recommender := snapshot.recommender()):
         return About(
-            track.id, TagBook(snapshot.library).known(track)[:_KNOWN_SHOWN], (), no_tags, no_similar
+            track.id,
+            TagMerger(snapshot.library).known(track)[:_KNOWN_SHOWN],
+            (),
+            no_tags,
+            no_similar,
         )
-    tags = advisor.tags(track, _INFERRED_SHOWN)
+    tags = recommender.tags(track, _INFERRED_SHOWN)
     known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_SHOWN]
     inferred = [tag for tag in tags if tag.source == INFERRED and tag.weight >= _WEAKEST_SHOWN]
-    similar = advisor.similar([track.id], Wishes(length=_SIMILAR_SHOWN))
+    similar = recommender.similar([track.id], RecommendOptions(length=_SIMILAR_SHOWN))
     return About(track.id, known + inferred, similar, no_tags, no_similar)
 
 
-def similar(snapshot: Snapshot, place: Place) -> Listing:
-    advisor = snapshot.advisor()
-    found = advisor.similar(place.ids, place.wishes) if advisor else []
-    return _listing(f"More like {place.name}", found, why_none(snapshot, place.ids))
+def similar(snapshot: Snapshot, route: Route) -> Listing:
+    recommender = snapshot.recommender()
+    found = recommender.similar(route.ids, route.options) if recommender else []
+    return _listing(f"More like {route.name}", found, why_none(snapshot, route.ids))
 
 
-def journey(snapshot: Snapshot, place: Place) -> Listing:
-    advisor = snapshot.advisor()
-    found = travel(advisor, place.ids[0], place.ids[1], place.wishes.length) if advisor else []
-    return _listing(place.name, found, why_none(snapshot, place.ids))
+def journey(snapshot: Snapshot, route: Route) -> Listing:
+    recommender = snapshot.recommender()
+    found = (
+        plan_journey(recommender, route.ids[0], route.ids[1], route.options.length)
+        if recommender
+        else []
+    )
+    return _listing(route.name, found, why_none(snapshot, route.ids))
 
 
-def mixes(snapshot: Snapshot, _: Place) -> Listing:
+def mixes(snapshot: Snapshot, _: Route) -> Listing:
     cards = []
-    if advisor := snapshot.advisor():
-        for name, picks in for_you(advisor, _MIX_LENGTH):
-            ids = advisor.fit.ids[[pick.row for pick in picks]].tolist()
-            cards.append(Card(Place("mix", name), name, counted(len(ids), "track"), ids))
+    if recommender := snapshot.recommender():
+        for name, picks in for_you(recommender, _MIX_LENGTH):
+            ids = recommender.model.ids[[pick.row for pick in picks]].tolist()
+            cards.append(Card(Route("mix", name), name, counted(len(ids), "track"), ids))
     empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
     return Listing(
         "For you",
@@ -72,23 +79,23 @@ def mixes(snapshot: Snapshot, _: Place) -> Listing:
     )
 
 
-def mix(snapshot: Snapshot, place: Place) -> Listing:
+def mix(snapshot: Snapshot, route: Route) -> Listing:
     found = []
-    if advisor := snapshot.advisor():
-        for named in for_you(advisor, _MIX_LENGTH, only=place.name):
-            found += named.explained(advisor)
-    return _listing(place.name, found, "This mix has given way to another\nSee For you.")
+    if recommender := snapshot.recommender():
+        for named in for_you(recommender, _MIX_LENGTH, only=route.name):
+            found += named.explained(recommender)
+    return _listing(route.name, found, "This mix has given way to another\nSee For you.")
 
 
 def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
     """What to say in place of recommendations."""
-    seeds, fit = snapshot.catalogue.select(seed_ids[:100]), snapshot.fit
+    seeds, model = snapshot.catalogue.select(seed_ids[:100]), snapshot.model
     if seeds and all(seed.status == "failed" for seed in seeds):
         return f"This file could not be read\n{seeds[0].problem}."
     if (
-        fit is None
+        model is None
         or "pending" in {seed.status for seed in seeds}
-        or fit.revision < (snapshot.revision or 0)
+        or model.revision < (snapshot.revision or 0)
     ):
         return WAITING
     return "Nothing like it yet\nAdd more music, and recommendations will follow."

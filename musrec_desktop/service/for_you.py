@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints, id_array
-from musrec_desktop.jobs.traits import name_code
+from musrec_desktop.jobs.features import name_code
 from musrec_desktop.library.history import outside_taste
-from musrec_desktop.recommend import taste
-from musrec_desktop.recommend.ranking import Pick, picks
-from musrec_desktop.service.advisor import Advisor, Recommendation
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.recommend.playlists import taste
+from musrec_desktop.recommend.playlists.similar import Pick, picks
+from musrec_desktop.service.recommender import Recommendation, Recommender, RecommendOptions
 
 EVERYTHING, FORGOTTEN = "All your tastes", "Forgotten favourites"
 _FAVOURITE_PLAYS = 3
@@ -23,8 +22,8 @@ class TasteMix(NamedTuple):
     name: str
     picks: list[Pick]
 
-    def explained(self, advisor: Advisor) -> list[Recommendation]:
-        found = advisor.explain(self.picks)
+    def explained(self, recommender: Recommender) -> list[Recommendation]:
+        found = recommender.explain(self.picks)
         if self.name != FORGOTTEN:
             return found
         return [
@@ -32,53 +31,53 @@ class TasteMix(NamedTuple):
         ]
 
 
-def for_you(advisor: Advisor, length: int, *, only: str | None = None) -> list[TasteMix]:
+def for_you(recommender: Recommender, length: int, *, only: str | None = None) -> list[TasteMix]:
     """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
-    fit, r = advisor.fit, _strengths(advisor)
+    model, r = recommender.model, _strengths(recommender)
     tastes = {
-        name: rows for name, rows in _named_tastes(advisor, r).items() if only in (None, name)
+        name: rows for name, rows in _named_tastes(recommender, r).items() if only in (None, name)
     }
-    disliked, mixes = taste.strongest(fit, -r), []
+    disliked, mixes = taste.strongest(model, -r), []
     if tastes:
         heard = [np.append(liked, disliked) for liked in tastes.values()]
-        listeners = np.stack([taste.listener_vector(fit, rows, r[rows]) for rows in heard])
-        rankings = np.where(r >= 0, fit.cosines(listeners), np.float32(-np.inf))
+        listeners = np.stack([taste.listener_vector(model, rows, r[rows]) for rows in heard])
+        rankings = np.where(r >= 0, model.cosines(listeners), np.float32(-np.inf))
         for (name, liked), rows, scores in zip(tastes.items(), heard, rankings, strict=True):
-            mix = advisor.mix(id_array(), Wishes())
+            mix = recommender.diversity(id_array(), RecommendOptions())
             mix.rule_out(rows)
-            mixes.append(TasteMix(name, picks(fit, mix.take([scores], length), [scores], liked)))
+            mixes.append(TasteMix(name, picks(model, mix.take([scores], length), [scores], liked)))
     if only in (None, FORGOTTEN):
-        mixes.append(TasteMix(FORGOTTEN, _forgotten(advisor, r, length)))
+        mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, length)))
     return [mix for mix in mixes if mix.picks]
 
 
-def _strengths(advisor: Advisor) -> Floats:
+def _strengths(recommender: Recommender) -> Floats:
     """How much each track of the fit is liked, here and on Last.fm."""
-    fit = advisor.fit
+    model = recommender.model
     plays, skips, opinions, ratings = (
-        fit.trait(name).astype(np.float32) for name in ("plays", "skips", "opinion", "rating")
+        model.trait(name).astype(np.float32) for name in ("plays", "skips", "opinion", "rating")
     )
-    outside = {name_code(name) or 0: rest for name, *rest in outside_taste(advisor.library)}
-    for row in np.flatnonzero(np.isin(fit.trait("song"), list(outside))):
-        scrobbles, loved = outside[fit.trait("song")[row]]
+    outside = {name_code(name) or 0: rest for name, *rest in outside_taste(recommender.library)}
+    for row in np.flatnonzero(np.isin(model.trait("song"), list(outside))):
+        scrobbles, loved = outside[model.trait("song")[row]]
         plays[row] = max(plays[row], scrobbles)  # scrobbles include the plays made here
         opinions[row] = opinions[row] or loved
     return taste.strength(plays, skips, opinions, ratings)
 
 
-def _named_tastes(advisor: Advisor, r: Floats) -> dict[str, Ints]:
-    kinds = taste.tastes(advisor.fit, r)
+def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
+    kinds = taste.tastes(recommender.model, r)
     named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
     for rows in kinds:
-        ids = advisor.fit.ids[rows[:_TRACKS_NAMED_BY]].tolist()
-        tags = [tag.name for tag in advisor.shared_tags(ids, 3)]
+        ids = recommender.model.ids[rows[:_TRACKS_NAMED_BY]].tolist()
+        tags = [tag.name for tag in recommender.shared_tags(ids, 3)]
         names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
         named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
     return named
 
 
-def _forgotten(advisor: Advisor, r: Floats, length: int) -> list[Pick]:
-    long_ago = advisor.fit.trait("last_played") < time.time() - _FORGOTTEN_SECONDS
+def _forgotten(recommender: Recommender, r: Floats, length: int) -> list[Pick]:
+    long_ago = recommender.model.trait("last_played") < time.time() - _FORGOTTEN_SECONDS
     scores = np.where((r >= _FAVOURITE_PLAYS) & long_ago, r, np.float32(-np.inf))
-    rows = advisor.mix(id_array(), Wishes()).take([scores], length)
+    rows = recommender.diversity(id_array(), RecommendOptions()).take([scores], length)
     return [Pick(row, float(r[row]), row) for row in rows]

@@ -9,12 +9,13 @@ from mutagen.id3 import TCON
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.library import written_genres
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.file_writing import read_fields, write_fields
-from musrec_desktop.library.known_tags import FILE, Tag
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.library.tracks import Track, tracks_by_id
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.library.written_genres import State, Written
-from musrec_desktop.service.advisor import INFERRED, Advisor
+from musrec_desktop.metadata.writing import read_fields, write_fields
+from musrec_desktop.service.recommender import INFERRED, Recommender
+from musrec_desktop.tags.merging import FILE, Tag
+from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import one_line
 
 _SURE_ENOUGH = 35
@@ -42,11 +43,15 @@ class Outcome(NamedTuple):
     problem: str = ""
 
 
-def propose(advisor: Advisor, tracks: Sequence[Track]) -> list[Change]:
+def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
     """Each track's strongest genre, where that differs from its file's. Known beats inferred."""
     changes = []
     for track in tracks:
-        tags = [tag for tag in advisor.tags(track, 10) if _is_genre(tag)] if track.available else []
+        tags = (
+            [tag for tag in recommender.tags(track, 10) if _is_genre(tag)]
+            if track.available
+            else []
+        )
         if tag := min(tags, key=lambda tag: tag.source == INFERRED, default=None):
             genre = re.sub(r"\b(?!and\b)[a-z]", lambda letter: letter[0].upper(), tag.name)
             if tag.key != tag_name(track.genre_lines).key:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Ints
-from musrec_desktop.library.catalogue import Catalogue
-from musrec_desktop.library.metadata import album_folder, without_disc
-from musrec_desktop.library.subjects import credited_artists, main_artist, sort_key
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.names import credited_artists, sort_key
+from musrec_desktop.metadata.record import album_folder, without_disc
 from musrec_desktop.text import fold
 
 VARIOUS = "Various Artists"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import set_opinions
-from musrec_desktop.library.tracks import Opinion, tracks_by_id
+from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.service.undo import Done, Edit, reversible
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.library.known_tags import Tag
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.tags.merging import Tag
 
 _LASTING = {"albums", "album", "artists", "artist", "playlists", "playlist", "loved", "history"}
 
 
-class Place(NamedTuple):
+class Route(NamedTuple):
     kind: str
     name: str = ""  # of an artist, a tag or a mix, or of what the seeds are
     ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
-    wishes: Wishes = Wishes()
+    options: RecommendOptions = RecommendOptions()
 
     @classmethod
-    def restored(cls, saved: list[Any]) -> "Place":
+    def restored(cls, saved: list[Any]) -> "Route":
         kind, name, *ids = saved or ["tracks", ""]
         return cls(kind, name, tuple(ids))
 
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 
 class Card(NamedTuple):
-    place: Place
+    route: Route
     title: str
     subtitle: str
     ids: list[int]

@@ -11,9 +11,9 @@ import numpy as np
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.m3u import read_m3u
 from musrec_desktop.library.playlists import Playlist, create_playlist
-from musrec_desktop.library.stored_catalogue import current_catalogue
+from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.metadata.m3u import read_m3u
 from musrec_desktop.text import counted, one_line, shown_path
 
 

@@ -1,32 +1,26 @@
 """Finding the tracks that match a query."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats
-from musrec_desktop.library.catalogue import SEARCHED, Catalogue
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.recommend.fit import Fit
-from musrec_desktop.service.query import Term, parse_query, year_range
+from musrec_desktop.library.fields import FIELDS
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.query import Term, parse_query, year_range
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.tags.normalising import tag_name
 
 _TERMS_REMEMBERED = 20
-_FIELDS: dict[str, Sequence[str]] = {
-    "title": ["title"],
-    "artist": ["artist_lines", "album_artist"],
-    "album": ["album"],
-    "tag": [],
-    "": SEARCHED,
-}
 
 
-def searcher(catalogue: Catalogue, fit: Fit | None) -> Callable[[str], Flags]:
+def searcher(catalogue: Catalogue, model: Model | None) -> Callable[[str], Flags]:
     """A function from a query to one flag a row. It remembers terms, which are typed one by one.
 
     Plain words also find known tags; `tag:` finds inferred ones too.
     """
-    matches = lru_cache(maxsize=_TERMS_REMEMBERED)(partial(_matches, catalogue, fit))
+    matches = lru_cache(maxsize=_TERMS_REMEMBERED)(partial(_matches, catalogue, model))
 
     def search(query: str) -> Flags:
         found = np.ones(len(catalogue), bool)
@@ -37,34 +31,35 @@ def searcher(catalogue: Catalogue, fit: Fit | None) -> Callable[[str], Flags]:
     return search
 
 
-def by_catalogue_row(catalogue: Catalogue, fit: Fit, values: Floats) -> Floats:
+def by_catalogue_row(catalogue: Catalogue, model: Model, values: Floats) -> Floats:
     """`values` go by the fit's rows, which lag while music is added; zero for newcomers."""
-    if np.array_equal(catalogue.ids, fit.ids):
+    if np.array_equal(catalogue.ids, model.ids):
         return values
     aligned = np.zeros(len(catalogue), np.float32)
-    aligned[np.isin(catalogue.ids, fit.ids)] = values[np.isin(fit.ids, catalogue.ids)]
+    aligned[np.isin(catalogue.ids, model.ids)] = values[np.isin(model.ids, catalogue.ids)]
     return aligned
 
 
-def _matches(catalogue: Catalogue, fit: Fit | None, term: Term) -> Flags:
-    if term.field == "year":
-        years, column = year_range(term.text), catalogue.numbers["year"]
-        return (column >= years.start) & (column < years.stop)
+def _matches(catalogue: Catalogue, model: Model | None, term: Term) -> Flags:
     found = np.zeros(len(catalogue), bool)
-    for field in _FIELDS[term.field]:
-        found |= catalogue.texts[field].containing(term.text)
-    if fit and term.field in ("", "tag") and (columns := _tags_called(fit, term.text)):
-        strength = fit.known_strength(columns)
+    for name, field in FIELDS.items():
+        if term.field in field.queries and field.dtype:
+            years, column = year_range(term.text), catalogue.numbers[name]
+            found |= (column >= years.start) & (column < years.stop)
+        elif term.field in field.queries:
+            found |= catalogue.texts[name].containing(term.text)
+    if model and term.field in ("", "tag") and (columns := _tags_called(model, term.text)):
+        strength = model.known_strength(columns)
         if term.field == "tag":
-            strength += fit.likely_strength(columns)
-        found |= by_catalogue_row(catalogue, fit, strength) > 0
+            strength += model.likely_strength(columns)
+        found |= by_catalogue_row(catalogue, model, strength) > 0
     return found
 
 
-def _tags_called(fit: Fit, text: str) -> list[int]:
+def _tags_called(model: Model, text: str) -> list[int]:
     """Those with a word that starts with the text, so that "male" does not find "female"."""
     wanted = text.replace("-", " ")
     wanted = f" {wanted}" if text.isascii() else wanted  # not every script has spaces
-    columns = [column for column, words in enumerate(fit.tag_words) if wanted in words]
+    columns = [column for column, words in enumerate(model.tag_words) if wanted in words]
     key = tag_name(text).key
-    return [*columns, fit.keys.index(key)] if key in fit.vocabulary else columns
+    return [*columns, model.keys.index(key)] if key in model.vocabulary else columns

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from musrec_desktop.arrays import Flags
-from musrec_desktop.jobs.refit import caught_up, stored_fit
-from musrec_desktop.library.catalogue import Catalogue
+from musrec_desktop.jobs.refit import caught_up, stored_model
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, all_playlists
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.stored_catalogue import caught_up_catalogue, current_catalogue
-from musrec_desktop.library.tag_sets import has_tags_from
-from musrec_desktop.library.walk import Root
+from musrec_desktop.library.scan.walk import Root
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
 from musrec_desktop.online.services import LASTFM
-from musrec_desktop.recommend.fit import Fit
+from musrec_desktop.recommend.model import Model
 from musrec_desktop.service import groups
-from musrec_desktop.service.advisor import Advisor
+from musrec_desktop.service.recommender import Recommender
 from musrec_desktop.service.search import searcher
+from musrec_desktop.tags.sources import has_tags_from
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Snapshot:
     catalogue: Catalogue = field(default_factory=Catalogue.of)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
-    fit: Fit | None = None  # also for a moment while a new one loads
+    model: Model | None = None  # also for a moment while a new one loads
     vocabulary: dict[str, str] = field(default_factory=dict)  # the fit's, which stays meanwhile
     has_lastfm_tags: bool = False  # and so must credit it
 
@@ -43,25 +43,25 @@ class Snapshot:
             revision, catalogue = current_catalogue(library)
         else:
             revision, catalogue = caught_up_catalogue(library, self.revision, self.catalogue)
-        fit = self.fit and caught_up(library, self.fit)
+        model = self.model and caught_up(library, self.model)
         return Snapshot(
             library,
             revision,
             catalogue,
             all_roots(library),
             all_playlists(library),
-            fit,
-            fit.vocabulary if fit else {},
+            model,
+            model.vocabulary if model else {},
             has_tags_from(library, LASTFM),
         )
 
-    def with_stored_fit(self, method: str) -> "Snapshot":
-        return replace(self, fit=stored_fit(self.library, method)).refreshed()
+    def with_stored_model(self, method: str) -> "Snapshot":
+        return replace(self, model=stored_model(self.library, method)).refreshed()
 
     def preparations(self) -> Iterator[object]:
         """In short steps, works out what a first question, sort or page would wait for."""
-        if self.fit:
-            yield from self.fit.preparations()
+        if self.model:
+            yield from self.model.preparations()
         yield self.catalogue.order("title")
         yield from groups.album_batches(self.catalogue)
         yield groups.albums(self.catalogue)
@@ -69,10 +69,10 @@ class Snapshot:
 
     @cached_property
     def search(self) -> Callable[[str], Flags]:
-        return searcher(self.catalogue, self.fit)
+        return searcher(self.catalogue, self.model)
 
-    def advisor(self) -> Advisor | None:
-        return Advisor(self.library, self.fit) if self.fit else None
+    def recommender(self) -> Recommender | None:
+        return Recommender(self.library, self.model) if self.model else None
 
     def playlist(self, playlist_id: int) -> Playlist | None:
         return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)

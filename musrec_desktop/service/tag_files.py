@@ -11,17 +11,18 @@ from typing import IO, NamedTuple, cast, get_args
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.known_tags import FILE, FULL_WEIGHT, OWNER, TagBook, weight_share
-from musrec_desktop.library.owner_tags import Verdict, give_verdicts, hidden_names, set_hidden
-from musrec_desktop.library.subjects import Scope, Subject, subjects_of
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.library.tag_csv import EVERY_TRACK, Claim, TagRow, read_tag_csv, write_tag_csv
-from musrec_desktop.library.tag_sets import IMPORTED, add_to_tag_set
-from musrec_desktop.library.tracks import Track, all_tracks
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.tags.csv_format import EVERY_TRACK, Claim, TagRow, read_tag_csv, write_tag_csv
+from musrec_desktop.tags.merging import FILE, FULL_WEIGHT, OWNER, TagMerger, weight_share
+from musrec_desktop.tags.normalising import tag_name
+from musrec_desktop.tags.sources import IMPORTED, add_to_tag_set
+from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
+from musrec_desktop.tags.user_labels import UserLabel, hidden_names, set_hidden, set_user_labels
 from musrec_desktop.text import counted, fold, one_line, shown_path
 
-MAX_TAGS_PER_SUBJECT = 2000
+MAX_TAGS_PER_TARGET = 2000
 _ONE_TRACK = "track"  # the scope of the owner's tags and of a file's genres
 _SCOPES = get_args(Scope)
 _NAMES_SHOWN = 3
@@ -54,12 +55,12 @@ def export_tags(library: Library, path: Path) -> None:
 
 
 def _claims(library: Library) -> Iterator[tuple[str, str, list[Claim]]]:
-    book, verdicts = TagBook(library), _verdicts(library)
+    merger, user_labels = TagMerger(library), _user_labels(library)
     for track in all_tracks(library):
         artist, album, path = track.artist, track.album, _path_cell(track)
         claims: list[Claim] = [
             (name, FULL_WEIGHT * accepted, OWNER, _ONE_TRACK, "", album, path)
-            for name, accepted in verdicts.get(track.id, {}).values()
+            for name, accepted in user_labels.get(track.id, {}).values()
         ]
         claims += [
             (name, weight, FILE, _ONE_TRACK, "", "", "")
@@ -68,7 +69,7 @@ def _claims(library: Library) -> Iterator[tuple[str, str, list[Claim]]]:
                 name, weight, source, scope,
                 "" if credit == artist else credit, album if scope == "album" else "", "",
             )
-            for _, name, weight, source, scope, _, credit in book.known(track)
+            for _, name, weight, source, scope, _, credit in merger.known(track)
             if source != OWNER
         ]  # fmt: skip
         yield artist, track.title, claims
@@ -90,15 +91,15 @@ def import_tags(library: Library, path: Path) -> ImportReport:
 class _Import:
     def __init__(self, library: Library, waiting: IO[bytes]) -> None:
         self._library, self._waiting = library, waiting
-        self._book, self._given = TagBook(library), _verdicts(library)
+        self._merger, self._given = TagMerger(library), _user_labels(library)
         self._tracks: dict[str, list[Track]] = defaultdict(list)  # by the key of each subject
         for track in all_tracks(library):
-            for subject in subjects_of(track):
-                self._tracks[subject.key].append(track)
+            for target in targets_of(track):
+                self._tracks[target.key].append(track)
         self._genres_of = lru_cache(1000)(self._file_genres)
         self._namesakes_of = lru_cache(1000)(self._namesakes)
         self._batch: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-        self._verdicts: dict[tuple[int, str], Verdict] = {}
+        self._user_labels: dict[tuple[int, str], UserLabel] = {}
         self._hidden: set[str] = set()
         self._matched: set[str] = set()
         self._unmatched: dict[str, str] = {}
@@ -109,17 +110,19 @@ class _Import:
         if row.source == OWNER and row.scope == EVERY_TRACK:
             self._hide(row.tag)
         elif row.source == OWNER and row.scope == _ONE_TRACK:
-            self._add_verdict(row)
+            self._add_user_label(row)
         elif row.source == FILE and row.scope == _ONE_TRACK and self._is_left_to_the_file(row):
-            self._note(Subject("song", row.artist, row.title).key)
+            self._note(TagTarget("song", row.artist, row.title).key)
         elif row.source in (IMPORTED, LASTFM, LISTENBRAINZ) and row.scope in _SCOPES:
             scope = cast(Scope, row.scope)
             title = {"song": row.title, "album": row.album, "artist": ""}[scope]
             weight = min(FULL_WEIGHT, round(row.weight / weight_share(row.source, scope), 6))
-            self._add_tag(Subject(scope, row.credit or row.artist, title), row.source, row, weight)
+            self._add_tag(
+                TagTarget(scope, row.credit or row.artist, title), row.source, row, weight
+            )
         else:
-            subject = Subject("song" if row.title else "artist", row.artist, row.title)
-            self._add_tag(subject, IMPORTED, row, row.weight)
+            target = TagTarget("song" if row.title else "artist", row.artist, row.title)
+            self._add_tag(target, IMPORTED, row, row.weight)
         if self._rows % _BATCH_ROWS == 0:
             self._set_batch_aside()
 
@@ -129,27 +132,27 @@ class _Import:
         with self._library.writing():
             for _ in range(self._batches):
                 for (key, source), weights in pickle.load(self._waiting).items():
-                    if add_to_tag_set(self._library, key, source, weights) > MAX_TAGS_PER_SUBJECT:
+                    if add_to_tag_set(self._library, key, source, weights) > MAX_TAGS_PER_TARGET:
                         name = " - ".join(filter(None, key.split("\n")[1:]))
-                        raise UserError(f"{name} would have over {MAX_TAGS_PER_SUBJECT} tags")
-            give_verdicts(self._library, filter(self._is_new, self._verdicts.values()))
+                        raise UserError(f"{name} would have over {MAX_TAGS_PER_TARGET} tags")
+            set_user_labels(self._library, filter(self._is_new, self._user_labels.values()))
             for name in self._hidden:
                 set_hidden(self._library, name, True)
         track_ids = {track.id for key in self._matched for track in self._tracks[key]}
-        track_ids |= {track_id for track_id, _ in self._verdicts}
+        track_ids |= {track_id for track_id, _ in self._user_labels}
         imported = self._rows - self._left_out
         return ImportReport(imported, len(track_ids), [*self._unmatched.values()], self._left_out)
 
-    def _add_tag(self, subject: Subject, source: str, row: TagRow, weight: float) -> None:
-        key = subject.key
+    def _add_tag(self, target: TagTarget, source: str, row: TagRow, weight: float) -> None:
+        key = target.key
         self._batch[key, source][row.tag] = weight
         if not self._note(key) and len(self._unmatched) <= _NAMES_SHOWN:
-            self._unmatched.setdefault(key, " - ".join(filter(None, subject[1:])))
+            self._unmatched.setdefault(key, " - ".join(filter(None, target[1:])))
 
-    def _note(self, subject_key: str) -> bool:
+    def _note(self, target_key: str) -> bool:
         """Count the subject's tracks in the report, and say whether it has any."""
-        if is_known := subject_key in self._tracks:
-            self._matched.add(subject_key)
+        if is_known := target_key in self._tracks:
+            self._matched.add(target_key)
         return is_known
 
     def _set_batch_aside(self) -> None:
@@ -158,29 +161,29 @@ class _Import:
         self._batches += 1
 
     def _hide(self, name: str) -> None:
-        if tag_name(name).key not in self._book.hidden:
+        if tag_name(name).key not in self._merger.hidden:
             self._hidden.add(name)
 
-    def _add_verdict(self, row: TagRow) -> None:
-        by_ending = self._namesakes_of(Subject("song", row.artist, row.title).key)
+    def _add_user_label(self, row: TagRow) -> None:
+        by_ending = self._namesakes_of(TagTarget("song", row.artist, row.title).key)
         found = (by_ending.get((fold(row.album), ending)) for ending in _endings(row.path))
         if len(tracks := next(filter(None, found), [])) != 1:
             self._left_out += 1
             return
-        verdict = Verdict(tracks[0].id, row.tag, row.weight > 0)
-        self._verdicts[verdict.track_id, tag_name(row.tag).key] = verdict
+        label = UserLabel(tracks[0].id, row.tag, row.weight > 0)
+        self._user_labels[label.track_id, tag_name(row.tag).key] = label
 
-    def _is_new(self, verdict: Verdict) -> bool:
-        given = self._given.get(verdict.track_id, {}).get(tag_name(verdict.name).key)
-        return given is None or given[1] != verdict.accepted
+    def _is_new(self, label: UserLabel) -> bool:
+        given = self._given.get(label.track_id, {}).get(tag_name(label.name).key)
+        return given is None or given[1] != label.accepted
 
     def _is_left_to_the_file(self, row: TagRow) -> bool:
         """Otherwise the row was edited, or this copy of the song lacks the genre."""
-        key = Subject("song", row.artist, row.title).key
+        key = TagTarget("song", row.artist, row.title).key
         return key not in self._tracks or tag_name(row.tag).key in self._genres_of(key)
 
     def _file_genres(self, song_key: str) -> set[str]:
-        return {tag.key for track in self._tracks[song_key] for tag in self._book.genres(track)}
+        return {tag.key for track in self._tracks[song_key] for tag in self._merger.genres(track)}
 
     def _namesakes(self, song_key: str) -> dict[tuple[str, str], list[Track]]:
         """By album and by each ending of the path, since the music may have moved."""
@@ -191,7 +194,7 @@ class _Import:
         return found
 
 
-def _verdicts(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
+def _user_labels(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
     """By track and tag key: the tag's name, and whether the owner gave or rejected it."""
     found: dict[int, dict[str, tuple[str, bool]]] = defaultdict(dict)
     for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):

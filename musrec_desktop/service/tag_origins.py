@@ -2,11 +2,11 @@
 
 from urllib.parse import quote
 
-from musrec_desktop.library.known_tags import FILE, OWNER, Tag
-from musrec_desktop.library.tag_sets import IMPORTED
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
-from musrec_desktop.service.advisor import INFERRED
+from musrec_desktop.service.recommender import INFERRED
+from musrec_desktop.tags.merging import FILE, OWNER, Tag
+from musrec_desktop.tags.sources import IMPORTED
 
 _ORIGINS = {
     FILE: "The genre in this file",

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.file_tags import read_metadata
-from musrec_desktop.library.inventory import set_encoding
-from musrec_desktop.library.metadata import Metadata
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.scan.inventory import set_encoding
+from musrec_desktop.metadata.reading import read_metadata
+from musrec_desktop.metadata.record import Metadata
 
 ENCODINGS = {
     "": "As stored (no repair)",

@@ -16,8 +16,8 @@ from musrec_desktop.library.database import Library, default_path
 from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
-from musrec_desktop.ui.kit import theme
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.window import Window
 
 # Each call from Qt into Python waits this long at most for a busy thread; the default is 5 ms.
@@ -85,7 +85,7 @@ def start_application() -> QApplication:
         raise UserError("There is no display for the window; musrec --help lists the commands")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    application = having(
+    application = set_properties(
         QApplication(["musrec"]), applicationName="musrec", desktopFileName="musrec"
     )
     theme.follow_system(application)

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from musrec_desktop.recommend.names import METHODS
-from musrec_desktop.service.places import Place
-from musrec_desktop.ui.commands import playlist_editing
-from musrec_desktop.ui.commands.tagging import undo_writing
+from musrec_desktop.recommend.method_names import METHODS
+from musrec_desktop.service.places import Route
+from musrec_desktop.ui.actions import playlist_editing
+from musrec_desktop.ui.actions.tagging import undo_writing
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.kit.controls import action
 from musrec_desktop.ui.panels.sidebar import PLACES
 from musrec_desktop.ui.state.radio import TAKES_OVER
+from musrec_desktop.ui.widgets.controls import action
 
 if TYPE_CHECKING:
     from musrec_desktop.ui.window import Window
@@ -52,7 +52,7 @@ def build_menus(window: "Window") -> None:
     places = [
         make(
             title,
-            partial(context.navigator.go, Place(kind)),
+            partial(context.navigator.go, Route(kind)),
             icon,
             [f"Ctrl+{number}"] if number < 10 else [],
         )

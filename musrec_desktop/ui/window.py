@@ -9,16 +9,12 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedW
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.health import Health, health
-from musrec_desktop.ui.commands.discovery import discovery_commands
-from musrec_desktop.ui.commands.files import FileCommands
-from musrec_desktop.ui.commands.playback import PlaybackCommands
-from musrec_desktop.ui.commands.selection import SelectionCommands
-from musrec_desktop.ui.commands.tagging import tagging_commands
+from musrec_desktop.ui.actions.discovery import discovery_commands
+from musrec_desktop.ui.actions.files import FileCommands
+from musrec_desktop.ui.actions.playback import PlaybackCommands
+from musrec_desktop.ui.actions.selection import SelectionCommands
+from musrec_desktop.ui.actions.tagging import tagging_commands
 from musrec_desktop.ui.error_reports import ErrorReporter
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.layouts import boxed, column, rule
-from musrec_desktop.ui.kit.properties import having
-from musrec_desktop.ui.kit.toast import Toast
 from musrec_desktop.ui.menus import build_menus
 from musrec_desktop.ui.panels.browser import Browser
 from musrec_desktop.ui.panels.now_playing import NowPlaying
@@ -27,12 +23,18 @@ from musrec_desktop.ui.panels.queue_panel import QueuePanel
 from musrec_desktop.ui.panels.sidebar import Sidebar
 from musrec_desktop.ui.panels.welcome import Welcome
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.layouts import boxed, column, rule
+from musrec_desktop.ui.widgets.properties import set_properties
+from musrec_desktop.ui.widgets.toast import Toast
 
 
 class Window(QMainWindow):
     def __init__(self, library: Library) -> None:
         super().__init__()
-        having(self, windowTitle="musrec", windowIcon=icons.application_icon(), acceptDrops=True)
+        set_properties(
+            self, windowTitle="musrec", windowIcon=icons.application_icon(), acceptDrops=True
+        )
         self.context = context = Context(library, self)
         self.errors = ErrorReporter(self, library.path)
         self.files, self.selection = FileCommands(context), SelectionCommands(context)
@@ -47,7 +49,7 @@ class Window(QMainWindow):
         self.toast = Toast(self)
         build_menus(self)
         context.store.changed.connect(self._on_library_changed)
-        context.store.said.connect(self.toast.say)
+        context.store.message.connect(self.toast.say)
         context.store.failed.connect(self.errors.report)
         context.player.track_changed.connect(self._show_title)
 
@@ -105,7 +107,7 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         saved = self.context.store.settings.get("window", {})
-        self._panel = having(QTabWidget(), accessibleName="Side panel")
+        self._panel = set_properties(QTabWidget(), accessibleName="Side panel")
         self._panel.tabBar().setDrawBase(False)
         self._panel.addTab(self.now_playing, "Now playing")
         self._panel.addTab(self.queue, "Queue")

@@ -9,8 +9,8 @@ import pytest
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.playlists import all_playlists
-from musrec_desktop.recommend.names import METHODS
-from tests.shelves import by_title, shelve
+from musrec_desktop.recommend.method_names import METHODS
+from tests.factories import add_track, by_title
 from tests.stand_in import KEY
 
 
@@ -195,7 +195,7 @@ def test_a_command_that_writes_backs_up(musrec, library, music):
 
 
 def test_accented_playlists_work_in_an_ascii_locale(library, tmp_path):
-    shelve(library, "Jóga", path="Jóga.mp3")
+    add_track(library, "Jóga", path="Jóga.mp3")
     (tmp_path / "Été.m3u8").write_text("Jóga.mp3\nDéjà.mp3\n", "utf-8")
     ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     for words in (

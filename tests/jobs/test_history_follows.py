@@ -8,15 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from musrec_desktop.jobs.successors import forget_root
+from musrec_desktop.jobs.missing_tracks import forget_root
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.missing import forget_missing, missing_by_root
-from musrec_desktop.library.owner_tags import Verdict, give_verdicts
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.tracks import Opinion, all_tracks, find_track, tracks_by_id
-from tests.audio import RATE, retag, sound, write_audio
-from tests.shelves import known_tags
+from musrec_desktop.library.tracks import all_tracks, find_track, tracks_by_id
+from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
+from tests.audio_files import RATE, retag, sound, write_audio
+from tests.factories import known_tags
 
 STYLES = ("calm", "harsh", "beat")
 
@@ -31,7 +32,7 @@ def use(library, path, plays=1):
     for at in range(plays):
         record_listen(library, Listen(track.id, 1 + at, played=True))
     set_opinions(library, {track.id: Opinion.LOVED})
-    give_verdicts(library, [Verdict(track.id, "rainy", True)])
+    set_user_labels(library, [UserLabel(track.id, "rainy", True)])
     library.rows("UPDATE tracks SET own_rating = 0.8 WHERE id = ?", [track.id])
     create_playlist(library, "Evening", [track.id])
 
@@ -74,7 +75,7 @@ def test_a_copied_collection_takes_over_when_the_original_goes(
     assert missing_by_root(empty_library) == []
 
     (tmp_path / "away").rename(tmp_path / "music")  # it was only a drive that was away
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     assert [history(empty_library, path) for path in (original, copy)] == [USED, UNUSED]
 
     shutil.rmtree(tmp_path / "music")
@@ -126,13 +127,13 @@ def test_a_stranger_at_the_path_inherits_nothing(original, empty_library, scan, 
         UNUSED,
     )
     back = (tmp_path / "aside.mp3").rename(original.with_name("back.mp3"))
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     assert [history(empty_library, path) for path in (back, original)] == [USED, UNUSED]
 
 
 def test_a_trimmed_file_with_the_same_names_is_the_same_track(original, empty_library, scan):
     write_audio(original, sound("calm")[: 2 * RATE], title="Song 0", artist="Band")
-    assert scan(empty_library).count("Listening") == 1
+    assert scan(empty_library).count("Analysing") == 1
     assert history(empty_library, original) == USED
 
 
@@ -148,7 +149,7 @@ def test_wavs_that_open_in_silence_are_told_apart(empty_library, scan, tmp_path,
     use(empty_library, first)
     first.unlink()
     second = write("b.wav", 2)
-    assert scan(empty_library).count("Listening") == 1
+    assert scan(empty_library).count("Analysing") == 1
     assert history(empty_library, second) == UNUSED
 
 
@@ -160,7 +161,7 @@ def test_a_folder_that_left_a_link_behind_works_by_its_new_path(
     (tmp_path / moved).symlink_to(tmp_path / "new")
     path = original.resolve()
     assert history(empty_library, path) == USED
-    assert "Listening" not in scan(empty_library, tmp_path / "new")
+    assert "Analysing" not in scan(empty_library, tmp_path / "new")
     assert (listed(empty_library), history(empty_library, original)) == ({path: "ready"}, USED)
 
 

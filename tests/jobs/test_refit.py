@@ -3,23 +3,23 @@ import pytest
 
 from musrec_desktop.jobs import refit
 from musrec_desktop.jobs.analysis import analyse_tracks
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
-from musrec_desktop.library.owner_tags import Verdict, give_verdicts
-from musrec_desktop.library.tracks import Opinion
-from musrec_desktop.service.lookup import advisor_for
-from musrec_desktop.service.wishes import Wishes
-from tests.audio import sound, write_audio
-from tests.shelves import by_title
+from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
+from tests.audio_files import sound, write_audio
+from tests.factories import by_title
 
 
 def similar(library, title):
-    found = advisor_for(library).similar([by_title(library)[title].id], Wishes())
+    found = recommender_for(library).similar([by_title(library)[title].id], RecommendOptions())
     return [entry.track.title for entry in found]
 
 
 def test_a_stored_fit_is_the_fit_that_was_made(library):
     for method in ("best", "dynamic-hybrid"):
-        made, stored = refit.refit(library, method), refit.stored_fit(library, method)
+        made, stored = refit.refit(library, method), refit.stored_model(library, method)
         assert stored.vocabulary == made.vocabulary
         assert np.array_equal(stored.points[:], made.points[:])
         assert (stored.inferred[:] != made.inferred[:]).nnz == 0
@@ -34,26 +34,26 @@ def test_a_new_track_is_usable_before_the_next_refit(library, scan, tmp_path, mo
     assert not refit.needs_refit(library, "best")
     assert similar(library, "new")[0].startswith("harsh")
     assert "new" in similar(library, "harsh song 4")[:6]
-    assert "sludge" in refit.current_fit(library, "best").vocabulary
-    assert len(refit.stored_fit(library, "best").ids) == 18
+    assert "sludge" in refit.current_model(library, "best").vocabulary
+    assert len(refit.stored_model(library, "best").ids) == 18
 
 
 def test_a_play_moves_no_track_but_a_new_genre_does(library):
-    fit = refit.current_fit(library, "best")
+    model = refit.current_model(library, "best")
     record_listen(library, Listen(1, 0, played=True))
     library.db.execute("UPDATE tracks SET genre_lines = 'Polka' WHERE id = 2")
-    later = refit.caught_up(library, fit)
+    later = refit.caught_up(library, model)
     assert later.trait("plays").tolist() == [1] + [0] * 17
-    assert later.ids[(later.points[:] != fit.points[:]).any(axis=1)].tolist() == [2]
-    assert later.inferred.entries(0) == fit.inferred.entries(0)
+    assert later.ids[(later.points[:] != model.points[:]).any(axis=1)].tolist() == [2]
+    assert later.inferred.entries(0) == model.inferred.entries(0)
 
 
 def test_answers_follow_tags_bans_and_missing_files(library, scan, tmp_path, music):
     best_match = similar(library, "calm song 0")[0]
     set_opinions(library, {by_title(library)[best_match].id: Opinion.BANNED})
     assert best_match not in similar(library, "calm song 0")
-    give_verdicts(library, [Verdict(1, "new word", True)])
-    assert "newword" in refit.current_fit(library, "best").vocabulary
+    set_user_labels(library, [UserLabel(1, "new word", True)])
+    assert "newword" in refit.current_model(library, "best").vocabulary
 
 
 def test_silence_and_copies_are_nobodys_neighbours(library, scan, tmp_path):
@@ -71,9 +71,9 @@ def test_silence_and_copies_are_nobodys_neighbours(library, scan, tmp_path):
 
 
 def test_a_read_only_library_still_answers(library):
-    give_verdicts(library, [Verdict(1, "new word", True)])
+    set_user_labels(library, [UserLabel(1, "new word", True)])
     library.rows("PRAGMA query_only = ON")
-    assert "newword" in refit.current_fit(library, "best").vocabulary
+    assert "newword" in refit.current_model(library, "best").vocabulary
 
 
 @pytest.mark.parametrize("analysed_again", [0, 3, 15])
@@ -93,5 +93,5 @@ def test_recommendations_keep_answering_while_a_new_model_analyses_again(
     refit.refit(library, "best")
     for style in ("calm", "harsh", "beat"):
         assert {title.split()[0] for title in similar(library, f"{style} song 5")[:3]} == {style}
-    assert scan(library).count("Listening") == 18 - analysed_again
+    assert scan(library).count("Analysing") == 18 - analysed_again
     assert not library.value("SELECT 1 FROM analyses WHERE version = 'old'")

@@ -9,17 +9,17 @@ import pytest
 from musrec_desktop.jobs import analysis
 from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.workers import WorkerPool
-from musrec_desktop.library import file_tags
 from musrec_desktop.library.analyses import discard_analyses
-from musrec_desktop.library.differences import start_walk
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.roots import add_root, all_roots, remove_root
+from musrec_desktop.library.scan.differences import start_walk
 from musrec_desktop.library.tracks import all_tracks, find_track
+from musrec_desktop.metadata import reading
 from musrec_desktop.service.problems import problems, retry_failed
 from musrec_desktop.service.text_repair import repair
-from tests.audio import retag, sound, write_audio
-from tests.shelves import by_title
+from tests.audio_files import retag, sound, write_audio
+from tests.factories import by_title
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_moving_renaming_and_retagging_at_once_keeps_the_track(folder, empty_lib
         title="Renamed",
         lyrics="la" * 9000,
     )
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     new = by_title(empty_library)["Renamed"]
     assert (new.id, new.plays, new.status, len(all_tracks(empty_library))) == (
         old.id,
@@ -70,7 +70,7 @@ def test_two_files_that_swap_names_keep_their_tracks(folder, empty_library, scan
     first.rename(folder / "spare")
     second.rename(first)
     (folder / "spare").rename(second)
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     assert state(empty_library) == before
     assert find_track(empty_library, first).title == "calm song 1"
 
@@ -79,13 +79,13 @@ def test_a_root_can_move_to_another_drive(folder, empty_library, scan, tmp_path)
     before = state(empty_library)
     shutil.copytree(folder, tmp_path / "drive", copy_function=shutil.copyfile)
     shutil.rmtree(folder)
-    assert "Listening" not in scan(empty_library, tmp_path / "drive")
+    assert "Analysing" not in scan(empty_library, tmp_path / "drive")
     assert state(empty_library) == before
 
 
 def test_other_music_at_a_known_path_is_analysed_afresh(folder, empty_library, scan):
     write_audio(folder / "Calm A/calm0.flac", sound("harsh", 9), title="Other")
-    assert scan(empty_library).count("Listening") == 1
+    assert scan(empty_library).count("Analysing") == 1
     assert len(all_tracks(empty_library)) == 4
 
 
@@ -106,7 +106,7 @@ def test_an_unmounted_drive_deletes_nothing(
     scan(empty_library)
     assert [track.status for track in all_tracks(empty_library)] == ["offline"] * 4
     (tmp_path / "away").replace(folder)
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     assert state(empty_library) == before
 
 
@@ -153,11 +153,11 @@ def test_excluded_folders_are_hidden_and_not_lost(folder, empty_library, scan):
 
 def test_a_bad_file_is_recorded_and_left_until_it_changes(folder, empty_library, scan):
     (folder / "bad.mp3").write_text("<html>")
-    assert scan(empty_library).count("Listening") == 1
+    assert scan(empty_library).count("Analysing") == 1
     assert problems(empty_library) == [
         (str(folder / "bad.mp3"), "The file is damaged or is not audio")
     ]
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     write_audio(folder / "bad.mp3", sound("harsh"))
     scan(empty_library)
     assert problems(empty_library) == []
@@ -169,11 +169,11 @@ def test_a_file_that_outlasts_the_limit_waits_for_a_retry(folder, empty_library,
     with WorkerPool() as fresh:
         list(analysis.analyse_tracks(empty_library, fresh, [1]))
     monkeypatch.undo()
-    assert "Listening" not in scan(empty_library)
+    assert "Analysing" not in scan(empty_library)
     ((_, reason),) = problems(empty_library)
     assert reason.startswith("Reading it took more than")
     retry_failed(empty_library)
-    assert (scan(empty_library).count("Listening"), problems(empty_library)) == (1, [])
+    assert (scan(empty_library).count("Analysing"), problems(empty_library)) == (1, [])
 
 
 def test_an_unreadable_folder_is_named_and_stops_nothing(folder, empty_library, monkeypatch):
@@ -209,14 +209,14 @@ def test_a_stalled_copy_is_analysed_again_once_it_is_whole(folder, empty_library
     (folder / "new.flac").write_bytes(data[: len(data) // 3])
     scan(empty_library)
     (folder / "new.flac").write_bytes(data)
-    assert scan(empty_library).count("Listening") == 1
+    assert scan(empty_library).count("Analysing") == 1
 
 
 def test_a_new_model_analyses_again_and_loses_nothing(folder, empty_library, scan, monkeypatch):
     record_listen(empty_library, Listen(1, 1, played=True))
     before = all_tracks(empty_library)
     monkeypatch.setitem(analysis.ANALYSER_VERSIONS, "network", "next")
-    assert scan(empty_library).count("Listening") == 4
+    assert scan(empty_library).count("Analysing") == 4
     assert all_tracks(empty_library) == before
 
 
@@ -239,7 +239,7 @@ def test_ids_follow_the_music_through_any_file_operations(
                 where[title] = shutil.move(
                     where[title], rng.choice(sorted(set(spots) - set(where.values())))
                 )
-        assert "Listening" not in scan(empty_library)
+        assert "Analysing" not in scan(empty_library)
         inside = {title for title, path in where.items() if path.startswith(str(folder))}
         assert state(empty_library) == {title: (ids[title], "ready") for title in inside}
         for title, track in by_title(empty_library).items():
@@ -280,7 +280,7 @@ def test_an_error_while_reading_names_is_not_stored_as_their_absence(
     path = folder / "Calm A" / ("calm0.flac" if known else "new.flac")
     write_audio(path, sound("calm", 0 if known else 9), layout="mono", title="Right")
     with monkeypatch.context() as patch:
-        patch.setattr(file_tags, "open", Failing, raising=False)
+        patch.setattr(reading, "open", Failing, raising=False)
         here(empty_library)
     assert find_track(empty_library, path).title == ("calm song 0" if known else "new")
     assert problems(empty_library) == [(str(path), "Input/output error")]
@@ -293,7 +293,7 @@ def test_a_fault_in_musrec_is_logged_and_not_blamed_on_the_file(
 ):
     discard_analyses(empty_library, [1])
     with monkeypatch.context() as patch:
-        patch.setattr("musrec_desktop.sound.analysis.analyse", lambda *_, **__: [][0])
+        patch.setattr("musrec_desktop.audio.analysis.analyse", lambda *_, **__: [][0])
         here(empty_library)
     assert "no fault of the file (IndexError" in problems(empty_library)[0].reason
     assert "Traceback" in caplog.text

@@ -8,7 +8,7 @@ from musrec_desktop.jobs.tag_fetching import TagFetch
 from musrec_desktop.online import host, lastfm
 from musrec_desktop.online.credentials import Credentials, credentials_path, save_credentials
 from musrec_desktop.online.host import RefusedError, UnavailableError
-from tests.shelves import known_tags, shelve
+from tests.factories import add_track, known_tags
 from tests.stand_in import KEY, lastfm_error
 
 MBID = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
@@ -33,9 +33,9 @@ def let_pass(library, seconds):
 def test_artists_come_first_on_one_connection_and_nobody_is_asked_twice(
     empty_library, service, fetch
 ):
-    track = shelve(empty_library, "One", "Band", album="Record")
-    shelve(empty_library, "Two", "Other Band")
-    shelve(empty_library, "Three", "Unknown Artist", album="Mix", album_artist="Various Artists")
+    track = add_track(empty_library, "One", "Band", album="Record")
+    add_track(empty_library, "Two", "Other Band")
+    add_track(empty_library, "Three", "Unknown Artist", album="Mix", album_artist="Various Artists")
     service.tags = {
         ("artist", "Band", ""): {"Rock": 100, "seen live": 90, "band": 50},
         ("album", "Band", "Record"): {"1980s": 100},
@@ -59,7 +59,7 @@ def test_artists_come_first_on_one_connection_and_nobody_is_asked_twice(
 
 
 def test_a_name_that_finds_nothing_is_tried_in_other_spellings(empty_library, service, fetch):
-    track = shelve(empty_library, "Don’t Cry (2011 Remaster)", "Guns and Roses feat. Guest")
+    track = add_track(empty_library, "Don’t Cry (2011 Remaster)", "Guns and Roses feat. Guest")
     service.corrections["Guns and Roses"] = "Guns N' Roses"
     service.tags["track", "Guns N' Roses", "Don't Cry"] = {"hard rock": 100}
     fetch()
@@ -67,7 +67,7 @@ def test_a_name_that_finds_nothing_is_tried_in_other_spellings(empty_library, se
 
 
 def test_a_hurried_track_goes_ahead_of_everything(empty_library, service, fetch):
-    tracks = [shelve(empty_library, "Song", f"Band {number}") for number in range(4)]
+    tracks = [add_track(empty_library, "Song", f"Band {number}") for number in range(4)]
     job = TagFetch(empty_library, "last.fm")
     steps = iter(job)
     next(steps)
@@ -90,7 +90,7 @@ def test_a_failure_erases_nothing_and_is_asked_again_soon(
 ):
     monkeypatch.setattr(host, "MAX_REPLY_MEGABYTES", 1)
     monkeypatch.setattr(host, "REPLY_SECONDS", 1 if fault == "hang" else 20)
-    track = shelve(empty_library, "Song", "Band")
+    track = add_track(empty_library, "Song", "Band")
     service.tags["artist", "Band", ""] = {"rock": 100}
     fetch()
     let_pass(empty_library, 10**8)
@@ -103,7 +103,7 @@ def test_a_failure_erases_nothing_and_is_asked_again_soon(
 
 
 def test_no_tags_is_asked_again_after_weeks_and_erases_nothing(empty_library, service, fetch):
-    track = shelve(empty_library, "Song", "Band")
+    track = add_track(empty_library, "Song", "Band")
     service.tags["artist", "Band", ""] = {"rock": 100}
     fetch()
     service.tags["artist", "Band", ""] = {}
@@ -116,7 +116,7 @@ def test_no_tags_is_asked_again_after_weeks_and_erases_nothing(empty_library, se
 
 def test_a_dead_service_ends_the_pass_and_the_next_resumes(empty_library, service, fetch):
     for number in range(9):
-        shelve(empty_library, "Song", f"Band {number}")
+        add_track(empty_library, "Song", f"Band {number}")
     service.faults += [None, *[(503, "")] * 6]
     with pytest.raises(UnavailableError, match="busy or down"):
         fetch()
@@ -126,7 +126,7 @@ def test_a_dead_service_ends_the_pass_and_the_next_resumes(empty_library, servic
 
 @pytest.mark.parametrize(("code", "message"), [(10, "does not accept"), (26, "suspended")])
 def test_a_bad_key_stops_at_once_and_is_not_repeated(empty_library, service, fetch, code, message):
-    shelve(empty_library, "Song", "Band")
+    add_track(empty_library, "Song", "Band")
     service.faults.append((403, lastfm_error(code)))
     with pytest.raises(RefusedError, match=message) as refusal:
         fetch()
@@ -138,10 +138,10 @@ def test_a_bad_key_stops_at_once_and_is_not_repeated(empty_library, service, fet
 
 
 def test_fetching_stops_at_the_storage_limit(empty_library, service, fetch, monkeypatch):
-    shelve(empty_library, "Song", "Band")
+    add_track(empty_library, "Song", "Band")
     service.tags["artist", "Band", ""] = {"rock": 100}
     fetch()
-    shelve(empty_library, "Song", "Other")
+    add_track(empty_library, "Song", "Other")
     monkeypatch.setattr(tag_fetching, "LASTFM_MEGABYTES", 1e-5)
     with pytest.raises(RefusedError, match="terms allow"):
         fetch()
@@ -161,9 +161,9 @@ def test_clients_share_one_rate_limit_and_back_off(service, monkeypatch):
 
 
 def test_listenbrainz_answers_in_bulk_by_id_or_by_name(empty_library, service, fetch):
-    named = shelve(empty_library, "Song (Live)", "Band", album="Record")
-    by_id = shelve(empty_library, "Misspelt", "Singer", recording_mbid=MBID)
-    by_artist_id = shelve(empty_library, "Rarity", "Duo", artist_mbid=MBID.replace("0", "1"))
+    named = add_track(empty_library, "Song (Live)", "Band", album="Record")
+    by_id = add_track(empty_library, "Misspelt", "Singer", recording_mbid=MBID)
+    by_artist_id = add_track(empty_library, "Rarity", "Duo", artist_mbid=MBID.replace("0", "1"))
     votes = lambda **counts: [{"tag": name, "count": count} for name, count in counts.items()]  # noqa: E731
     service.recordings = {
         ("Band", "Song"): "found",

@@ -6,10 +6,10 @@ from musrec_desktop.errors import DamagedLibraryError, UserError
 from musrec_desktop.library import backups as backing_up
 from musrec_desktop.library.backups import back_up_if_due, backups, restore
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.owner_tags import set_hidden
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.tracks import all_tracks
-from tests.shelves import shelve
+from musrec_desktop.tags.user_labels import set_hidden
+from tests.factories import add_track
 
 MINUTE, DAY = 60, 86_400
 
@@ -121,7 +121,7 @@ def test_a_new_library_never_pushes_out_a_deleted_ones_backups(library):
     library.db.close()
     library.path.unlink()
     library = Library.open(library.path)
-    shelve(library, "Song")
+    add_track(library, "Song")
     for _ in range(4):
         let_pass(library, DAY)
         work(library)

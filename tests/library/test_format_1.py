@@ -8,16 +8,16 @@ import pytest
 
 from lab.kills import copy_format_1
 from musrec_desktop.library.database import Library, backup_folder
-from musrec_desktop.library.inventory import add_file
-from musrec_desktop.library.metadata import Metadata
 from musrec_desktop.library.missing import missing_by_root
 from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.walk import FoundFile
-from musrec_desktop.service.lookup import advisor_for
-from musrec_desktop.service.wishes import Wishes
-from tests.audio import retag, sound, write_audio
-from tests.shelves import by_title, known_tags
+from musrec_desktop.library.scan.inventory import add_file
+from musrec_desktop.library.scan.walk import FoundFile
+from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.service.recommender import RecommendOptions
+from tests.audio_files import retag, sound, write_audio
+from tests.factories import by_title, known_tags
 
 UNCHANGED_TABLES = [
     "roots", "tag_sets", "owner_tags", "hidden_tags", "lookups", "written_genres", "outbox",
@@ -61,7 +61,9 @@ def test_everything_comes_through_after_a_backup(old):
 
 def test_it_recommends_before_any_scan(old):
     library = Library.open(old)
-    found = advisor_for(library).similar([by_title(library)["calm song 4"].id], Wishes(length=3))
+    found = recommender_for(library).similar(
+        [by_title(library)["calm song 4"].id], RecommendOptions(length=3)
+    )
     assert {entry.track.title[:4] for entry in found} <= {"calm", "Кино"}
     assert len(found) == 3
 

@@ -6,30 +6,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musrec_desktop.recommend import taste
-from musrec_desktop.recommend.journey import journey
-from musrec_desktop.recommend.layout import lay_out, place_beside, regions
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.recommend.mixing import Mix
-from musrec_desktop.recommend.radio import Reactions, next_tracks
-from musrec_desktop.recommend.ranking import Steering, more_like
-from musrec_desktop.recommend.traits import Kind
-from tests.shelves import made_up_evidence, made_up_fit
+from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.map_layout import lay_out, place_beside, regions
+from musrec_desktop.recommend.playlists import taste
+from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.journey import journey
+from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
+from musrec_desktop.recommend.playlists.similar import Steering, more_like
+from tests.factories import made_up_features, made_up_model
 
-EVIDENCE = made_up_evidence()
+EVIDENCE = made_up_features()
 NONE = np.empty(0, np.int64)
 
 
-def mix_from(fit, seeds, **rules):
-    mix = Mix(fit, np.array(seeds), **rules)
-    mix.rule_out(np.array(seeds))
-    return mix
+def mix_from(model, seeds, **rules):
+    diversity = DiversityFilter(model, np.array(seeds), **rules)
+    diversity.rule_out(np.array(seeds))
+    return diversity
 
 
-def similar(fit, seeds, count=20, steering=None, **rules):
+def similar(model, seeds, count=20, steering=None, **rules):
     return [
         pick.row
-        for pick in more_like(fit, np.array(seeds), count, mix_from(fit, seeds, **rules), steering)
+        for pick in more_like(
+            model, np.array(seeds), count, mix_from(model, seeds, **rules), steering
+        )
     ]
 
 
@@ -40,7 +42,7 @@ def test_the_mix_rules_hold_for_any_library(seed, artist_count):
     songs = rng.integers(150, size=240)
     playable = rng.random(240) < 0.8
     rows = similar(
-        made_up_fit(EVIDENCE, "mfs", artist=artists, song=songs, playable=playable), [0], 30
+        made_up_model(EVIDENCE, "mfs", artist=artists, song=songs, playable=playable), [0], 30
     )
     assert len(set(songs[[0, *rows]])) == 31
     assert playable[rows].all()
@@ -49,49 +51,51 @@ def test_the_mix_rules_hold_for_any_library(seed, artist_count):
 
 
 def test_the_rules_on_artists_bend_only_when_there_is_no_choice():
-    assert len(similar(made_up_fit(EVIDENCE, artist=7), [0])) == 20
-    assert similar(made_up_fit(EVIDENCE, artist=7), [0], other_artists=True) == []
+    assert len(similar(made_up_model(EVIDENCE, artist=7), [0])) == 20
+    assert similar(made_up_model(EVIDENCE, artist=7), [0], other_artists=True) == []
 
 
-@pytest.mark.parametrize("kind", [Kind.CHRISTMAS, Kind.SPOKEN, Kind.LONG, Kind.SHORT])
+@pytest.mark.parametrize(
+    "kind", [ContentType.CHRISTMAS, ContentType.SPOKEN, ContentType.LONG, ContentType.SHORT]
+)
 def test_special_kinds_come_only_from_their_own_seeds_or_in_season(kind):
-    fit = made_up_fit(EVIDENCE, kind=np.arange(240) % 2 * kind.value)
-    parities = lambda *seeds, **rules: {row % 2 for row in similar(fit, seeds, **rules)}  # noqa: E731
+    model = made_up_model(EVIDENCE, kind=np.arange(240) % 2 * kind.value)
+    parities = lambda *seeds, **rules: {row % 2 for row in similar(model, seeds, **rules)}  # noqa: E731
     assert (parities(0), parities(1), parities(0, in_season=kind)) == ({0}, {0, 1}, {0, 1})
 
 
 def test_a_mixed_seed_gives_some_of_each_kind():
     assert Counter(
-        row // 40 for row in similar(made_up_fit(EVIDENCE), [0, 1, 2, 3, 4, 200], 10)
+        row // 40 for row in similar(made_up_model(EVIDENCE), [0, 1, 2, 3, 4, 200], 10)
     ) == {0: 5, 5: 5}
 
 
 def test_steering_pushes_towards_and_away():
-    fit = made_up_fit(EVIDENCE, plays=np.arange(240) % 2 * 20)
-    styles = lambda steering: Counter(row // 40 for row in similar(fit, [0], 60, steering))  # noqa: E731
+    model = made_up_model(EVIDENCE, plays=np.arange(240) % 2 * 20)
+    styles = lambda steering: Counter(row // 40 for row in similar(model, [0], 60, steering))  # noqa: E731
     runner_up = styles(None).most_common(2)[1][0]
-    column = fit.keys.index(f"style{runner_up}tag0")
+    column = model.keys.index(f"style{runner_up}tag0")
     assert styles(Steering(tags={column: -1}))[runner_up] == 0
     assert styles(Steering(away_from=np.array([40 * runner_up])))[runner_up] == 0
     last = next(style for style in range(6) if style not in styles(None))
-    assert styles(Steering(tags={fit.keys.index(f"style{last}tag0"): 1}))[last] > 10
+    assert styles(Steering(tags={model.keys.index(f"style{last}tag0"): 1}))[last] > 10
     for familiarity, parity in ((1, 1), (-1, 0)):
-        assert {row % 2 for row in similar(fit, [0], 10, Steering(familiarity=familiarity))} == {
+        assert {row % 2 for row in similar(model, [0], 10, Steering(familiarity=familiarity))} == {
             parity
         }
 
 
 def test_radio_stays_near_its_seed_and_heeds_skips():
-    fit = made_up_fit(made_up_evidence(each=120, tagged=lambda _: False))
+    model = made_up_model(made_up_features(each=120, tagged=lambda _: False))
 
     def radio(played, skipped=NONE, count=1):
-        mix = mix_from(fit, [0])
-        mix.follow(np.array(played, np.int64))
+        diversity = mix_from(model, [0])
+        diversity.follow(np.array(played, np.int64))
         found = next_tracks(
-            fit,
+            model,
             np.array([0]),
             Reactions(NONE, skipped),
-            mix,
+            diversity,
             Steering(),
             np.random.default_rng(0),
             count,
@@ -104,18 +108,21 @@ def test_radio_stays_near_its_seed_and_heeds_skips():
     assert len(set(played)) == 50
     assert max(played) < 120
     skipped = np.array(played[:1])
-    likeness = lambda rows: np.mean(fit.points[rows] @ fit.points[skipped][0])  # noqa: E731
+    likeness = lambda rows: np.mean(model.points[rows] @ model.points[skipped][0])  # noqa: E731
     assert likeness(radio(played[:1], skipped, 10)) < likeness(radio(played[:1], count=10))
 
 
 def test_a_journey_takes_small_steps():
-    evidence = made_up_evidence(tagged=lambda _: False)
+    features = made_up_features(tagged=lambda _: False)
     angles = np.random.default_rng(0).permutation(np.linspace(0, 2 * np.pi, 240))
-    evidence.sound[:] = 0
-    evidence.sound[:, 0], evidence.sound[:, 1] = np.cos(angles), np.sin(angles)
-    fit, ends = made_up_fit(evidence), [int(np.abs(angles - angle).argmin()) for angle in (0, 2.4)]
-    rows = journey(fit, *ends, 10, mix_from(fit, ends))
-    points = unit(fit.points[rows])
+    features.sound[:] = 0
+    features.sound[:, 0], features.sound[:, 1] = np.cos(angles), np.sin(angles)
+    model, ends = (
+        made_up_model(features),
+        [int(np.abs(angles - angle).argmin()) for angle in (0, 2.4)],
+    )
+    rows = journey(model, *ends, 10, mix_from(model, ends))
+    points = unit(model.points[rows])
     assert (len(set(rows)), [rows[0], rows[-1]]) == (10, ends)
     assert np.linalg.norm(np.diff(points, axis=0), axis=1).max() < 0.25 * np.linalg.norm(
         points[0] - points[-1]
@@ -123,34 +130,34 @@ def test_a_journey_takes_small_steps():
 
 
 def test_a_journey_goes_round_a_gap():
-    evidence = made_up_evidence(each=400, tagged=lambda _: False)
+    features = made_up_features(each=400, tagged=lambda _: False)
     along = np.linspace(0, 1.45 * np.pi, 2400)  # the short way between its ends is empty
-    evidence.sound[:] = 0
-    evidence.sound[:, 0], evidence.sound[:, 1] = np.cos(along), np.sin(along)
-    fit, ends = made_up_fit(evidence), [0, 2399]
-    points = unit(fit.points[journey(fit, *ends, 12, mix_from(fit, ends))])
+    features.sound[:] = 0
+    features.sound[:, 0], features.sound[:, 1] = np.cos(along), np.sin(along)
+    model, ends = made_up_model(features), [0, 2399]
+    points = unit(model.points[journey(model, *ends, 12, mix_from(model, ends))])
     steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
     assert steps.max() < 0.5 * np.linalg.norm(points[0] - points[-1])
 
 
 def test_the_listener_vector_ranks_unplayed_tracks_by_likes_and_dislikes():
-    fit, heard = made_up_fit(EVIDENCE), np.array([0, 1, 40, 41])
+    model, heard = made_up_model(EVIDENCE), np.array([0, 1, 40, 41])
     r = taste.strength(
         *np.array([[5, 0, 0, 0], [0, 0, 6, 0], [0, 1, 0, 0], [0, 0, 0, 0.2]], np.float32)
     )
-    scores = fit.points @ taste.listener_vector(fit, heard, r)
+    scores = model.points @ taste.listener_vector(model, heard, r)
     assert (r > 0).tolist() == [True, True, False, False]
     assert scores[2:40].min() > scores[40:].max()
 
 
 def test_the_map_keeps_styles_together_and_names_them():
-    fit, old = made_up_fit(EVIDENCE), np.arange(240) % 10 > 0
+    model, old = made_up_model(EVIDENCE), np.arange(240) % 10 > 0
     spots = np.zeros((240, 2), np.float32)
-    spots[old] = lay_out(fit.points[old])
-    spots[~old] = place_beside(fit.points[~old], fit.points[old], spots[old])
+    spots[old] = lay_out(model.points[old])
+    spots[~old] = place_beside(model.points[~old], model.points[old], spots[old])
     distances = np.linalg.norm(spots[:, None] - spots, axis=2) + np.eye(240)
     assert (distances.argmin(axis=1) // 40 == np.arange(240) // 40).all()
-    found, region_of = regions(fit, np.arange(240), spots, 10)
+    found, region_of = regions(model, np.arange(240), spots, 10)
     assert [found[region].name[:6] for region in region_of] == [
         f"style{row // 40}" for row in range(240)
     ]

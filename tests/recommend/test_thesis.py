@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from musrec_desktop.recommend import thesis
-from musrec_desktop.recommend.linear import unit
-from musrec_desktop.recommend.names import METHODS
-from tests.shelves import made_up_evidence, made_up_fit
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.method_names import METHODS
+from musrec_desktop.recommend.models import thesis
+from tests.factories import made_up_features, made_up_model
 
 
 def test_pseudo_tags_weigh_neighbours_by_rank():
@@ -30,18 +30,18 @@ def test_the_hybrid_passes_through_the_thesis_points(tag_count, kept, a):
 
 
 def test_concat_lsa_agrees_with_a_full_svd():
-    evidence = made_up_evidence()
-    s = np.hstack([unit(evidence.mfs), unit(evidence.tags.toarray())])
+    features = made_up_features()
+    s = np.hstack([unit(features.mfs), unit(features.tags.toarray())])
     u, sigma, _ = np.linalg.svd(s, full_matrices=False)
     exact = unit((u * sigma)[:, :6])
-    fast = thesis.concat_lsa(evidence.mfs, evidence.tags, concepts=6)
+    fast = thesis.concat_lsa(features.mfs, features.tags, concepts=6)
     np.testing.assert_allclose(fast @ fast.T, exact @ exact.T, atol=2e-3)
 
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("tagged", [lambda _: False, lambda row: row % 8 < 4, lambda _: True])
 def test_every_method_finds_a_tracks_own_style_with_or_without_tags(method, tagged):
-    fit = made_up_fit(made_up_evidence(tagged=tagged), method)
-    vectors = fit.dense(np.arange(240))
+    model = made_up_model(made_up_features(tagged=tagged), method)
+    vectors = model.dense(np.arange(240))
     similarity = vectors @ vectors.T - 9 * np.eye(240)
     assert np.mean(similarity.argmax(axis=1) // 40 == np.arange(240) // 40) > 0.95

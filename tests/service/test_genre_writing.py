@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from musrec_desktop.library.file_writing import read_fields
 from musrec_desktop.library.tracks import find_track
+from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.service import genre_writing
+from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.genre_writing import Change
-from musrec_desktop.service.lookup import advisor_for
-from tests.audio import sound, write_audio
-from tests.shelves import known_tags
+from tests.audio_files import sound, write_audio
+from tests.factories import known_tags
 
 
 def read_genres(path):
@@ -25,10 +25,10 @@ def untagged(library, scan, music, tmp_path):
 
 
 def test_a_written_guess_is_no_evidence_and_can_be_undone(library, scan, untagged):
-    (change,) = genre_writing.propose(advisor_for(library), [find_track(library, untagged)])
+    (change,) = genre_writing.propose(recommender_for(library), [find_track(library, untagged)])
     assert change.guessed
     assert [outcome.problem for outcome in genre_writing.write(library, [change])] == [""]
-    assert "Listening" not in scan(library)
+    assert "Analysing" not in scan(library)
     assert find_track(library, untagged).genre_lines == change.genre
     assert known_tags(library, find_track(library, untagged)) == {}
     list(genre_writing.undo_last(library))

@@ -2,8 +2,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from musrec_desktop.library.playlists import create_playlist, read_playlist
+from musrec_desktop.playback.queue import moved
 from musrec_desktop.service import playlist_edits
-from musrec_desktop.service.play_queue import moved
 from musrec_desktop.service.undo import Step, UndoHistory
 
 

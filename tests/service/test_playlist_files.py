@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.m3u import write_m3u
+from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.service.playlist_files import import_playlist
-from tests.shelves import shelve
+from tests.factories import add_track
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_other_players_playlists_find_their_tracks(empty_library, tmp_path, encoding):
     for path in ("Björk/Début/01 Human.mp3", "Air/Moon/01.mp3", "Low/Trust/01.mp3", "a b.mp3"):
-        shelve(empty_library, "x", path=path)
+        add_track(empty_library, "x", path=path)
     lines = [
         "#EXTM3U", "", "#EXTINF:1,x", r"D:\Music\BJÖRK\Début\01 Human.mp3", r"..\Air\Moon\01.mp3",
         f"{tmp_path}/Low/Trust/01.mp3", (tmp_path / "a b.mp3").as_uri(), "../Air/Moon/01.mp3",
@@ -40,7 +40,7 @@ odd_bytes = st.sampled_from(
 @given(st.lists(st.lists(odd_bytes, max_size=4).map(b"".join), min_size=1, max_size=3, unique=True))
 def test_any_names_survive_export_and_import(tmp_path_factory, names):
     library = Library.open(tmp_path_factory.mktemp("names") / "library.db")
-    tracks = [shelve(library, "x", path=os.fsdecode(name + b".mp3")) for name in names]
+    tracks = [add_track(library, "x", path=os.fsdecode(name + b".mp3")) for name in names]
     write_m3u(library.path.with_name("a.m3u8"), tracks)
     assert import_playlist(library, library.path.with_name("a.m3u8")).playlist.track_ids == tuple(
         track.id for track in tracks

@@ -2,25 +2,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musrec_desktop.jobs.refit import current_fit, refit
-from musrec_desktop.library.catalogue import Catalogue
+from musrec_desktop.jobs.refit import current_model, refit
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.stored_catalogue import current_catalogue
-from musrec_desktop.library.text_column import TextColumn
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.library.search.text_column import TextColumn
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.service.lookup import matching_tracks
+from musrec_desktop.service.answers import matching_tracks
 from musrec_desktop.service.search import searcher
 from musrec_desktop.text import fold, one_line
-from tests.shelves import shelve
+from tests.factories import add_track
 
 
 @pytest.fixture(scope="module")
 def shelf(tmp_path_factory):
     library = Library.open(tmp_path_factory.mktemp("shelf") / "library.db")
-    shelve(library, "Eple", "Røyksopp", album="Melody A.M.", year=2001, genre_lines="Trip Hop")
-    shelve(library, "Thunderstruck", "AC/DC", year=1990, genre_lines="Hard Rock\nmale vocalists")
-    shelve(library, "戦場のメリークリスマス", "坂本龍一", year=1983)
-    shelve(library, "Don’t 100%", "Łódź Melody", genre_lines="female vocalists")
+    add_track(library, "Eple", "Røyksopp", album="Melody A.M.", year=2001, genre_lines="Trip Hop")
+    add_track(library, "Thunderstruck", "AC/DC", year=1990, genre_lines="Hard Rock\nmale vocalists")
+    add_track(library, "戦場のメリークリスマス", "坂本龍一", year=1983)
+    add_track(library, "Don’t 100%", "Łódź Melody", genre_lines="female vocalists")
     return library
 
 
@@ -46,7 +46,7 @@ pieces = st.lists(
 
 @given(pieces.map("".join))
 def test_nothing_typed_is_an_error_and_more_words_never_find_more(shelf, query):
-    search = searcher(Catalogue.of(all_tracks(shelf)), current_fit(shelf, "best"))
+    search = searcher(Catalogue.of(all_tracks(shelf)), current_model(shelf, "best"))
     assert (search(f"melody {query}") <= search(query)).all()
 
 
@@ -75,11 +75,11 @@ def test_a_text_column_finds_what_searching_each_text_would(texts, needle):
 
 def test_a_stored_catalogue_catches_up_with_the_library(empty_library):
     library = empty_library
-    shelve(library, "Zed", "Zoë", path=b"caf\xe9.mp3", track_gain=-6.1)
-    shelve(library, "Gone", "Bob")
+    add_track(library, "Zed", "Zoë", path=b"caf\xe9.mp3", track_gain=-6.1)
+    add_track(library, "Gone", "Bob")
     refit(library, "best")
     assert list(current_catalogue(library)[1]) == all_tracks(library)
-    shelve(library, "New", "The Abbots")
+    add_track(library, "New", "The Abbots")
     library.db.execute("DELETE FROM tracks WHERE title = 'Gone'")
     assert list(current_catalogue(library)[1]) == all_tracks(library)
     assert [track.title for track in matching_tracks(library, "e")] == ["New", "Zed"]

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.owner_tags import Verdict, give_verdicts, hidden_names, set_hidden
 from musrec_desktop.library.revisions import latest_revision
-from musrec_desktop.library.subjects import subjects_of
-from musrec_desktop.library.tag_sets import carry_imported_tags, store_tag_set
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service import tag_files
 from musrec_desktop.service.tag_files import export_tags, import_tags
-from tests.audio import retag, sound, write_audio
-from tests.shelves import known_tags, shelve
+from musrec_desktop.tags.sources import carry_imported_tags, store_tag_set
+from musrec_desktop.tags.targets import targets_of
+from musrec_desktop.tags.user_labels import UserLabel, hidden_names, set_hidden, set_user_labels
+from tests.audio_files import retag, sound, write_audio
+from tests.factories import add_track, known_tags
 
 HEADER = "artist,title,tag,weight\n"
 TRACKS = [
@@ -37,12 +37,12 @@ tag_sets = st.tuples(
 
 def shelved(folder):
     library = Library.open(folder / "library.db")
-    return library, [shelve(library, title, artist, **rest) for title, artist, rest in TRACKS]
+    return library, [add_track(library, title, artist, **rest) for title, artist, rest in TRACKS]
 
 
 def everything(library, tracks):
-    verdicts = library.rows("SELECT track_id, key, accepted FROM owner_tags ORDER BY 1, 2")
-    return [known_tags(library, t) for t in tracks], verdicts.fetchall(), hidden_names(library)
+    user_labels = library.rows("SELECT track_id, key, accepted FROM owner_tags ORDER BY 1, 2")
+    return [known_tags(library, t) for t in tracks], user_labels.fetchall(), hidden_names(library)
 
 
 @settings(max_examples=25)
@@ -52,13 +52,13 @@ def everything(library, tracks):
     st.lists(names, max_size=1),
 )
 def test_an_export_changes_nothing_here_and_rebuilds_it_elsewhere(
-    tmp_path_factory, sets, verdicts, hidden
+    tmp_path_factory, sets, user_labels, hidden
 ):
     library, tracks = shelved(tmp_path_factory.mktemp("here"))
     for at, which, source, weights in sets:
-        subjects = subjects_of(tracks[at])
-        store_tag_set(library, subjects[which % len(subjects)], source, weights)
-    give_verdicts(library, [Verdict(tracks[at].id, *rest) for at, *rest in verdicts])
+        targets = targets_of(tracks[at])
+        store_tag_set(library, targets[which % len(targets)], source, weights)
+    set_user_labels(library, [UserLabel(tracks[at].id, *rest) for at, *rest in user_labels])
     for name in hidden:
         set_hidden(library, name, True)
     csv, revision = library.path.with_name("tags.csv"), latest_revision(library)
@@ -73,9 +73,9 @@ def test_an_export_changes_nothing_here_and_rebuilds_it_elsewhere(
 
 def test_the_owners_tag_goes_to_no_namesake_when_its_track_is_absent(tmp_path, empty_library):
     library, tracks = shelved(tmp_path / "here")
-    give_verdicts(library, [Verdict(tracks[2].id, "live", True)])
+    set_user_labels(library, [UserLabel(tracks[2].id, "live", True)])
     export_tags(library, tmp_path / "tags.csv")
-    studio = shelve(empty_library, "Intro", "Kelp", album="Low Tide")
+    studio = add_track(empty_library, "Intro", "Kelp", album="Low Tide")
     assert "Left out 1 of your own" in str(import_tags(empty_library, tmp_path / "tags.csv"))
     assert "live" not in known_tags(empty_library, studio)
 
@@ -96,7 +96,7 @@ def test_a_renamed_track_keeps_its_imported_tags_and_shares_them_with_nobody(tmp
     library, tracks = shelved(tmp_path)
     (tmp_path / "tags.csv").write_text(f"{HEADER}Vos,,folk,60\nVos,Air,calm,40\nVoss,,folk,30\n")
     import_tags(library, tmp_path / "tags.csv")
-    old = shelve(library, "Air", "Vos")
+    old = add_track(library, "Air", "Vos")
     new = old._replace(artist_lines="Voss")
     carry_imported_tags(library, old, new)
     assert known_tags(library, new) == {"folk": (30, "import"), "calm": (40, "import")}

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
-from musrec_desktop.service.places import Place
-from musrec_desktop.ui.kit import theme
+from musrec_desktop.service.places import Route
+from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.window import Window
 
 PATIENCE_MS = 60_000
@@ -21,7 +21,7 @@ class User:
         self.indexing = self.window.context.indexing
         self.page, self.table = self.window.browser.page, self.window.browser.page.table
         self.messages, self.errors = [], []
-        self.store.said.connect(self.messages.append)
+        self.store.message.connect(self.messages.append)
         self.store.failed.connect(self.errors.append)
         self.window.show()
         self.window.activateWindow()
@@ -38,11 +38,11 @@ class User:
         self.window.errors.box.close()
         return text
 
-    def wait_for_fit(self, condition):
-        self.wait(lambda: (fit := self.store.snapshot.fit) and condition(fit))
+    def wait_for_model(self, condition):
+        self.wait(lambda: (model := self.store.snapshot.model) and condition(model))
 
     def settle(self):
-        self.wait(lambda: self.store.snapshot.fit and self.indexing.progress is None)
+        self.wait(lambda: self.store.snapshot.model and self.indexing.progress is None)
         return self
 
     def titles(self):
@@ -53,15 +53,15 @@ class User:
         return [track.title for track in self.store.snapshot.catalogue.select(self.page.ids)]
 
     def playing(self):
-        return self.player.deck.media.isPlaying() and self.player.track.title
+        return self.player.audio.media.isPlaying() and self.player.track.title
 
     def go(self, kind, *rest):
-        self.window.context.navigator.go(Place(kind, *rest))
+        self.window.context.navigator.go(Route(kind, *rest))
         self.arrive(kind)
 
     def arrive(self, kind):
-        place = lambda: self.window.context.navigator.place  # noqa: E731
-        self.wait(lambda: place().kind == kind and self.page.view.place == place())
+        route = lambda: self.window.context.navigator.route  # noqa: E731
+        self.wait(lambda: route().kind == kind and self.page.view.route == route())
 
     def click_row(self, view, row, *, twice=False, modifier=Qt.NoModifier):
         index = view.model().index(row, min(1, view.model().columnCount(view.rootIndex()) - 1))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from musrec_desktop.ui.panels.sidebar import PLACES
-from tests.audio import retag, sound, write_audio
+from tests.audio_files import retag, sound, write_audio
 
 
 def test_search_as_you_type_then_sort_and_jump_to_the_playing_song(user):
@@ -89,7 +89,7 @@ def test_layout_columns_queue_and_position_come_back(open_window, user, library)
     again = open_window(library)
     assert (
         again.player.track.title,
-        again.player.deck.milliseconds,
+        again.player.audio.milliseconds,
         again.player.wants_to_play,
     ) == ("beat song 2", 1500, False)
     assert (len(again.player.queue.ids), again.table.columnWidth(8)) == (18, 90)
@@ -97,7 +97,7 @@ def test_layout_columns_queue_and_position_come_back(open_window, user, library)
     assert again.titles()[:3] == ["beat song 0", "calm song 0", "harsh song 0"]
     again.press("Space")
     again.wait(again.playing)
-    assert again.player.deck.milliseconds >= 1500
+    assert again.player.audio.milliseconds >= 1500
     again.player.enqueue([1])
     again.window.close()
     assert len(open_window(library).player.queue.ids) == 19

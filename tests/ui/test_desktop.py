@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from tests.audio import sound, write_audio
+from tests.audio_files import sound, write_audio
 from tests.ui.conftest import PATIENCE_MS
 
 pytestmark = pytest.mark.skipif(

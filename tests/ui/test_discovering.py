@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 
 from musrec_desktop.library.history import Listen, record_listen
-from tests.shelves import by_title
+from tests.factories import by_title
 
 
 def styles(titles):
@@ -34,7 +34,7 @@ def test_the_menu_changes_the_method_in_use(user):
     user.press("Ctrl+M")
     user.arrive("similar")
     user.choose("Known tags")
-    user.wait_for_fit(lambda fit: not fit.learned and user.titles())
+    user.wait_for_model(lambda model: not model.learned and user.titles())
     assert sorted(user.titles()[:3]) == ["calm song 1", "calm song 2", "calm song 3"]
 
 
@@ -132,5 +132,5 @@ def test_a_tag_can_be_chosen_from_the_suggestions(user):
     user.qtbot.keyClicks(dialog.focusWidget(), "IAN")
     for key in (Qt.Key_Down, Qt.Key_Return):
         user.qtbot.keyClick(dialog.focusWidget(), key)
-    (tag,) = user.window.context.navigator.place.wishes.more
+    (tag,) = user.window.context.navigator.route.options.more
     assert "ian" in tag

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
 from musrec_desktop.library.roots import add_root
-from tests.audio import sound, write_audio
+from tests.audio_files import sound, write_audio
 
 
 def test_from_choosing_a_folder_to_playing_a_recommendation(open_window, empty_library, music):
@@ -17,7 +17,7 @@ def test_from_choosing_a_folder_to_playing_a_recommendation(open_window, empty_l
     panel = user.window.now_playing
     user.wait(lambda: {"metal", "punk"} <= {chip.name for chip in panel.chips.widgets})
     user.settle()
-    user.wait_for_fit(lambda fit: fit.trait("heard").sum() == 18)
+    user.wait_for_model(lambda model: model.trait("analysed").sum() == 18)
 
     user.play("calm song 5")
     user.wait(lambda: any(chip.name == "ambient" and chip.strength for chip in panel.chips.widgets))
@@ -44,7 +44,7 @@ def test_a_click_plays_one_of_the_panels_recommendations(user):
 
 def test_a_track_is_hurried_when_selected_and_not_by_mere_focus(open_window, empty_library, music):
     user, hurried = open_window(empty_library), []
-    user.indexing.hurry = hurried.append
+    user.indexing.prioritise = hurried.append
     user.window.files.open_paths([music])
     user.wait(lambda: len(user.titles()) == 18)
     user.table.setFocus()

@@ -5,10 +5,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import recent_listens
-from musrec_desktop.library.tracks import Opinion
-from tests.audio import sound, write_audio
-from tests.shelves import by_title
+from tests.audio_files import sound, write_audio
+from tests.factories import by_title
 
 
 def queued(user):
@@ -31,7 +31,7 @@ def test_plays_skips_loves_and_bans_are_kept(user, library):
     user.wait(lambda: by_title(library)["beat song 2"].opinion == Opinion.LOVED)
     user.go("loved")
     user.wait(lambda: user.titles() == ["beat song 2"])
-    assert user.window.player_bar.no_output.isVisible() != user.player.deck.has_output
+    assert user.window.player_bar.no_output.isVisible() != user.player.audio.has_output
 
 
 def test_space_presses_a_focused_button_and_otherwise_pauses(user):

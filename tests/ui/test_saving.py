@@ -5,12 +5,12 @@ import sys
 
 from PySide6.QtCore import Qt
 
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.playlists import all_playlists, create_playlist
-from musrec_desktop.library.tracks import Opinion
-from musrec_desktop.ui.commands import playlist_editing
+from musrec_desktop.ui.actions import playlist_editing
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
-from tests.audio import sound, write_audio
-from tests.shelves import by_title
+from tests.audio_files import sound, write_audio
+from tests.factories import by_title
 from tests.ui.test_browsing import png
 
 

@@ -1,12 +1,12 @@
 from PySide6.QtCore import Qt
 
 from musrec_desktop.jobs.refit import refit
-from musrec_desktop.library.file_writing import read_fields
-from musrec_desktop.library.subjects import Subject
-from musrec_desktop.library.tag_sets import IMPORTED, store_tag_set
+from musrec_desktop.metadata.writing import read_fields
+from musrec_desktop.tags.sources import IMPORTED, store_tag_set
+from musrec_desktop.tags.targets import TagTarget
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
-from tests.audio import sound, write_audio
-from tests.shelves import by_title, known_tags
+from tests.audio_files import sound, write_audio
+from tests.factories import by_title, known_tags
 from tests.stand_in import KEY, SECRET
 
 
@@ -109,7 +109,7 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
     full = write_audio(tmp_path / "new/b.flac", sound("harsh", 21), title="b", genres=["Waltz"])
     scan(library, tmp_path / "new")
     user = open_window(library).settle()
-    user.wait_for_fit(lambda fit: len(fit.ids) == 20)
+    user.wait_for_model(lambda model: len(model.ids) == 20)
     user.select("a", "b")
     user.choose("Write genres to files…")
     dialog = user.dialog()
@@ -149,7 +149,7 @@ def test_garbled_text_is_repaired_in_the_library_only(open_window, library, scan
 
 
 def test_what_a_command_changes_shows_in_the_open_window(user, library):
-    store_tag_set(library, Subject("artist", "Calm C"), IMPORTED, {"drone": 100})
+    store_tag_set(library, TagTarget("artist", "Calm C"), IMPORTED, {"drone": 100})
     refit(library, "best")
     user.store.refresh()
     user.type_search("drone")

@@ -8,8 +8,8 @@ from dbus_fast import Variant
 from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.files import path_of_uri
-from musrec_desktop.library.tracks import Track
-from musrec_desktop.service.play_queue import Repeat
+from musrec_desktop.library.fields import Track
+from musrec_desktop.playback.queue import Repeat
 from musrec_desktop.ui.desktop.mpris_bus import PLAYER, ROOT, MprisBus
 from musrec_desktop.ui.window import Window
 
@@ -38,10 +38,10 @@ class Mpris(QObject):
             player.state_changed,
             player.track_changed,
             window.context.store.changed,
-            player.deck.media.positionChanged,
+            player.audio.media.positionChanged,
         ):
             signal.connect(self._publish)
-        player.sought.connect(lambda: self._bus.announce_seek(1000 * player.deck.milliseconds))
+        player.sought.connect(lambda: self._bus.announce_seek(1000 * player.audio.milliseconds))
 
     def _publish(self) -> None:
         self._bus.update(self._properties())
@@ -49,7 +49,7 @@ class Mpris(QObject):
     def _properties(self) -> dict[str, Variant]:
         player, track = self._player, self._player.track
         status = (
-            "Playing" if player.wants_to_play else "Paused" if player.deck.is_loaded else "Stopped"
+            "Playing" if player.wants_to_play else "Paused" if player.audio.is_loaded else "Stopped"
         )
         return {
             "PlaybackStatus": Variant("s", status),
@@ -58,7 +58,7 @@ class Mpris(QObject):
             ),
             "Shuffle": Variant("b", player.queue.shuffled),
             "Volume": Variant("d", player.volume),
-            "Position": Variant("x", 1000 * player.deck.milliseconds),
+            "Position": Variant("x", 1000 * player.audio.milliseconds),
             "Metadata": Variant("a{sv}", _metadata(track) if track else {}),
             "CanControl": Variant("b", True),
             **dict.fromkeys(["Rate", "MinimumRate", "MaximumRate"], Variant("d", 1.0)),

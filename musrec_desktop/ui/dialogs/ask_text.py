@@ -4,15 +4,11 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QListView,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 def ask_text(
@@ -25,7 +21,7 @@ def ask_text(
     choices: Sequence[str] = (),
 ) -> None:
     dialog = Dialog(parent, title)
-    field = having(QLineEdit(text, maxLength=200), accessibleName=title)
+    field = set_properties(QLineEdit(text, maxLength=200), accessibleName=title)
     field.selectAll()
     offered = [_offer(choices, field, dialog.accept)] if choices else []
     dialog.lay_out(Text(title, scale=1.15, bold=True), field, *offered, accept=accept)
@@ -38,7 +34,7 @@ def ask_text(
 
 def _offer(choices: Sequence[str], field: QLineEdit, chosen: Callable[[], object]) -> QListView:
     """A list that narrows as the user types, so that nobody has to guess what there is."""
-    view = having(QListView(uniformItemSizes=True), accessibleName="Suggestions")
+    view = set_properties(QListView(uniformItemSizes=True), accessibleName="Suggestions")
     matching = QSortFilterProxyModel(view, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
     matching.setSourceModel(QStringListModel(list(choices), view))
     view.setModel(matching)

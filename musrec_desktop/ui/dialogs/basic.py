@@ -5,19 +5,14 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QMessageBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.kit.layouts import Part, column
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.layouts import Part, column
+from musrec_desktop.ui.widgets.properties import set_properties
 
 Result = TypeVar("Result")
 
@@ -25,7 +20,7 @@ Result = TypeVar("Result")
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
-        having(self, windowTitle=title)
+        set_properties(self, windowTitle=title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(440)
         self.buttons = QDialogButtonBox(self)

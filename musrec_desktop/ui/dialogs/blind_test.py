@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
-from musrec_desktop.library.blind_ratings import Rating, add_ratings
+from musrec_desktop.library.history import Rating, add_ratings
+from musrec_desktop.playback.gain import replay_gain
 from musrec_desktop.service import blind_test
 from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
-from musrec_desktop.service.loudness import replay_gain
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.kit.controls import button
-from musrec_desktop.ui.kit.labels import Line, Text
-from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.context import Context
-from musrec_desktop.ui.state.deck import Deck
+from musrec_desktop.ui.widgets.controls import button
+from musrec_desktop.ui.widgets.labels import Line, Text
+from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class RatingRow(QWidget):
@@ -26,7 +26,9 @@ class RatingRow(QWidget):
         self.stars = QButtonGroup(self)
         for rating in range(1, BEST_RATING + 1):
             self.stars.addButton(
-                having(QRadioButton(str(rating)), accessibleName=f"Rate sample {number}: {rating}"),
+                set_properties(
+                    QRadioButton(str(rating)), accessibleName=f"Rate sample {number}: {rating}"
+                ),
                 rating,
             )
         self.knew = QCheckBox("I knew it")
@@ -44,7 +46,7 @@ class BlindTestDialog(Dialog):
         super().__init__(context.window, "Blind test")
         self._store, self._player = context.store, context.player
         self.round: Round | None = None
-        self.sampler, self._seed_name = Deck(self), Line(bold=True)
+        self.sampler, self._seed_name = AudioOutput(self), Line(bold=True)
         self._sample_end_ms = 0
         self.sampler.media.positionChanged.connect(self._end_sample)
         self.sampler.broke.connect(

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox
 
-from musrec_desktop.library.metadata import Metadata
+from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.service import text_repair
 from musrec_desktop.service.undo import reversible
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.properties import set_properties
 
 _PREVIEWED = 30
 
@@ -20,7 +20,7 @@ class RepairTextDialog(Dialog):
     def __init__(self, context: Context, ids: Sequence[int]) -> None:
         super().__init__(context.window, "Repair garbled text")
         self._context, self._store, self._ids = context, context.store, ids
-        self.encodings = having(QComboBox(), accessibleName="Encoding")
+        self.encodings = set_properties(QComboBox(), accessibleName="Encoding")
         for encoding, title in text_repair.ENCODINGS.items():
             self.encodings.addItem(title, encoding)
         self.table = TextTable("Preview", ["Title", "Artist", "Album"])

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QWidget,
-)
+from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.errors import describe
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.state.background import Lane
+from musrec_desktop.ui.state.executor import SerialExecutor
+from musrec_desktop.ui.widgets.labels import Text
 
 Result = TypeVar("Result")
 
@@ -23,9 +21,9 @@ class ServiceDialog(Dialog):
         self.status.setObjectName("warning")
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.status.hide()
-        self._lane = Lane(parent)
-        self._lane.failed.connect(self._show_failure)
-        self.finished.connect(lambda: self._lane.close())
+        self._executor = SerialExecutor(parent)
+        self._executor.failed.connect(self._show_failure)
+        self.finished.connect(lambda: self._executor.close())
 
     def attempt(
         self, work: Callable[[], Result], then: Callable[[Result], object], *, quietly: bool = False
@@ -36,7 +34,7 @@ class ServiceDialog(Dialog):
 
         if not quietly:
             self._show_status("Asking…", busy=True)
-        self._lane.run(work, then if quietly else succeed)
+        self._executor.run(work, then if quietly else succeed)
 
     def _show_failure(self, error: Exception) -> None:
         self._show_status(f"{describe(error)}.")

@@ -9,24 +9,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.indexer import default_cores
-from musrec_desktop.jobs.successors import forget_root
+from musrec_desktop.jobs.missing_tracks import forget_root
 from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.library.outbox import SIGNED_IN
-from musrec_desktop.library.owner_tags import hidden_names
 from musrec_desktop.online.services import TAG_SERVICE, TITLES
+from musrec_desktop.tags.user_labels import hidden_names
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui.commands import tag_editing
+from musrec_desktop.ui.actions import tag_editing
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.kit.chips import Link
-from musrec_desktop.ui.kit.controls import action, button, icon_button
-from musrec_desktop.ui.kit.flow import Flow
-from musrec_desktop.ui.kit.labels import Line, caption
-from musrec_desktop.ui.kit.layouts import column, row
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.controls import action, button, icon_button
+from musrec_desktop.ui.widgets.flow import Flow
+from musrec_desktop.ui.widgets.labels import Line, caption
+from musrec_desktop.ui.widgets.layouts import column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class FolderList(QWidget):
@@ -34,7 +34,7 @@ class FolderList(QWidget):
         self, title: str, add: Callable[[Path], object], remove: Callable[[int], object]
     ) -> None:
         super().__init__()
-        self.folders = having(
+        self.folders = set_properties(
             QListWidget(), accessibleName=title, textElideMode=Qt.TextElideMode.ElideMiddle
         )
         self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -72,13 +72,13 @@ class SettingsDialog(basic.Dialog):
             self._ask_to_remove,
         )
         self.excluded = FolderList("Excluded folders", self._exclude, self._include)
-        self.cores = having(
+        self.cores = set_properties(
             QSpinBox(minimum=1, maximum=core_count()), accessibleName="Processor cores"
         )
         self.cores.setFixedWidth(72)
         self.cores.setValue(self._store.settings.get("cores", default_cores()))
         self.cores.valueChanged.connect(partial(self._set_and_rescan, "cores"))
-        self.replaygain = having(
+        self.replaygain = set_properties(
             QCheckBox("Even out loudness with ReplayGain"),
             checked=self._store.settings.get("replaygain", True),
         )

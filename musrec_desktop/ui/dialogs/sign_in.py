@@ -12,9 +12,9 @@ from musrec_desktop.library.outbox import SIGNED_IN
 from musrec_desktop.online import services
 from musrec_desktop.online.credentials import Credentials, load_credentials
 from musrec_desktop.ui.dialogs.service import ServiceDialog
-from musrec_desktop.ui.kit.labels import Text, link
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.labels import Text, link
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class SignInDialog(ServiceDialog):
@@ -22,8 +22,8 @@ class SignInDialog(ServiceDialog):
         super().__init__(context.window, "Sign in to Last.fm")
         self._context = context
         self._finish: Callable[[], str] | None = None
-        self.key = having(QLineEdit(placeholderText="API key"), accessibleName="API key")
-        self.secret = having(
+        self.key = set_properties(QLineEdit(placeholderText="API key"), accessibleName="API key")
+        self.secret = set_properties(
             QLineEdit(placeholderText="Shared secret", echoMode=QLineEdit.EchoMode.Password),
             accessibleName="Shared secret",
         )

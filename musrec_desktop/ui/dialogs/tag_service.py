@@ -8,10 +8,10 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.online import services
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
 from musrec_desktop.ui.dialogs.service import ServiceDialog
-from musrec_desktop.ui.kit.labels import Text, link
-from musrec_desktop.ui.kit.layouts import boxed, column
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.labels import Text, link
+from musrec_desktop.ui.widgets.layouts import boxed, column
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class TagServiceDialog(ServiceDialog):
@@ -20,7 +20,7 @@ class TagServiceDialog(ServiceDialog):
         self._context = context
         self.lastfm = QRadioButton("Last.fm: the richest tags, with a free key")
         self.listenbrainz = QRadioButton("ListenBrainz: fewer tags, and no key")
-        self.key = having(
+        self.key = set_properties(
             QLineEdit(placeholderText="Paste the API key here"), accessibleName="Last.fm API key"
         )
         self._consent = Text()

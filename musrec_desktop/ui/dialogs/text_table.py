@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QTableView
 
-from musrec_desktop.ui.kit.painting import LEFT, Index
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.widgets.painting import LEFT, Index
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class TextTable(QTableView):
@@ -17,7 +14,7 @@ class TextTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.texts = _TextModel(titles)
         self.setModel(self.texts)
-        having(
+        set_properties(
             self,
             accessibleName=name,
             tabKeyNavigation=False,

@@ -12,8 +12,8 @@ from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.kit.labels import Text
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.labels import Text
 
 
 class WriteGenresDialog(Dialog):
@@ -73,8 +73,8 @@ def undo_writing(context: Context) -> None:
 
 
 def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:
-    advisor = snapshot.advisor()
-    return genre_writing.propose(advisor, snapshot.catalogue.select(ids)) if advisor else []
+    recommender = snapshot.recommender()
+    return genre_writing.propose(recommender, snapshot.catalogue.select(ids)) if recommender else []
 
 
 def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[Outcome]]) -> None:
@@ -85,14 +85,14 @@ def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[
     def step(outcome: Outcome | None = None) -> None:
         if outcome:
             done.append(outcome)
-            store.said.emit(f"{did} {counted(len(done), 'file')} so far…")
+            store.message.emit(f"{did} {counted(len(done), 'file')} so far…")
         store.write(
             lambda _: next(outcomes, None), lambda outcome: step(outcome) if outcome else finish()
         )
 
     def finish() -> None:
         failed = [outcome for outcome in done if outcome.problem]
-        store.said.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
+        store.message.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
         context.indexing.rescan()
         if failed:
             dialog = Dialog(context.window, "Left unchanged")

@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from musrec_desktop.service.places import Card
-from musrec_desktop.ui.kit import theme
-from musrec_desktop.ui.kit.painting import Index, draw_line, highlight
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
 _COVER, _SMALL_COVER, _PADDING = 136, 44, 8
 _SYMBOLS = {
@@ -39,7 +39,7 @@ class CardGrid(QListView):
     @property
     def is_compact(self) -> bool:
         """Tags have no pictures, so theirs are small."""
-        return bool(self.cards) and self.cards[0].place.kind == "tag"
+        return bool(self.cards) and self.cards[0].route.kind == "tag"
 
     def show_cards(self, name: str, cards: list[Card]) -> None:
         titles = [card.title for card in cards]
@@ -83,7 +83,7 @@ class CardGrid(QListView):
 
     def _open(self, index: QModelIndex) -> None:
         if index.isValid():
-            self.context.navigator.go(self.cards[index.row()].place)
+            self.context.navigator.go(self.cards[index.row()].route)
 
 
 class _CardDelegate(QStyledItemDelegate):
@@ -112,8 +112,8 @@ class _CardDelegate(QStyledItemDelegate):
             cover = QRect(inside.topLeft(), QSize(inside.width(), inside.width()))
             track = grid.context.store.snapshot.catalogue.get(card.ids[0]) if card.ids else None
             line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), line_height)
-        name = "" if card.place.kind == "album" else card.title
-        grid.context.covers.draw(painter, cover, track, _SYMBOLS[card.place.kind], name)
+        name = "" if card.route.kind == "album" else card.title
+        grid.context.covers.draw(painter, cover, track, _SYMBOLS[card.route.kind], name)
         draw_line(painter, line, card.title, "text")
         painter.setFont(theme.font(0.92))
         draw_line(painter, line.translated(0, line_height), card.subtitle, "muted")

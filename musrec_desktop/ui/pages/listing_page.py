@@ -5,23 +5,23 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from musrec_desktop.library.playlists import Playlist
+from musrec_desktop.playback.queue import in_random_order
 from musrec_desktop.service import playlist_edits
-from musrec_desktop.service.places import Place
-from musrec_desktop.service.play_queue import in_random_order
-from musrec_desktop.service.stations import Station
+from musrec_desktop.service.places import Route
+from musrec_desktop.service.radio import Station
 from musrec_desktop.service.views import View
-from musrec_desktop.ui.commands import playlist_editing, tag_editing
-from musrec_desktop.ui.kit.chips import Link
-from musrec_desktop.ui.kit.controls import action, button, icon_button
-from musrec_desktop.ui.kit.flow import Flow
-from musrec_desktop.ui.kit.labels import Line, Notice, caption, link
-from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.actions import playlist_editing, tag_editing
 from musrec_desktop.ui.pages.card_grid import CardGrid
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.pages.track_table import TrackTable
 from musrec_desktop.ui.parts.covers import Cover
 from musrec_desktop.ui.parts.tag_chips import TagChip
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.controls import action, button, icon_button
+from musrec_desktop.ui.widgets.flow import Flow
+from musrec_desktop.ui.widgets.labels import Line, Notice, caption, link
+from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 
 _FORCED_COLUMNS = {"album": {"number": True, "album": False}}
 
@@ -83,18 +83,18 @@ class ListingPage(QWidget):
         self.notice.say(view.empty)
         self._cover.setVisible(listing.has_cover)
         self._tools.setVisible(
-            listing.cards is None and (len(shown) > 0 or view.place.kind == "playlist")
+            listing.cards is None and (len(shown) > 0 or view.route.kind == "playlist")
         )
         self.play_button.setEnabled(len(shown) > 0)
-        self.accept_all.setVisible(view.place.kind == "untagged")
-        shows_tags = bool(listing.tags) or view.place.kind in ("tag", "tags")
+        self.accept_all.setVisible(view.route.kind == "untagged")
+        shows_tags = bool(listing.tags) or view.route.kind in ("tag", "tags")
         self.credit.setVisible(shows_tags and self._context.store.snapshot.has_lastfm_tags)
         if listing.has_cover:
             self._cover.show_track(self._context.store.snapshot.catalogue.get(listing.ids[0]))
         if not old or (old.listing.tags, old.listing.related) != (listing.tags, listing.related):
             self._show_chips(view)
         if listing.cards is None:
-            self._show_tracks(view, in_own_order, is_new=not old or old.place != view.place)
+            self._show_tracks(view, in_own_order, is_new=not old or old.route != view.route)
         else:
             self.grid.show_cards(listing.title, [listing.cards[at] for at in shown.tolist()])
         self.body.setCurrentWidget(
@@ -105,21 +105,21 @@ class ListingPage(QWidget):
         listing, note = view.listing, view.listing.note
         if is_new:
             self.table.clearSelection()
-        forced = _FORCED_COLUMNS.get(view.place.kind, {"album": False} if note else {})
+        forced = _FORCED_COLUMNS.get(view.route.kind, {"album": False} if note else {})
         self.table.show_notes(
             listing.note_title, note and (lambda at: note(int(view.shown[at]))), forced
         )
         self.table.show_ids(listing.ids[view.shown])
-        self.table.can_remove = view.place.kind == "playlist"
+        self.table.can_remove = view.route.kind == "playlist"
         self.table.can_reorder = self.table.can_remove and in_own_order
 
     def _show_chips(self, view: View) -> None:
         self._chips.show_widgets([TagChip(self._context, tag) for tag in view.listing.tags])
         links: list[QWidget] = [
-            Link(card.title, partial(self._context.navigator.go, card.place), hint=card.subtitle)
+            Link(card.title, partial(self._context.navigator.go, card.route), hint=card.subtitle)
             for card in view.listing.related
         ]
-        self.related.show_widgets(links and [caption(f"Similar {view.place.kind}s"), *links])
+        self.related.show_widgets(links and [caption(f"Similar {view.route.kind}s"), *links])
 
     def _play(self, start: int) -> None:
         if self.view and self.view.listing.recommended:
@@ -130,11 +130,11 @@ class ListingPage(QWidget):
         """Of the selected tracks, or of all that are shown."""
         tag_editing.accept_inferred(self._context, self.table.selected_ids() or self.ids)
 
-    def _station(self, place: Place) -> Station:
-        if place.kind == "tag":
-            return Station(place.name, tag=place.name)
-        if place.kind == "similar":
-            return Station(place.name, place.ids, wishes=place.wishes)
+    def _station(self, route: Route) -> Station:
+        if route.kind == "tag":
+            return Station(route.name, tag=route.name)
+        if route.kind == "similar":
+            return Station(route.name, route.ids, options=route.options)
         return Station(self.title.text(), tuple(self.ids))
 
     def _shuffle(self) -> None:
@@ -146,10 +146,10 @@ class ListingPage(QWidget):
         if ids:
             menu.addAction(
                 "More like these",
-                partial(context.navigator.go, Place("similar", title, tuple(ids))),
+                partial(context.navigator.go, Route("similar", title, tuple(ids))),
             )
             menu.addAction(
-                "Start radio", partial(context.radio.start, self._station(context.navigator.place))
+                "Start radio", partial(context.radio.start, self._station(context.navigator.route))
             )
             menu.addAction("Add to queue", partial(context.player.enqueue, ids))
             menu.addSeparator()
@@ -165,19 +165,19 @@ class ListingPage(QWidget):
             menu.addAction("Delete playlist", partial(playlist_editing.delete, context, playlist))
 
     def _playlist(self) -> Playlist | None:
-        if self.view and self.view.place.kind == "playlist":
-            return self._context.store.snapshot.playlist(self.view.place.ids[0])
+        if self.view and self.view.route.kind == "playlist":
+            return self._context.store.snapshot.playlist(self.view.route.ids[0])
         return None
 
     def _reorder(self, rows: list[int], before: int) -> None:
         if view := self.view:
             seen, shown = view.listing.ids.tolist(), view.shown
             target = int(shown[before]) if before < len(shown) else len(seen)
-            edit = playlist_edits.move(view.place.ids[0], seen, shown[rows].tolist(), target)
+            edit = playlist_edits.move(view.route.ids[0], seen, shown[rows].tolist(), target)
             self._context.edits.make("reorder playlist", edit)
 
     def _remove(self, rows: list[int]) -> None:
         if view := self.view:
             seen = view.listing.ids.tolist()
-            edit = playlist_edits.remove(view.place.ids[0], seen, view.shown[rows].tolist())
+            edit = playlist_edits.remove(view.route.ids[0], seen, view.shown[rows].tolist())
             self._context.edits.make("remove from playlist", edit)

@@ -2,16 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QKeyEvent,
-    QMouseEvent,
-    QPaintEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, id_array, positions
-from musrec_desktop.service.mapping import LibraryMap
+from musrec_desktop.service.library_map import LibraryMap
 from musrec_desktop.ui.pages.map_geometry import Viewport, inside
 from musrec_desktop.ui.pages.map_painter import MapPainter
 from musrec_desktop.ui.state.context import Context

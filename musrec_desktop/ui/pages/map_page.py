@@ -6,14 +6,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service.mapping import LibraryMap, library_map
-from musrec_desktop.service.places import Place
-from musrec_desktop.ui.kit.controls import action, icon_button
-from musrec_desktop.ui.kit.labels import Line, Notice
-from musrec_desktop.ui.kit.layouts import column, row
+from musrec_desktop.service.library_map import LibraryMap, library_map
+from musrec_desktop.service.places import Route
 from musrec_desktop.ui.pages.map_canvas import MapCanvas
 from musrec_desktop.ui.pages.map_geometry import Viewport
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.labels import Line, Notice
+from musrec_desktop.ui.widgets.layouts import column, row
 
 _HELP = "Click to play, scroll to zoom, drag to move, Shift and drag to lasso"
 
@@ -59,10 +59,10 @@ class MapPage(QWidget):
         self._refresh()
 
     def _refresh(self, *, afresh: bool = False) -> None:
-        fit = self._context.store.snapshot.fit
-        if not fit or not self.isVisible() or self._busy:
+        model = self._context.store.snapshot.model
+        if not model or not self.isVisible() or self._busy:
             return
-        state = int(fit.trait("heard").sum()), fit.known.fitted.nnz
+        state = int(model.trait("analysed").sum()), model.known.fitted.nnz
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
             self._context.store.compute(
@@ -92,4 +92,4 @@ class MapPage(QWidget):
 
     def _open_lassoed(self, ids: list[int]) -> None:
         if ids:
-            self._context.navigator.go(Place("chosen", "From the map", tuple(ids)))
+            self._context.navigator.go(Route("chosen", "From the map", tuple(ids)))

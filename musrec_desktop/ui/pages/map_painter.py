@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.service.mapping import REGIONS
-from musrec_desktop.ui.kit import theme
-from musrec_desktop.ui.kit.painting import CENTRE
+from musrec_desktop.service.library_map import REGIONS
 from musrec_desktop.ui.pages.map_geometry import dots
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.painting import CENTRE
 
 _SMOOTH_DOTS = 1500  # more than this are drawn as pixels
 _WIDEST_LABEL = 320

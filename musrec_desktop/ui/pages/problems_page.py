@@ -10,11 +10,11 @@ from musrec_desktop.library.missing import MissingTracks, forget_missing, missin
 from musrec_desktop.service.problems import Problem, problems, retry_failed
 from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.dialogs import basic
-from musrec_desktop.ui.kit.controls import button
-from musrec_desktop.ui.kit.labels import Line, Notice, Text
-from musrec_desktop.ui.kit.layouts import boxed, column, row
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.controls import button
+from musrec_desktop.ui.widgets.labels import Line, Notice, Text
+from musrec_desktop.ui.widgets.layouts import boxed, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class ProblemsPage(QWidget):
@@ -22,14 +22,18 @@ class ProblemsPage(QWidget):
         super().__init__()
         self._context, self._store = context, context.store
         self.lines = QStringListModel(self)
-        self._list = having(QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems")
+        self._list = set_properties(
+            QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems"
+        )
         self._list.setModel(self.lines)
         self._list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._summary, self._none = Line(muted=True), Notice()
         self._missing: list[MissingTracks] = []
-        self.folders = having(QComboBox(minimumContentsLength=20), accessibleName="Missing tracks")
+        self.folders = set_properties(
+            QComboBox(minimumContentsLength=20), accessibleName="Missing tracks"
+        )
         self.folders.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

@@ -6,16 +6,16 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from musrec_desktop.library.tag_cleaning import tag_name
-from musrec_desktop.service.wishes import Wishes
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.ui.dialogs.ask_text import ask_text
-from musrec_desktop.ui.kit.chips import Link
-from musrec_desktop.ui.kit.controls import Slider
-from musrec_desktop.ui.kit.flow import Flow
-from musrec_desktop.ui.kit.labels import caption
-from musrec_desktop.ui.kit.layouts import boxed, column, row
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.controls import Slider
+from musrec_desktop.ui.widgets.flow import Flow
+from musrec_desktop.ui.widgets.labels import caption
+from musrec_desktop.ui.widgets.layouts import boxed, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 _SLIDER_STEPS = 10
 
@@ -25,20 +25,20 @@ class SteeringBar(QWidget):
         super().__init__()
         self._context = context
         self.chips = Flow()
-        self.familiarity = having(
+        self.familiarity = set_properties(
             Slider("From forgotten to familiar", self._on_slid), minimum=-_SLIDER_STEPS, pageStep=5
         )
         self.familiarity.setFixedWidth(110)
-        self.other_artists = having(
+        self.other_artists = set_properties(
             QCheckBox("Other artists only"), focusPolicy=Qt.FocusPolicy.TabFocus
         )
-        self.other_artists.clicked.connect(lambda on: self._wish(other_artists=on))
-        self.length = having(
+        self.other_artists.clicked.connect(lambda on: self._set_options(other_artists=on))
+        self.length = set_properties(
             QSpinBox(minimum=3, maximum=200, suffix=" tracks"),
             accessibleName="Length",
             keyboardTracking=False,
         )
-        self.length.valueChanged.connect(lambda length: self._wish(length=length))
+        self.length.valueChanged.connect(lambda length: self._set_options(length=length))
         slider = boxed(row(caption("Forgotten"), self.familiarity, caption("Familiar"), 10))
         self.other_artists.setMinimumHeight(slider.sizeHint().height())
         self._steering = Flow()
@@ -52,33 +52,33 @@ class SteeringBar(QWidget):
         self._show()
 
     @property
-    def _wishes(self) -> Wishes:
-        return self._context.navigator.place.wishes
+    def _options(self) -> RecommendOptions:
+        return self._context.navigator.route.options
 
-    def _wish(self, **changes: Any) -> None:
+    def _set_options(self, **changes: Any) -> None:
         navigator = self._context.navigator
-        navigator.amend(navigator.place._replace(wishes=self._wishes._replace(**changes)))
+        navigator.amend(navigator.route._replace(options=self._options._replace(**changes)))
 
     def _show(self) -> None:
-        kind, wishes = self._context.navigator.place.kind, self._wishes
+        kind, options = self._context.navigator.route.kind, self._options
         self.setVisible(kind in ("similar", "journey"))
         self._steering.setVisible(kind == "similar")
         self.chips.show_widgets(self._links() if kind == "similar" else [])
-        self.familiarity.show_value(round(wishes.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
-        self.other_artists.setChecked(wishes.other_artists)
+        self.familiarity.show_value(round(options.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
+        self.other_artists.setChecked(options.other_artists)
         self.length.blockSignals(True)
-        self.length.setValue(wishes.length)
+        self.length.setValue(options.length)
         self.length.blockSignals(False)
 
     def _links(self) -> list[Link]:
-        wishes, catalogue = self._wishes, self._context.store.snapshot.catalogue
+        options, catalogue = self._options, self._context.store.snapshot.catalogue
         pushes: list[tuple[str, str, object]] = [
-            (f"more {name}", "more", name) for name in wishes.more
+            (f"more {name}", "more", name) for name in options.more
         ]
-        pushes += [(f"less {name}", "less", name) for name in wishes.less]
+        pushes += [(f"less {name}", "less", name) for name in options.less]
         pushes += [
             (f"not {track.title}", "away_from", track.id)
-            for track in catalogue.select(wishes.away_from)
+            for track in catalogue.select(options.away_from)
         ]
         links = [
             Link(f"\u00d7  {text}", partial(self._withdraw, field, value), hint="Click to remove")
@@ -93,8 +93,8 @@ class SteeringBar(QWidget):
         ]
 
     def _withdraw(self, field: str, value: object) -> None:
-        self._wish(
-            **{field: tuple(other for other in getattr(self._wishes, field) if other != value)}
+        self._set_options(
+            **{field: tuple(other for other in getattr(self._options, field) if other != value)}
         )
 
     def _ask(self, field: str) -> None:
@@ -103,12 +103,14 @@ class SteeringBar(QWidget):
         def push(text: str) -> None:
             if name := vocabulary.get(tag_name(text).key):
                 self._withdraw("less" if field == "more" else "more", name)
-                self._wish(**{field: tuple(dict.fromkeys([*getattr(self._wishes, field), name]))})
+                self._set_options(
+                    **{field: tuple(dict.fromkeys([*getattr(self._options, field), name]))}
+                )
             else:
-                self._context.store.said.emit(f"No track has the tag “{text}”")
+                self._context.store.message.emit(f"No track has the tag “{text}”")
 
         title = f"{field.title()} of which tag?"
         ask_text(self, title, "Steer", push, choices=list(vocabulary.values()))
 
     def _on_slid(self, value: int) -> None:
-        self._wish(familiarity=value / _SLIDER_STEPS)
+        self._set_options(familiarity=value / _SLIDER_STEPS)

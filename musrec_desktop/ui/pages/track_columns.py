@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 
-from musrec_desktop.library.tracks import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.text import clock, shown_path
-from musrec_desktop.ui.kit.labels import tooltip
-from musrec_desktop.ui.kit.painting import LEFT, Index
 from musrec_desktop.ui.parts.track_list import TrackModel
+from musrec_desktop.ui.widgets.labels import tooltip
+from musrec_desktop.ui.widgets.painting import LEFT, Index
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.library.tracks import Opinion, Track
+from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.service.views import Sort
-from musrec_desktop.ui.kit import icons, theme
-from musrec_desktop.ui.kit.controls import popup_menu
-from musrec_desktop.ui.kit.painting import draw_line
 from musrec_desktop.ui.pages.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
 from musrec_desktop.ui.parts.track_list import TrackList
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.controls import popup_menu
+from musrec_desktop.ui.widgets.painting import draw_line
 
 _INSET = 7
 _USUALLY_HIDDEN = ["number", "genre", "year", "plays"]
@@ -53,7 +53,7 @@ class TrackTable(TrackList):
         header.sectionResized.connect(self._on_resized)
         header.sectionMoved.connect(self._remember)
         header.customContextMenuRequested.connect(self._offer_columns)
-        self.selectionModel().selectionChanged.connect(self._hurry)
+        self.selectionModel().selectionChanged.connect(self._prioritise)
 
     def show_notes(
         self, title: str, note: Callable[[int], str] | None, forced: dict[str, bool]
@@ -172,8 +172,8 @@ class TrackTable(TrackList):
         self.fill_column_menu(menu)
         menu.popup(self.horizontalHeader().mapToGlobal(point))
 
-    def _hurry(self) -> None:
+    def _prioritise(self) -> None:
         """The selected track is the likeliest to be asked about next."""
         rows = self.selected_rows()
         if len(rows) == 1 and (track := self._model.track(int(rows[0]))):
-            self.context.indexing.hurry(track)
+            self.context.indexing.prioritise(track)

@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from musrec_desktop.text import span
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.controls import action, icon_button
-from musrec_desktop.ui.kit.labels import Line
-from musrec_desktop.ui.kit.layouts import column, row
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.online import Online
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.labels import Line
+from musrec_desktop.ui.widgets.layouts import column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class Activity(QWidget):
@@ -19,7 +19,7 @@ class Activity(QWidget):
         self.label = Line()
         self._count = Line(scale=0.9, muted=True)
         self._left = Line(scale=0.9, muted=True)
-        self._bar = having(QProgressBar(textVisible=False), accessibleName="Progress")
+        self._bar = set_properties(QProgressBar(textVisible=False), accessibleName="Progress")
         self.pause = action(self, "", lambda: work.set_paused(not work.paused), "pause")
         top = row(self.label, icon_button(self.pause, 14), spacing=0)
         self.setLayout(

@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
 
-from musrec_desktop.service.places import Listing, Place
+from musrec_desktop.service.places import Listing, Route
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.service.views import Sort, View, listing_of, view_of
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.controls import action, icon_button
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.kit.layouts import column, row
-from musrec_desktop.ui.kit.properties import having
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.map_page import MapPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.layouts import column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 _SEARCHED_IN_PLACE = {
     "albums",
@@ -43,8 +43,8 @@ class Browser(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, navigator = context, context.navigator
-        self._place = navigator.place
-        self._left: dict[Place, tuple[str, int]] = {}  # each place's search and scroll position
+        self._route = navigator.route
+        self._left: dict[Route, tuple[str, int]] = {}  # each place's search and scroll position
         self._scroll_to: int | None = None
         self._visit = object()
         self._reveal_id: int | None = None
@@ -59,7 +59,7 @@ class Browser(QWidget):
         self.forward = action(
             self, "Forward", partial(navigator.step, 1), "caret-right", [_Standard.Forward]
         )
-        self.search = having(
+        self.search = set_properties(
             QLineEdit(clearButtonEnabled=True, maxLength=500),
             accessibleName="Search",
             toolTip=_SEARCH_HELP,
@@ -117,41 +117,41 @@ class Browser(QWidget):
             self.set_query("")
 
     def _on_typed(self, query: str) -> None:
-        if self._place.kind not in _SEARCHED_IN_PLACE:
+        if self._route.kind not in _SEARCHED_IN_PLACE:
             self._search_all_tracks(query)
         self._scroll_to = 0
         self._refresh()
 
     def _search_all_tracks(self, query: str) -> None:
         self.search.clear()
-        self._left[Place("tracks")] = query, 0
-        self._context.navigator.go(Place("tracks"))
+        self._left[Route("tracks")] = query, 0
+        self._context.navigator.go(Route("tracks"))
 
     def _on_moved(self) -> None:
         navigator, results = self._context.navigator, self._results()
-        self._left[self._place] = (
+        self._left[self._route] = (
             self.search.text(),
             results.verticalScrollBar().value() if results else 0,
         )
-        self._place, self._visit = navigator.place, object()
-        query, self._scroll_to = self._left.get(self._place, ("", 0))
+        self._route, self._visit = navigator.route, object()
+        query, self._scroll_to = self._left.get(self._route, ("", 0))
         self.search.setText(query)
-        kind = self._place.kind if self._place.kind in _SEARCHED_IN_PLACE else "tracks"
+        kind = self._route.kind if self._route.kind in _SEARCHED_IN_PLACE else "tracks"
         self.search.setPlaceholderText(
             "Search titles, artists, albums and tags" if kind == "tracks" else f"Search {kind}"
         )
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
         had_focus = self._pages.isAncestorOf(self.window().focusWidget())
-        self._pages.setCurrentWidget(self.special_pages.get(self._place.kind, self.page))
-        if had_focus and self._place.kind in self.special_pages:
-            self.special_pages[self._place.kind].setFocus()
+        self._pages.setCurrentWidget(self.special_pages.get(self._route.kind, self.page))
+        if had_focus and self._route.kind in self.special_pages:
+            self.special_pages[self._route.kind].setFocus()
         self._refresh()
 
     def _set_sort(self, sort: Sort | None) -> None:
-        self._sorts.pop(self._place.kind, None)
+        self._sorts.pop(self._route.kind, None)
         if sort:
-            self._sorts[self._place.kind] = sort
+            self._sorts[self._route.kind] = sort
         self._context.store.settings.remember(
             "sorts", {kind: list(sort) for kind, sort in self._sorts.items()}
         )
@@ -159,12 +159,12 @@ class Browser(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        store, sort = self._context.store, self._sorts.get(self._place.kind)
-        if self._place.kind not in self.special_pages and store.snapshot.is_open:
+        store, sort = self._context.store, self._sorts.get(self._route.kind)
+        if self._route.kind not in self.special_pages and store.snapshot.is_open:
             self.page.table.show_sort(sort)
             question = partial(
                 self._view,
-                place=self._place,
+                route=self._route,
                 visit=self._visit,
                 query=self.search.text().strip(),
                 sort=sort,
@@ -172,7 +172,7 @@ class Browser(QWidget):
             store.ask(question, self._show, purpose=self)
 
     def _view(
-        self, snapshot: Snapshot, place: Place, visit: object, query: str, sort: Sort | None
+        self, snapshot: Snapshot, route: Route, visit: object, query: str, sort: Sort | None
     ) -> View:
         earlier, earlier_visit, listing = self._listed or (None, None, None)
         # Recommendations stay as they are while they are being looked at.
@@ -182,16 +182,16 @@ class Browser(QWidget):
             or visit is not earlier_visit
             or not ((earlier and earlier() is snapshot) or settled)
         ):
-            listing = listing_of(snapshot, place)
+            listing = listing_of(snapshot, route)
             self._listed = ref(snapshot), visit, listing
-        return view_of(snapshot, place, listing, query, sort)
+        return view_of(snapshot, route, listing, query, sort)
 
     def _show(self, view: View) -> None:
-        if view.place != self._place:
+        if view.route != self._route:
             return
         is_first = self.page.view is None
         self.page.show_view(
-            view, in_own_order=not self.search.text() and view.place.kind not in self._sorts
+            view, in_own_order=not self.search.text() and view.route.kind not in self._sorts
         )
         if is_first and not self.search.hasFocus() and (results := self._results()):
             results.setFocus()

@@ -8,26 +8,26 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 from musrec_desktop.arrays import id_array
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.service.discovery import About, about
-from musrec_desktop.service.places import Place
-from musrec_desktop.service.stations import Station
+from musrec_desktop.service.places import Route
+from musrec_desktop.service.radio import Station
 from musrec_desktop.service.tag_origins import lastfm_page
-from musrec_desktop.ui.commands import tag_editing
-from musrec_desktop.ui.kit import theme
-from musrec_desktop.ui.kit.controls import action, icon_button
-from musrec_desktop.ui.kit.flow import Flow
-from musrec_desktop.ui.kit.labels import Line, Notice, Text, link, set_link
-from musrec_desktop.ui.kit.layouts import STRETCH, boxed, column, row
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.actions import tag_editing
 from musrec_desktop.ui.parts.covers import Cover
 from musrec_desktop.ui.parts.tag_chips import TagChip
 from musrec_desktop.ui.parts.tile_list import TileList
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.flow import Flow
+from musrec_desktop.ui.widgets.labels import Line, Notice, Text, link, set_link
+from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class NowPlaying(QScrollArea):
     def __init__(self, context: Context) -> None:
         super().__init__(widgetResizable=True)
-        having(self, focusPolicy=Qt.FocusPolicy.NoFocus)
+        set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._context = context
         self._about = About()
@@ -121,4 +121,4 @@ class NowPlaying(QScrollArea):
 
     def _see_all(self) -> None:
         if track := self._context.player.track:
-            self._context.navigator.go(Place("similar", track.title, (track.id,)))
+            self._context.navigator.go(Route("similar", track.title, (track.id,)))

@@ -4,19 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from musrec_desktop.text import clock
-from musrec_desktop.ui.commands.playback import PlaybackCommands
-from musrec_desktop.ui.kit.controls import Slider, icon_button
-from musrec_desktop.ui.kit.labels import Line, caption
-from musrec_desktop.ui.kit.layouts import STRETCH, column, row
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.ui.actions.playback import PlaybackCommands
 from musrec_desktop.ui.parts.covers import Cover
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.controls import Slider, icon_button
+from musrec_desktop.ui.widgets.labels import Line, caption
+from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class PlayerBar(QFrame):
     def __init__(self, context: Context, commands: PlaybackCommands) -> None:
         super().__init__()
-        having(self, objectName="panel")
+        set_properties(self, objectName="panel")
         self._player = player = context.player
         self._cover = Cover(context.covers, 48)
         self.title = Line(bold=True)
@@ -56,8 +56,8 @@ class PlayerBar(QFrame):
         for signal in (player.track_changed, player.state_changed, context.store.changed):
             signal.connect(self._show_state)
         for signal in (
-            player.deck.media.positionChanged,
-            player.deck.media.durationChanged,
+            player.audio.media.positionChanged,
+            player.audio.media.durationChanged,
             player.sought,
         ):
             signal.connect(self._show_position)
@@ -70,12 +70,12 @@ class PlayerBar(QFrame):
         self._artist.show_text(track.artist if track else "")
         self.position.setEnabled(track is not None)
         self.volume.show_value(round(100 * self._player.volume), 100)
-        self.no_output.setVisible(not self._player.deck.has_output)
+        self.no_output.setVisible(not self._player.audio.has_output)
         self._show_position()
 
     def _show_position(self) -> None:
-        track, now = self._player.track, self._player.deck.milliseconds
-        length = self._player.deck.media.duration() or round(1000 * track.duration if track else 0)
+        track, now = self._player.track, self._player.audio.milliseconds
+        length = self._player.audio.media.duration() or round(1000 * track.duration if track else 0)
         self.position.show_value(now, length)
         self._elapsed.setText(clock(now // 1000))
         self._length.setText(clock(length / 1000))

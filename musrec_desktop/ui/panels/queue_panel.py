@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.play_queue import PlayQueue
+from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.text import counted
-from musrec_desktop.ui.commands.playlist_editing import ask_to_create
-from musrec_desktop.ui.kit.controls import action, icon_button
-from musrec_desktop.ui.kit.labels import Line, Notice
-from musrec_desktop.ui.kit.layouts import column, row
+from musrec_desktop.ui.actions.playlist_editing import ask_to_create
 from musrec_desktop.ui.parts.tile_list import TileList
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.labels import Line, Notice
+from musrec_desktop.ui.widgets.layouts import column, row
 
 
 class QueuePanel(QWidget):

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from musrec_desktop.service.places import Place
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.layouts import column
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.service.places import Route
 from musrec_desktop.ui.panels.activity import Activity
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.layouts import column
+from musrec_desktop.ui.widgets.properties import set_properties
 
 PLACES = [  # kind, title, icon
     ("tracks", "Tracks", "music-notes"),
@@ -29,9 +29,9 @@ _KINDS = [kind for kind, _, _ in PLACES]
 class Sidebar(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        having(self, objectName="panel", minimumWidth=150)
+        set_properties(self, objectName="panel", minimumWidth=150)
         self._context = context
-        self.places = having(
+        self.places = set_properties(
             QListWidget(),
             objectName="places",
             accessibleName="Places",
@@ -55,11 +55,11 @@ class Sidebar(QFrame):
         )
 
     def _go(self, row: int) -> None:
-        if row >= 0 and self._context.navigator.place != Place(_KINDS[row]):
-            self._context.navigator.go(Place(_KINDS[row]))
+        if row >= 0 and self._context.navigator.route != Route(_KINDS[row]):
+            self._context.navigator.go(Route(_KINDS[row]))
 
     def _show_place(self) -> None:
-        kind = self._context.navigator.place.kind
+        kind = self._context.navigator.route.kind
         section = next((name for name in (kind, f"{kind}s", f"{kind}es") if name in _KINDS), None)
         self.places.blockSignals(True)
         if section:

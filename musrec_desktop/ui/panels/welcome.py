@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.controls import button
-from musrec_desktop.ui.kit.labels import Text
-from musrec_desktop.ui.kit.layouts import STRETCH, column, row
-from musrec_desktop.ui.kit.painting import CENTRE
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.controls import button
+from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
+from musrec_desktop.ui.widgets.painting import CENTRE
 
 
 class Welcome(QWidget):

@@ -20,10 +20,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.library.covers import cover_candidates
-from musrec_desktop.library.tracks import Track
-from musrec_desktop.ui.kit import icons, theme
-from musrec_desktop.ui.state.background import Lane
+from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.covers import cover_candidates
+from musrec_desktop.ui.state.executor import SerialExecutor
+from musrec_desktop.ui.widgets import icons, theme
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 2.5
@@ -41,8 +41,8 @@ class Covers(QObject):
             for screen in QGuiApplication.screens()
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
-        self._lane = Lane(self)
-        self._wishes: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
+        self._executor = SerialExecutor(self)
+        self._requests: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
         self._absent: set[str] = set()
         self._loading = ""
         self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
@@ -76,7 +76,7 @@ class Covers(QObject):
             self.loaded.emit()
 
     def close(self) -> None:
-        self._lane.close()
+        self._executor.close()
 
     def _picture(self, track: Track, side: int) -> QPixmap | None:
         owner = ascii((os.path.dirname(track.path), track.album or track.id))
@@ -86,16 +86,16 @@ class Covers(QObject):
         if (
             key not in self._absent
             and key != self._loading
-            and all(key != wish[0] for wish in self._wishes)
+            and all(key != request[0] for request in self._requests)
         ):
-            self._wishes.append((key, track.path, side))
+            self._requests.append((key, track.path, side))
             self._load_next()
         return None
 
     def _load_next(self) -> None:
-        if self._wishes and not self._loading:
-            self._loading, path, side = self._wishes.pop()
-            self._lane.run(
+        if self._requests and not self._loading:
+            self._loading, path, side = self._requests.pop()
+            self._executor.run(
                 partial(_read_cover, path, side), self._keep, on_error=lambda _: self._keep(None)
             )
 

@@ -6,16 +6,16 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.library.known_tags import OWNER, Tag
-from musrec_desktop.service.advisor import INFERRED
-from musrec_desktop.service.places import Place
-from musrec_desktop.service.stations import Station
+from musrec_desktop.service.places import Route
+from musrec_desktop.service.radio import Station
+from musrec_desktop.service.recommender import INFERRED
 from musrec_desktop.service.tag_origins import origin
-from musrec_desktop.ui.commands import tag_editing
-from musrec_desktop.ui.kit import icons
-from musrec_desktop.ui.kit.chips import Chip
-from musrec_desktop.ui.kit.controls import popup_menu
+from musrec_desktop.tags.merging import OWNER, Tag
+from musrec_desktop.ui.actions import tag_editing
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.chips import Chip
+from musrec_desktop.ui.widgets.controls import popup_menu
 
 _MARK = 18
 
@@ -25,7 +25,7 @@ class TagChip(Chip):
         strength = tag.weight if tag.source == INFERRED else None
         super().__init__(
             tag.name,
-            partial(context.navigator.go, Place("tag", tag.name)),
+            partial(context.navigator.go, Route("tag", tag.name)),
             strength=strength,
             hint=origin(tag),
         )
@@ -83,7 +83,7 @@ class TagChip(Chip):
             if self._tag.source == INFERRED:
                 menu.addAction(
                     "Show what it was learned from",
-                    partial(context.navigator.go, Place("teachers", name, (self._track_id,))),
+                    partial(context.navigator.go, Route("teachers", name, (self._track_id,))),
                 )
             menu.addSeparator()
         menu.addAction(

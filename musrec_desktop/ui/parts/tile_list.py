@@ -6,10 +6,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from musrec_desktop.ui.kit import theme
-from musrec_desktop.ui.kit.painting import Index, draw_line, highlight
 from musrec_desktop.ui.parts.track_list import TrackList, TrackModel
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
 _PADDING = 6
 

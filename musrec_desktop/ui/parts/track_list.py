@@ -26,11 +26,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from musrec_desktop.arrays import Flags, Ints, id_array
-from musrec_desktop.library.tracks import Track
-from musrec_desktop.ui.kit import icons, theme
-from musrec_desktop.ui.kit.painting import Index
-from musrec_desktop.ui.kit.properties import having
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.painting import Index
+from musrec_desktop.ui.widgets.properties import set_properties
 
 _MOST_FILES_DRAGGED = 5000
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
@@ -76,7 +76,7 @@ class TrackList(QTableView):
 
     def __init__(self, context: Context, model: TrackModel, name: str, row_height: int) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        having(self, accessibleName=name, tabKeyNavigation=False)
+        set_properties(self, accessibleName=name, tabKeyNavigation=False)
         self.context, self.tracks = context, model
         self.can_reorder = self.can_remove = False
         self._drop_row: int | None = None

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.service.places import Place
+from musrec_desktop.service.places import Route
 from musrec_desktop.ui.parts.covers import Covers
 from musrec_desktop.ui.state.backups import Backups
 from musrec_desktop.ui.state.edits import Edits
@@ -32,13 +32,13 @@ class Context(QObject):
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
-        self.navigator = Navigator(self, Place.restored(self.store.settings.get("place", [])))
+        self.navigator = Navigator(self, Route.restored(self.store.settings.get("place", [])))
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.indexing.scanned.connect(self.covers.retry)
-        self.player.loading.connect(self.indexing.hurry)
+        self.player.loading.connect(self.indexing.prioritise)
 
     def close(self) -> None:
-        self.store.settings.remember("place", self.navigator.place.saved())
+        self.store.settings.remember("place", self.navigator.route.saved())
         self.player.close()
         self.online.close()
         self.covers.close()

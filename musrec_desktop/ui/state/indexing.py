@@ -6,13 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from musrec_desktop.jobs.analysis import LISTENING
 from musrec_desktop.jobs.indexer import Indexer
-from musrec_desktop.jobs.progress import Progress
-from musrec_desktop.jobs.scan import READING
+from musrec_desktop.jobs.progress import Activity, Progress
 from musrec_desktop.jobs.watcher import Watcher
+from musrec_desktop.library.fields import Track
 from musrec_desktop.library.roots import add_roots
-from musrec_desktop.library.tracks import Track
 from musrec_desktop.ui.state.store import Store
 
 _REFRESH_MS = 500
@@ -44,17 +42,17 @@ class Indexing(QObject):
         self._store.write(adding, lambda _: QTimer.singleShot(0, self, self.rescan))
 
     def rescan(self) -> None:
-        self._show_progress(Progress("Looking for music", 0))
+        self._show_progress(Progress(Activity.SEARCHING, 0))
         self._indexer.rescan()
         roots = tuple(root.path for root in self._store.snapshot.roots)
         if roots != self._watcher.roots:
             threading.Thread(target=self._watcher.close, daemon=True).start()
             self._watcher = Watcher(roots, self._disk_changed.emit)
 
-    def hurry(self, track: Track) -> None:
+    def prioritise(self, track: Track) -> None:
         if track.status == "pending":
             self._user_waits = True
-            self._indexer.hurry(track.id)
+            self._indexer.prioritise(track.id)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
@@ -93,8 +91,8 @@ class Indexing(QObject):
 
 
 def _is_reading(progress: Progress | None) -> bool:
-    return progress is not None and progress.activity == READING
+    return progress is not None and progress.activity is Activity.READING
 
 
 def _is_scanning(progress: Progress | None) -> bool:
-    return progress is not None and progress.activity != LISTENING
+    return progress is not None and progress.activity is not Activity.ANALYSING

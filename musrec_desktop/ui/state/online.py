@@ -4,7 +4,7 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.jobs.courier import Courier
+from musrec_desktop.jobs.online_sync import OnlineSync
 from musrec_desktop.jobs.progress import Progress
 from musrec_desktop.library.outbox import SIGNED_IN
 from musrec_desktop.online.services import TAG_SERVICE
@@ -25,28 +25,28 @@ class Online(QObject):
         self.progress: Progress | None = None
         self.paused = False
         self._refreshed_at, self._refresh_after = monotonic(), _FIRST_REFIT_SECONDS
-        self._courier = Courier(
+        self._sync = OnlineSync(
             store.library, self._reported.emit, self._tags_arrived.emit, store.failed.emit
         )
         self._reported.connect(self._on_progress)
         self._tags_arrived.connect(store.refresh)
-        store.written.connect(self._courier.send)
+        store.written.connect(self._sync.send)
         store.settings.changed.connect(self._on_setting_changed)
         player.started.connect(self._on_playing)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
-        self._courier.set_paused(paused)
+        self._sync.set_paused(paused)
         self.progressed.emit()
 
     def fetch_tags(self) -> None:
-        self._courier.fetch()
+        self._sync.fetch()
 
     def settings_changed(self) -> None:
-        self._store.after_writes(lambda: self._courier.fetch(settings_changed=True))
+        self._store.after_writes(lambda: self._sync.fetch(settings_changed=True))
 
     def close(self) -> None:
-        self._courier.close()
+        self._sync.close()
 
     def _on_setting_changed(self, name: str) -> None:
         if name in (TAG_SERVICE, SIGNED_IN):
@@ -54,7 +54,7 @@ class Online(QObject):
 
     def _on_playing(self) -> None:
         if track := self._player.track:
-            self._courier.playing(track)
+            self._sync.playing(track)
 
     def _on_progress(self, progress: Progress | None) -> None:
         """New tags mean a refit and a fetch can last hours, so refreshes grow rarer."""

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.library.history import Listen, record_listen
-from musrec_desktop.library.tracks import Opinion, Track
-from musrec_desktop.service.loudness import replay_gain
-from musrec_desktop.service.play_queue import PlayQueue
-from musrec_desktop.service.turn import Turn
-from musrec_desktop.ui.state.deck import Deck
+from musrec_desktop.playback.gain import replay_gain
+from musrec_desktop.playback.play_tracker import PlayTracker
+from musrec_desktop.playback.queue import PlayQueue
+from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.store import Store
 
 _RESTART_AFTER_MS = 3000
@@ -34,16 +34,16 @@ class Player(QObject):
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
         self.wants_to_play = False
-        self.deck = Deck(self)
-        self.deck.seek(saved.get("milliseconds", 0))
-        self._turn: Turn | None = None
+        self.audio = AudioOutput(self)
+        self.audio.seek(saved.get("milliseconds", 0))
+        self._tracker: PlayTracker | None = None
         self._failures = 0
         self._direction = 1
-        self.deck.opened.connect(self._on_opened)
-        self.deck.ended.connect(self._on_ended)
-        self.deck.broke.connect(self._skip_broken)
-        self.deck.output_changed.connect(self.state_changed)
-        self.deck.media.positionChanged.connect(self._on_position)
+        self.audio.opened.connect(self._on_opened)
+        self.audio.ended.connect(self._on_ended)
+        self.audio.broke.connect(self._skip_broken)
+        self.audio.output_changed.connect(self.state_changed)
+        self.audio.media.positionChanged.connect(self._on_position)
 
     @property
     def track(self) -> Track | None:
@@ -88,9 +88,9 @@ class Player(QObject):
 
     def set_playing(self, playing: bool) -> None:
         self.wants_to_play = playing and bool(self.queue.ids) and self._store.snapshot.is_open
-        if self.wants_to_play and not self.deck.is_loaded:
-            self._begin(self.deck.milliseconds)
-        self.deck.set_playing(self.wants_to_play)
+        if self.wants_to_play and not self.audio.is_loaded:
+            self._begin(self.audio.milliseconds)
+        self.audio.set_playing(self.wants_to_play)
         self._save()
         self.state_changed.emit()
 
@@ -100,25 +100,25 @@ class Player(QObject):
 
     def previous(self) -> None:
         at_start = not self.queue.position and self.queue.repeat == "off"
-        if self.deck.milliseconds > _RESTART_AFTER_MS or at_start:
+        if self.audio.milliseconds > _RESTART_AFTER_MS or at_start:
             self.seek(0)
         else:
             self._advance(-1)
 
     def stop(self) -> None:
-        self.deck.unload()
-        self.wants_to_play, self._turn, self._failures = False, None, 0
+        self.audio.unload()
+        self.wants_to_play, self._tracker, self._failures = False, None, 0
         self.track_changed.emit()
         self.state_changed.emit()
 
     def seek(self, milliseconds: int) -> None:
-        if self._turn:
-            self._turn.position_ms = max(0, milliseconds)
-        self.deck.seek(max(0, milliseconds))
+        if self._tracker:
+            self._tracker.position_ms = max(0, milliseconds)
+        self.audio.seek(max(0, milliseconds))
         self.sought.emit()
 
     def seek_by(self, milliseconds: int) -> None:
-        self.seek(self.deck.milliseconds + milliseconds)
+        self.seek(self.audio.milliseconds + milliseconds)
 
     def set_volume(self, volume: float) -> None:
         self.volume, position = min(1.0, max(0.0, volume)), self.queue.position
@@ -127,20 +127,20 @@ class Player(QObject):
         )
         evens_out = self._store.settings.get("replaygain", True)
         gain = replay_gain(self.track, around) if self.track and evens_out else 1
-        self.deck.set_volume(self.volume, gain)
+        self.audio.set_volume(self.volume, gain)
         self.state_changed.emit()
 
     def close(self) -> None:
         self._save()
-        self.deck.close()
+        self.audio.close()
 
     def _begin(self, start_ms: int = 0) -> None:
-        self._turn, self.wants_to_play = None, True
+        self._tracker, self.wants_to_play = None, True
         if track := self.track:
             self.loading.emit(track)
-            self.deck.load(track.path, start_ms)
+            self.audio.load(track.path, start_ms)
         else:
-            self.deck.unload()
+            self.audio.unload()
             QTimer.singleShot(0, self, partial(self._skip_broken, "it is no longer in the library"))
         self.set_volume(self.volume)
         self._save()
@@ -153,14 +153,14 @@ class Player(QObject):
                 break
             track = self.track
             if track and track.status == "offline":
-                self._store.said.emit(f"Skipped “{track.title}”: its file is missing")
+                self._store.message.emit(f"Skipped “{track.title}”: its file is missing")
             elif not track or track.opinion != Opinion.BANNED:
                 self._begin()
                 return
         self.stop()
 
     def _skip_broken(self, reason: str) -> None:
-        self._store.said.emit(
+        self._store.message.emit(
             f"Skipped “{self.track.title if self.track else 'a track'}”: {reason}"
         )
         self._failures += 1
@@ -173,7 +173,7 @@ class Player(QObject):
         self._direction = 1
         if track_id := self.queue.current:
             chosen = track_id not in self.recommended
-            self._turn = Turn(track_id, self.deck.milliseconds, chosen=chosen)
+            self._tracker = PlayTracker(track_id, self.audio.milliseconds, chosen=chosen)
             self.started.emit()
 
     def _on_ended(self) -> None:
@@ -183,15 +183,15 @@ class Player(QObject):
             self._advance(1)
 
     def _on_position(self, milliseconds: int) -> None:
-        if turn := self._turn:
-            self._record(turn.advance(milliseconds, self.deck.media.duration()))
-            if turn.heard_ms:
+        if tracker := self._tracker:
+            self._record(tracker.advance(milliseconds, self.audio.media.duration()))
+            if tracker.heard_ms:
                 self._failures = 0
 
     def _leave(self) -> None:
         """Moving on from a paused track is no skip."""
-        if self._turn and self.wants_to_play:
-            self._record(self._turn.leave())
+        if self._tracker and self.wants_to_play:
+            self._record(self._tracker.leave())
 
     def _record(self, listen: Listen | None) -> None:
         if listen:
@@ -201,7 +201,7 @@ class Player(QObject):
     def _save(self) -> None:
         state = {
             "position": self.queue.position,
-            "milliseconds": self.deck.milliseconds,
+            "milliseconds": self.audio.milliseconds,
             "volume": self.volume,
         }
         self._store.settings.remember("player", state)

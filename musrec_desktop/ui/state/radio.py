@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen
-from musrec_desktop.library.tracks import Opinion
-from musrec_desktop.service.play_queue import PlayQueue
+from musrec_desktop.playback.queue import PlayQueue
+from musrec_desktop.service.radio import Station, next_radio_tracks
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.service.stations import Station, tune_in
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
@@ -107,5 +107,9 @@ class Radio(QObject):
 
 
 def _next_ids(snapshot: Snapshot, station: Station, played: list[int], count: int) -> list[int]:
-    advisor = snapshot.advisor()
-    return [entry.track.id for entry in tune_in(advisor, station, played, count)] if advisor else []
+    recommender = snapshot.recommender()
+    return (
+        [entry.track.id for entry in next_radio_tracks(recommender, station, played, count)]
+        if recommender
+        else []
+    )

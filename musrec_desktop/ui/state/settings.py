@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from musrec_desktop.errors import NotSavedError
 from musrec_desktop.library.database import Library
-from musrec_desktop.ui.state.background import Lane
+from musrec_desktop.ui.state.executor import SerialExecutor
 
 _RELOAD_MS = 3000
 
@@ -18,7 +18,7 @@ class Settings(QObject):
     changed = Signal(str)  # the name of a setting
     failed = Signal(object)
 
-    def __init__(self, library: Library, writer: Lane) -> None:
+    def __init__(self, library: Library, writer: SerialExecutor) -> None:
         super().__init__(writer)
         self._library, self._writer = library, writer
         self._values = library.settings()

@@ -16,9 +16,9 @@ from musrec_desktop.jobs.refitter import Refitter
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.recommend.names import DEFAULT_METHOD
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.ui.state.background import Lane
+from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.settings import Settings
 
 Result = TypeVar("Result")
@@ -29,7 +29,7 @@ class Store(QObject):
     changed = Signal()
     written = Signal()
     method_changed = Signal()
-    said = Signal(str)  # a quiet message for the user
+    message = Signal(str)  # a quiet message for the user
     failed = Signal(object)
     _refitted = Signal()
 
@@ -42,15 +42,19 @@ class Store(QObject):
         self.puts_off_refits = False  # while tracks pour in, a fit would be out of date at once
         self.unsaved: list[Exception] = []  # failed writes that the owner has not been told of yet
         self._preparations: Iterator[object] = iter(())
-        self._swapping_fits = threading.Lock()
-        self._reading, self._asking, self.writer = Lane(self), Lane(self), Lane(self)
-        self._computing, self._pool = Lane(self), WorkerPool()
-        for lane in (self._reading, self._asking, self.writer, self._computing):
-            lane.failed.connect(self.failed)
+        self._swapping_models = threading.Lock()
+        self._reading, self._asking, self.writer = (
+            SerialExecutor(self),
+            SerialExecutor(self),
+            SerialExecutor(self),
+        )
+        self._computing, self._pool = SerialExecutor(self), WorkerPool()
+        for executor in (self._reading, self._asking, self.writer, self._computing):
+            executor.failed.connect(self.failed)
         self.settings = Settings(library, self.writer)
         self.settings.failed.connect(self.failed)
         self.settings.changed.connect(self._on_setting_changed)
-        self._refitted.connect(self._load_fit)
+        self._refitted.connect(self._load_model)
         self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
         self._reading.run(self._read_changes, self._on_first_read)
 
@@ -66,7 +70,7 @@ class Store(QObject):
         purpose: object = None,
     ) -> None:
         def answer() -> Result:
-            with self._swapping_fits:
+            with self._swapping_models:
                 snapshot = self._newest
             return question(snapshot)
 
@@ -130,7 +134,7 @@ class Store(QObject):
 
     def _on_setting_changed(self, name: str) -> None:
         if name == "method":
-            self._load_fit()
+            self._load_model()
             self.refresh(self.method_changed.emit)
 
     def _read_changes(self) -> None:
@@ -153,7 +157,7 @@ class Store(QObject):
 
     def _publish(self) -> None:
         self._announce()
-        has_anything = len(self.snapshot.catalogue) or self.snapshot.fit
+        has_anything = len(self.snapshot.catalogue) or self.snapshot.model
         if has_anything and not self.puts_off_refits:
             self._refitter.check(self.method)
             self._preparations = self.snapshot.preparations()
@@ -167,12 +171,12 @@ class Store(QObject):
             purpose="prepare",
         )
 
-    def _load_fit(self) -> None:
-        self._reading.run(self._swap_fits, lambda _: self._publish(), purpose="fit")
+    def _load_model(self) -> None:
+        self._reading.run(self._swap_models, lambda _: self._publish(), purpose="fit")
 
-    def _swap_fits(self) -> None:
+    def _swap_models(self) -> None:
         """A fit is a third of the memory in use, so the old one goes first, and questions wait."""
-        with self._swapping_fits if self._newest.fit else nullcontext():
-            self.snapshot = self._newest = replace(self._newest, fit=None)
+        with self._swapping_models if self._newest.model else nullcontext():
+            self.snapshot = self._newest = replace(self._newest, model=None)
             self._preparations = iter(())
-            self._newest = self._newest.with_stored_fit(self.method)
+            self._newest = self._newest.with_stored_model(self.method)

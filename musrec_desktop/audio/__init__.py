@@ -1,0 +1,1 @@
+"""A file in, vectors and descriptors out."""

@@ -1,0 +1,48 @@
+"""Everything that is learned by listening to one file."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.audio.config import EXCERPT_COUNT
+from musrec_desktop.audio.decode import read_excerpts
+from musrec_desktop.audio.network import run_network
+from musrec_desktop.audio.spectra import log_mel, mfs_frames
+
+_SILENCE = 10 ** (-70 / 20)  # RMS, relative to full scale
+_LOUDEST = 1e4
+_CLOSER_LOOK = 5 * EXCERPT_COUNT
+
+
+class Analysis(NamedTuple):
+    vectors: dict[str, Floats]  # by name; none for silence, which resembles nothing
+    complete: bool  # false if the file holds less audio than it claims, as while it is copied
+
+    @property
+    def results(self) -> dict[str, Floats]:
+        """By analyser, as they are stored."""
+        if not self.vectors:
+            return {}
+        network = [self.vectors[name] for name in ("sound", "factors", "built_in")]
+        return {"mfs": self.vectors["mfs"], "network": np.concatenate(network)}
+
+
+def analyse(path: bytes) -> Analysis:
+    found, complete = read_excerpts(path)
+    excerpts = _audible(found)
+    if len(excerpts) < (len(found) if complete else EXCERPT_COUNT) / 2:
+        # The music may be a small part of the file, as before a hidden track.
+        excerpts = _audible(read_excerpts(path, count=_CLOSER_LOOK).samples)
+        excerpts = excerpts[:: 1 + (len(excerpts) - 1) // EXCERPT_COUNT or 1]
+    if not excerpts:
+        return Analysis({}, complete)
+    return Analysis(
+        {"mfs": mfs_frames(excerpts).mean(axis=0), **run_network(log_mel(excerpts))}, complete
+    )
+
+
+def _audible(excerpts: list[Floats]) -> list[Floats]:
+    """Without silence, or the NaNs and huge values that a damaged float file decodes to."""
+    with np.errstate(all="ignore"):
+        return [samples for samples in excerpts if _SILENCE < samples[::31].std() < _LOUDEST]

@@ -1,0 +1,142 @@
+"""Short excerpts of an audio file as mono samples. Decoding is most of the cost of analysis."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, cast
+
+import av
+import numpy as np
+import soxr
+from av.container import InputContainer
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.audio.config import EXCERPT_COUNT, EXCERPT_SAMPLES, EXCERPT_SECONDS, SAMPLE_RATE
+from musrec_desktop.errors import UserError
+
+# Codecs carry state between frames, so the first few after a seek are silent or wrong.
+_SETTLING_SECONDS = 0.06
+_NOTHING = np.empty(0, np.float32)
+_MAX_BAD_PACKETS = 2000
+# The whitelist stops a playlist that is named like a song from reaching the network.
+# The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
+_OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
+# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
+_LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+
+
+class UndecodableError(UserError):
+    """The file holds no audio that can be decoded."""
+
+
+class Excerpts(NamedTuple):
+    samples: list[Floats]  # each EXCERPT_SAMPLES long
+    complete: bool  # whether the audio is as long as the file claims
+
+
+def read_excerpts(path: bytes, *, count: int = EXCERPT_COUNT) -> Excerpts:
+    """Up to `count` excerpts spread evenly over the track."""
+    with open_audio(path) as container:
+        seconds = (container.duration or 0) / av.time_base
+        if seconds > count * (EXCERPT_SECONDS + _SETTLING_SECONDS):
+            starts = (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
+            found = [_excerpt_at(container, start) for start in starts]
+            if whole := [samples for samples in found if len(samples) == EXCERPT_SAMPLES]:
+                return Excerpts(whole, len(whole) == count)
+    # The track is short, cannot be sought in, or is far shorter than it claims.
+    samples = read_samples(path, seconds=(count + 1) * EXCERPT_SECONDS)
+    return Excerpts(split_excerpts(samples)[:count], len(samples) > 0.9 * seconds * SAMPLE_RATE)
+
+
+def read_samples(path: bytes, *, start: float = 0, seconds: float = np.inf) -> Floats:
+    """Mono at SAMPLE_RATE."""
+    with open_audio(path) as container:
+        samples = (
+            _mono(_frames(container, seconds)) if not start or _seek(container, start) else _NOTHING
+        )
+    if not len(samples):
+        raise UndecodableError("The file holds no playable audio")
+    return samples
+
+
+def split_excerpts(samples: Floats) -> list[Floats]:
+    """Cover the samples with the fewest excerpts; less than one excerpt is looped."""
+    if len(samples) < EXCERPT_SAMPLES:
+        samples = np.resize(samples, EXCERPT_SAMPLES)
+    count = -(-len(samples) // EXCERPT_SAMPLES)
+    starts = np.linspace(0, len(samples) - EXCERPT_SAMPLES, count).astype(int)
+    return [samples[start : start + EXCERPT_SAMPLES] for start in starts]
+
+
+def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
+    """Raises OSError if the file could not be read, which says nothing of its audio."""
+    options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
+    try:
+        container: InputContainer = av.open(os.fsdecode(path), options=options, **_LENIENT)
+    except OSError:
+        raise
+    except av.FFmpegError as error:
+        raise UndecodableError("The file is damaged or is not audio") from error
+    if not container.streams.audio or container.streams.audio[0].codec_context is None:
+        container.close()
+        raise UndecodableError("The file holds no playable audio")
+    container.streams.audio[0].codec_context.thread_count = 1
+    return container
+
+
+def _excerpt_at(container: InputContainer, start: float) -> Floats:
+    if not _seek(container, start):
+        return _NOTHING
+    return _mono(_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))[-EXCERPT_SAMPLES:]
+
+
+def _seek(container: InputContainer, start: float) -> bool:
+    try:
+        container.seek((container.start_time or 0) + int(start * av.time_base))
+    except av.FFmpegError:
+        return False
+    return True
+
+
+def _frames(container: InputContainer, seconds: float) -> Iterator[av.AudioFrame]:
+    """The next `seconds` of frames, skipping damaged packets as a player would."""
+    bad_packets = 0
+    try:
+        for packet in container.demux(container.streams.audio[0]):
+            try:
+                for frame in packet.decode():
+                    seconds -= frame.samples / frame.sample_rate
+                    yield frame
+            except av.FFmpegError:
+                bad_packets += 1
+            if seconds <= 0 or bad_packets > _MAX_BAD_PACKETS:
+                return
+    except OSError:
+        raise
+    except av.FFmpegError:
+        return  # the container is cut short, and what came before is still good
+
+
+def _mono(frames: Iterable[av.AudioFrame]) -> Floats:
+    """Join frames, whose rate and channels may change midway, as in concatenated MP3s."""
+    runs = itertools.groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels))
+    parts = [_mono_run(run) for _, run in runs] or [_NOTHING]
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _mono_run(frames: Iterable[av.AudioFrame]) -> Floats:
+    fifo = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None
+        fifo.write(frame)
+    joined = fifo.read()
+    if joined is None:
+        return _NOTHING
+    (planar,) = av.AudioResampler(format="fltp").resample(joined)
+    first, *others = (
+        np.frombuffer(cast(bytes, plane), np.float32, planar.samples) for plane in planar.planes
+    )
+    samples: Floats = sum(others, first) / np.float32(1 + len(others))
+    if planar.sample_rate != SAMPLE_RATE:
+        samples = soxr.resample(samples, planar.sample_rate, SAMPLE_RATE, quality="MQ")
+    return samples

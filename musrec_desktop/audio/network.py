@@ -1,0 +1,28 @@
+"""The listening network. docs/model-card.md describes it."""
+
+import os
+from functools import cache
+from typing import Any
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.bundled import RESOURCES
+
+_OUTPUTS = ["sound", "factors", "built_in"]
+
+
+def run_network(log_mel: Floats) -> dict[str, Floats]:
+    """A track's sound vector, listener factors and built-in tags, from its excerpts' log-mels."""
+    return dict(zip(_OUTPUTS, _network().run(_OUTPUTS, {"mel": log_mel}), strict=True))
+
+
+@cache
+def _network() -> Any:
+    # ONNX Runtime reports to Microsoft unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    model = (RESOURCES / "network.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

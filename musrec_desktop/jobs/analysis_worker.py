@@ -1,0 +1,43 @@
+"""What a worker does to analyse a track. Its imports are inside, so only workers load them."""
+
+import os
+import traceback
+from typing import NamedTuple
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.errors import UserError
+from musrec_desktop.library.fields import Track
+
+
+class AnalysisResult(NamedTuple):
+    results: dict[str, Floats]
+    digest: bytes | None = None
+    duration: float = 0.0
+    complete: bool = False
+    problem: str = ""
+    passing: bool = False  # the problem lies outside the file, so the next scan tries again
+    traceback: str = ""  # of a fault in musrec
+
+
+def analyse_track(track: Track) -> AnalysisResult:
+    from av import FFmpegError
+
+    from musrec_desktop.audio.analysis import analyse
+    from musrec_desktop.audio.digest import identify
+
+    try:
+        if not os.path.getsize(track.path):
+            return AnalysisResult({}, problem="The file is empty")
+        analysis = analyse(track.path)
+        return AnalysisResult(analysis.results, *identify(track.path), analysis.complete)
+    except OSError as error:
+        return AnalysisResult({}, problem=str(error.strerror), passing=True)
+    except MemoryError:
+        return AnalysisResult({}, problem="There was too little memory to analyse it", passing=True)
+    except UserError as error:
+        return AnalysisResult({}, problem=str(error))
+    except FFmpegError as error:
+        return AnalysisResult({}, problem=f"It could not be decoded ({error.strerror})")
+    except Exception as error:  # one odd file must never stop a scan
+        problem = f"musrec failed while analysing it, through no fault of the file ({error!r})"
+        return AnalysisResult({}, problem=problem, passing=True, traceback=traceback.format_exc())

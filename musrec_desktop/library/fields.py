@@ -1,0 +1,146 @@
+"""A track's fields. This one table drives the catalogue, columns, sorting, queries and JSON."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
+
+from musrec_desktop.text import clock
+
+Status = Literal["ready", "pending", "failed", "offline"]
+
+
+class Opinion(IntEnum):
+    BANNED = -1
+    NONE = 0
+    LOVED = 1
+
+
+@dataclass(frozen=True)
+class Column:
+    """How the table of tracks shows a field."""
+
+    title: str
+    width: int
+    show: Callable[[Any], str] = str  # a value that is not empty or zero
+    menu_title: str = ""  # if it differs from the title
+    hidden: bool = False  # until the user asks for it
+
+
+@dataclass(frozen=True)
+class Field:
+    dtype: str = ""  # numpy's, for a number; empty for text
+    sql: str = ""  # by default, the column of `tracks` that has the field's name
+    key: str = ""  # its name in settings and JSON; by default the field's own
+    column: Column | None = None
+    sorted_by: tuple[str, ...] = ()  # by default, the field alone
+    queries: tuple[str, ...] = ()  # the prefixes that search it; "" stands for plain words
+    json: Callable[[Any], object] | None = None  # converts it for `list --json`
+    nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
+    volatile: bool = False  # it changes often, and decides no album or artist
+
+
+def _joined(lines: str) -> str:
+    return lines.replace("\n", ", ")
+
+
+_STATUS = """CASE
+    WHEN presence != 'present' THEN 'offline'
+    WHEN problem IS NULL THEN 'pending'
+    WHEN problem != '' THEN 'failed'
+    ELSE 'ready'
+END"""
+
+
+class Track(NamedTuple):
+    """Empty text and zero mean unknown. A field with several values has one on each line."""
+
+    id: Annotated[int, Field("i8", json=int)]
+    path: Annotated[bytes, Field(sql="CAST(roots.path || files.path AS BLOB)", json=os.fsdecode)]
+    disc: Annotated[int, Field("i2")]
+    number: Annotated[
+        int,
+        Field(
+            "i2",
+            column=Column("#", 40, menu_title="Track number", hidden=True),
+            sorted_by=("disc", "number"),
+        ),
+    ]
+    title: Annotated[str, Field(column=Column("Title", 300), queries=("", "title"), json=str)]
+    artist_lines: Annotated[
+        str,
+        Field(
+            key="artist",
+            column=Column("Artist", 200, _joined),
+            sorted_by=("artist_lines", "album", "disc", "number"),
+            queries=("", "artist"),
+            json=_joined,
+        ),
+    ]
+    album: Annotated[
+        str,
+        Field(
+            column=Column("Album", 200),
+            sorted_by=("album", "disc", "number"),
+            queries=("", "album"),
+            json=str,
+        ),
+    ]
+    album_artist: Annotated[str, Field(queries=("", "artist"))]
+    genre_lines: Annotated[
+        str, Field(key="genre", column=Column("Genre", 130, _joined, hidden=True))
+    ]
+    year: Annotated[int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",))]
+    plays: Annotated[int, Field("i4", column=Column("Plays", 58, hidden=True), volatile=True)]
+    duration: Annotated[
+        float, Field("f8", column=Column("Time", 66, clock), json=lambda time: round(time, 3))
+    ]
+    start: Annotated[float, Field("f8")]  # seconds into the file
+    end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
+    track_gain: Annotated[float | None, Field("f8", nullable=True)]
+    album_gain: Annotated[float | None, Field("f8", nullable=True)]
+    opinion: Annotated[int, Field("i1", volatile=True)]
+    status: Annotated[Status, Field(sql=_STATUS, json=str, volatile=True)]
+    problem: Annotated[str, Field(sql="coalesce(problem, '')", volatile=True)]
+
+    @property
+    def artist(self) -> str:
+        return _joined(self.artist_lines)
+
+    @property
+    def first_artist(self) -> str:
+        """As the file spells it, guests included, which is how Last.fm knows a track."""
+        return self.artist_lines.partition("\n")[0]
+
+    @property
+    def genre(self) -> str:
+        return _joined(self.genre_lines)
+
+    @property
+    def headline(self) -> str:
+        return f"{self.artist} - {self.title}" if self.artist_lines else self.title
+
+    @property
+    def uri(self) -> str:
+        return Path(os.fsdecode(self.path)).as_uri()
+
+    @property
+    def available(self) -> bool:
+        return self.status in ("ready", "pending")
+
+
+def _with_defaults(name: str, field: Field) -> Field:
+    return replace(
+        field,
+        sql=field.sql or f'tracks."{name}"',
+        key=field.key or name,
+        sorted_by=field.sorted_by or (name,),
+    )
+
+
+FIELDS: dict[str, Field] = {
+    name: _with_defaults(name, hint.__metadata__[0])
+    for name, hint in get_type_hints(Track, include_extras=True).items()
+}

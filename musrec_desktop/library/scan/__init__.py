@@ -1,0 +1,1 @@
+"""Finding files, and matching them to those that the library knows."""

@@ -1,0 +1,62 @@
+"""How the files on disk differ from what the library last saw."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.roots import all_roots, excluded_folders
+from musrec_desktop.library.scan.inventory import Presence, StoredFile, stored_files
+from musrec_desktop.library.scan.walk import FoundFile, Walk
+
+_MOUNTS = "mounts"  # a setting: the folders in the library at which a drive has been seen
+
+
+class Differences(NamedTuple):
+    files: Iterable[FoundFile]  # to be read
+    unchanged: dict[tuple[int, bytes], StoredFile]  # those of them that are only read again
+    unmatched: list[StoredFile]  # gone or changed
+    returned: list[int]  # files that were away, and are back as they were
+    walk: Walk
+
+
+def start_walk(library: Library) -> Walk:
+    return Walk(all_roots(library), excluded_folders(library))
+
+
+def find_differences(library: Library) -> Differences:
+    walk, stored = start_walk(library), stored_files(library)
+    # Of several files that have had one path, the last to be there is compared.
+    stored.sort(key=lambda file: file.presence != "deleted")
+    by_place = {file[:2]: file for file in stored}
+    files, unchanged, returned, matched = [], {}, [], set()
+    for file in walk:
+        known = by_place.get(file.place)
+        if known and (known.size, known.modified_ns) == (file.size, file.modified_ns):
+            matched.add(known.id)
+            if known.presence != "present":
+                returned.append(known.id)
+            if not known.needs_reading:
+                continue
+            unchanged[file.place] = known
+        files.append(file)
+    unmatched = [file for file in stored if file.id not in matched]
+    return Differences(files, unchanged, unmatched, returned, walk)
+
+
+def absences(library: Library, walk: Walk, absent: Iterable[StoredFile]) -> dict[int, Presence]:
+    """Why a finished walk did not find each file, by id, where that is news."""
+    roots = {root.id: root.path for root in walk.roots}
+    known_mounts = set(map(os.fsencode, library.setting(_MOUNTS, [])))
+    if not walk.mounts <= known_mounts:
+        library.set_setting(_MOUNTS, sorted(map(os.fsdecode, known_mounts | walk.mounts)))
+    away = (*walk.absent_roots, *walk.unreadable, *(known_mounts - walk.mounts))
+    found: dict[int, Presence] = {}
+    for file in absent:
+        if file.root_id in roots and file.presence != "deleted":
+            path = roots[file.root_id] + file.relative
+            presence: Presence = "offline" if path.startswith(away) else "deleted"
+            presence = "excluded" if path.startswith(walk.excluded) else presence
+            if presence != file.presence:
+                found[file.id] = presence
+    return found

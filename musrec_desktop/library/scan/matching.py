@@ -1,0 +1,73 @@
+"""Matching new and changed files to the known files that they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import takewhile
+
+from musrec_desktop.library.scan.inventory import StoredFile
+from musrec_desktop.library.scan.walk import FoundFile
+from musrec_desktop.metadata.names import song_name
+from musrec_desktop.metadata.record import Metadata
+
+HEAD_DIGEST_BYTES = 16  # the part of a digest that covers a file's start, and all of format 1's
+_SAME_DURATION = 1.5  # seconds
+
+
+class UnmatchedFiles:
+    """Known files that have gone or changed. Each can be claimed by one file on disk."""
+
+    def __init__(self, stored: Iterable[StoredFile]) -> None:
+        self.unclaimed = {known.id: known for known in stored}
+        self._by_place = {
+            known[:2]: known for known in self.unclaimed.values() if known.presence != "deleted"
+        }
+        # A file that was never analysed has no digest, and goes by its size and time.
+        self._by_mark: dict[object, list[StoredFile]] = defaultdict(list)
+        for known in self.unclaimed.values():
+            self._by_mark[known.digest or (known.size, known.modified_ns)].append(known)
+
+    @property
+    def need_digests(self) -> bool:
+        return any(known.digest for known in self.unclaimed.values())
+
+    def last_at(self, file: FoundFile) -> StoredFile | None:
+        """The unclaimed file that had this path until now."""
+        known = self._by_place.get(file.place)
+        return known and self.unclaimed.get(known.id)
+
+    def claim(self, file: FoundFile, digest: bytes | None, duration: float) -> StoredFile | None:
+        """The file with the same audio; of identical ones, that with the likest path."""
+        head = digest and digest[:HEAD_DIGEST_BYTES]
+        candidates = [
+            known
+            for mark in (digest, head, (file.size, file.modified_ns))
+            for known in self._by_mark.get(mark, ())
+            if known.id in self.unclaimed
+            and (not duration or abs(known.duration - duration) < _SAME_DURATION)
+            # Files that open in silence share a head, so that alone proves too little.
+            and (mark != head or known.modified_ns == file.modified_ns)
+        ]
+        best = max(candidates, key=lambda known: _likeness(known, file), default=None)
+        return best and self.unclaimed.pop(best.id)
+
+
+def is_new_version(known: StoredFile, before: Metadata, now: Metadata) -> bool:
+    """Whether other bytes at a known path are still its music: edited, repaired or completed."""
+    names = [song_name(one.artist_lines, one.title) for one in (before, now)]
+    named = all(names) and not before.guessed and not now.guessed
+    if named and (names[0] != names[1] or before.album == now.album):
+        return names[0] == names[1]
+    # Without a sound to compare, the length is all that there is to go by.
+    as_long = not known.duration or abs(known.duration - now.duration) < _SAME_DURATION
+    return as_long and not (known.digest and known.complete)
+
+
+def _likeness(known: StoredFile, file: FoundFile) -> tuple[bool, bool, bool, int]:
+    endings = zip(known.relative[::-1], file.relative[::-1], strict=False)
+    shared_ending = list(takewhile(lambda pair: pair[0] == pair[1], endings))
+    return (
+        known.presence != "deleted",
+        known[:2] == file.place,
+        known.modified_ns == file.modified_ns,
+        len(shared_ending),
+    )

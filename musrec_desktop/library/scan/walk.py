@@ -1,0 +1,130 @@
+"""Finding the music files under the library's roots. Workers load this, so it imports little."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from musrec_desktop.files import DRAFT_PREFIX, remove_if_abandoned
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
+
+_SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
+# Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
+_LITTER = (
+    b"._", b".AppleDouble", b".Trash", b".stversions", b".snapshot", b".git", b".musrec-",
+    b"__MACOSX", b"$RECYCLE.BIN", b"@eaDir", b"#recycle", b"lost+found",
+    b"System Volume Information",
+)  # fmt: skip
+
+
+class Root(NamedTuple):
+    """A folder's path ends in a separator, so a track's path is its root's plus its own."""
+
+    id: int
+    path: bytes
+
+    def holds(self, path: bytes) -> bool:
+        return path == self.path or (self.is_folder and path.startswith(self.path))
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith(os.fsencode(os.sep))
+
+
+class FoundFile(NamedTuple):
+    root: Root
+    relative: bytes
+    size: int
+    modified_ns: int
+
+    @property
+    def place(self) -> tuple[int, bytes]:
+        return self.root.id, self.relative
+
+    @property
+    def path(self) -> bytes:
+        return self.root.path + self.relative
+
+
+class Walk:
+    """Yields each music file once, following links that lead out of the roots."""
+
+    def __init__(self, roots: Sequence[Root], excluded: tuple[bytes, ...] = ()) -> None:
+        self.roots, self.excluded = roots, excluded
+        self.unreadable: dict[bytes, str] = {}
+        self.mounts: set[bytes] = set()  # folders on another drive than the folder above
+        self.absent_roots: list[bytes] = []  # gone or empty, as a drive that is away leaves them
+        self._visited: set[bytes] = set()
+
+    def __iter__(self) -> Iterator[FoundFile]:
+        for root in self.roots:
+            if _is_gone_or_empty(os.path.dirname(root.path)):
+                self.absent_roots.append(root.path)
+            folders = [root.path] if root.is_folder else []
+            if not folders and os.path.lexists(root.path):
+                yield from self._file(root, root.path)
+            while folders:
+                entries = self._entries(folders.pop())
+                for entry in entries:
+                    if entry.name.lower().endswith(_SUFFIXES):
+                        yield from self._file(root, entry.path)
+                folders += [
+                    os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
+                ]
+
+    def _entries(self, folder: bytes) -> list[os.DirEntry[bytes]]:
+        real = os.path.realpath(folder)
+        if real in self._visited or folder.startswith(self.excluded):
+            return []
+        self._visited.add(real)
+        try:
+            if os.stat(folder).st_dev != os.stat(os.path.dirname(folder[:-1]) or folder).st_dev:
+                self.mounts.add(folder)
+            with os.scandir(folder) as entries:
+                return sorted(filter(self._is_wanted, entries), key=lambda entry: entry.name)
+        except OSError as error:
+            self.unreadable[folder] = str(error.strerror)
+            return []
+
+    def _is_wanted(self, entry: os.DirEntry[bytes]) -> bool:
+        if entry.name.startswith(_LITTER):
+            if entry.name.startswith(DRAFT_PREFIX.encode()):
+                remove_if_abandoned(Path(os.fsdecode(entry.path)))
+            return False
+        if not entry.is_symlink():
+            return True
+        target = os.path.join(os.path.realpath(entry.path), b"")
+        return not any(
+            root.holds(target) or root.holds(target[:-1]) or root.path.startswith(target)
+            for root in self.roots
+        )
+
+    def _file(self, root: Root, path: bytes) -> Iterator[FoundFile]:
+        try:
+            status = os.stat(path)
+        except OSError as error:
+            self.unreadable[path] = str(error.strerror)
+            return
+        if stat.S_ISREG(status.st_mode):
+            yield FoundFile(root, path[len(root.path) :], status.st_size, status.st_mtime_ns)
+
+
+def is_unchanged(file: FoundFile) -> bool:
+    try:
+        status = os.stat(file.path)
+    except OSError:
+        return False
+    return (status.st_size, status.st_mtime_ns) == (file.size, file.modified_ns)
+
+
+def _is_gone_or_empty(folder: bytes) -> bool:
+    try:
+        with os.scandir(folder) as entries:
+            return not any(entries)
+    except OSError:
+        return True
+
+
+def _is_dir(entry: os.DirEntry[bytes]) -> bool:
+    return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()

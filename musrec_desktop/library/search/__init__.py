@@ -1,0 +1,1 @@
+"""Every track in memory, and the query language."""

@@ -1,0 +1,140 @@
+"""Every track in memory, by column, for searching and sorting as fast as the user types."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import isnan
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Ints, merging_order, positions
+from musrec_desktop.library.fields import FIELDS, Track
+from musrec_desktop.library.search.text_column import TextColumn, as_bytes, as_text
+from musrec_desktop.metadata.names import sort_key
+
+NUMBERS = {name: field.dtype for name, field in FIELDS.items() if field.dtype}
+_VOLATILE = {name for name, field in FIELDS.items() if field.volatile}
+_SORTED_BY = {field.key: field.sorted_by for field in FIELDS.values()}
+_TITLE_LETTERS_SORTED = 32
+_TRACKS_AT_A_TIME = 500
+
+Derived = TypeVar("Derived")
+
+
+class Catalogue:
+    """Its tracks never change, so any thread may read it. A row is a position in order of id."""
+
+    def __init__(self, numbers: dict[str, NDArray[Any]], texts: dict[str, TextColumn]) -> None:
+        """Between them, a column for each field of Track."""
+        self.numbers, self.texts = numbers, texts
+        self.ids: Ints = numbers["id"]
+        self.orders: dict[str, Ints] = {}
+        self._derived: dict[Hashable, Any] = {}
+        self._lately: dict[int, Track] = {}
+
+    @classmethod
+    def of(cls, tracks: Sequence[Track] = ()) -> "Catalogue":
+        """`tracks` are in order of id."""
+        numbers, texts = {}, {}
+        for at, field in enumerate(Track._fields):
+            values: list[Any] = [track[at] for track in tracks]
+            if field in NUMBERS:
+                numbers[field] = np.array(values, NUMBERS[field])
+            else:
+                values = list(map(as_text, values)) if field == "path" else values
+                texts[field] = TextColumn.of(values, searched=bool(FIELDS[field].queries))
+        return cls(numbers, texts)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Track]:
+        return self.at(np.arange(len(self)))
+
+    def get(self, track_id: int) -> Track | None:
+        row = int(self.ids.searchsorted(track_id))
+        return self._track_at(row) if row < len(self) and self.ids[row] == track_id else None
+
+    def rows_of(self, track_ids: Iterable[int]) -> Ints:
+        return positions(self.ids, track_ids)
+
+    def select(self, track_ids: Iterable[int]) -> list[Track]:
+        return list(self.at(self.rows_of(track_ids)))
+
+    def at(self, rows: Ints) -> Iterator[Track]:
+        for start in range(0, len(rows), _TRACKS_AT_A_TIME):
+            some = rows[start : start + _TRACKS_AT_A_TIME]
+            yield from map(Track, *(self.values(field, some) for field in Track._fields))
+
+    def values(self, field: str, rows: Ints) -> list[Any]:
+        if field in self.texts:
+            texts = self.texts[field].take(rows)
+            return list(map(as_bytes, texts)) if field == "path" else texts
+        numbers: list[Any] = self.numbers[field][rows].tolist()
+        return (
+            [None if isnan(number) else number for number in numbers]
+            if FIELDS[field].nullable
+            else numbers
+        )
+
+    def order(self, column: str = "artist") -> Ints:
+        """Rows as the table's column sorts them; equals stay as on a shelf, by artist."""
+        if column not in self.orders:
+            rows = np.arange(len(self)) if column == "artist" else self.order()
+            for field in reversed(_SORTED_BY[column]):  # lexsort would stall others
+                rows = rows[np.argsort(self._sort_keys(field)[rows], kind="stable")]
+            self.orders[column] = rows
+        return self.orders[column]
+
+    def derived(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
+        """`derive(self, *arguments)`, remembered until the tracks' names or paths change."""
+        if (derive, arguments) not in self._derived:
+            self._derived[derive, arguments] = derive(self, *arguments)
+        result: Derived = self._derived[derive, arguments]
+        return result
+
+    def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
+        """`changed` are those of `changed_ids` that still exist."""
+        fresh, stale = Catalogue.of(changed), self._differing_fields(changed_ids, changed)
+        order = merging_order(self.ids, changed_ids, fresh.ids)
+        merged = Catalogue(
+            {
+                field: np.append(column, fresh.numbers[field])[order] if field in stale else column
+                for field, column in self.numbers.items()
+            },
+            {
+                field: column.merged(fresh.texts[field], order) if field in stale else column
+                for field, column in self.texts.items()
+            },
+        )
+        if stale <= _VOLATILE:
+            merged._derived = self._derived
+            merged.orders = {
+                key: rows
+                for key, rows in self.orders.copy().items()
+                if stale.isdisjoint(_SORTED_BY[key])
+            }
+        return merged
+
+    def _track_at(self, row: int) -> Track:
+        """Painting asks for the same few again and again."""
+        if not (track := self._lately.get(row)):
+            if len(self._lately) > _TRACKS_AT_A_TIME:
+                self._lately.clear()
+            track = self._lately[row] = next(self.at(np.array([row])))
+        return track
+
+    def _differing_fields(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> set[str]:
+        rows = self.rows_of(changed_ids)
+        if self.ids[rows].tolist() != [track.id for track in changed]:
+            return set(Track._fields)
+        return {
+            field
+            for at, field in enumerate(Track._fields)
+            if self.values(field, rows) != [track[at] for track in changed]
+        }
+
+    def _sort_keys(self, field: str) -> NDArray[Any]:
+        if field == "title":
+            return self.texts[field].folded_ranks(_TITLE_LETTERS_SORTED)
+        return self.numbers[field] if field in NUMBERS else self.texts[field].ranks(sort_key)

@@ -1,0 +1,1 @@
+"""What files say: reading and writing their metadata, covers and playlist formats."""

@@ -1,0 +1,71 @@
+"""Telling from names which tracks are versions of one song, and which are not everyday music."""
+
+import re
+from functools import lru_cache
+
+from musrec_desktop.text import fold
+
+_EDITION_WORDS = (
+    r"remaster|\blive\b|version|\bedit\b|mix\b|\bmono\b|\bstereo\b|\bdemo\b|acoustic|unplugged"
+    r"|bonus|single|deluxe|explicit|anniversary|\btake \d|re-?record|instrumental|session"
+)
+_EDITION = re.compile(
+    rf"\s*[(\[][^)\]]*(?:{_EDITION_WORDS})[^)\]]*[)\]]|\s+[-\u2013]\s+[^-]*(?:{_EDITION_WORDS}).*$",
+    re.IGNORECASE,
+)
+_PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
+_NO_TITLE = re.compile(r"(audio|track|untitled|unknown|intro|outro|interlude|skit|\d)*")
+_GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
+_NOBODY = {
+    "",
+    "unknown",
+    "unknown artist",
+    "[unknown]",
+    "<unknown>",
+    "various",
+    "various artists",
+    "va",
+}
+
+
+def plain_title(title: str) -> str:
+    """Without "(2011 Remaster)", "- Live at Leeds" or "feat. Somebody"."""
+    return without_guests(_EDITION.sub("", title)) or title
+
+
+def song_name(artist_lines: str, title: str) -> str | None:
+    """The same for every version of a song by one artist; None where the names say too little."""
+    artist = first_credit(artist_lines)
+    title = _PUNCTUATION.sub("", fold(plain_title(title)))
+    if not is_somebody(artist) or _NO_TITLE.fullmatch(title):
+        return None
+    return f"{artist_key(artist)}\n{title}"
+
+
+def first_credit(artist_lines: str) -> str:
+    return next(iter(credited_artists(artist_lines)), "")
+
+
+def artist_key(name: str) -> str:
+    return fold(name).removeprefix("the ")
+
+
+@lru_cache(maxsize=50_000)
+def credited_artists(artist_lines: str) -> tuple[str, ...]:
+    """Splits at "feat." and ";" only: AC/DC and Earth, Wind & Fire are one artist each."""
+    parts = (part for line in re.split(r"[\n;]", artist_lines) for part in _GUEST.split(line))
+    return tuple(name for part in parts if (name := part.strip()))
+
+
+def without_guests(name: str) -> str:
+    return _GUEST.sub("", name)
+
+
+def is_somebody(artist: str) -> bool:
+    return fold(artist) not in _NOBODY
+
+
+@lru_cache(maxsize=50_000)
+def sort_key(name: str) -> bytes:
+    """The Beatles go under B, and the nameless last."""
+    return artist_key(name).encode() if is_somebody(name) else b"\xff"

@@ -1,0 +1,95 @@
+"""What a method is given, and what it gives back."""
+
+from dataclasses import dataclass, field, replace
+from enum import IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse
+
+Traits = NDArray[np.void]
+TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
+
+
+@dataclass(frozen=True)
+class TagPriors:
+    """What comes with musrec about common tags. Every vocabulary begins with the built-in ones."""
+
+    keys: list[str]
+    built_in: list[str]  # the names of the first keys, which the network hears
+    factors: Floats  # (keys, factors): where each tag puts a track among listeners
+    indicators: (
+        Floats  # (keys, built-in): what a tag sounds like, scaled so that the usual track has 1
+    )
+
+
+@dataclass(frozen=True)
+class Features:
+    """One row a track. A track that has not been heard has zeros for all of its sound."""
+
+    mfs: Floats
+    sound: Floats  # the network's sound vector, of length 1
+    factors: Floats  # the network's guess at listener factors
+    built_in: Floats  # the network's strength for each built-in tag
+    tags: Sparse  # (tracks, vocabulary), known weights from 0 to 1
+    user_labels: Sparse  # the same shape: 1 where the owner gave a tag, -1 where they rejected it
+    artists: Ints
+    years: Ints  # 0 if unknown
+    keys: list[str]  # the vocabulary
+    hidden: Flags  # its tags that the owner never wants to see
+    tag_priors: TagPriors
+
+    def rows(self, rows: Ints | slice) -> "Features":
+        by_track = (
+            "mfs",
+            "sound",
+            "factors",
+            "built_in",
+            "tags",
+            "user_labels",
+            "artists",
+            "years",
+        )
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_track})
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Where a method puts the tracks."""
+
+    vectors: Matrix  # two tracks' similarity is the dot product of their rows
+    known: Sparse  # the known tags, as far as the method believes them
+    inferred: Sparse  # (tracks, vocabulary), strengths from 0 to 1
+    learned: dict[str, Floats] = field(default_factory=dict)  # enough to place a new track
+
+
+class ContentType(IntFlag):
+    """Anything but plain music is recommended only from a seed of its kind."""
+
+    MUSIC = 0
+    CHRISTMAS = 1
+    SPOKEN = 2
+    LONG = 4
+    SHORT = 8
+
+
+def blank_traits(count: int, sound_size: int) -> Traits:
+    fields = [
+        ("id", "i8"),
+        ("artist", "i8"),  # a hash of the name; a track without an artist has its own
+        ("song", "i8"),  # likewise, shared by every version of a song
+        ("duration", "f4"),
+        ("plays", "i4"),
+        ("skips", "i4"),
+        ("last_played", "u4"),  # in seconds since 1970
+        ("opinion", "i1"),
+        ("rating", "f2"),
+        ("year", "i2"),
+        ("kind", "i1"),
+        ("analysed", "?"),
+        ("playable", "?"),  # present, audible and not banned
+        ("texture", "f2", TEXTURE_BANDS),
+        ("sound", "f2", sound_size),
+    ]
+    return np.zeros(count, fields)

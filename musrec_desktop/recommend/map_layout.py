@@ -1,0 +1,77 @@
+"""The library in two dimensions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.linear_algebra import blocks, top, unit
+from musrec_desktop.recommend.model import LIKELY, Model
+
+LANDMARKS = 3000
+_NEIGHBOURS = 8
+_CLOSE = 0.05  # of the map's width
+_CELLS, _SMALLEST_REGION = 12, 0.02
+
+
+class Region(NamedTuple):
+    name: str
+    x: float
+    y: float
+
+
+def lay_out(points: Floats) -> Floats:
+    """t-SNE of up to LANDMARKS tracks, in the unit square; the rest go beside their neighbours."""
+    from sklearn.manifold import TSNE
+
+    rng = np.random.default_rng(0)
+    if len(points) < 5:
+        return rng.uniform(0.2, 0.8, (len(points), 2)).astype(np.float32)
+    chosen = rng.permutation(len(points))[:LANDMARKS]
+    tsne = TSNE(perplexity=min(30, (len(chosen) - 1) / 3), max_iter=600, random_state=0)
+    laid = tsne.fit_transform(unit(points[chosen]))
+    laid = (laid - laid.min(axis=0)) / (np.ptp(laid, axis=0) + 1e-9)
+    spots = place_beside(points, points[chosen], laid)
+    spots[chosen] = laid
+    return spots
+
+
+def place_beside(points: Floats, landmarks: Floats, landmark_spots: Floats) -> Floats:
+    """Among the most similar landmarks, leaving out those on another side of the map."""
+    spots, directions = np.empty((len(points), 2), np.float32), unit(landmarks)
+    for rows in blocks(len(points), len(landmarks)):
+        nearest = landmark_spots[top(points[rows] @ directions.T, _NEIGHBOURS)]
+        apart = np.linalg.norm(nearest - nearest[:, :1], axis=2)
+        weights = np.exp(-((apart / _CLOSE) ** 2)) / np.arange(1, nearest.shape[1] + 1)
+        spots[rows] = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), nearest)
+    scatter = 0.2 / np.sqrt(len(landmarks) + 100)  # so that no track hides another
+    spots += np.random.default_rng(len(points)).normal(0, scatter, spots.shape)
+    return spots
+
+
+def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[Region], Ints]:
+    """Tags that each mark their own part of the map, and each track's region, or -1."""
+    cells = (spots.clip(0, 0.999) * _CELLS).astype(np.int64) @ [_CELLS, 1]
+    has_tag = (model.known[rows].maximum(model.inferred[rows]) >= LIKELY).astype(np.float32).tocsc()
+    candidates = top(np.asarray(has_tag.sum(axis=0), np.float32), 150)
+    members = has_tag[:, candidates].astype(bool).toarray().T
+    in_cell = np.maximum(1, np.bincount(cells, minlength=_CELLS**2))
+    # A good tag fills the cells that it is in, and is far from filling the whole map.
+    lift = np.stack(
+        [np.bincount(cells[own], minlength=_CELLS**2) / in_cell - own.mean() for own in members]
+    )
+    found: list[Region] = []
+    region_of = np.full(len(rows), -1)
+    while len(found) < count:
+        free = members & (region_of < 0)
+        gains = (
+            np.stack([np.bincount(cells[own], minlength=_CELLS**2) for own in free])
+            * lift.clip(0) ** 2
+        )
+        gains[free.sum(axis=1) < max(2, _SMALLEST_REGION * len(rows))] = 0
+        if not gains[best := int(gains.sum(axis=1).argmax())].any():
+            break
+        x, y = spots[free[best] & (cells == gains[best].argmax())].mean(axis=0).tolist()
+        region_of[free[best]] = len(found)
+        found.append(Region(model.tag_name(candidates[best]), x, y))
+    return found, region_of

@@ -1,0 +1,1 @@
+"""The recommendation methods, each of which turns features into an embedding."""

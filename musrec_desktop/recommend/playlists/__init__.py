@@ -1,0 +1,1 @@
+"""Lists of tracks from a model, and the rules that they obey."""

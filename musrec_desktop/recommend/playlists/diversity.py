@@ -1,0 +1,80 @@
+"""The rules that every list of recommendations obeys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.recommend.linear_algebra import top_among
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.duplicates import DuplicateDetector
+
+_ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
+_SHORTLIST = 400
+
+
+class DiversityFilter:
+    """Builds a list track by track: each song once, artists spread out, nothing out of place."""
+
+    def __init__(
+        self,
+        model: Model,
+        seeds: Ints,
+        *,
+        other_artists: bool = False,
+        in_season: ContentType = ContentType.MUSIC,
+    ) -> None:
+        self._model = model
+        self._artists: list[int] = []
+        self._duplicates = DuplicateDetector(model)
+        welcome = np.bitwise_or.reduce(model.trait("kind")[seeds], initial=int(in_season))
+        welcome |= np.bitwise_and.reduce(model.trait("kind"))  # a library of nothing else
+        self.allowed: Flags = model.trait("playable") & (model.trait("kind") & ~welcome == 0)
+        if other_artists:
+            self.allowed &= ~np.isin(model.trait("artist"), model.trait("artist")[seeds])
+
+    def rule_out(self, rows: Ints) -> None:
+        """These tracks, and every other version of them as it comes up."""
+        self.allowed[rows] = False
+        self._duplicates.add(rows)
+
+    def follow(self, rows: Ints) -> None:
+        """Carry on from tracks that are already in the list."""
+        self.rule_out(rows)
+        self._artists += self._model.trait("artist")[rows].tolist()
+
+    def take(
+        self, rankings: Sequence[Floats], count: int, *, before: int | None = None
+    ) -> list[int]:
+        """The best rows that the rules allow, from each ranking in turn. -inf is never taken.
+
+        `before` is a row that will follow them.
+        """
+        shortlists = [top_among(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
+        chosen: list[int] = []
+        while len(chosen) < count:
+            turn = len(chosen) % len(rankings)
+            row = self._next(rankings[turn], shortlists[turn], before)
+            if row is None:
+                break
+            self.allowed[row] = False
+            if not self._duplicates.includes(row):
+                chosen.append(row)
+                self._duplicates.add(np.array([row]))
+                self._artists.append(int(self._model.trait("artist")[row]))
+        return chosen
+
+    def _next(self, scores: Floats, shortlist: Ints, before: int | None) -> int | None:
+        artists = self._model.trait("artist")
+        recent = self._artists[1 - _ARTIST_WINDOW :]
+        adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
+        overused = [artist for artist in recent if recent.count(artist) >= _MOST_BY_ARTIST]
+        for row in shortlist[self.allowed[shortlist]]:
+            if int(artists[row]) not in adjacent + overused:
+                return int(row)
+        # Look further down, and bend the rules on artists only if the library leaves no choice.
+        for unwanted in (adjacent + overused, adjacent, []):
+            for row in top_among(scores, self.allowed & ~np.isin(artists, unwanted), 1):
+                return int(row)
+        return None

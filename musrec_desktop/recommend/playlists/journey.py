@@ -1,0 +1,72 @@
+"""A playlist that moves in small steps from one track to another."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.recommend.linear_algebra import top_among, unit
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+
+_WAYPOINTS, _CHOICES = 16, 160
+_LINE_POINTS, _STONES_A_POINT, _STONES_ANYWHERE = 6, 120, 900
+_STEP_POWER = 8  # of 1 - cosine: one long step costs more than many short ones
+_BARRED = 1000.0  # more than any step costs
+
+
+def journey(
+    model: Model, start: int, end: int, length: int, diversity: DiversityFilter
+) -> list[int]:
+    """Rows from `start` to `end`: a route is found on a sample, and then the tracks along it."""
+    steps, usable = length - 2, diversity.allowed & model.placed
+    if steps < 1 or not usable.any():
+        return [start, end]
+    route = _route(model, start, end, min(steps, _WAYPOINTS), usable)
+    nearness = model.cosines(unit(model.points[route]))
+    choices = [top_among(scores, usable, _CHOICES) for scores in nearness]
+    waypoints = np.arange(steps) * len(route) // steps
+    layers = [*(choices[waypoint] for waypoint in waypoints), np.array([end])]
+    to_go = _costs_to_go([_costs(model, *pair) for pair in pairwise(layers)])
+    path = [start]
+    diversity.follow(np.array(path))
+    for step, (waypoint, remaining) in enumerate(zip(waypoints, to_go, strict=True)):
+        # Should the rules bar every choice, the nearest of the other tracks stands in.
+        scores = nearness[waypoint] - np.float32(_BARRED * steps)
+        scores[layers[step]] = -_costs(model, np.array(path[-1:]), layers[step])[0] - remaining
+        scores[~model.placed] = -np.inf
+        path += diversity.take([scores], 1, before=end if step == steps - 1 else None)
+    return [*path, end]
+
+
+def _route(model: Model, start: int, end: int, count: int, usable: Flags) -> list[int]:
+    """The cheapest way over `count` stepping stones. It leaves the straight line to pass a gap."""
+    shares = np.linspace(0, 1, _LINE_POINTS, dtype=np.float32)[:, None]
+    first, last = unit(model.points[[start, end]])
+    nearness = model.cosines(unit((1 - shares) * first + shares * last))
+    near_line = [top_among(scores, usable, _STONES_A_POINT) for scores in nearness]
+    anywhere = np.flatnonzero(usable)[:: 1 + usable.sum() // _STONES_ANYWHERE]
+    stones = np.unique(np.concatenate([*near_line, anywhere]))
+    between = _costs(model, stones, stones)
+    onward, route = _costs(model, np.array([start]), stones)[0], []
+    for remaining in _costs_to_go(
+        [*[between] * (count - 1), _costs(model, stones, np.array([end]))]
+    ):
+        stone = int((onward + remaining).argmin())
+        route.append(int(stones[stone]))
+        onward = between[stone]
+    return route
+
+
+def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:
+    """Before each step, the least cost of going on to the end from each track that it may leave."""
+    costs = [np.zeros(1, np.float32)]
+    for step in reversed(step_costs):
+        costs.append((step + costs[-1]).min(axis=1))
+    return costs[:0:-1]
+
+
+def _costs(model: Model, rows: Ints, following: Ints) -> Floats:
+    apart = np.maximum(1e-3, 1 - unit(model.points[rows]) @ unit(model.points[following]).T)
+    same_artist = model.trait("artist")[rows, None] == model.trait("artist")[following]
+    return np.asarray(apart**_STEP_POWER + same_artist, np.float32)

@@ -1,0 +1,111 @@
+"""More like some tracks, steered by the listener's wishes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints, id_array
+from musrec_desktop.recommend.linear_algebra import clusters, top, unit
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+
+_MOST_KINDS = 5
+_MOST_SEEDS, _MOST_PUSHING = 500, 50
+_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.9, 0.6, 0.5
+_WELL_KNOWN_PLAYS = 10
+
+
+class Pick(NamedTuple):
+    row: int
+    score: float
+    seed: int  # the row that it is most like
+
+
+@dataclass(frozen=True)
+class Steering:
+    tags: dict[int, int] = field(default_factory=dict)  # by column: 1 for more, -1 for less
+    away_from: Ints = field(default_factory=id_array)
+    familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
+
+
+def more_like(
+    model: Model,
+    seeds: Ints,
+    count: int,
+    diversity: DiversityFilter,
+    steering: Steering | None = None,
+) -> list[Pick]:
+    """Seeds of several kinds take turns, since their average would be like none of them."""
+    seeds = placed(model, seeds)
+    if not len(seeds):
+        return []
+    rankings = [
+        steer(model, scores, steering or Steering())
+        for scores in similarities(model, kinds_of(model, seeds))
+    ]
+    return picks(model, diversity.take(rankings, count), rankings, seeds)
+
+
+def kinds_of(model: Model, seeds: Ints) -> Floats:
+    """The mean vector of each kind of track among the seeds."""
+    vectors = model.dense(seeds)
+    return np.stack([vectors[kind].mean(axis=0) for kind in clusters(vectors, _MOST_KINDS)])
+
+
+def placed(model: Model, rows: Ints) -> Ints:
+    """Those of which something is known, thinned evenly if there are very many."""
+    rows = rows[model.placed[rows]]
+    return rows[:: 1 + len(rows) // _MOST_SEEDS]
+
+
+def similarities(model: Model, vectors: Floats) -> Floats:
+    """One row for each of `vectors`; -inf for tracks of which nothing is known yet."""
+    return np.where(model.placed, model.vectors.dots(vectors), np.float32(-np.inf))
+
+
+def picks(model: Model, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
+    """`rows` were taken from the rankings in turn."""
+    scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]
+    nearest = seeds[(model.dense(np.array(rows, np.int64)) @ model.dense(seeds).T).argmax(axis=1)]
+    return list(map(Pick, rows, scores, nearest.tolist()))
+
+
+def steps(model: Model, rows: list[int]) -> list[Pick]:
+    """Each row but the first, as a pick from the one before it."""
+    directions = unit(model.points[rows])
+    return list(map(Pick, rows[1:], (directions[1:] * directions[:-1]).sum(axis=1).tolist(), rows))
+
+
+def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
+    """Pushes are measured against how far the best track stands above the usual one."""
+    if not (steering.tags or steering.familiarity or len(steering.away_from)):
+        return scores
+    reach = np.float32(scores.max() - np.median(scores[model.placed]))
+    for column, direction in steering.tags.items():
+        strength = model.strength(column)
+        scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
+    if len(away_from := placed(model, steering.away_from)[-_MOST_PUSHING:]):
+        scores = scores - _TRACK_PUSH * model.vectors.dots(model.dense(away_from)).max(axis=0)
+    familiar = np.log1p(model.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
+    return np.asarray(scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar)
+
+
+def nearest_groups(
+    model: Model, ids: Sequence[int], groups: Sequence[Sequence[int]], count: int
+) -> list[int]:
+    """Positions of the groups of track ids whose tracks are, on average, most like `ids`."""
+    rows = model.rows_of(ids)
+    if not groups or not model.placed[rows].any():
+        return []
+    scores = model.vectors @ np.asarray(model.vectors[rows].mean(axis=0), np.float32)
+    members = np.fromiter(chain.from_iterable(groups), np.int64)
+    group_of = np.repeat(np.arange(len(groups)), list(map(len, groups)))[
+        np.isin(members, model.ids)
+    ]
+    totals = np.bincount(group_of, scores[model.rows_of(members)], len(groups))
+    sizes = np.bincount(group_of, minlength=len(groups))
+    means = (totals / np.maximum(1, sizes)).astype(np.float32)
+    return [index for index in top(means, count).tolist() if means[index] > 0]

@@ -1,0 +1,42 @@
+"""The listener as a vector, by weighted matrix factorisation over the tracks' vectors."""
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.recommend.linear_algebra import clusters, top_among, unit
+from musrec_desktop.recommend.model import Model
+
+_ALPHA, _EPSILON = 10.0, 1.0
+_LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5
+_PENALTY = 0.3  # for each track in the library
+_MOST_TASTES, _MOST_HEEDED, _ONE_TASTE = 3, 1000, 0.3
+
+
+def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
+    """r, in plays; below zero for dislike, which a rating under three stars is."""
+    rated = np.where(ratings > 0, (ratings - 0.5) * 2 * _FIVE_STAR_PLAYS, 0)
+    return np.asarray(plays - _SKIP_PLAYS * skips + _LOVE_PLAYS * opinions + rated, np.float32)
+
+
+def strongest(model: Model, r: Floats) -> Ints:
+    """The rows that say most, of those with r above zero."""
+    return top_among(r, (r > 0) & model.placed, _MOST_HEEDED)
+
+
+def tastes(model: Model, r: Floats) -> list[Ints]:
+    """The liked rows by kind, largest first."""
+    if not len(liked := strongest(model, r)):
+        return []
+    return [liked[kind] for kind in clusters(model.points[liked], _MOST_TASTES, alike=_ONE_TASTE)]
+
+
+def listener_vector(model: Model, rated: Ints, r: Floats) -> Floats:
+    """The direction of the x that minimises Σ c (p - x · y)² + λ |x|² over unit vectors y.
+
+    The preference is p = [r > 0], and the confidence c = 1 + alpha log(1 + |r| / epsilon).
+    Every track has p = 0 and c = 1, but for the `heard` rows, which have r.
+    """
+    y, p, c = unit(model.points[rated]), r > 0, 1 + _ALPHA * np.log1p(np.abs(r) / _EPSILON)
+    everything = len(model.ids) * (model.spread + _PENALTY * np.eye(y.shape[1]))
+    x = np.linalg.solve(everything + (y.T * (c - 1)) @ y, y.T @ (c * p))
+    return unit(x.astype(np.float32))

@@ -1,0 +1,32 @@
+"""Finding tracks and answers straight from the library, for callers that keep no snapshot."""
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.jobs.refit import current_model
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.playlists import all_playlists
+from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+from musrec_desktop.service.recommender import Recommender
+from musrec_desktop.service.search import searcher
+from musrec_desktop.text import fold
+
+
+def recommender_for(library: Library, method: str = DEFAULT_METHOD) -> Recommender:
+    return Recommender(library, current_model(library, method))
+
+
+def matching_tracks(library: Library, query: str) -> list[Track]:
+    """By artist, album and number."""
+    _, catalogue = current_catalogue(library)
+    model, rows = current_model(library, DEFAULT_METHOD) if query else None, catalogue.order()
+    return list(catalogue.at(rows[searcher(catalogue, model)(query)[rows]]))
+
+
+def playlist_tracks(library: Library, name: str) -> list[Track]:
+    """Of several playlists with this name, the newest."""
+    named = [playlist for playlist in all_playlists(library) if fold(playlist.name) == fold(name)]
+    if not named:
+        raise UserError(f"There is no playlist named “{name}”")
+    return tracks_by_id(library, max(named).track_ids)

@@ -1,0 +1,46 @@
+"""The map of the library."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.jobs.refit import current_model
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.derived import read_points, store_points
+from musrec_desktop.recommend.map_layout import LANDMARKS, Region, lay_out, place_beside, regions
+from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+
+REGIONS = 10
+_LAID_OUT_FOR = "map laid out for"  # a setting: how many tracks there were then
+_OUTGROWN = 3
+
+
+class LibraryMap(NamedTuple):
+    ids: Ints
+    spots: Floats  # (tracks, 2), about 0 to 1
+    regions: list[Region]
+    region_of: Ints
+
+
+def library_map(library: Library, afresh: bool = False) -> LibraryMap:
+    """Slow. Tracks keep their spots, unless `afresh` or the library has tripled."""
+    model = current_model(library, DEFAULT_METHOD)
+    rows = np.flatnonzero(model.trait("analysed"))
+    ids, spots = model.ids[rows], np.zeros((len(rows), 2), np.float32)
+    if not len(rows):
+        return LibraryMap(ids, spots, [], rows)
+    stored_ids, stored_spots = read_points(library)
+    old = np.isin(ids, stored_ids)
+    if afresh or not old.any() or len(ids) > _OUTGROWN * library.setting(_LAID_OUT_FOR, 0):
+        spots = lay_out(model.points[rows])
+        store_points(library, ids, spots)
+        library.set_setting(_LAID_OUT_FOR, len(ids))
+    else:
+        spots[old] = stored_spots[np.isin(stored_ids, ids)]
+        landmarks = np.flatnonzero(old)[:: 1 + old.sum() // (3 * LANDMARKS)]
+        spots[~old] = place_beside(
+            model.points[rows[~old]], model.points[rows[landmarks]], spots[landmarks]
+        )
+        store_points(library, ids[~old], spots[~old])
+    return LibraryMap(ids, spots, *regions(model, rows, spots, REGIONS))

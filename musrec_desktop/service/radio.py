@@ -1,0 +1,77 @@
+"""Radio stations and journeys."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.recommend.linear_algebra import top
+from musrec_desktop.recommend.playlists.journey import journey
+from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
+from musrec_desktop.recommend.playlists.similar import Pick, steps
+from musrec_desktop.service.recommender import Recommendation, Recommender, RecommendOptions
+
+_TAG_SEEDS = 40
+
+
+@dataclass(frozen=True)
+class Station:
+    name: str
+    seed_ids: tuple[int, ...] = ()
+    tag: str = ""  # in place of seeds
+    options: RecommendOptions = field(default_factory=RecommendOptions)
+    loved: tuple[int, ...] = ()
+    skipped: tuple[int, ...] = ()
+
+
+def next_radio_tracks(
+    recommender: Recommender, station: Station, played: list[int], count: int
+) -> list[Recommendation]:
+    """What follows `played`. A track comes again only when no other is left."""
+    model, options = recommender.model, station.options
+    seeds = model.rows_of(station.seed_ids)
+    if station.tag:
+        strengths = model.strength(recommender.column_of(station.tag))
+        seeds = top(strengths, min(_TAG_SEEDS, max(1, int(np.count_nonzero(strengths)))))
+        options = options._replace(more=(*options.more, station.tag))
+    reactions = Reactions(model.rows_of(station.loved), model.rows_of(station.skipped))
+    history = model.rows_of(played)
+    while True:
+        diversity = recommender.diversity(
+            seeds, options, seeds_may_play=bool(station.tag) or len(history) < len(played)
+        )
+        diversity.follow(history)
+        found = next_tracks(
+            model,
+            seeds,
+            reactions,
+            diversity,
+            recommender.steering(options),
+            np.random.default_rng(),
+            count,
+        )
+        if found or len(history) <= 1:
+            return recommender.explain(found)
+        history = history[len(history) // 2 :]
+
+
+def plan_journey(
+    recommender: Recommender, start_id: int, end_id: int, length: int
+) -> list[Recommendation]:
+    """Each track's score and reason are about the one before it."""
+    ends = recommender.model.rows_of([start_id, end_id])
+    if len(ends) < 2 or not recommender.model.placed[ends].all():
+        return []
+    if start_id == end_id:
+        raise UserError("A journey needs two different tracks")
+    rows = journey(
+        recommender.model,
+        int(ends[0]),
+        int(ends[1]),
+        length,
+        recommender.diversity(ends, RecommendOptions()),
+    )
+    first, *rest = recommender.explain(
+        [Pick(rows[0], 1.0, rows[0]), *steps(recommender.model, rows)]
+    )
+    return [first._replace(why="the start"), *rest]

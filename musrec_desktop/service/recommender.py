@@ -1,0 +1,156 @@
+"""Answers about tracks: their tags, and what to play next."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.errors import UserError
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.recommend.linear_algebra import top
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.reasons import reason
+from musrec_desktop.recommend.playlists.similar import Pick, Steering, more_like
+from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
+from musrec_desktop.tags.normalising import tag_name
+
+INFERRED = "inferred"
+_SHARED_ENOUGH = 0.15
+_DOUBTED = 0.3
+_DECEMBER = 12
+
+
+class RecommendOptions(NamedTuple):
+    more: tuple[str, ...] = ()  # tags
+    less: tuple[str, ...] = ()
+    away_from: tuple[int, ...] = ()  # track ids
+    familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
+    other_artists: bool = False
+    length: int = 50
+
+
+class Recommendation(NamedTuple):
+    track: Track
+    score: float
+    why: str
+
+
+class Recommender:
+    """Cheap to make; make a new one to see changed tags."""
+
+    def __init__(self, library: Library, model: Model) -> None:
+        self.library, self.model = library, model
+
+    @cached_property
+    def _merger(self) -> TagMerger:
+        return TagMerger(self.library)
+
+    def tags(self, track: Track, inferred: int) -> list[Tag]:
+        """Every known tag and up to `inferred` others, strongest first."""
+        believed = {
+            self.model.keys[column]: weight * FULL_WEIGHT
+            for row in self.model.rows_of([track.id])
+            for column, weight in self.model.known.entries(row).items()
+        }
+        known = [
+            tag._replace(
+                name=self.model.vocabulary.get(tag.key, tag.name),
+                doubted=tag.source != OWNER
+                and believed.get(tag.key, tag.weight) < _DOUBTED * tag.weight,
+            )
+            for tag in self._merger.known(track)
+        ]
+        taken = self._merger.unwanted(track.id) | {tag.key for tag in known}
+        guesses = [
+            self._tag(column, strength, INFERRED)
+            for row in self.model.rows_of([track.id])
+            for column, strength in self.model.inferred.entries(row).items()
+            if self.model.keys[column] not in taken
+        ]
+        return _strongest_first(known + _strongest_first(guesses)[:inferred])
+
+    def shared_tags(self, track_ids: Sequence[int], count: int) -> list[Tag]:
+        """The tags of an album or artist: the mean of its tracks'."""
+        rows = self.model.rows_of(track_ids)
+        if not len(rows) or not self.model.keys:
+            return []
+        known, inferred = (
+            part[rows].mean(axis=0) for part in (self.model.known, self.model.inferred)
+        )
+        strengths = np.maximum(known, inferred)
+        return [
+            self._tag(
+                column, strengths[column], "tracks" if known[column] >= _SHARED_ENOUGH else INFERRED
+            )
+            for column in top(strengths, count)
+            if strengths[column] >= _SHARED_ENOUGH
+        ]
+
+    def tag_examples(self, track: Track, name: str, count: int) -> list[int]:
+        """Ids of the tracks most like this one that are known to have the tag."""
+        known = self.model.known_strength([self.column_of(name)])
+        rows, own = (
+            np.flatnonzero(known * (self.model.ids != track.id)),
+            self.model.rows_of([track.id]),
+        )
+        if not len(rows) or not len(own):
+            return []
+        likeness = (self.model.points @ self.model.points[own][0])[rows]
+        ids: list[int] = self.model.ids[rows[top(likeness, count)]].tolist()
+        return ids
+
+    def similar(self, seed_ids: Sequence[int], options: RecommendOptions) -> list[Recommendation]:
+        """Empty while nothing is known of the seeds."""
+        seeds = self.model.rows_of(seed_ids)
+        diversity = self.diversity(seeds, options)
+        return self.explain(
+            more_like(self.model, seeds, options.length, diversity, self.steering(options))
+        )
+
+    def diversity(
+        self, seeds: Ints, options: RecommendOptions, *, seeds_may_play: bool = False
+    ) -> DiversityFilter:
+        season = ContentType.CHRISTMAS if date.today().month == _DECEMBER else ContentType.MUSIC
+        diversity = DiversityFilter(
+            self.model, seeds, other_artists=options.other_artists, in_season=season
+        )
+        unwanted = self.model.rows_of(options.away_from)
+        diversity.rule_out(unwanted if seeds_may_play else np.concatenate([seeds, unwanted]))
+        return diversity
+
+    def steering(self, options: RecommendOptions) -> Steering:
+        pushes = {self.column_of(name): 1 for name in options.more}
+        pushes |= {self.column_of(name): -1 for name in options.less}
+        return Steering(pushes, self.model.rows_of(options.away_from), options.familiarity)
+
+    def column_of(self, name: str) -> int:
+        key = tag_name(name).key
+        if key not in self.model.vocabulary:
+            raise UserError(f"No track has the tag “{name}”")
+        return self.model.keys.index(key)
+
+    def explain(self, picks: list[Pick]) -> list[Recommendation]:
+        by_id = {int(self.model.ids[pick.row]): pick for pick in picks}
+        return [
+            Recommendation(
+                track,
+                by_id[track.id].score,
+                reason(self.model, by_id[track.id].seed, by_id[track.id].row),
+            )
+            for track in tracks_by_id(self.library, by_id)
+        ]
+
+    def _tag(self, column: int, strength: float, source: str) -> Tag:
+        key = self.model.keys[column]
+        return Tag(key, self.model.vocabulary[key], float(strength) * FULL_WEIGHT, source)
+
+
+def _strongest_first(tags: list[Tag]) -> list[Tag]:
+    return sorted(tags, key=lambda tag: -tag.weight)

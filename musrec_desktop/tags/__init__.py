@@ -1,0 +1,1 @@
+"""Descriptive tags: normalising, sources, merging and CSV."""

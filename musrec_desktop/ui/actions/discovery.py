@@ -1,0 +1,55 @@
+"""Commands that start from the selected tracks and find others."""
+
+from PySide6.QtGui import QAction
+
+from musrec_desktop.service.places import Route
+from musrec_desktop.service.radio import Station
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.ui.actions.selection import SelectionCommands
+from musrec_desktop.ui.state.context import Context
+
+_JOURNEY_LENGTH = 12
+
+
+def discovery_commands(context: Context, selection: SelectionCommands) -> list[QAction]:
+    navigator = context.navigator
+
+    def more_like(ids: list[int]) -> None:
+        context.indexing.prioritise(selection.first(ids))
+        navigator.go(Route("similar", selection.name(ids), tuple(ids)))
+
+    def radio(ids: list[int]) -> None:
+        context.indexing.prioritise(selection.first(ids))
+        context.radio.start(Station(selection.name(ids), tuple(ids)))
+
+    def journey(ids: list[int]) -> None:
+        start = ids[0] if len(ids) > 1 else context.player.queue.current
+        ends = context.store.snapshot.catalogue.select(dict.fromkeys([start or 0, ids[-1]]))
+        if len(ends) == 2:
+            name = f"From {ends[0].title} to {ends[1].title}"
+            navigator.go(
+                Route(
+                    "journey",
+                    name,
+                    (ends[0].id, ends[1].id),
+                    RecommendOptions(length=_JOURNEY_LENGTH),
+                )
+            )
+        else:
+            context.store.message.emit("Select two tracks, or play one and select another")
+
+    def less_like(ids: list[int]) -> None:
+        options = navigator.route.options
+        navigator.amend(
+            navigator.route._replace(options=options._replace(away_from=(*options.away_from, *ids)))
+        )
+
+    less = selection.command("Less like this", less_like, "minus-circle")
+    less.setVisible(False)
+    navigator.moved.connect(lambda: less.setVisible(navigator.route.kind == "similar"))
+    return [
+        selection.command("More like this", more_like, "sparkle", ["Ctrl+M"]),
+        less,
+        selection.command("Start radio", radio, "broadcast", ["Ctrl+R"]),
+        selection.command("Journey to here", journey, "path"),
+    ]

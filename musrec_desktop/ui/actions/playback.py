@@ -1,0 +1,113 @@
+"""Commands for the player."""
+
+from collections.abc import Callable
+from functools import partial
+
+from musrec_desktop.library.fields import Opinion
+from musrec_desktop.playback.queue import PlayQueue, Repeat
+from musrec_desktop.ui.actions.opinions import toggle_opinion
+from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.controls import action
+
+_NEXT_REPEAT: dict[Repeat, Repeat] = {"off": "all", "all": "one", "one": "off"}
+_SEEK_MS, _VOLUME_STEP = 10_000, 0.05
+
+
+class PlaybackCommands:
+    def __init__(self, context: Context, play_page: Callable[[], object]) -> None:
+        """`play_page` starts something when the queue is empty."""
+        self._context, self._play_page = context, play_page
+        self._player = player = context.player
+        make = partial(action, context.window)
+        self.play = make("Play", self._toggle, "", ["Space"])
+        self.previous = make("Previous", player.previous, "skip-back-fill", ["Ctrl+Left"])
+        self.next = make("Next", player.next, "skip-forward-fill", ["Ctrl+Right"])
+        self.rewind = make(
+            "Back 10 seconds", partial(player.seek_by, -_SEEK_MS), "", ["Shift+Left"]
+        )
+        self.wind = make(
+            "Forward 10 seconds", partial(player.seek_by, _SEEK_MS), "", ["Shift+Right"]
+        )
+        self.louder = make(
+            "Louder", lambda: player.set_volume(player.volume + _VOLUME_STEP), "", ["Ctrl+Up"]
+        )
+        self.quieter = make(
+            "Quieter", lambda: player.set_volume(player.volume - _VOLUME_STEP), "", ["Ctrl+Down"]
+        )
+        self.mute = make(
+            "Mute",
+            lambda: player.audio.output.setMuted(not player.audio.output.isMuted()),
+            checkable=True,
+        )
+        self.shuffle = make(
+            "Shuffle",
+            partial(player.change_queue, _toggle_shuffle),
+            "shuffle",
+            ["Ctrl+H"],
+            checkable=True,
+        )
+        self.repeat = make(
+            "Repeat", partial(player.change_queue, _cycle_repeat), "", ["Ctrl+E"], checkable=True
+        )
+        self.love = make(
+            "Love this song", partial(self._judge, Opinion.LOVED), "", ["Ctrl+L"], checkable=True
+        )
+        self.ban = make(
+            "Ban this song",
+            partial(self._judge, Opinion.BANNED),
+            "prohibit",
+            ["Ctrl+B"],
+            checkable=True,
+        )
+        for signal in (
+            player.state_changed,
+            player.track_changed,
+            player.audio.output.mutedChanged,
+            context.store.changed,
+            context.store.failed,  # a love that was not saved must not look saved
+        ):
+            signal.connect(self._show_state)
+        self._show_state()
+
+    def _toggle(self) -> None:
+        if self._player.queue.ids:
+            self._player.set_playing(not self._player.wants_to_play)
+        else:
+            self._play_page()
+
+    def _judge(self, opinion: Opinion) -> None:
+        if track := self._player.track:
+            toggle_opinion(self._context, [track.id], opinion)
+            if opinion == Opinion.BANNED and track.opinion != opinion:
+                self._player.next()
+
+    def _show_state(self) -> None:
+        player, track = self._player, self._player.track
+        loved = bool(track and track.opinion == Opinion.LOVED)
+        self.play.setText("Pause" if player.wants_to_play else "Play")
+        self.play.setToolTip(f"{self.play.text()} (Space)")
+        self.play.setIcon(
+            icons.icon("pause-fill" if player.wants_to_play else "play-fill", "on_accent")
+        )
+        self.play.setIconVisibleInMenu(False)
+        self.mute.setIcon(
+            icons.icon("speaker-x" if player.audio.output.isMuted() else "speaker-high")
+        )
+        self.shuffle.setChecked(player.queue.shuffled)
+        self.repeat.setChecked(player.queue.repeat != "off")
+        self.repeat.setText(f"Repeat: {player.queue.repeat}")
+        self.repeat.setIcon(icons.icon("repeat-once" if player.queue.repeat == "one" else "repeat"))
+        self.love.setChecked(loved)
+        self.love.setIcon(icons.icon("heart-fill" if loved else "heart"))
+        self.ban.setChecked(bool(track and track.opinion == Opinion.BANNED))
+        for command in (self.previous, self.next, self.rewind, self.wind, self.love, self.ban):
+            command.setEnabled(track is not None)
+
+
+def _toggle_shuffle(queue: PlayQueue) -> None:
+    queue.set_shuffled(not queue.shuffled)
+
+
+def _cycle_repeat(queue: PlayQueue) -> None:
+    queue.repeat = _NEXT_REPEAT[queue.repeat]

@@ -1,0 +1,85 @@
+"""Actions, buttons, menus and sliders."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QSlider, QStyle, QToolButton, QWidget
+
+from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.properties import set_properties
+
+Keys = Sequence[str | QKeySequence.StandardKey]
+
+
+def button(
+    text: str, act: Callable[[], object], icon: str = "", *, primary: bool = False
+) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("primary", primary)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    if icon:
+        made.setIcon(icons.icon(icon, "on_accent" if primary else "text"))
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def icon_button(action: QAction, size: int = 18) -> QToolButton:
+    made = set_properties(
+        QToolButton(), iconSize=QSize(size, size), focusPolicy=Qt.FocusPolicy.TabFocus
+    )
+    made.setDefaultAction(action)
+    return made
+
+
+def action(
+    parent: QWidget,
+    text: str,
+    act: Callable[[], object],
+    icon: str = "",
+    keys: Keys = (),
+    *,
+    checkable: bool = False,
+) -> QAction:
+    made = QAction(text, parent, checkable=checkable)
+    made.triggered.connect(lambda: act())
+    if icon:
+        made.setIcon(icons.icon(icon))
+    made.setShortcuts([shortcut for key in keys for shortcut in _shortcuts(key)])
+    if shown := made.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+        made.setToolTip(f"{made.toolTip()} ({shown})")
+    return made
+
+
+def _shortcuts(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
+    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+class Slider(QSlider):
+    """Jumps to where it is clicked, and reports only what the user does."""
+
+    def __init__(self, name: str, moved: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        set_properties(self, accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.valueChanged.connect(moved)
+
+    def show_value(self, value: int, maximum: int) -> None:
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setMaximum(maximum)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x = round(event.position().x()) - 6
+        self.setValue(
+            QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 12)
+        )
+        super().mousePressEvent(event)

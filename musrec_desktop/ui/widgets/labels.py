@@ -1,0 +1,89 @@
+"""Text on the screen. All of it is shown as it is, and never taken for markup."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.layouts import STRETCH, column
+from musrec_desktop.ui.widgets.painting import CENTRE, draw_line
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like HTML."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+class Text(QLabel):
+    """Wraps."""
+
+    def __init__(
+        self, text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False
+    ) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setFont(theme.font(scale, bold=bold))
+        self.setProperty("muted", muted)
+
+    def show_text(self, text: str) -> None:
+        """Takes no room while there is nothing to say."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Line(Text):
+    """One line, cut short where it does not fit."""
+
+    def __init__(
+        self, text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False
+    ) -> None:
+        super().__init__(text, scale=scale, bold=bold, muted=muted)
+        self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_line(
+                painter, self.rect(), self.text(), "muted" if self.property("muted") else "text"
+            )
+
+
+def caption(text: str = "") -> Text:
+    label = Text(text, muted=True)
+    label.setWordWrap(False)
+    label.setMinimumHeight(label.fontMetrics().height() + 8)  # as tall as a chip
+    return label
+
+
+def link(text: str, address: str) -> QLabel:
+    label = QLabel(
+        openExternalLinks=True, textInteractionFlags=Qt.TextInteractionFlag.TextBrowserInteraction
+    )
+    set_link(label, text, address)
+    return label
+
+
+def set_link(label: QLabel, text: str, address: str) -> None:
+    label.setText(f'<a href="{html.escape(address)}">{html.escape(text)}</a>')
+
+
+class Notice(QWidget):
+    """What a view says while it has nothing to show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.detail = Text(scale=1.2, bold=True), Text(muted=True)
+        for label in (self.heading, self.detail):
+            label.setAlignment(CENTRE)
+        self.setLayout(column(STRETCH, self.heading, self.detail, STRETCH, margins=(32, 0, 32, 48)))
+
+    def say(self, text: str) -> None:
+        """The first line is the heading."""
+        heading, _, detail = text.partition("\n")
+        self.heading.setText(heading)
+        self.detail.setText(detail)

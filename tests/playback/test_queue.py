@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from musrec_desktop.playback.queue import PlayQueue
+
+rows = st.integers(0, 9)
+
+
+@given(rows, st.sets(rows), rows)
+def test_rearranging_keeps_the_playing_track_and_loses_none(position, chosen, before):
+    queue = PlayQueue(list(range(10)), position)
+    queue.reorder(chosen, before)
+    queue.set_shuffled(True)
+    queue.insert([10], before)
+    assert (queue.current, sorted(queue.ids)) == (position, list(range(11)))
+    queue.remove(chosen)
+    assert queue.current == position
+
+
+def test_shuffle_starts_with_the_chosen_track_and_can_be_undone():
+    queue = PlayQueue(unshuffled=[])
+    queue.replace(range(50), 20)
+    assert queue.ids[0] == queue.current == 20
+    assert queue.ids[1:] != sorted(queue.ids[1:])
+    queue.set_shuffled(False)
+    assert (queue.ids, queue.position) == (list(range(50)), 20)
+
+
+def test_the_queue_ends_unless_it_repeats():
+    queue = PlayQueue([7, 8], 1)
+    assert not queue.step(1)
+    queue.repeat = "all"
+    assert queue.step(1) and queue.current == 7
