@@ -96,5 +96,5 @@ def service(monkeypatch):
         monkeypatch.setattr(listenbrainz, "SECONDS_APART", 0)
         monkeypatch.setattr(host, "FIRST_BACK_OFF_SECONDS", 0.001)
         yield stand_in
-    host.host.cache_clear()
+    host.shared_client.cache_clear()
     credentials.credentials_path().unlink(missing_ok=True)

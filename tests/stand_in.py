@@ -157,7 +157,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         is_lastfm = address.path == "/2.0/"
         query = (
-            json.loads(body) if body and not is_lastfm else dict(parse_qsl(body or address.query))
+            json.loads(body)
+            if body and not is_lastfm
+            else dict(parse_qsl(f"{address.query}&{body}"))
         )
         server.requests.append(query if is_lastfm else {"method": address.path, "query": query})
         fault = server.faults.popleft() if server.faults else None

@@ -1,4 +1,4 @@
-"""One polite, reused connection to a service."""
+"""A rate-limited HTTP client for each service, and the two ways in which a request can fail."""
 
 import threading
 from functools import cache
@@ -16,53 +16,55 @@ CONNECT_SECONDS, REPLY_SECONDS = 5.0, 20.0
 
 
 class UnavailableError(UserError):
-    """The service could not be asked, which says nothing of what it knows."""
+    """A passing failure: the same request may succeed later."""
 
 
 class RefusedError(UserError):
-    """Asking again is useless until the user does something."""
+    """A lasting failure, such as a bad key: the request fails until the user acts."""
 
 
-class Host:
+class RateLimitedClient:
+    """Sends one request at a time over one connection, and backs off after failures."""
+
     def __init__(self, name: str, seconds_apart: float) -> None:
         self.name, self._seconds_apart = name, seconds_apart
         self._client = httpx2.Client(
             headers={"User-Agent": f"musrec/{version('musrec_desktop')}"},
             timeout=httpx2.Timeout(CONNECT_SECONDS, read=REPLY_SECONDS),
         )
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._next_at = 0.0
         self._failures = 0
 
-    def ask(self, method: str, url: str, **content: Any) -> httpx2.Response:
-        """Waits its turn. Any status but 429 and 5xx is the caller's to judge."""
-        with self._turn:
+    def request(self, method: str, url: str, **content: Any) -> httpx2.Response:
+        """Wait for the rate limit, then send. Raises UnavailableError for 429 and 5xx only."""
+        with self._lock:
             sleep(max(0, self._next_at - monotonic()))
-            self._hold_off(self._seconds_apart)
+            self._delay_next(self._seconds_apart)
             try:
                 with self._client.stream(method, url, **content) as reply:
                     body = self._read(reply)
             except httpx2.HTTPError as error:
-                raise self.unavailable("could not be reached") from error
+                raise self.back_off("could not be reached") from error
             too_many = reply.status_code == httpx2.codes.TOO_MANY_REQUESTS
             if too_many or reply.headers.get("X-RateLimit-Remaining") == "0":
                 headers = reply.headers
                 asked = headers.get("X-RateLimit-Reset-In") or headers.get("Retry-After", "")
-                self._hold_off(float(asked) if asked.isdecimal() else 0)
+                self._delay_next(float(asked) if asked.isdecimal() else 0)
             if too_many or reply.is_server_error:
-                raise self.unavailable(f"is busy or down (HTTP {reply.status_code})")
+                raise self.back_off(f"is busy or down (HTTP {reply.status_code})")
             return httpx2.Response(reply.status_code, content=body)
 
-    def unavailable(self, how: str) -> UnavailableError:
-        """Also backs off, for twice as long with each failure in a row."""
-        self._hold_off(FIRST_BACK_OFF_SECONDS * 2 ** min(self._failures, 10))
+    def back_off(self, how: str) -> UnavailableError:
+        """Double the wait before the next request, and return the error to raise."""
+        self._delay_next(FIRST_BACK_OFF_SECONDS * 2 ** min(self._failures, 10))
         self._failures += 1
         return UnavailableError(f"{self.name} {how}")
 
-    def succeeded(self) -> None:
+    def reset_back_off(self) -> None:
         self._failures = 0
 
-    def _hold_off(self, seconds: float) -> None:
+    def _delay_next(self, seconds: float) -> None:
         self._next_at = max(self._next_at, monotonic() + min(seconds, _LONGEST_WAIT_SECONDS))
 
     def _read(self, reply: httpx2.Response) -> bytes:
@@ -70,13 +72,11 @@ class Host:
         for chunk in reply.iter_bytes():
             body += chunk
             if len(body) > MAX_REPLY_MEGABYTES * 1e6 or monotonic() > deadline:
-                raise self.unavailable(
-                    f"sent an endless reply, or one over {MAX_REPLY_MEGABYTES} MB"
-                )
+                raise self.back_off(f"sent an endless reply, or one over {MAX_REPLY_MEGABYTES} MB")
         return bytes(body)
 
 
 @cache
-def host(name: str, netloc: str, seconds_apart: float) -> Host:
-    """The one Host for this address, so that all who ask it share its rate limit."""
-    return Host(name, seconds_apart)
+def shared_client(name: str, netloc: str, seconds_apart: float) -> RateLimitedClient:
+    """One client for each address, so that all its callers share one rate limit."""
+    return RateLimitedClient(name, seconds_apart)

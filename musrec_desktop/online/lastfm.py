@@ -10,7 +10,12 @@ import httpx2
 import pylast
 
 from musrec_desktop.online.credentials import Credentials
-from musrec_desktop.online.host import Host, RefusedError, UnavailableError, host
+from musrec_desktop.online.host import (
+    RateLimitedClient,
+    RefusedError,
+    UnavailableError,
+    shared_client,
+)
 
 SECONDS_APART = 0.5
 _TASTE_TRACKS = 1000
@@ -33,24 +38,28 @@ class LastFm:
 
     def __init__(self, credentials: Credentials) -> None:
         netloc = os.environ.get("MUSREC_LASTFM_HOST", "ws.audioscrobbler.com")
-        self._credentials, self._host = credentials, host("Last.fm", netloc, SECONDS_APART)
+        self._credentials = credentials
+        self._client = shared_client("Last.fm", netloc, SECONDS_APART)
         self._network = pylast.LastFMNetwork(
             credentials.api_key,
             credentials.api_secret,
             credentials.session_key,
-            proxy={f"https://{netloc}": _HostTransport(self._host)},
+            proxy={f"https://{netloc}": _RateLimitedTransport(self._client)},
         )
         self._network.ws_server = netloc, "/2.0/"
+        # pylast has no argument for autocorrect, so it goes in the address, which no signature
+        # covers. Look-ups need none.
+        self._unsigned = pylast.LastFMNetwork(credentials.api_key, proxy=self._network.proxy)
+        self._unsigned.ws_server = netloc, "/2.0/?autocorrect=1"
         self._sign_in = pylast.SessionKeyGenerator(self._network)
 
     def tags(self, scope: str, artist: str, title: str = "") -> dict[str, float]:
         """Weights by tag for a "song", "album" or "artist". Empty if it has none or is unknown."""
-        network = pylast.LastFMNetwork(self._credentials.api_key, proxy=self._network.proxy)
-        network.ws_server = self._network.ws_server  # unsigned, so that autocorrect can be added
+        network = self._unsigned
         target: pylast.Artist | pylast.Album | pylast.Track = network.get_artist(artist)
         if scope != "artist":
             target = (network.get_album if scope == "album" else network.get_track)(artist, title)
-        with self._asking():
+        with self._translating_errors():
             return {str(top.item): float(top.weight) for top in target.get_top_tags()}
         return {}
 
@@ -59,27 +68,27 @@ class LastFm:
 
     def start_sign_in(self) -> str:
         """The page on which the user allows musrec."""
-        with self._asking():
+        with self._translating_errors():
             return self._sign_in.get_web_auth_url()
         raise RefusedError(_BAD_KEY)
 
     def finish_sign_in(self, page: str) -> Credentials:
-        with self._asking():
+        with self._translating_errors():
             session_key, username = self._sign_in.get_web_auth_session_key_username(page)
             return replace(self._credentials, session_key=session_key, username=username)
         raise RefusedError(_REFUSALS["15"])
 
     def now_playing(self, artist: str, title: str, album: str) -> None:
-        with suppress(UnavailableError), self._asking():  # never worth a retry
+        with suppress(UnavailableError), self._translating_errors():  # never worth a retry
             self._network.update_now_playing(artist, title, album or None)
 
     def scrobble(self, plays: Sequence[dict[str, Any]]) -> None:
-        with self._asking():
+        with self._translating_errors():
             self._network.scrobble_many(list(plays))
 
     def scrobbled_times(self, first: int, last: int) -> set[int]:
         """When the plays began that Last.fm already holds between these times."""
-        with self._asking():
+        with self._translating_errors():
             recent = self._user().get_recent_tracks(
                 limit=None, time_from=first - 1, time_to=last + 1
             )
@@ -88,12 +97,12 @@ class LastFm:
 
     def set_loved(self, artist: str, title: str, loved: bool) -> None:
         track = self._network.get_track(artist, title)
-        with self._asking():
+        with self._translating_errors():
             (track.love if loved else track.unlove)()
 
     def taste(self) -> list[tuple[str, str, int, bool]]:
         """The user's top and loved tracks: artist, title, plays and whether it is loved."""
-        with self._asking():
+        with self._translating_errors():
             top = [
                 (entry.item, int(entry.weight), False)
                 for entry in self._user().get_top_tracks(limit=_TASTE_TRACKS)
@@ -112,31 +121,30 @@ class LastFm:
         return self._network.get_user(self._credentials.username)
 
     @contextmanager
-    def _asking(self) -> Iterator[None]:
-        """Turns pylast's many failures into two. "Not found" only leaves the block."""
+    def _translating_errors(self) -> Iterator[None]:
+        """Raise pylast's errors as RefusedError or UnavailableError, and suppress "not found"."""
         try:
             yield
         except pylast.WSError as error:
             if (code := str(error.status)) in _REFUSALS:
                 raise RefusedError(_REFUSALS[code]) from None
             if code not in _NOT_FOUND:
-                raise self._host.unavailable(f"is busy or down (error {code})") from None
+                raise self._client.back_off(f"is busy or down (error {code})") from None
         except pylast.NetworkError as error:
             raise UnavailableError(str(error.underlying_error)) from None
         except (pylast.PyLastError, LookupError, ValueError, TypeError, AttributeError):
-            raise self._host.unavailable("sent a reply that makes no sense") from None
-        self._host.succeeded()
+            raise self._client.back_off("sent a reply that makes no sense") from None
+        self._client.reset_back_off()
 
 
-class _HostTransport(httpx2.BaseTransport):
-    """pylast opens a connection for each request, and its rate limit leaks; this does neither."""
+class _RateLimitedTransport(httpx2.BaseTransport):
+    """Replaces pylast's own, which reconnects for each request and exceeds its rate limit."""
 
-    def __init__(self, through: Host) -> None:
-        self._host = through
+    def __init__(self, client: RateLimitedClient) -> None:
+        self._client = client
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        body = request.read()
-        if b".getTopTags" in body and b"api_sig=" not in body:
-            body += b"&autocorrect=1"
         headers = {"Content-Type": request.headers["Content-Type"]}
-        return self._host.ask("POST", str(request.url), content=body, headers=headers)
+        return self._client.request(
+            "POST", str(request.url), content=request.read(), headers=headers
+        )

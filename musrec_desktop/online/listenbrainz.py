@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from musrec_desktop.online.host import host
+from musrec_desktop.online.host import shared_client
 
 Parsed = TypeVar("Parsed")
 Weights = dict[str, float]
@@ -22,7 +22,7 @@ def find_recordings(names: Sequence[tuple[str, str]]) -> dict[int, str]:
             int(row["index"]): str(row["recording_mbid"]) for row in reply if row["recording_mbid"]
         }
 
-    return _ask("labs.api.listenbrainz.org", "POST", "/acr-lookup/json", parse, json=query)
+    return _request("labs.api.listenbrainz.org", "POST", "/acr-lookup/json", parse, json=query)
 
 
 def recording_tags(mbids: Sequence[str]) -> dict[str, dict[str, Weights]]:
@@ -35,7 +35,7 @@ def recording_tags(mbids: Sequence[str]) -> dict[str, dict[str, Weights]]:
         }
 
     query = {"recording_mbids": list(mbids), "inc": "artist tag"}
-    return _ask("api.listenbrainz.org", "POST", "/1/metadata/recording/", parse, json=query)
+    return _request("api.listenbrainz.org", "POST", "/1/metadata/recording/", parse, json=query)
 
 
 def artist_tags(mbids: Sequence[str]) -> dict[str, Weights]:
@@ -43,7 +43,7 @@ def artist_tags(mbids: Sequence[str]) -> dict[str, Weights]:
         return {entry["artist_mbid"]: _weights(entry, "artist") for entry in reply}
 
     query = {"artist_mbids": ",".join(mbids), "inc": "tag"}
-    return _ask("api.listenbrainz.org", "GET", "/1/metadata/artist/", parse, params=query)
+    return _request("api.listenbrainz.org", "GET", "/1/metadata/artist/", parse, params=query)
 
 
 def _weights(entry: Any, part: str) -> Weights:
@@ -56,17 +56,17 @@ def _weights(entry: Any, part: str) -> Weights:
     return {name: round(100 * count / max(votes.values())) for name, count in votes.items()}
 
 
-def _ask(
+def _request(
     netloc: str, method: str, path: str, parse: Callable[[Any], Parsed], **content: Any
 ) -> Parsed:
     netloc = os.environ.get("MUSREC_LISTENBRAINZ_HOST", netloc)
-    service = host("ListenBrainz", netloc, SECONDS_APART)
-    reply = service.ask(method, f"https://{netloc}{path}", **content)
+    client = shared_client("ListenBrainz", netloc, SECONDS_APART)
+    reply = client.request(method, f"https://{netloc}{path}", **content)
     if not reply.is_success:
-        raise service.unavailable(f"refused the request (HTTP {reply.status_code})")
+        raise client.back_off(f"refused the request (HTTP {reply.status_code})")
     try:
         parsed = parse(reply.json())
     except (LookupError, ValueError, TypeError, AttributeError):
-        raise service.unavailable("sent a reply that makes no sense") from None
-    service.succeeded()
+        raise client.back_off("sent a reply that makes no sense") from None
+    client.reset_back_off()
     return parsed
