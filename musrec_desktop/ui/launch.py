@@ -74,9 +74,15 @@ def _open_library(path: Path) -> Library:
 
 def _join_desktop(window: Window) -> None:
     if sys.platform == "linux":
-        from musrec_desktop.ui.desktop.mpris import Mpris
+        from musrec_desktop.ui.desktop.mpris import Mpris, WindowControls
 
-        Mpris(window)
+        controls = WindowControls(
+            window.bring_forward,
+            window.close,
+            window.playback.play.trigger,
+            window.files.open_paths,
+        )
+        window.context.store.changed.connect(Mpris(window.context.player, controls).publish)
 
 
 def start_application() -> QApplication:

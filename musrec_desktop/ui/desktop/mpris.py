@@ -1,8 +1,9 @@
 """Offering the player over MPRIS, so that media keys and the desktop's controls work."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dbus_fast import Variant
 from PySide6.QtCore import QObject, Signal
@@ -10,102 +11,120 @@ from PySide6.QtCore import QObject, Signal
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.fields import Track
 from musrec_desktop.playback.queue import Repeat
-from musrec_desktop.ui.desktop.mpris_bus import PLAYER, ROOT, MprisBus
-from musrec_desktop.ui.window import Window
+from musrec_desktop.ui.desktop.mpris_bus import TRACK_ABILITIES, MprisBus
+from musrec_desktop.ui.state.player import Player
 
-_LOOPS: dict[str, Repeat] = {"None": "off", "Playlist": "all", "Track": "one"}
+_LOOPS: dict[Repeat, str] = {"off": "None", "all": "Playlist", "one": "Track"}
 _ROOT_PROPERTIES = {
-    **dict.fromkeys(["CanQuit", "CanRaise"], Variant("b", True)),
-    "HasTrackList": Variant("b", False),
-    **dict.fromkeys(["Identity", "DesktopEntry"], Variant("s", "musrec")),
-    "SupportedUriSchemes": Variant("as", ["file"]),
-    "SupportedMimeTypes": Variant("as", ["audio/mpeg", "audio/flac", "audio/ogg", "audio/mp4"]),
+    "CanQuit": True,
+    "CanRaise": True,
+    "HasTrackList": False,
+    "Identity": "musrec",
+    "DesktopEntry": "musrec",
+    "SupportedUriSchemes": ["file"],
+    "SupportedMimeTypes": ["audio/mpeg", "audio/flac", "audio/ogg", "audio/mp4"],
 }
 
 
+class WindowControls(NamedTuple):
+    """What MPRIS asks of the window, and not of the player."""
+
+    bring_forward: Callable[[], object]
+    quit: Callable[[], object]
+    play_or_pause: Callable[[], object]
+    open_paths: Callable[[list[Path]], object]
+
+
 class Mpris(QObject):
-    _asked = Signal(str, object)
+    _requested = Signal(str, object)
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
-        self._player = player = window.context.player
-        self._bus = MprisBus(
-            {ROOT: dict(_ROOT_PROPERTIES), PLAYER: self._properties()}, self._asked.emit
-        )
-        self._asked.connect(self._obey)
-        for signal in (
-            player.state_changed,
-            player.track_changed,
-            window.context.store.changed,
-            player.audio.media.positionChanged,
-        ):
-            signal.connect(self._publish)
-        player.sought.connect(lambda: self._bus.announce_seek(1000 * player.audio.milliseconds))
-
-    def _publish(self) -> None:
-        self._bus.update(self._properties())
-
-    def _properties(self) -> dict[str, Variant]:
-        player, track = self._player, self._player.track
-        status = (
-            "Playing" if player.wants_to_play else "Paused" if player.audio.is_loaded else "Stopped"
-        )
-        return {
-            "PlaybackStatus": Variant("s", status),
-            "LoopStatus": Variant(
-                "s", next(name for name, repeat in _LOOPS.items() if repeat == player.queue.repeat)
-            ),
-            "Shuffle": Variant("b", player.queue.shuffled),
-            "Volume": Variant("d", player.volume),
-            "Position": Variant("x", 1000 * player.audio.milliseconds),
-            "Metadata": Variant("a{sv}", _metadata(track) if track else {}),
-            "CanControl": Variant("b", True),
-            **dict.fromkeys(["Rate", "MinimumRate", "MaximumRate"], Variant("d", 1.0)),
-            **dict.fromkeys(
-                ["CanGoNext", "CanGoPrevious", "CanPlay", "CanPause", "CanSeek"],
-                Variant("b", track is not None),
-            ),
-        }
-
-    def _obey(self, name: str, arguments: list[Any]) -> None:
-        window, player = self._window, self._player
-        requests: dict[str, Callable[..., object]] = {
+    def __init__(self, player: Player, window: WindowControls) -> None:
+        super().__init__(player)
+        self._player, self._window = player, window
+        self._handlers: dict[str, Callable[..., object]] = {
             "Raise": window.bring_forward,
-            "Quit": window.close,
+            "Quit": window.quit,
             "Next": player.next,
             "Previous": player.previous,
-            "Play": lambda: player.set_playing(True),
-            "Pause": lambda: player.set_playing(False),
-            "PlayPause": window.playback.play.trigger,
+            "Play": partial(player.set_playing, True),
+            "Pause": partial(player.set_playing, False),
+            "PlayPause": window.play_or_pause,
             "Stop": player.stop,
-            "Seek": lambda microseconds: player.seek_by(microseconds // 1000),
+            "Seek": self._seek,
             "SetPosition": self._set_position,
-            "OpenUri": lambda uri: window.files.open_paths(
-                [Path(path_of_uri(uri))] if uri.startswith("file:") else []
-            ),
+            "OpenUri": self._open_uri,
             "Volume": player.set_volume,
             "Shuffle": lambda on: player.change_queue(lambda queue: queue.set_shuffled(on)),
-            "LoopStatus": lambda loop: player.change_queue(
-                lambda queue: setattr(queue, "repeat", _LOOPS.get(loop, "off"))
-            ),
-            "Rate": lambda _: None,
+            "LoopStatus": self._set_loop,
+            "Rate": lambda rate: None if rate else player.set_playing(False),  # 0 means pause
         }
-        requests[name](*arguments)
+        self._requested.connect(self._handle)
+        self._bus = MprisBus(_ROOT_PROPERTIES, self._properties(), self._requested.emit)
+        player.state_changed.connect(self.publish)
+        player.track_changed.connect(self.publish)
+        player.audio.media.positionChanged.connect(
+            lambda: self._bus.update({"Position": self._microseconds})
+        )
+        player.sought.connect(lambda: self._bus.announce_seek(self._microseconds))
+
+    def publish(self) -> None:
+        self._bus.update(self._properties())
+
+    @property
+    def _microseconds(self) -> int:
+        return 1000 * self._player.audio.milliseconds
+
+    def _properties(self) -> dict[str, Any]:
+        player, track = self._player, self._player.track
+        at_rest = "Paused" if player.audio.is_loaded else "Stopped"
+        return {
+            "PlaybackStatus": "Playing" if player.wants_to_play else at_rest,
+            "LoopStatus": _LOOPS[player.queue.repeat],
+            "Shuffle": player.queue.shuffled,
+            "Volume": float(player.volume),
+            "Position": self._microseconds,
+            "Metadata": _metadata(track) if track else {},
+            "CanControl": True,
+            **dict.fromkeys(["Rate", "MinimumRate", "MaximumRate"], 1.0),
+            **dict.fromkeys(TRACK_ABILITIES, track is not None),
+        }
+
+    def _handle(self, name: str, arguments: list[Any]) -> None:
+        self._handlers[name](*arguments)
+
+    def _seek(self, microseconds: int) -> None:
+        if track := self._player.track:
+            if self._microseconds + microseconds > _length(track):
+                self._player.next()
+            else:
+                self._player.seek_by(microseconds // 1000)
 
     def _set_position(self, object_path: str, microseconds: int) -> None:
-        if (track := self._player.track) and object_path == _object_path(track):
+        track = self._player.track
+        if track and object_path == _object_path(track) and 0 <= microseconds <= _length(track):
             self._player.seek(microseconds // 1000)
+
+    def _open_uri(self, uri: str) -> None:
+        if uri.startswith("file:"):
+            self._window.open_paths([Path(path_of_uri(uri))])
+
+    def _set_loop(self, name: str) -> None:
+        if repeat := next((repeat for repeat, loop in _LOOPS.items() if loop == name), None):
+            self._player.change_queue(lambda queue: setattr(queue, "repeat", repeat))
 
 
 def _object_path(track: Track) -> str:
     return f"/musrec/track/{track.id}"
 
 
+def _length(track: Track) -> int:
+    return round(track.duration * 1e6)
+
+
 def _metadata(track: Track) -> dict[str, Variant]:
     return {
         "mpris:trackid": Variant("o", _object_path(track)),
-        "mpris:length": Variant("x", round(track.duration * 1e6)),
+        "mpris:length": Variant("x", _length(track)),
         "xesam:title": Variant("s", track.title),
         "xesam:artist": Variant("as", track.artist_lines.splitlines()),
         "xesam:album": Variant("s", track.album),

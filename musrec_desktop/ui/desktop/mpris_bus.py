@@ -1,4 +1,4 @@
-"""MPRIS's object on the session bus, served from a thread of its own."""
+"""MPRIS's two interfaces on the session bus, served from a thread of their own."""
 
 import asyncio
 import os
@@ -7,37 +7,93 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from dbus_fast import (
-    ArgDirection,
-    Message,
-    MessageType,
-    NameFlag,
-    PropertyAccess,
-    RequestNameReply,
-    Variant,
-    introspection,
-)
+from dbus_fast import NameFlag, PropertyAccess, RequestNameReply
 from dbus_fast.aio import MessageBus
+from dbus_fast.annotations import DBusInt64, DBusObjectPath, DBusStr
 from dbus_fast.errors import AuthError, DBusError, InvalidAddressError
+from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 
-ROOT = "org.mpris.MediaPlayer2"
-PLAYER = f"{ROOT}.Player"
-_PATH, _PROPERTIES = "/org/mpris/MediaPlayer2", "org.freedesktop.DBus.Properties"
-_METHODS = {  # each with the signature of its arguments
-    ROOT: {"Raise": "", "Quit": ""},
-    PLAYER: {"Seek": "x", "SetPosition": "ox", "OpenUri": "s"}
-    | dict.fromkeys(["Next", "Previous", "Play", "Pause", "PlayPause", "Stop"], ""),
-}
-_WRITABLE = {"Volume": "d", "Shuffle": "b", "LoopStatus": "s", "Rate": "d"}
+_ROOT, _PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
+Request = Callable[[str, list[Any]], object]  # a method's or a property's name, and the arguments
+TRACK_ABILITIES = ["CanGoNext", "CanGoPrevious", "CanPlay", "CanPause", "CanSeek"]
+_WRITABLE = {"LoopStatus", "Shuffle", "Volume", "Rate"}
+
+
+class _Interface(ServiceInterface):
+    """A subclass lists its methods without arguments, and its properties with their types."""
+
+    def __init_subclass__(cls, commands: list[str], properties: dict[str, str]) -> None:
+        for name in commands:
+            setattr(cls, name, _command(name))
+        for name, signature in properties.items():
+            setattr(cls, name, _property(name, signature))
+
+    def __init__(self, name: str, values: dict[str, Any], request: Request) -> None:
+        super().__init__(name)
+        self.values, self.request = values, request
+
+
+def _command(name: str) -> Callable[..., None]:
+    def call(self: _Interface) -> None:
+        self.request(name, [])
+
+    return dbus_method(name)(call)
+
+
+def _property(name: str, signature: str) -> property:
+    def read(self: _Interface) -> Any:
+        return self.values[name]
+
+    def write(self: _Interface, value: Any) -> None:
+        self.request(name, [value])
+
+    # dbus-fast takes the name and the type from the functions.
+    read.__name__ = write.__name__ = name
+    read.__annotations__["return"] = signature
+    if name in _WRITABLE:
+        return dbus_property(PropertyAccess.READWRITE)(read).setter(write)
+    return dbus_property(PropertyAccess.READ)(read)
+
+
+class _Root(
+    _Interface,
+    commands=["Raise", "Quit"],
+    properties=dict.fromkeys(["CanRaise", "CanQuit", "HasTrackList"], "b")
+    | dict.fromkeys(["Identity", "DesktopEntry"], "s")
+    | dict.fromkeys(["SupportedUriSchemes", "SupportedMimeTypes"], "as"),
+):
+    pass
+
+
+class _Player(
+    _Interface,
+    commands=["Play", "Pause", "PlayPause", "Stop", "Next", "Previous"],
+    properties={"PlaybackStatus": "s", "LoopStatus": "s", "Position": "x", "Metadata": "a{sv}"}
+    | dict.fromkeys(["Volume", "Rate", "MinimumRate", "MaximumRate"], "d")
+    | dict.fromkeys(["Shuffle", "CanControl", *TRACK_ABILITIES], "b"),
+):
+    @dbus_method("Seek")
+    def seek(self, offset: DBusInt64) -> None:
+        self.request("Seek", [offset])
+
+    @dbus_method("SetPosition")
+    def set_position(self, track: DBusObjectPath, position: DBusInt64) -> None:
+        self.request("SetPosition", [track, position])
+
+    @dbus_method("OpenUri")
+    def open_uri(self, uri: DBusStr) -> None:
+        self.request("OpenUri", [uri])
+
+    @dbus_signal("Seeked")
+    def seeked(self, position: int) -> DBusInt64:
+        return position
 
 
 class MprisBus:
-    def __init__(
-        self, properties: dict[str, dict[str, Variant]], ask: Callable[[str, list[Any]], object]
-    ) -> None:
-        """`properties` go by interface. `ask` gets each request's name and arguments."""
-        self._properties, self._ask = properties, ask
-        self._bus: MessageBus | None = None
+    def __init__(self, root: dict[str, Any], player: dict[str, Any], request: Request) -> None:
+        """`root` and `player` hold the properties' values. `request` is called on the thread."""
+        self._root = _Root(_ROOT, root, request)
+        self._player = _Player(f"{_ROOT}.Player", player, request)
         self._loop = asyncio.new_event_loop()
         threading.Thread(
             target=self._loop.run_until_complete,
@@ -46,76 +102,28 @@ class MprisBus:
             daemon=True,
         ).start()
 
-    def update(self, player: dict[str, Variant]) -> None:
-        old, self._properties[PLAYER] = self._properties[PLAYER], player
-        if changed := {
-            name: value
-            for name, value in player.items()
-            if name != "Position" and value != old[name]
-        }:
-            self._send(
-                Message.new_signal(
-                    _PATH, _PROPERTIES, "PropertiesChanged", "sa{sv}as", [PLAYER, changed, []]
-                )
-            )
+    def update(self, values: dict[str, Any]) -> None:
+        old, self._player.values = self._player.values, self._player.values | values
+        changed = {name: value for name, value in values.items() if value != old[name]}
+        changed.pop("Position", None)  # clients work it out, and are told only of seeks
+        if changed:
+            self._call(self._player.emit_properties_changed, changed)
 
     def announce_seek(self, microseconds: int) -> None:
-        self._send(Message.new_signal(_PATH, PLAYER, "Seeked", "x", [microseconds]))
+        self.update({"Position": microseconds})
+        self._call(self._player.seeked, microseconds)
 
-    def _send(self, message: Message) -> None:
-        if self._bus:
-            self._loop.call_soon_threadsafe(self._bus.send, message)
+    def _call(self, function: Callable[[Any], object], argument: object) -> None:
+        if self._loop.is_running():
+            self._loop.call_soon_threadsafe(function, argument)
 
     async def _serve(self) -> None:
         # No bus only means no media keys.
         with suppress(OSError, EOFError, AuthError, DBusError, InvalidAddressError):
             bus = await MessageBus().connect()
-            bus.add_message_handler(self._answer)
-            self._bus = bus
-            reply = await bus.request_name(f"{ROOT}.musrec", NameFlag.DO_NOT_QUEUE)
+            bus.export(_PATH, self._root)
+            bus.export(_PATH, self._player)
+            reply = await bus.request_name(f"{_ROOT}.musrec", NameFlag.DO_NOT_QUEUE)
             if reply != RequestNameReply.PRIMARY_OWNER:
-                await bus.request_name(f"{ROOT}.musrec.instance{os.getpid()}")
+                await bus.request_name(f"{_ROOT}.musrec.instance{os.getpid()}")
             await asyncio.Future()  # for as long as the window is open
-
-    def _answer(self, call: Message) -> Message | None:
-        if call.message_type != MessageType.METHOD_CALL or call.path != _PATH:
-            return None
-        match call.interface, call.member, *call.body:
-            case str(interface), str(method), *_ if (
-                _METHODS.get(interface, {}).get(method) == call.signature
-            ):
-                self._ask(method, call.body)
-            case _, "GetAll", str(interface):
-                return Message.new_method_return(
-                    call, "a{sv}", [self._properties.get(interface, {})]
-                )
-            case _, "Get", str(interface), str(name) if name in self._properties.get(interface, {}):
-                return Message.new_method_return(call, "v", [self._properties[interface][name]])
-            case _, "Set", _, str(name), Variant() as value if (
-                _WRITABLE.get(name) == value.signature
-            ):
-                self._ask(name, [value.value])
-            case _, "Introspect":
-                return Message.new_method_return(call, "s", [self._describe()])
-            case _:
-                return None
-        return Message.new_method_return(call)
-
-    def _describe(self) -> str:
-        node = introspection.Node.default(_PATH)
-        for name, methods in _METHODS.items():
-            interface = introspection.Interface(name)
-            for method, signature in methods.items():
-                interface.methods.append(
-                    introspection.Method(
-                        method, [introspection.Arg(kind, ArgDirection.IN) for kind in signature]
-                    )
-                )
-            for own, value in self._properties[name].items():
-                access = PropertyAccess.READWRITE if own in _WRITABLE else PropertyAccess.READ
-                interface.properties.append(introspection.Property(own, value.signature, access))
-            node.interfaces.append(interface)
-        node.interfaces[-1].signals.append(
-            introspection.Signal("Seeked", [introspection.Arg("x", ArgDirection.OUT)])
-        )
-        return node.tostring()
