@@ -10,7 +10,11 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         *collect_data_files("qtawesome", includes=["fonts/phosphor-*"]),
     ],
-    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("dbus_fast")],
+    hiddenimports=[
+        *collect_submodules("musrec_desktop.cli"),
+        *collect_submodules("chardet"),
+        *collect_submodules("dbus_fast"),
+    ],
     excludes=["matplotlib", "tkinter"],
 )
 executable = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="musrec")

@@ -1,4 +1,4 @@
-"""Everything that is learned by listening to one file."""
+"""Analysing one file."""
 
 from typing import NamedTuple
 

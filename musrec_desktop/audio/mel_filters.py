@@ -29,7 +29,7 @@ class MelScale:
 
 
 MFS_SCALE = MelScale(frame=8192, hop=8192, window="hamming", bands=40, top_hz=22_050)
-# Lossy codecs cut the treble at different heights, so the network does not hear it.
+# Lossy codecs cut the treble at different heights, so the network is not given it.
 NETWORK_SCALE = MelScale(frame=1536, hop=1024, window="hann", bands=64, top_hz=7_500)
 
 

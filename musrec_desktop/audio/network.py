@@ -1,4 +1,4 @@
-"""The listening network. docs/model-card.md describes it."""
+"""The neural network. docs/model-card.md describes it."""
 
 import os
 from functools import cache

@@ -1,1 +1,1 @@
-"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+"""The command line: a module for each group of commands, listed in main.py."""

@@ -1,26 +1,30 @@
-"""The blind listening test."""
+"""`musrec blind-test`"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import click
 
+from musrec_desktop.audio.samples import write_sample
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, print_json, print_table
-
-if TYPE_CHECKING:
-    from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.history import Rating, add_ratings
+from musrec_desktop.service.blind_test import (
+    BEST_RATING,
+    RESULT_TITLES,
+    SAMPLE_SECONDS,
+    new_round,
+    results,
+    sample_start,
+)
 
 
 @click.command("blind-test")
 @click.option("--results", "only_results", is_flag=True, help="Only show the results so far.")
 @options.as_json
 @options.with_library
-def blind_test(library: "Library", only_results: bool, as_json: bool) -> None:
-    """Rate five recommendations from a hidden method."""
-    from musrec_desktop.service.blind_test import RESULT_TITLES, results
-
+def blind_test(library: Library, only_results: bool, as_json: bool) -> None:
     if not only_results:
         _rate_a_round(library)
     if as_json:
@@ -29,16 +33,7 @@ def blind_test(library: "Library", only_results: bool, as_json: bool) -> None:
         print_table(RESULT_TITLES, (result.cells for result in results(library)))
 
 
-def _rate_a_round(library: "Library") -> None:
-    from musrec_desktop.audio.samples import write_sample
-    from musrec_desktop.library.history import Rating, add_ratings
-    from musrec_desktop.service.blind_test import (
-        BEST_RATING,
-        SAMPLE_SECONDS,
-        new_round,
-        sample_start,
-    )
-
+def _rate_a_round(library: Library) -> None:
     method, seed, tracks = new_round(library)
     ratings = []
     with TemporaryDirectory(prefix="musrec-") as folder:
@@ -58,6 +53,3 @@ def _rate_a_round(library: "Library") -> None:
             )
             ratings.append(Rating(method, rating, click.confirm("Did you know it", err=True)))
     add_ratings(library, ratings)
-
-
-COMMANDS = [blind_test]

@@ -4,31 +4,61 @@ import io
 import os
 import sqlite3
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from musrec_desktop.cli import asking, blind_test, keeping, online, recommend
 from musrec_desktop.errors import UserError, describe
 
 _INTERRUPTED = 130
 
+# Each command's module in this package, and its line in the help. The module is imported only
+# when the command is chosen, so that `--help` is instant.
+_COMMANDS = {
+    "scan": ("scan", "Add folders, or rescan the known ones, and analyse what is new."),
+    "list": ("list_tracks", "List the tracks that match a query, or all of them."),
+    "tags": ("tags", "Show each file's known and inferred tags, strongest first."),
+    "import-tags": ("tags", "Add tags from a CSV file."),
+    "export-tags": ("tags", "Write every track's known tags as the CSV that import-tags reads."),
+    "similar": ("recommend", "Recommend more like these files."),
+    "radio": ("recommend", "List what a radio station would play."),
+    "journey": ("recommend", "Move smoothly from one file to another."),
+    "for-you": ("recommend", "Mixes for your tastes, and forgotten favourites."),
+    "map": ("recommend", "Each track's spot on the map, and the tag of its region."),
+    "blind-test": ("blind_test", "Rate five recommendations from a hidden method."),
+    "import-playlist": ("playlists", "Make a playlist from an M3U or M3U8 file."),
+    "export-playlist": ("playlists", "Write a playlist as an M3U8 file."),
+    "fetch-tags": ("online", "Fetch listeners' tags from Last.fm or ListenBrainz."),
+    "scrobble": ("online", "Send waiting plays and loves to Last.fm."),
+    "restore": ("restore", "Go back to the newest backup that is not damaged."),
+    "open": ("window", ""),
+}
 
-@click.command("open", hidden=True)
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.pass_obj
-def open_window(library_path: Path | None, paths: tuple[Path, ...]) -> None:
-    """Open the window, add these folders and play these files."""
-    from musrec_desktop.ui.launch import launch
 
-    launch(library_path, [path.absolute() for path in paths])
+def _load(name: str) -> click.Command:
+    module, summary = _COMMANDS[name]
+    members = vars(import_module(f"{__package__}.{module}")).values()
+    command = next(one for one in members if isinstance(one, click.Command) and one.name == name)
+    command.help = command.help or summary
+    return command
 
 
 class _CommandOrPaths(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name, (_, summary) in _COMMANDS.items() if summary]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return _load(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _COMMANDS[name][1]) for name in self.list_commands(ctx)])
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands:
+        if args[0] not in _COMMANDS:
             if not os.path.exists(args[0]):
                 ctx.fail(f"{args[0]!r} is neither a command nor a file or folder")
             args = ["open", *args]
@@ -37,14 +67,6 @@ class _CommandOrPaths(click.Group):
 
 @click.group(
     cls=_CommandOrPaths,
-    commands=[
-        open_window,
-        *keeping.COMMANDS,
-        *asking.COMMANDS,
-        *recommend.COMMANDS,
-        *blind_test.COMMANDS,
-        *online.COMMANDS,
-    ],
     invoke_without_command=True,
     subcommand_metavar="[PATH... | COMMAND [ARGS]...]",
 )
@@ -59,7 +81,7 @@ def musrec(context: click.Context, library: Path | None) -> None:
     """A player and recommender for your own music. Without a command, opens the window."""
     context.obj = library
     if context.invoked_subcommand is None:
-        context.invoke(open_window)
+        context.invoke(_load("open"))
 
 
 def _restart_in_utf8_mode() -> None:

@@ -1,21 +1,23 @@
-"""Commands that go online. Each asks first."""
+"""`musrec fetch-tags` and `scrobble`, each of which asks before it goes online"""
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.errors import UserError
+from musrec_desktop.jobs import scrobbling
+from musrec_desktop.jobs.refit import refit_if_needed
+from musrec_desktop.jobs.tag_fetching import TagFetch
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.outbox import SIGNED_IN
 from musrec_desktop.online import services
+from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
+from musrec_desktop.online.lastfm import LastFm
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.text import counted
-
-if TYPE_CHECKING:
-    from musrec_desktop.library.database import Library
-    from musrec_desktop.online.credentials import Credentials
 
 _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without being asked.")
 
@@ -29,12 +31,8 @@ _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without 
 @click.option("--new-key", is_flag=True, help="Enter another Last.fm API key.")
 @_yes
 @options.with_library
-def fetch_tags(library: "Library", service: str | None, new_key: bool, yes: bool) -> None:
+def fetch_tags(library: Library, service: str | None, new_key: bool, yes: bool) -> None:
     """Fetch listeners' tags from Last.fm, or without a key from ListenBrainz."""
-    from musrec_desktop.jobs.refit import refit_if_needed
-    from musrec_desktop.jobs.tag_fetching import TagFetch
-    from musrec_desktop.online.credentials import load_credentials
-
     agreed = library.setting(services.TAG_SERVICE)
     has_key = new_key or os.environ.get("LASTFM_API_KEY") or load_credentials().api_key
     service = service or agreed or (services.LASTFM if has_key else services.LISTENBRAINZ)
@@ -61,13 +59,8 @@ def fetch_tags(library: "Library", service: str | None, new_key: bool, yes: bool
 @click.option("--sign-in", is_flag=True, help="Sign in again.")
 @_yes
 @options.with_library
-def scrobble(library: "Library", sign_in: bool, sign_out: bool, yes: bool) -> None:
+def scrobble(library: Library, sign_in: bool, sign_out: bool, yes: bool) -> None:
     """Send waiting plays and loves to Last.fm, signing in first if need be."""
-    from musrec_desktop.jobs import scrobbling
-    from musrec_desktop.library.outbox import SIGNED_IN
-    from musrec_desktop.online.credentials import load_credentials
-    from musrec_desktop.online.lastfm import LastFm
-
     if sign_out:
         return scrobbling.sign_out(library)
     if sign_in or not library.setting(SIGNED_IN):
@@ -92,10 +85,7 @@ def _ask_consent(text: str, yes: bool) -> None:
         raise UserError("Nothing was sent. To agree without being asked, add --yes")
 
 
-def _credentials(new_key: bool) -> "Credentials":
-    from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
-    from musrec_desktop.online.lastfm import LastFm
-
+def _credentials(new_key: bool) -> Credentials:
     stored = load_credentials()
     key = os.environ.get("LASTFM_API_KEY") or ("" if new_key else stored.api_key)
     if not key:
@@ -106,6 +96,3 @@ def _credentials(new_key: bool) -> "Credentials":
         LastFm(stored).check_key()
         save_credentials(stored)
     return stored
-
-
-COMMANDS = [fetch_tags, scrobble]

@@ -4,17 +4,16 @@ import sqlite3
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from musrec_desktop.cli.output import note
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.files import remove_abandoned_drafts
+from musrec_desktop.library.backups import back_up_if_due
+from musrec_desktop.library.database import Library
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD, METHODS
-
-if TYPE_CHECKING:
-    from musrec_desktop.library.database import Library
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 quiet_json = click.option("--json", is_flag=True, hidden=True, expose_value=False)
@@ -38,8 +37,6 @@ def with_library(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**options: Any) -> None:
-        from musrec_desktop.library.database import Library
-
         remove_abandoned_drafts()
         library = Library.open(click.get_current_context().obj)
         command(library, **options)
@@ -49,10 +46,8 @@ def with_library(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _back_up(library: "Library") -> None:
+def _back_up(library: Library) -> None:
     """The command has done its work, so a failure here is told but is not the command's."""
-    from musrec_desktop.library.backups import back_up_if_due
-
     try:
         back_up_if_due(library)
     except (UserError, OSError, sqlite3.DatabaseError) as error:

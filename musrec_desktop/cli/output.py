@@ -5,13 +5,12 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from musrec_desktop.jobs.progress import Job
-    from musrec_desktop.library.fields import Track
+from musrec_desktop.jobs.progress import Job
+from musrec_desktop.library.fields import Track
 
 _NARROWEST = 10
 
@@ -24,7 +23,7 @@ def print_json(objects: Iterable[Mapping[str, Any]]) -> None:
     sys.stdout.writelines(f"{json.dumps(entry)}\n" for entry in objects)
 
 
-def names_of(track: "Track") -> dict[str, str]:
+def names_of(track: Track) -> dict[str, str]:
     return {"path": os.fsdecode(track.path), "artist": track.artist, "title": track.title}
 
 
@@ -43,7 +42,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     sys.stdout.writelines(f"{text}\n" for text in texts[1:])
 
 
-def run_with_progress(job: "Job") -> None:
+def run_with_progress(job: Job) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -3,20 +3,21 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import names_of, note, print_json, print_table
 from musrec_desktop.errors import UserError
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.playlists import create_playlist
+from musrec_desktop.library.tracks import track_at
+from musrec_desktop.metadata.m3u import M3U, write_m3u
+from musrec_desktop.service.answers import matching_tracks, playlist_tracks
+from musrec_desktop.service.recommender import Recommendation, RecommendOptions
 from musrec_desktop.text import counted, shown_path
-
-if TYPE_CHECKING:
-    from musrec_desktop.library.database import Library
-    from musrec_desktop.library.fields import Track
-    from musrec_desktop.service.recommender import Recommendation
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _FILE = click.Path(path_type=Path)
@@ -35,8 +36,6 @@ def _together(*decorators: Decorator) -> Decorator:
 def _check_m3u(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
     """Refuse before any work is done or anything is printed."""
     if path:
-        from musrec_desktop.metadata.m3u import M3U
-
         M3U.check(path)
     return path
 
@@ -71,10 +70,7 @@ output_options = _together(
 )
 
 
-def seeds_from(library: "Library", given: dict[str, Any]) -> list["Track"]:
-    from musrec_desktop.library.tracks import track_at
-    from musrec_desktop.service.answers import matching_tracks, playlist_tracks
-
+def seeds_from(library: Library, given: dict[str, Any]) -> list[Track]:
     seeds = [track_at(library, file) for file in given["files"]]
     seeds += matching_tracks(library, given["query"]) if given["query"] else []
     seeds += playlist_tracks(library, given["playlist"]) if given["playlist"] else []
@@ -85,9 +81,7 @@ def seeds_from(library: "Library", given: dict[str, Any]) -> list["Track"]:
     return seeds
 
 
-def options_from(library: "Library", given: dict[str, Any]) -> RecommendOptions:
-    from musrec_desktop.library.tracks import track_at
-
+def options_from(library: Library, given: dict[str, Any]) -> RecommendOptions:
     away_from = tuple(track_at(library, file).id for file in given["away_from"])
     return RecommendOptions(
         given["more"],
@@ -99,7 +93,7 @@ def options_from(library: "Library", given: dict[str, Any]) -> RecommendOptions:
     )
 
 
-def why_not_analysed(seeds: Sequence["Track"]) -> str:
+def why_not_analysed(seeds: Sequence[Track]) -> str:
     """Why nothing can be said of these, if none has been analysed."""
     if not seeds or any(seed.status == "ready" for seed in seeds):
         return ""
@@ -111,8 +105,8 @@ def why_not_analysed(seeds: Sequence["Track"]) -> str:
 
 def print_answer(
     given: dict[str, Any],
-    seeds: Sequence["Track"],
-    results: Sequence["Recommendation"],
+    seeds: Sequence[Track],
+    results: Sequence[Recommendation],
     name: str = "",
 ) -> None:
     if not results and (why := why_not_analysed(seeds)):
@@ -141,10 +135,9 @@ def print_answer(
         )
 
 
-def keep(library: "Library", given: dict[str, Any], results: Sequence["Recommendation"]) -> None:
-    from musrec_desktop.library.playlists import create_playlist
-    from musrec_desktop.metadata.m3u import write_m3u
-
+def save_results(
+    library: Library, given: dict[str, Any], results: Sequence[Recommendation]
+) -> None:
     if given["m3u"]:
         write_m3u(given["m3u"], [entry.track for entry in results])
     if given["save"]:

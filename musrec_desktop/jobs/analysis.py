@@ -1,4 +1,4 @@
-"""Listening to the tracks that have not been heard yet."""
+"""Analysing the tracks that need it."""
 
 import logging
 from collections.abc import Sequence

@@ -1,11 +1,10 @@
-"""Scanning and listening behind the window, with pause and a lane for what the user waits on."""
+"""Scanning and analysis behind the window. The track that the user waits for goes first."""
 
-import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 
 from musrec_desktop.jobs.analysis import analyse_tracks, scan_and_analyse
+from musrec_desktop.jobs.background import BackgroundLoop
 from musrec_desktop.jobs.progress import Activity, Progress
 from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
@@ -19,7 +18,7 @@ def default_cores() -> int:
 
 
 class Indexer:
-    """A thread that scans and then listens, each time that it is asked to."""
+    """Scans and then analyses, each time that it is asked to."""
 
     def __init__(
         self,
@@ -27,69 +26,40 @@ class Indexer:
         report: Callable[[Progress | None], None],
         fail: Callable[[Exception], None],
     ) -> None:
-        """Both callbacks run on the thread. `report` gets None when all is done."""
+        """Both callbacks run on a background thread. `report` gets None when all is done."""
         self._library, self._report, self._fail = library, report, fail
-        self._wake = threading.Condition()
         self._urgent: deque[int] = deque(maxlen=_URGENT_KEPT)
-        self._scan_wanted = self._paused = self._closed = False
-        self._pool = WorkerPool()
-        self._thread = threading.Thread(target=self._run, name="musrec-indexer", daemon=True)
-        self._thread.start()
-
-    def rescan(self) -> None:
-        with self._wake:
-            self._scan_wanted = True
-            self._wake.notify()
+        self._loop = BackgroundLoop("indexer", self._index, self._on_failure)
+        self.rescan, self.set_paused = self._loop.request, self._loop.set_paused
 
     def prioritise(self, track_id: int) -> None:
-        """Listen to this track next, even while paused."""
-        with self._wake:
-            self._urgent.append(track_id)
-            self._wake.notify()
-
-    def set_paused(self, paused: bool) -> None:
-        with self._wake:
-            self._paused = paused
-            self._wake.notify()
+        """Analyse this track next, even while paused."""
+        self._urgent.append(track_id)
+        self._loop.wake()
 
     def close(self) -> None:
-        with self._wake:
-            self._closed = True
-            self._wake.notify()
-        self._pool.close()
-        self._thread.join(timeout=1)
+        self._loop.close(wait_seconds=1)
 
-    def _run(self) -> None:
-        while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._scan_wanted or self._closed)
-                if self._closed:
-                    return
-                self._scan_wanted = False
-            try:
-                self._scan_and_listen()
-            except CancelledError:
-                return
-            except Exception as error:
-                self._fail(error)
-            if not self._scan_wanted:
-                self._report(None)
+    def _index(self) -> None:
+        with self._loop.workers(self._library.setting("cores", default_cores())) as pool:
+            for progress in scan_and_analyse(self._library, pool):
+                self._between_steps(progress, pool)
+                if self._loop.is_requested and progress.activity is Activity.ANALYSING:
+                    break
+        self._report_if_idle()
 
-    def _scan_and_listen(self) -> None:
-        with WorkerPool(self._library.setting("cores", default_cores())) as self._pool:
-            for progress in scan_and_analyse(self._library, self._pool):
-                self._between_steps(progress)
-                if self._scan_wanted and progress.activity is Activity.ANALYSING:
-                    return
-
-    def _between_steps(self, progress: Progress) -> None:
+    def _between_steps(self, progress: Progress, pool: WorkerPool) -> None:
         while True:
             self._report(progress)
-            with self._wake:
-                self._wake.wait_for(lambda: self._urgent or self._closed or not self._paused)
-                if self._closed:
-                    raise CancelledError
-                if not self._urgent:
-                    return
-                track_id = self._urgent.pop()
-            deque(analyse_tracks(self._library, self._pool, [track_id]), maxlen=0)
+            self._loop.wait_while_paused(unless=lambda: self._urgent)
+            if not self._urgent:
+                return
+            list(analyse_tracks(self._library, pool, [self._urgent.pop()]))
+
+    def _on_failure(self, error: Exception) -> None:
+        self._fail(error)
+        self._report_if_idle()
+
+    def _report_if_idle(self) -> None:
+        if not self._loop.is_requested:
+            self._report(None)

@@ -1,9 +1,10 @@
-"""All that goes online behind the window, on one thread. It does only what the user agreed to."""
+"""All that goes online behind the window. It does only what the user agreed to."""
 
-import threading
 from collections import deque
 from collections.abc import Callable
+from time import monotonic
 
+from musrec_desktop.jobs.background import BackgroundLoop
 from musrec_desktop.jobs.progress import Progress
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
@@ -23,52 +24,39 @@ class OnlineSync:
         tags_arrived: Callable[[], None],
         fail: Callable[[Exception], None],
     ) -> None:
-        """The callbacks run on the thread. `tags_arrived` follows a hurried track's tags."""
+        """Callbacks run on a background thread; `tags_arrived` after the playing track's tags."""
         self._library = library
         self._report = report
         self._tags_arrived = tags_arrived
         self._fail = fail
         self._urgent: deque[Track] = deque(maxlen=2)
         self._playing: deque[Track] = deque(maxlen=1)
-        self._wanted, self._running = threading.Event(), threading.Event()
-        self._running.set()
-        self._fetch_wanted = self._closed = False
+        self._fetch_wanted = False
+        self._retry_at: float | None = None
         self._refused: set[str] = set()
-        self._retry_in: int | None = None
-        threading.Thread(target=self._run, name="musrec-courier", daemon=True).start()
+        self._loop = BackgroundLoop("online", self._sync, fail)
+        self.send, self.set_paused = self._loop.request, self._loop.set_paused
+        self.close = self._loop.close
 
     def fetch(self, *, settings_changed: bool = False) -> None:
         """Look for tags that are due. A refusal stands until the settings change."""
         if settings_changed:
             self._refused.clear()
         self._fetch_wanted = True
-        self._wanted.set()
+        self._loop.request()
 
     def playing(self, track: Track) -> None:
         self._urgent.append(track)
         self._playing.append(track)
-        self._wanted.set()
+        self._loop.request()
 
-    def send(self) -> None:
-        self._wanted.set()
-
-    def set_paused(self, paused: bool) -> None:
-        (self._running.clear if paused else self._running.set)()
-
-    def close(self) -> None:
-        self._closed = True
-        self._running.set()
-        self._wanted.set()
-
-    def _run(self) -> None:
-        while True:
-            if not self._wanted.wait(self._retry_in):
-                self._fetch_wanted, self._retry_in = True, None
-            self._wanted.clear()
-            if self._closed:
-                return
-            self._attempt(SIGNED_IN, self._scrobble)
-            self._attempt(TAG_SERVICE, self._fetch)
+    def _sync(self) -> None:
+        if self._retry_at is not None and monotonic() >= self._retry_at:
+            self._fetch_wanted, self._retry_at = True, None
+        self._attempt(SIGNED_IN, self._scrobble)
+        self._attempt(TAG_SERVICE, self._fetch)
+        if self._retry_at is not None:
+            self._loop.repeat_in = max(0, self._retry_at - monotonic())
 
     def _attempt(self, setting: str, work: Callable[[str], None]) -> None:
         if (agreed := self._library.setting(setting)) and setting not in self._refused:
@@ -78,10 +66,10 @@ class OnlineSync:
             try:
                 work(agreed)
             except UnavailableError:
-                self._retry_in = _RETRY_SECONDS
+                self._retry_at = monotonic() + _RETRY_SECONDS
             except Exception as error:
                 self._refused.add(setting)
-                if not self._closed:
+                if not self._loop.is_closed:
                     self._fail(error)
 
     def _scrobble(self, _: str) -> None:
@@ -106,19 +94,18 @@ class OnlineSync:
             self._serve_urgent(fetch.look_up_now)
             for progress in fetch:
                 self._report(progress)
-                self._running.wait()
-                if self._closed or self._library.setting(TAG_SERVICE) != service:
+                self._loop.wait_while_paused()
+                if self._library.setting(TAG_SERVICE) != service:
                     return
-                if self._wanted.is_set():
-                    self._wanted.clear()
+                if self._loop.take_request():
                     self._serve_urgent(fetch.look_up_now)
                     self._attempt(SIGNED_IN, self._scrobble)
             if fetch.failed:
-                self._retry_in = _RETRY_SECONDS
+                self._retry_at = monotonic() + _RETRY_SECONDS
         finally:
             self._report(None)
             if self._fetch_wanted:
-                self._wanted.set()
+                self._loop.request()
 
     def _serve_urgent(self, look_up: Callable[[Track], None]) -> None:
         while self._urgent:

@@ -1,4 +1,4 @@
-"""Fitting a recommender to the library, and keeping the stored fit current."""
+"""Fitting a recommender to the library, and keeping the stored model current."""
 
 import sqlite3
 
@@ -22,7 +22,7 @@ _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 
 def current_model(library: Library, method: str) -> Model:
-    """A fit that reflects the whole library. It refits, here and now, if it must."""
+    """A model that reflects the whole library. It refits, here and now, if it must."""
     model = None if needs_refit(library, method) else stored_model(library, method)
     return caught_up(library, model) if model else refit(library, method, must_store=False)
 
@@ -37,7 +37,7 @@ def stored_revision(library: Library, method: str) -> int | None:
 
 
 def caught_up(library: Library, model: Model) -> Model:
-    """With the tracks that changed since placed by what the fit has learned, if it can do that."""
+    """The model with the tracks that have changed since placed in it, if they are few."""
     revision, changed, _ = changes_since(library, model.revision)
     if not model.learned or not 0 < len(changed) <= _MOST_PATCHED:
         return model

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.history import store_outside_taste
+from musrec_desktop.library.history import store_lastfm_history
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
 from musrec_desktop.online.host import RefusedError
 from musrec_desktop.online.lastfm import LastFm
@@ -35,7 +35,7 @@ def send_outbox(library: Library, lastfm: LastFm) -> int:
 def refresh_taste(library: Library, lastfm: LastFm) -> None:
     if time.time() - library.setting(_TASTE_READ_AT, 0) > _TASTE_FRESH_SECONDS:
         with suppress(RefusedError):  # a private profile can still be scrobbled to
-            store_outside_taste(library, lastfm.taste())
+            store_lastfm_history(library, lastfm.taste())
         library.set_setting(_TASTE_READ_AT, int(time.time()))
 
 

@@ -18,7 +18,7 @@ from musrec_desktop.tags import lookups
 from musrec_desktop.tags.sources import Weights
 from musrec_desktop.tags.targets import TagTarget, album_target
 
-LASTFM_MEGABYTES = 60  # its terms allow 100, and fits hold a copy
+LASTFM_MEGABYTES = 60  # its terms allow 100, and models hold a copy
 _BULK = 50
 _TRIES, _MOST_FAILURES_IN_A_ROW = 2, 3
 _MEASURE_EVERY = 500
@@ -32,7 +32,7 @@ class Lookup(NamedTuple):
 
 
 def lookups_for(tracks: Iterable[Track], done: set[str]) -> list[Lookup]:
-    """Artists first, since a few of them tag the whole library. `done` holds subjects' keys."""
+    """Artists first, since a few of them tag the whole library. `done` holds targets' keys."""
     found: dict[str, Lookup] = {}
     for track in tracks:
         artist = main_artist(track)

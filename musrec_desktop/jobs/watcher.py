@@ -2,15 +2,15 @@
 
 import os
 import re
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic, sleep
 
-from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
+from musrec_desktop.jobs.background import BackgroundLoop
+from musrec_desktop.jobs.workers import WorkerLostError
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
@@ -26,23 +26,32 @@ _LONGEST_BURST_MS = 60_000
 class Watcher:
     """Watches from a worker, because setting up thousands of watches holds the interpreter."""
 
-    def __init__(self, roots: tuple[bytes, ...], changed: Callable[[], None]) -> None:
-        self.roots = roots
-        self._pool = WorkerPool()
-        if roots:
-            threading.Thread(
-                target=self._run, args=[changed], name="musrec-watcher", daemon=True
-            ).start()
+    def __init__(self, changed: Callable[[], None], fail: Callable[[Exception], None]) -> None:
+        """Both callbacks run on a background thread."""
+        self._roots: tuple[bytes, ...] = ()
+        self._changed = changed
+        self._loop = BackgroundLoop("watcher", self._watch_roots, fail)
+        self.close = self._loop.close
 
-    def close(self) -> None:
-        self._pool.close()
+    def watch(self, roots: tuple[bytes, ...]) -> None:
+        """These in place of the last."""
+        if roots != self._roots:
+            self._roots = roots
+            self._loop.request()
 
-    def _run(self, changed: Callable[[], None]) -> None:
-        with suppress(CancelledError, WorkerLostError):
-            drives = _drives(self.roots)
-            while True:
-                self._pool.submit(_wait_for_change, self.roots, drives).result()
-                changed()
+    def _watch_roots(self) -> None:
+        roots, loop = self._roots, self._loop
+        with suppress(WorkerLostError), loop.workers() as pool:
+            drives = _drives(roots)
+            while roots and not loop.is_requested:
+                self._await(pool.submit(_wait_for_change, roots, drives))
+
+    def _await(self, change: Future[None]) -> None:
+        change.add_done_callback(lambda _: self._loop.wake())
+        self._loop.wait(lambda: change.done() or self._loop.is_requested)
+        if change.done():
+            change.result()
+            self._changed()
 
 
 def _wait_for_change(roots: tuple[bytes, ...], drives: Drives) -> None:

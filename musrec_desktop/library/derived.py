@@ -1,4 +1,4 @@
-"""What takes long to work out from the library, kept as named arrays. All can be made again."""
+"""What takes long to work out, and can be made again: models, the catalogue and the map."""
 
 import io
 from collections.abc import Mapping
@@ -47,11 +47,15 @@ def read_arrays(library: Library, name: str, version: str) -> Stored | None:
     return Stored(revision, arrays)
 
 
-def read_points(library: Library) -> tuple[Ints, Floats]:
-    """Track ids in order, and their (x, y)."""
+class MapPoints(NamedTuple):
+    ids: Ints  # in order
+    spots: Floats  # (tracks, 2)
+
+
+def read_points(library: Library) -> MapPoints:
     stored = library.rows("SELECT * FROM map_points ORDER BY track_id").fetchall()
     rows = np.array(stored).reshape(-1, 3)
-    return rows[:, 0].astype(np.int64), rows[:, 1:].astype(np.float32)
+    return MapPoints(rows[:, 0].astype(np.int64), rows[:, 1:].astype(np.float32))
 
 
 def store_points(library: Library, ids: Ints, spots: Floats) -> None:

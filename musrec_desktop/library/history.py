@@ -1,4 +1,4 @@
-"""What the owner played, skipped, loved and banned."""
+"""What the owner played, skipped, loved and banned, and their ratings in blind tests."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -56,7 +56,7 @@ def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, 
 def listening_stats(
     library: Library, track_ids: Sequence[int]
 ) -> list[tuple[int, int, int, float]]:
-    """Id, skips, time of the last play, and rating, of those that were heard or rated."""
+    """Id, skips, time of the last play, and rating, of those that were played, skipped or rated."""
     return library.rows(
         "SELECT id, count(played) - total(played), last_played, coalesce(own_rating, rating) AS r "
         "FROM tracks LEFT JOIN listens ON track_id = id WHERE (r OR played IS NOT NULL) "
@@ -65,7 +65,7 @@ def listening_stats(
     ).fetchall()
 
 
-def store_outside_taste(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:
+def store_lastfm_history(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:
     """Artist, title, plays and love from the user's Last.fm profile."""
     rows = [
         (name, plays, loved)
@@ -77,7 +77,7 @@ def store_outside_taste(library: Library, songs: Iterable[tuple[str, str, int, b
         db.conn.executemany("INSERT INTO outside_taste VALUES (?, ?, ?)", rows)
 
 
-def outside_taste(library: Library) -> list[tuple[str, int, bool]]:
+def lastfm_history(library: Library) -> list[tuple[str, int, bool]]:
     """A song's name, its plays, and whether it is loved."""
     return library.rows(
         "SELECT subject, sum(plays), max(loved) FROM outside_taste GROUP BY subject"

@@ -1,4 +1,4 @@
-"""Tracks whose files are offline or deleted, and forgetting them on request."""
+"""Tracks whose files are offline or deleted: handing on their history, and forgetting them."""
 
 from typing import NamedTuple
 

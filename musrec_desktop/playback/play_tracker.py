@@ -1,4 +1,4 @@
-"""Telling a play from a skip while a track is heard."""
+"""Telling a play from a skip while a track plays."""
 
 import time
 
@@ -9,7 +9,7 @@ _LONGEST_TICK_MS = 2000  # a larger step of the position is a seek, not listenin
 
 
 class PlayTracker:
-    """One track's turn. It ends as a play at half its length or four minutes, as on Last.fm."""
+    """Follows one track. It has been played after half its length or four minutes."""
 
     def __init__(self, track_id: int, start_ms: int, *, chosen: bool) -> None:
         self._skip: Listen | None = Listen(track_id, int(time.time()), False, chosen)
@@ -25,6 +25,6 @@ class PlayTracker:
         return None
 
     def leave(self) -> Listen | None:
-        """The skip, unless this turn has been counted already."""
+        """The skip, unless it has been counted already."""
         listen, self._skip = self._skip, None
         return listen

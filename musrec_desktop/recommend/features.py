@@ -1,4 +1,4 @@
-"""What a method is given, and what it gives back."""
+"""What a method is given and gives back, and what the mix rules know of each track."""
 
 from dataclasses import dataclass, field, replace
 from enum import IntFlag
@@ -17,7 +17,7 @@ class TagPriors:
     """What comes with musrec about common tags. Every vocabulary begins with the built-in ones."""
 
     keys: list[str]
-    built_in: list[str]  # the names of the first keys, which the network hears
+    built_in: list[str]  # the names of the first keys, which the network predicts
     factors: Floats  # (keys, factors): where each tag puts a track among listeners
     indicators: (
         Floats  # (keys, built-in): what a tag sounds like, scaled so that the usual track has 1
@@ -26,7 +26,7 @@ class TagPriors:
 
 @dataclass(frozen=True)
 class Features:
-    """One row a track. A track that has not been heard has zeros for all of its sound."""
+    """One row a track. A track that has not been analysed has zeros for all of its sound."""
 
     mfs: Floats
     sound: Floats  # the network's sound vector, of length 1
@@ -59,7 +59,7 @@ class Embedding:
     """Where a method puts the tracks."""
 
     vectors: Matrix  # two tracks' similarity is the dot product of their rows
-    known: Sparse  # the known tags, as far as the method believes them
+    known: Sparse  # the known tags, as far as the method trusts them
     inferred: Sparse  # (tracks, vocabulary), strengths from 0 to 1
     learned: dict[str, Floats] = field(default_factory=dict)  # enough to place a new track
 

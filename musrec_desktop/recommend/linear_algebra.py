@@ -1,4 +1,4 @@
-"""Row-wise operations that several methods need."""
+"""Row-wise operations, SVD and k-means, which several methods need."""
 
 from collections.abc import Iterator, Sequence
 

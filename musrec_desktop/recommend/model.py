@@ -50,7 +50,7 @@ class Model:
         return self._traits_apart[name]
 
     def rows_of(self, track_ids: Iterable[int]) -> Ints:
-        """In the order given, less any that are not in the fit."""
+        """In the order given, less any that are not in the model."""
         return positions(self.ids, track_ids)
 
     @cached_property
@@ -59,7 +59,7 @@ class Model:
 
     @cached_property
     def placed(self) -> Flags:
-        """Which tracks have a sound or a tag, and so a place in the space."""
+        """Which tracks have a sound or a tag, and so a place in the embedding."""
         placed: Flags = self.trait("analysed") | self.tagged
         return placed
 

@@ -1,4 +1,4 @@
-"""Bringing a fit up to date for a few tracks, without fitting again."""
+"""Bringing a model up to date for a few tracks, without fitting again."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ def patched(model: Model, changed_ids: Sequence[int], fresh: Model) -> Model:
 
 
 def _placing_rows(model: Model, fresh: Model) -> Ints:
-    """For the rows of both fits, which to place by. A play or a love must not move a track."""
+    """For the rows of both models, which to place by. A play or a love must not move a track."""
     rows = np.arange(len(model.ids) + len(fresh.ids))
     _, olds, news = np.intersect1d(model.ids, fresh.ids, assume_unique=True, return_indices=True)
     alike = model.traits[olds][_PLACING_TRAITS] == fresh.traits[news][_PLACING_TRAITS]

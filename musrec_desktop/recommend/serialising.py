@@ -1,4 +1,4 @@
-"""A fit as named arrays, for storing."""
+"""A model as named arrays, for storing."""
 
 import json
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def pack(model: Model) -> dict[str, NDArray[Any]]:
-    """`fit` must not have been patched."""
+    """`model` must not have been patched."""
     arrays: dict[str, NDArray[Any]] = {
         _LEARNED + name: part for name, part in model.learned.items()
     }

@@ -1,10 +1,12 @@
 """Finding tracks and answers straight from the library, for callers that keep no snapshot."""
 
+from musrec_desktop.arrays import Ints
 from musrec_desktop.errors import UserError
 from musrec_desktop.jobs.refit import current_model
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.playlists import all_playlists
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
@@ -17,11 +19,16 @@ def recommender_for(library: Library, method: str = DEFAULT_METHOD) -> Recommend
     return Recommender(library, current_model(library, method))
 
 
-def matching_tracks(library: Library, query: str) -> list[Track]:
+def matching_rows(library: Library, query: str) -> tuple[Catalogue, Ints]:
     """By artist, album and number."""
     _, catalogue = current_catalogue(library)
     model, rows = current_model(library, DEFAULT_METHOD) if query else None, catalogue.order()
-    return list(catalogue.at(rows[searcher(catalogue, model)(query)[rows]]))
+    return catalogue, rows[searcher(catalogue, model)(query)[rows]]
+
+
+def matching_tracks(library: Library, query: str) -> list[Track]:
+    catalogue, rows = matching_rows(library, query)
+    return list(catalogue.at(rows))
 
 
 def playlist_tracks(library: Library, name: str) -> list[Track]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints, id_array
-from musrec_desktop.jobs.features import name_code
-from musrec_desktop.library.history import outside_taste
+from musrec_desktop.jobs.traits import name_code
+from musrec_desktop.library.history import lastfm_history
 from musrec_desktop.recommend.playlists import taste
 from musrec_desktop.recommend.playlists.similar import Pick, picks
 from musrec_desktop.service.recommender import Recommendation, Recommender, RecommendOptions
@@ -39,25 +39,27 @@ def for_you(recommender: Recommender, length: int, *, only: str | None = None) -
     }
     disliked, mixes = taste.strongest(model, -r), []
     if tastes:
-        heard = [np.append(liked, disliked) for liked in tastes.values()]
-        listeners = np.stack([taste.listener_vector(model, rows, r[rows]) for rows in heard])
+        rated = [np.append(liked, disliked) for liked in tastes.values()]
+        listeners = np.stack([taste.listener_vector(model, rows, r[rows]) for rows in rated])
         rankings = np.where(r >= 0, model.cosines(listeners), np.float32(-np.inf))
-        for (name, liked), rows, scores in zip(tastes.items(), heard, rankings, strict=True):
-            mix = recommender.diversity(id_array(), RecommendOptions())
-            mix.rule_out(rows)
-            mixes.append(TasteMix(name, picks(model, mix.take([scores], length), [scores], liked)))
+        for (name, liked), rows, scores in zip(tastes.items(), rated, rankings, strict=True):
+            diversity = recommender.diversity(id_array(), RecommendOptions())
+            diversity.rule_out(rows)
+            mixes.append(
+                TasteMix(name, picks(model, diversity.take([scores], length), [scores], liked))
+            )
     if only in (None, FORGOTTEN):
         mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, length)))
     return [mix for mix in mixes if mix.picks]
 
 
 def _strengths(recommender: Recommender) -> Floats:
-    """How much each track of the fit is liked, here and on Last.fm."""
+    """How much each track of the model is liked, here and on Last.fm."""
     model = recommender.model
     plays, skips, opinions, ratings = (
         model.trait(name).astype(np.float32) for name in ("plays", "skips", "opinion", "rating")
     )
-    outside = {name_code(name) or 0: rest for name, *rest in outside_taste(recommender.library)}
+    outside = {name_code(name) or 0: rest for name, *rest in lastfm_history(recommender.library)}
     for row in np.flatnonzero(np.isin(model.trait("song"), list(outside))):
         scrobbles, loved = outside[model.trait("song")[row]]
         plays[row] = max(plays[row], scrobbles)  # scrobbles include the plays made here

@@ -32,7 +32,7 @@ def albums(catalogue: Catalogue) -> list[Group]:
 
 
 def artists(catalogue: Catalogue) -> list[Group]:
-    """A track is under each artist that it credits, in shelf order."""
+    """A track is under each artist that it credits, in order of album."""
     return catalogue.derived(_artists)
 
 

@@ -54,7 +54,7 @@ class Recommender:
 
     def tags(self, track: Track, inferred: int) -> list[Tag]:
         """Every known tag and up to `inferred` others, strongest first."""
-        believed = {
+        trusted = {
             self.model.keys[column]: weight * FULL_WEIGHT
             for row in self.model.rows_of([track.id])
             for column, weight in self.model.known.entries(row).items()
@@ -63,7 +63,7 @@ class Recommender:
             tag._replace(
                 name=self.model.vocabulary.get(tag.key, tag.name),
                 doubted=tag.source != OWNER
-                and believed.get(tag.key, tag.weight) < _DOUBTED * tag.weight,
+                and trusted.get(tag.key, tag.weight) < _DOUBTED * tag.weight,
             )
             for tag in self._merger.known(track)
         ]

@@ -32,7 +32,7 @@ def searcher(catalogue: Catalogue, model: Model | None) -> Callable[[str], Flags
 
 
 def by_catalogue_row(catalogue: Catalogue, model: Model, values: Floats) -> Floats:
-    """`values` go by the fit's rows, which lag while music is added; zero for newcomers."""
+    """`values` go by the model's rows, which lag while music is added; zero for newcomers."""
     if np.array_equal(catalogue.ids, model.ids):
         return values
     aligned = np.zeros(len(catalogue), np.float32)

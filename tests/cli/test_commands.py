@@ -1,5 +1,6 @@
 import gc
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -205,3 +206,13 @@ def test_accented_playlists_work_in_an_ascii_locale(library, tmp_path):
         command = [sys.executable, "-m", "musrec_desktop", "--library", library.path, *words]
         subprocess.run(command, env=ascii_locale, check=True, capture_output=True)
     assert (tmp_path / "out.m3u8").read_text("utf-8").endswith("/Jóga.mp3\n")
+
+
+def test_the_help_loads_no_command_and_every_command_has_its_own(musrec):
+    command = [sys.executable, "-X", "importtime", "-m", "musrec_desktop", "--help"]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "numpy" not in shown.stderr
+    names = re.findall(r"^  (\w[\w-]+)  ", shown.stdout.partition("Commands:")[2], re.MULTILINE)
+    assert {"scan", "for-you"} < set(names)
+    for name in names:
+        assert f"Usage: musrec {name}" in musrec(name, "--help").out

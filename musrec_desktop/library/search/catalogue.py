@@ -78,7 +78,7 @@ class Catalogue:
         )
 
     def order(self, column: str = "artist") -> Ints:
-        """Rows as the table's column sorts them; equals stay as on a shelf, by artist."""
+        """Rows as the table's column sorts them; equal ones go by artist and album."""
         if column not in self.orders:
             rows = np.arange(len(self)) if column == "artist" else self.order()
             for field in reversed(_SORTED_BY[column]):  # lexsort would stall others

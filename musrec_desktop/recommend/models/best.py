@@ -72,10 +72,12 @@ def place(features: Features, arrays: dict[str, Floats]) -> Embedding:
 
 def _place(features: Features, learned: _Learned, without_folds: list[Floats]) -> Embedding:
     runs = list(blocks(len(features.sound), 2 * learned.correction.shape[1])) or [slice(0)]
-    vectors, known, inferred = zip(
-        *(_place_run(features.rows(run), learned, without_folds) for run in runs), strict=True
+    parts = [_place_run(features.rows(run), learned, without_folds) for run in runs]
+    return Embedding(
+        np.vstack([np.asarray(part.vectors) for part in parts]),
+        stacked([part.known for part in parts]),
+        stacked([part.inferred for part in parts]),
     )
-    return Embedding(np.vstack(vectors), stacked(known), stacked(inferred))
 
 
 def _learn(features: Features, analysed: Ints) -> tuple[_Learned, list[Floats]]:
@@ -115,9 +117,7 @@ def _learn(features: Features, analysed: Ints) -> tuple[_Learned, list[Floats]]:
     return learned, without_folds
 
 
-def _place_run(
-    features: Features, learned: _Learned, without_folds: list[Floats]
-) -> tuple[Floats, Sparse, Sparse]:
+def _place_run(features: Features, learned: _Learned, without_folds: list[Floats]) -> Embedding:
     tags, analysed = trusted_tags(features), features.sound.any(axis=1, keepdims=True)
     concepts = learned.concepts.astype(np.float32)
     guess = _first_guess(features, concepts, len(learned.columns))
@@ -132,7 +132,7 @@ def _place_run(
     blend = sure * _described(features, tags, concepts) + (1 - sure) * guessed
     sound = _SOUND_WEIGHT * (2 - learned.richness) * (1 - _SOUND_FADE * sure) * features.sound
     vectors = np.hstack([blend, sound, _era(features.years)]) - learned.centre
-    return (
+    return Embedding(
         vectors * np.where(sure > 0, np.float32(1), analysed * learned.lift),
         tags,
         _inferred(features, strengths, learned),
@@ -154,7 +154,7 @@ def _first_guess(features: Features, concepts: Floats, inferable: int) -> Floats
 
 
 def _concepts(tags: Sparse) -> Floats:
-    """LSA of the library's tags, so that those which the lore lacks count too."""
+    """LSA of the library's tags, so that those which the priors lack count too."""
     used = np.bincount(tags.indices, minlength=tags.shape[1])
     idf = np.sqrt(np.log((2 + np.count_nonzero(row_sizes(tags))) / (1 + used)), dtype=np.float32)
     idf = idf * (used > 0) / (np.average(idf, weights=used) if used.any() else 1)

@@ -1,17 +1,24 @@
 """Tags that the owner gave or rejected, carried over to tracks that sound like those."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.recommend.linear_algebra import clusters, unit
 
-_EXAMPLES_KEPT = 6  # for each tag and verdict
+_EXAMPLES_KEPT = 6  # for each tag, given and rejected
 _UNLIKE, _ALIKE = 0.45, 0.9  # cosines between sound vectors
 _HALF_SURE = 2  # examples
 
 
-def prototypes(sound: Floats, user_labels: Sparse) -> tuple[Floats, Floats]:
-    """Typical sounds of the judged tracks; and for each, its tag's column and a signed sureness."""
+class Prototypes(NamedTuple):
+    sounds: Floats
+    labels: Floats  # for each sound, its tag's column and a confidence, negative if rejected
+
+
+def prototypes(sound: Floats, user_labels: Sparse) -> Prototypes:
+    """Typical sounds of the tracks that the owner labelled."""
     sounds, labels = [np.empty((0, sound.shape[1]), np.float32)], []
     by_tag = user_labels.tocsc()
     for column in np.flatnonzero(np.diff(by_tag.indptr)):
@@ -23,7 +30,7 @@ def prototypes(sound: Floats, user_labels: Sparse) -> tuple[Floats, Floats]:
                 sounds += [unit(examples[kind].mean(axis=0, keepdims=True)) for kind in kinds]
                 sureness = len(examples) / (len(examples) + _HALF_SURE)
                 labels += [(column, label * sureness)] * len(kinds)
-    return np.vstack(sounds), np.array(labels, np.float32).reshape(-1, 2)
+    return Prototypes(np.vstack(sounds), np.array(labels, np.float32).reshape(-1, 2))
 
 
 def apply_prototypes(

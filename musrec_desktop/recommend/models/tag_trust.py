@@ -31,13 +31,11 @@ def trusted_tags(features: Features) -> Sparse:
     tags.data[judged] *= (
         np.clip(plausibility / _PLAUSIBLE, 0, 1) ** 2 * (1 - _LEAST_TRUST) + _LEAST_TRUST
     )
-    return scipy.sparse.csr_array(
-        tags.maximum(features.user_labels)
-    )  # the owner is always believed
+    return scipy.sparse.csr_array(tags.maximum(features.user_labels))  # the owner is always trusted
 
 
 def by_vocabulary(tag_priors: TagPriors, table: Floats, keys: list[str]) -> Floats:
-    """A table of the lore with one row for each of `keys`; zeros for a tag that it lacks."""
+    """A table of the priors with one row for each of `keys`; zeros for a tag that it lacks."""
     row_of = {key: row for row, key in enumerate(tag_priors.keys)}
     padded = np.vstack([table, np.zeros_like(table[:1])])
     return padded[[row_of.get(key, -1) for key in keys]]

@@ -1,4 +1,4 @@
-"""More like some tracks, steered by the listener's wishes."""
+"""Tracks, albums and artists that are like some seeds, and steering the ranking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,6 +1,5 @@
 """The window's link to scanning, listening and watching the folders."""
 
-import threading
 from functools import partial
 from pathlib import Path
 
@@ -29,7 +28,7 @@ class Indexing(QObject):
         self.progress: Progress | None = None
         self.paused = self._user_waits = False
         self._indexer = Indexer(store.library, self._reported.emit, store.failed.emit)
-        self._watcher = Watcher((), self._disk_changed.emit)
+        self._watcher = Watcher(self._disk_changed.emit, store.failed.emit)
         self._throttle = QTimer(self, singleShot=True)
         self._throttle.timeout.connect(store.refresh)
         self._reported.connect(self._on_progress)
@@ -44,10 +43,7 @@ class Indexing(QObject):
     def rescan(self) -> None:
         self._show_progress(Progress(Activity.SEARCHING, 0))
         self._indexer.rescan()
-        roots = tuple(root.path for root in self._store.snapshot.roots)
-        if roots != self._watcher.roots:
-            threading.Thread(target=self._watcher.close, daemon=True).start()
-            self._watcher = Watcher(roots, self._disk_changed.emit)
+        self._watcher.watch(tuple(root.path for root in self._store.snapshot.roots))
 
     def prioritise(self, track: Track) -> None:
         if track.status == "pending":

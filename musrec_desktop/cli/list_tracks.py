@@ -1,0 +1,48 @@
+"""`musrec list`"""
+
+from collections.abc import Iterator
+
+import click
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.cli import options
+from musrec_desktop.cli.output import note, print_json, print_table
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import FIELDS
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.service.answers import matching_rows
+from musrec_desktop.text import clock
+
+
+@click.command("list", context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1)
+@options.as_json
+@options.with_library
+def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None:
+    """List the tracks that match a query, or all of them.
+
+    Words match titles, artists, albums and tags. Narrow one with artist:, album:, title:, tag: or
+    year:1990-1999, and put - before it to exclude.
+    """
+    for word in query:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word)
+    catalogue, rows = matching_rows(library, " ".join(query))
+    if as_json:
+        print_json(_json_entries(catalogue, rows))
+    elif len(rows):
+        print_table(
+            ["Artist", "Title", "Album", "Length", "Status"],
+            ([t.artist, t.title, t.album, clock(t.duration), t.status] for t in catalogue.at(rows)),
+        )
+    else:
+        note("No track matches." if query else "The library is empty; try: musrec scan ~/Music")
+
+
+def _json_entries(catalogue: Catalogue, rows: Ints) -> Iterator[dict[str, object]]:
+    columns = {
+        field.key: map(field.json, catalogue.values(name, rows))
+        for name, field in FIELDS.items()
+        if field.json
+    }
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -1,0 +1,15 @@
+"""`musrec [PATH...]`, which opens the window"""
+
+from pathlib import Path
+
+import click
+
+from musrec_desktop.ui.launch import launch
+
+
+@click.command("open")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.pass_obj
+def open_window(library_path: Path | None, paths: tuple[Path, ...]) -> None:
+    """Open the window, add these folders and play these files."""
+    launch(library_path, [path.absolute() for path in paths])

@@ -1,0 +1,84 @@
+"""What the mix rules need to know of each track, from its row, sound and tags."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from musrec_desktop.arrays import Floats, Sparse
+from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.names import artist_key, is_somebody, song_name
+from musrec_desktop.recommend.features import (
+    TEXTURE_BANDS,
+    ContentType,
+    Traits,
+    blank_traits,
+)
+
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
+_KIND_BY_TAG = {
+    "christmas": ContentType.CHRISTMAS,
+    "audiobook": ContentType.SPOKEN,
+    "podcast": ContentType.SPOKEN,
+    "spokenword": ContentType.SPOKEN,
+}
+_CHRISTMAS = re.compile(
+    r"christmas|x-?mas\b|weihnacht|navidad|\bnoël\b|jingle bell|santa claus|silent night|^holiday$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SPOKEN = re.compile(r"audio ?books?|podcasts?|spoken|\bspeech|hörbuch|hörspiel", re.IGNORECASE)
+_SPOKEN_PATH = re.compile(rb"[/\\](?:audio ?books?|podcasts?)[/\\]|\.m4b$", re.IGNORECASE)
+
+
+def traits_of(
+    tracks: Sequence[Track], mfs: Floats, sound: Floats, known: Sparse, keys: list[str]
+) -> Traits:
+    traits = blank_traits(len(tracks), sound.shape[1])
+    traits["id"] = [track.id for track in tracks]
+    traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
+    traits["song"] = [name_code(song_name(t.artist_lines, t.title)) or -t.id for t in tracks]
+    traits["duration"] = [track.duration for track in tracks]
+    traits["plays"] = [track.plays for track in tracks]
+    traits["opinion"] = [track.opinion for track in tracks]
+    traits["year"] = [track.year for track in tracks]
+    traits["texture"] = mfs[:, :TEXTURE_BANDS]
+    traits["sound"] = sound
+    traits["analysed"] = mfs.any(axis=1)
+    traits["playable"] = [
+        # A track that is ready and has no sound is silent.
+        track.opinion != Opinion.BANNED
+        and (track.status == "pending" or (track.available and analysed))
+        for track, analysed in zip(tracks, traits["analysed"].tolist(), strict=True)
+    ]
+    traits["kind"] = list(map(_kind, tracks))
+    for key, kind in _KIND_BY_TAG.items():
+        if key in keys:
+            traits["kind"][known[:, [keys.index(key)]].toarray()[:, 0] >= 0.5] |= kind.value
+    return traits
+
+
+def _kind(track: Track) -> int:
+    return (
+        ContentType.CHRISTMAS.value * is_christmas(track)
+        | ContentType.SPOKEN.value * is_spoken(track)
+        | ContentType.LONG.value * (track.duration > _LONGEST_SECONDS)
+        | ContentType.SHORT.value * (0 < track.duration < _SHORTEST_SECONDS)
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _artist_code(artist: str) -> int | None:
+    return name_code(artist_key(artist)) if is_somebody(artist) else None
+
+
+def name_code(name: str | None) -> int | None:
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=7).digest()) if name else None
+
+
+def is_christmas(track: Track) -> bool:
+    return bool(_CHRISTMAS.search(f"{track.genre_lines}\n.{track.album}\n.{track.title}"))
+
+
+def is_spoken(track: Track) -> bool:
+    return bool(_SPOKEN.search(track.genre_lines) or _SPOKEN_PATH.search(track.path))
