@@ -59,6 +59,7 @@ def load_features(
         tag_priors=tag_priors(),
         hidden=np.array([key in merger.hidden for key in keys]),
     )
+    traits["labels"] = features.user_labels @ np.arange(1, len(keys) + 1)
     return features, traits
 
 

@@ -24,7 +24,8 @@ from musrec_desktop.recommend.playlists.duplicates import (
 from musrec_desktop.tags.sources import keeping_imported_tags
 from musrec_desktop.text import fold
 
-_NAMESAKE_TEXTURE_APART = 0.3  # with the same names and length, a rough likeness is enough
+# With the same names and length, a rough likeness is enough.
+_NAMESAKE_TEXTURE_APART, _NAMESAKE_COSINE = 0.2, 0.9
 
 
 def hand_over_histories(library: Library) -> None:
@@ -106,6 +107,10 @@ class _Finder:
     def _alike(self, row: int, others: Ints) -> list[int]:
         """All of them, if the track was never analysed."""
         distances = texture_distances(self._textures[np.append(row, others)])
-        alike = (distances < _NAMESAKE_TEXTURE_APART) | ~self._textures[row].any()
+        cosines = self._sounds[others] @ self._sounds[row]  # 0 unless one network made both
+        alike = (distances < _NAMESAKE_TEXTURE_APART) & (
+            (cosines > _NAMESAKE_COSINE) | (cosines == 0)
+        )
+        alike |= ~self._textures[row].any()
         found: list[int] = others[alike].tolist()
         return found

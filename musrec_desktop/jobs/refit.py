@@ -1,6 +1,7 @@
 """Fitting a recommender to the library, and keeping the stored model current."""
 
 import sqlite3
+from enum import Enum, auto
 
 from musrec_desktop.audio.config import ANALYSIS_VERSION
 from musrec_desktop.jobs.features import built_in_vocabulary, load_features
@@ -9,7 +10,7 @@ from musrec_desktop.library.derived import Stored, arrays_revision, read_arrays,
 from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import store_catalogue
-from musrec_desktop.library.tracks import all_tracks, tracks_by_id
+from musrec_desktop.library.tracks import all_tracks, track_count, tracks_by_id
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.best import place
 from musrec_desktop.recommend.models.methods import fit_embedding
@@ -17,8 +18,16 @@ from musrec_desktop.recommend.patching import patched
 from musrec_desktop.recommend.serialising import pack, unpack
 
 # Raise the last number when fitting or its stored form changes.
-_MODEL_VERSION = f"{ANALYSIS_VERSION}.5"
+_MODEL_VERSION = f"{ANALYSIS_VERSION}.6"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
+
+
+class Staleness(Enum):
+    """What the stored model has fallen behind on."""
+
+    CURRENT = auto()
+    TAGS = auto()  # it still has a place for every track
+    TRACKS = auto()
 
 
 def current_model(library: Library, method: str) -> Model:
@@ -49,13 +58,19 @@ def caught_up(library: Library, model: Model) -> Model:
 
 
 def needs_refit(library: Library, method: str) -> bool:
+    return staleness(library, method) is not Staleness.CURRENT
+
+
+def staleness(library: Library, method: str) -> Staleness:
     """`best` need not learn again for a few new or changed tracks."""
     revision = stored_revision(library, method)
     if revision is None:
-        return True
+        return Staleness.TRACKS
     _, changed, tags_changed = changes_since(library, revision)
-    few = min(_MOST_PATCHED, _PATCHED_SHARE * library.value("SELECT count(*) FROM tracks"))
-    return tags_changed or len(changed) > (few if method == "best" else 0)
+    few = min(_MOST_PATCHED, _PATCHED_SHARE * track_count(library))
+    if len(changed) > (few if method == "best" else 0):
+        return Staleness.TRACKS
+    return Staleness.TAGS if tags_changed else Staleness.CURRENT
 
 
 def refit_if_needed(library: Library, method: str) -> None:

@@ -5,12 +5,21 @@ from time import monotonic
 
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.jobs.background import BackgroundLoop
-from musrec_desktop.jobs.refit import needs_refit, refit_if_needed, stored_revision
+from musrec_desktop.jobs.refit import (
+    Staleness,
+    needs_refit,
+    refit_if_needed,
+    staleness,
+    stored_revision,
+)
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.revisions import tags_revision
+from musrec_desktop.library.tracks import track_count
 
 _REST_FACTOR = 3  # while tracks keep arriving, refits take a quarter of one core
 _LINGER_SECONDS = 5
+_TRACKS_A_QUIET_SECOND, _MOST_QUIET_SPELLS = 3000, 20  # the dearer a refit, the longer the wait
 
 
 class Refitter:
@@ -41,13 +50,24 @@ class Refitter:
     def _refit(self, pool: WorkerPool) -> None:
         method = self._method
         self._announce(method)
-        if needs_refit(self._library, method):
+        self._wait_for_tags_to_settle(method)
+        if method == self._method and needs_refit(self._library, method):
             started = monotonic()
             pool.submit(refit_if_needed, self._library, method).result()
             self._failing = False
             self._announce(method)
             if needs_refit(self._library, method):
                 self._loop.wait(seconds=_REST_FACTOR * (monotonic() - started))
+
+    def _wait_for_tags_to_settle(self, method: str) -> None:
+        """The owner's tags are in the model at once, so learning from them can wait."""
+        quiet = track_count(self._library) / _TRACKS_A_QUIET_SECOND
+        deadline, seen = monotonic() + _MOST_QUIET_SPELLS * max(1, quiet), None
+        while staleness(self._library, method) is Staleness.TAGS and monotonic() < deadline:
+            earlier, seen = seen, tags_revision(self._library)
+            if seen == earlier or self._loop.wait(lambda: self._method != method, quiet):
+                return
+            self._announce(method)
 
     def _on_failure(self, error: Exception) -> None:
         if not isinstance(error, WorkerLostError | MemoryError):

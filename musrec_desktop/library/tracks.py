@@ -31,6 +31,11 @@ def all_tracks(library: Library) -> list[Track]:
     return _select(library, "1")
 
 
+def track_count(library: Library) -> int:
+    """Including those that are not listed."""
+    return int(library.value("SELECT count(*) FROM tracks"))
+
+
 def tracks_with_status(library: Library, status: Status) -> list[Track]:
     return _select(library, "status = ?", [status])
 

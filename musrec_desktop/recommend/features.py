@@ -86,6 +86,7 @@ def blank_traits(count: int, sound_size: int) -> Traits:
         ("opinion", "i1"),
         ("rating", "f2"),
         ("year", "i2"),
+        ("labels", "i4"),  # a checksum of the tags that the owner gave or rejected
         ("kind", "i1"),
         ("analysed", "?"),
         ("playable", "?"),  # present, audible and not banned

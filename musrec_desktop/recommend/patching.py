@@ -8,7 +8,7 @@ import numpy as np
 from musrec_desktop.arrays import Ints, merging_order
 from musrec_desktop.recommend.model import Model
 
-_PLACING_TRAITS = ["artist", "year", "sound"]
+_PLACING_TRAITS = ["artist", "year", "labels", "sound"]
 
 
 def patched(model: Model, changed_ids: Sequence[int], fresh: Model) -> Model:

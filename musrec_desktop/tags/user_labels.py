@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.revisions import mark_changed
 from musrec_desktop.tags.normalising import MAX_TAG_LENGTH, tag_name
 
 
@@ -31,6 +32,7 @@ def set_user_labels(library: Library, user_labels: Iterable[UserLabel]) -> list[
                     "INSERT INTO owner_tags SELECT id, ?, ?, ? FROM tracks WHERE id = ?",
                     [key, name, accepted, track_id],
                 )
+        mark_changed(library, {label.track_id for label in undoing})
     return undoing[::-1]
 
 

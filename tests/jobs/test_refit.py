@@ -95,3 +95,19 @@ def test_recommendations_keep_answering_while_a_new_model_analyses_again(
         assert {title.split()[0] for title in similar(library, f"{style} song 5")[:3]} == {style}
     assert scan(library).count("Analysing") == 18 - analysed_again
     assert not library.value("SELECT 1 FROM analyses WHERE version = 'old'")
+
+
+def test_the_owners_tags_reach_the_model_without_a_refit(library):
+    model = refit.current_model(library, "best")
+    track_id = by_title(library)["calm song 4"].id
+    (row,) = model.rows_of([track_id])
+    guess = model.likely_tags(row)[0]
+    undo = set_user_labels(library, [UserLabel(track_id, guess, False)])
+    rejected = refit.caught_up(library, model)
+    assert guess not in rejected.likely_tags(row)
+    set_user_labels(library, undo)
+    assert guess in refit.caught_up(library, rejected).likely_tags(row)
+    set_user_labels(library, [UserLabel(track_id, "new word", True)])
+    tagged = refit.caught_up(library, model)
+    assert (model.tagged[row], tagged.tagged[row]) == (False, True)
+    assert tagged.known_strength([tagged.keys.index("newword")]).nonzero()[0].tolist() == [row]
