@@ -23,7 +23,7 @@ def main() -> None:
             pauses.append(longest_pause(lambda: shown() >= tracks))
             paint()
 
-        first = seconds(lambda: (bench.window.files.open_paths([music]), wait_for(1)))
+        first = seconds(lambda: (bench.window.all_actions.files.open_paths([music]), wait_for(1)))
         rest = seconds(lambda: wait_for(count))
         bench.window.close()
     found = {

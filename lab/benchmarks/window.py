@@ -16,10 +16,10 @@ from PySide6.QtTest import QTest
 
 from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
 from musrec_desktop.library.database import Library
-from musrec_desktop.service.places import Route
 from musrec_desktop.service.recommender import RecommendOptions
-from musrec_desktop.ui.actions import tag_editing
+from musrec_desktop.ui.components.track_columns import KEYS
 from musrec_desktop.ui.launch import start_application
+from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.window import Window
 
 
@@ -68,8 +68,8 @@ class Bench:
         self.browser.shown.connect(loop.quit)
         return seconds(lambda: (act(), loop.exec(), paint()))
 
-    def go(self, *route) -> float:
-        return self.painted(lambda: self.context.navigator.go(Route(*route)))
+    def go(self, page, *rest) -> float:
+        return self.painted(lambda: self.context.navigator.go(Route(Page(page), *rest)))
 
     def settle(self) -> None:
         wait(lambda: self.context.store.snapshot.model and not self.context.indexing.progress)
@@ -86,7 +86,7 @@ class Bench:
         self.painted(lambda: self.browser.set_query(""))
         sorts = [
             self.painted(lambda section=section: table.cycle_sort(section))
-            for section in (1, 1, 3, 8, 2, 2, 2)
+            for section in map(KEYS.index, ["title", "title", "album", "duration", *["artist"] * 3])
         ]
         select_all = seconds(lambda: (table.selectAll(), paint(), table.selected_ids()))
         table.clearSelection()
@@ -118,8 +118,8 @@ class Bench:
         found["Window: a frame of scrolling albums"] = self.frames(
             lambda: bar.setValue(bar.value() + 120)
         )
-        self.context.navigator.go(Route("map"))
-        canvas = self.browser.special_pages["map"].canvas
+        self.context.navigator.go(Route(Page.MAP))
+        canvas = self.browser.own_pages[Page.MAP].canvas
         wait(canvas.isVisible)
         found["Window: a frame of panning the map"] = self.frames(
             lambda: (canvas.viewport.pan(2, 1), canvas.update())
@@ -142,8 +142,8 @@ class Bench:
         with TemporaryDirectory() as folder:
             for track in islice(store.snapshot.catalogue, 150):
                 shutil.copy(os.fsdecode(track.path), Path(folder, f"{track.id}.mp3"))
-            self.window.files.open_paths([Path(folder)])
-            tag_editing.judge(self.context, [1, 2, 3], f"new tag {count}", True)
+            self.window.all_actions.files.open_paths([Path(folder)])
+            self.window.all_actions.tags.judge([1, 2, 3], f"new tag {count}", True)
             return f"{1000 * longest_pause(is_done):.0f} ms"
 
     def idle_load(self) -> str:

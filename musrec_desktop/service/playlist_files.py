@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, create_playlist
 from musrec_desktop.library.search.storage import current_catalogue
-from musrec_desktop.metadata.m3u import read_m3u
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.metadata.m3u import read_m3u, write_m3u
 from musrec_desktop.text import counted, one_line, shown_path
 
 
@@ -50,6 +52,10 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
     return ImportedPlaylist(
         playlist, [entry for entry, hit in zip(entries, found, strict=True) if not hit]
     )
+
+
+def export_tracks(library: Library, path: Path, track_ids: Sequence[int]) -> None:
+    write_m3u(path, tracks_by_id(library, track_ids))
 
 
 class _Finder:

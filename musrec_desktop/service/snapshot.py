@@ -7,6 +7,7 @@ from functools import cached_property
 from musrec_desktop.arrays import Flags
 from musrec_desktop.jobs.refit import caught_up, stored_model
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
 from musrec_desktop.library.playlists import Playlist, all_playlists
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.walk import Root
@@ -17,21 +18,31 @@ from musrec_desktop.recommend.model import Model
 from musrec_desktop.service import groups
 from musrec_desktop.service.recommender import Recommender
 from musrec_desktop.service.search import searcher
+from musrec_desktop.tags.merging import Tag, TagMerger
+from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.tags.sources import has_tags_from
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Never changes, so a background thread can work on one while the next is made."""
+    """Its fields never change, so one thread can use it while another makes the next.
+
+    Known tags and the history are not copied: they are read from the live `library`.
+    """
 
     library: Library
     revision: int | None = None  # None until the tracks have been read
     catalogue: Catalogue = field(default_factory=Catalogue.of)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
-    model: Model | None = None  # also for a moment while a new one loads
-    vocabulary: dict[str, str] = field(default_factory=dict)  # the fit's, which stays meanwhile
-    has_lastfm_tags: bool = False  # and so must credit it
+    model: Model | None = None  # None too while a new one loads
+    vocabulary: dict[str, str] = field(default_factory=dict)  # kept while `model` is None
+    has_lastfm_tags: bool = False  # if so, pages of tags credit Last.fm
+
+    @classmethod
+    def unread(cls, library: Library) -> "Snapshot":
+        """With the folders alone, which is quick."""
+        return cls(library, roots=all_roots(library))
 
     @property
     def is_open(self) -> bool:
@@ -73,6 +84,14 @@ class Snapshot:
 
     def recommender(self) -> Recommender | None:
         return Recommender(self.library, self.model) if self.model else None
+
+    def tag_key(self, text: str) -> str | None:
+        """The key in `vocabulary` of a tag in any spelling, if a track has that tag."""
+        key = tag_name(text).key
+        return key if key in self.vocabulary else None
+
+    def known_tags(self, track: Track) -> list[Tag]:
+        return TagMerger(self.library).known(track)
 
     def playlist(self, playlist_id: int) -> Playlist | None:
         return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)

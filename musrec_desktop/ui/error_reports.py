@@ -3,7 +3,6 @@
 import logging
 import sqlite3
 import traceback
-from datetime import datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from musrec_desktop.errors import NotSavedError, UserError, describe, is_damage
-from musrec_desktop.library.backups import backups
+from musrec_desktop.service.recovery import newest_backup_time
 from musrec_desktop.ui.dialogs.basic import message_box
 
 _log = logging.getLogger("musrec")
@@ -34,11 +33,10 @@ def start_log() -> None:
 def damage_box(parent: QWidget | None, library_path: Path) -> QMessageBox:
     """It is accepted if the user wants the newest backup."""
     text = f"The library {library_path} is damaged. Your music files are not affected.\n\n"
-    if not (copies := backups(library_path)):
+    if not (when := newest_backup_time(library_path)):
         return message_box(
             parent, text + "There is no backup. Move the library away to start afresh."
         )
-    when = datetime.fromtimestamp(copies[0].stat().st_mtime)
     box = message_box(
         parent,
         text + f"musrec can set it aside and go back to the backup of {when:%Y-%m-%d %H:%M}.",

@@ -2,17 +2,16 @@
 
 import os
 import signal
-import sqlite3
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
-from musrec_desktop.library.backups import back_up_if_due, restore
-from musrec_desktop.library.database import Library, default_path
+from musrec_desktop.service.records import Library
+from musrec_desktop.service.recovery import back_up_on_closing, default_path, restore
+from musrec_desktop.ui.desktop.mpris import WindowControls
 from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
@@ -36,12 +35,12 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
 
     def receive(paths: list[Path]) -> None:
         window.bring_forward()
-        window.files.open_paths(paths)
+        window.all_actions.files.open_paths(paths)
 
     sys.excepthook = lambda _, error, __: window.context.store.failed.emit(error)
     instance.listen(receive)
     window.show()
-    window.files.open_paths(paths)
+    window.all_actions.files.open_paths(paths)
     QTimer.singleShot(_DESKTOP_AFTER_MS, window, lambda: _join_desktop(window))
     application.exec()
     instance.release()
@@ -51,8 +50,7 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
         restore(library_path)
         QProcess.startDetached(sys.executable, sys.orig_argv[1:])
     else:
-        with suppress(UserError, OSError, sqlite3.Error):  # the next start tries again, and tells
-            back_up_if_due(window.context.store.library)
+        back_up_on_closing(window.context.store.library)
     # All that was confirmed is written. Threads that wait on a dead drive must not hold us up.
     os._exit(0)
 
@@ -74,13 +72,15 @@ def _open_library(path: Path) -> Library:
 
 def _join_desktop(window: Window) -> None:
     if sys.platform == "linux":
-        from musrec_desktop.ui.desktop.mpris import Mpris, WindowControls
+        from musrec_desktop.ui.desktop.mpris import (
+            Mpris,  # D-Bus would add 6% to the start, WindowControls
+        )
 
         controls = WindowControls(
             window.bring_forward,
             window.close,
-            window.playback.play.trigger,
-            window.files.open_paths,
+            window.all_actions.playback.play.trigger,
+            window.all_actions.files.open_paths,
         )
         window.context.store.changed.connect(Mpris(window.context.player, controls).publish)
 

@@ -1,21 +1,34 @@
 """The main window, which puts the parts together."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QMainWindow,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+)
 
 from musrec_desktop.files import path_of_uri
-from musrec_desktop.library.database import Library
 from musrec_desktop.service.health import Health, health
-from musrec_desktop.ui.actions.discovery import discovery_commands
-from musrec_desktop.ui.actions.files import FileCommands
-from musrec_desktop.ui.actions.playback import PlaybackCommands
-from musrec_desktop.ui.actions.selection import SelectionCommands
-from musrec_desktop.ui.actions.tagging import tagging_commands
+from musrec_desktop.service.records import Library
+from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.error_reports import ErrorReporter
-from musrec_desktop.ui.menus import build_menus
+from musrec_desktop.ui.menus import WindowActions, build_menus
+from musrec_desktop.ui.pages.listing_page import ListingPage
+from musrec_desktop.ui.pages.registry import PAGES, restored_route, saved_route
 from musrec_desktop.ui.panels.browser import Browser
 from musrec_desktop.ui.panels.now_playing import NowPlaying
 from musrec_desktop.ui.panels.player_bar import PlayerBar
@@ -24,6 +37,7 @@ from musrec_desktop.ui.panels.sidebar import Sidebar
 from musrec_desktop.ui.panels.welcome import Welcome
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
+from musrec_desktop.ui.widgets.controls import action
 from musrec_desktop.ui.widgets.layouts import boxed, column, rule
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.toast import Toast
@@ -37,17 +51,14 @@ class Window(QMainWindow):
         )
         self.context = context = Context(library, self)
         self.errors = ErrorReporter(self, library.path)
-        self.files, self.selection = FileCommands(context), SelectionCommands(context)
-        self.selection.groups["discover"] += discovery_commands(context, self.selection)
-        self.selection.groups["tag"] += tagging_commands(context, self.selection)
-        self.sidebar, self.browser = Sidebar(context), Browser(context)
-        self.playback = PlaybackCommands(context, self.browser.page.play_button.click)
-        self.now_playing, self.queue = NowPlaying(context), QueuePanel(context)
-        self.player_bar = PlayerBar(context, self.playback)
-        self.welcome = Welcome(self.files.add_folder)
+        self.all_actions = Actions(context)
+        context.navigator.amend(restored_route(context.store.settings.get("place", [])))
+        self._make_panels(context, self.all_actions)
         self._lay_out()
         self.toast = Toast(self)
-        build_menus(self)
+        build_menus(self.menuBar(), context, self.all_actions, self._own_actions())
+        self.all_actions.playback.nothing_queued.connect(self.browser.page.play_button.click)
+        self.browser.page.table.track_selected.connect(context.indexing.prioritise)
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)
         context.store.failed.connect(self.errors.report)
@@ -81,6 +92,9 @@ class Window(QMainWindow):
             self.context.store.settings.reload()
             self.context.store.refresh()
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.all_actions.selection.pop_up_menu(event.globalPos())
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if not event.source() and any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -90,7 +104,7 @@ class Window(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         urls = [url for url in event.mimeData().urls() if url.isLocalFile()]
-        self.files.open_paths(
+        self.all_actions.files.open_paths(
             [Path(path_of_uri(bytes(url.toEncoded().data()).decode())) for url in urls]
         )
 
@@ -103,7 +117,40 @@ class Window(QMainWindow):
         }
         if self._screens.currentWidget() is not self.welcome:
             self.context.store.settings.remember("window", layout)
+        self.context.store.settings.remember("place", saved_route(self.context.navigator.route))
         self.context.close()
+
+    def _make_panels(self, context: Context, actions: Actions) -> None:
+        store, covers, player = context.store, context.covers, context.player
+        radio, navigator = context.radio, context.navigator
+        listing_page = ListingPage(
+            store, covers, player, radio, navigator, actions.playlists, actions.tags
+        )
+        own_pages = {
+            page: spec.widget(context, actions) for page, spec in PAGES.items() if spec.widget
+        }
+        self.sidebar = Sidebar(navigator, context.indexing, context.online)
+        self.browser = Browser(store, navigator, listing_page, own_pages)
+        self.now_playing = NowPlaying(store, covers, player, radio, navigator, actions.tags)
+        self.queue = QueuePanel(store, covers, player, radio, actions.playlists)
+        self.player_bar = PlayerBar(store, covers, player, actions.playback)
+        self.welcome = Welcome(actions.files.add_folder)
+
+    def _own_actions(self) -> WindowActions:
+        make, browser = partial(action, self), self.browser
+        columns, sorts = QMenu("Columns", self), QMenu("Sort by", self)
+        columns.aboutToShow.connect(partial(browser.page.table.fill_column_menu, columns))
+        browser.page.table.fill_sort_menu(sorts)
+        jump = make("Jump to the playing song", self.jump_to_playing, "", ["Ctrl+J"])
+        find = [QKeySequence.StandardKey.Find]
+        return WindowActions(
+            pause_analysis=self.sidebar.activity.pause,
+            pause_fetching=self.sidebar.fetching.pause,
+            search=make("Search", browser.focus_search, "magnifying-glass", find),
+            navigation=[browser.back, browser.forward, jump],
+            panels=[make("Switch between song and queue", self.toggle_queue, "queue", ["Ctrl+U"])],
+            table=[columns.menuAction(), sorts.menuAction()],
+        )
 
     def _lay_out(self) -> None:
         saved = self.context.store.settings.get("window", {})

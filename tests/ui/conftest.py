@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
-from musrec_desktop.service.places import Route
+from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.window import Window
 
@@ -53,15 +53,15 @@ class User:
         return [track.title for track in self.store.snapshot.catalogue.select(self.page.ids)]
 
     def playing(self):
-        return self.player.audio.media.isPlaying() and self.player.track.title
+        return self.player.audio.is_playing and self.player.track.title
 
-    def go(self, kind, *rest):
-        self.window.context.navigator.go(Route(kind, *rest))
-        self.arrive(kind)
+    def go(self, page, *rest):
+        self.window.context.navigator.go(Route(Page(page), *rest))
+        self.arrive(page)
 
-    def arrive(self, kind):
+    def arrive(self, page):
         route = lambda: self.window.context.navigator.route  # noqa: E731
-        self.wait(lambda: route().kind == kind and self.page.view.route == route())
+        self.wait(lambda: route().page == page and self.page.view.route == route())
 
     def click_row(self, view, row, *, twice=False, modifier=Qt.NoModifier):
         index = view.model().index(row, min(1, view.model().columnCount(view.rootIndex()) - 1))

@@ -1,16 +1,21 @@
 from mediafile import Image
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QHeaderView,
     QLabel,
     QLineEdit,
+    QMenu,
     QSlider,
 )
 
-from musrec_desktop.ui.panels.sidebar import PLACES
+from musrec_desktop.ui.components.track_columns import KEYS
+from musrec_desktop.ui.pages.registry import PAGES, SIDEBAR
+from musrec_desktop.ui.routes import Page
+from musrec_desktop.ui.widgets import icons
 from tests.audio_files import retag, sound, write_audio
 
 
@@ -49,10 +54,12 @@ def test_albums_lead_to_their_tracks_tags_and_neighbours_and_back(user):
     user.arrive("album")
 
 
-def test_every_place_opens_and_every_control_has_a_name(user):
-    for kind, title, _ in PLACES:
+def test_every_page_opens_and_every_control_has_a_name(user):
+    assert set(PAGES) == set(Page)
+    for kind in SIDEBAR:
+        title = PAGES[kind].title
         user.choose(title)
-        if page := user.window.browser.special_pages.get(kind):
+        if page := user.window.browser.own_pages.get(kind):
             assert page.isVisible()
         else:
             user.arrive(kind)
@@ -82,8 +89,8 @@ def test_layout_columns_queue_and_position_come_back(open_window, user, library)
     user.play("beat song 2")
     user.press("Space")
     user.player.seek(1500)
-    user.table.setColumnWidth(8, 90)
-    user.table.cycle_sort(6)
+    user.table.setColumnWidth(KEYS.index("duration"), 90)
+    user.table.cycle_sort(KEYS.index("year"))
     user.window.toggle_queue()
     user.window.close()
     again = open_window(library)
@@ -92,7 +99,10 @@ def test_layout_columns_queue_and_position_come_back(open_window, user, library)
         again.player.audio.milliseconds,
         again.player.wants_to_play,
     ) == ("beat song 2", 1500, False)
-    assert (len(again.player.queue.ids), again.table.columnWidth(8)) == (18, 90)
+    assert (len(again.player.queue.ids), again.table.columnWidth(KEYS.index("duration"))) == (
+        18,
+        90,
+    )
     assert again.window.queue.isVisible()
     assert again.titles()[:3] == ["beat song 0", "calm song 0", "harsh song 0"]
     again.press("Space")
@@ -173,3 +183,39 @@ def test_the_window_opens_where_it_was_left(user, open_window, library):
     titles = user.titles()
     user.window.close()
     assert open_window(library).titles() == titles
+
+
+def test_settings_saved_by_the_first_release_are_restored(open_window, library):
+    order = ["title", "year", "number", "artist", "album", "note", "genre", "plays", "duration"]
+    library.set_setting("place", ["artist", "calm a"])
+    library.set_setting("sorts", {"artist": ["title", True], "teachers": ["year", False]})
+    library.set_setting("columns", {"hidden": ["album"], "widths": {"year": 77}, "order": order})
+    user = open_window(library)
+    assert user.titles() == ["calm song 1", "calm song 0"]
+    header = user.table.horizontalHeader()
+    sections = [header.logicalIndex(position) for position in range(header.count())]
+    shown = [KEYS[section] for section in sections if not header.isSectionHidden(section)]
+    assert shown == [key for key in order if key not in ("album", "note")]
+    assert user.table.columnWidth(KEYS.index("year")) == 77
+
+
+def test_a_right_click_offers_actions_on_the_selection(user):
+    user.select("calm song 0")
+    viewport = user.table.viewport()
+    point = viewport.rect().center()
+    event = QContextMenuEvent(QContextMenuEvent.Mouse, point, viewport.mapToGlobal(point))
+    QApplication.sendEvent(viewport, event)
+    menu = user.dialog(QMenu)
+    user.choose("Go to artist", menu)
+    menu.close()
+    user.arrive("artist")
+    assert user.page.title.text() == "Calm A"
+
+
+def test_the_icon_font_is_where_and_what_we_take_it_for(_themed):
+    import qtawesome
+
+    family, codes = icons.phosphor_font()
+    assert family == qtawesome.font("ph", 16).family()
+    for name in {spec.icon for spec in PAGES.values()} - {""}:
+        assert chr(int(codes[name], 16)) == qtawesome.charmap(f"ph.{name}")

@@ -1,6 +1,8 @@
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.ui.routes import Page
 from tests.factories import by_title
 
 
@@ -77,7 +79,7 @@ def test_a_journey_of_a_chosen_length_becomes_a_playlist(user):
 
 def test_the_map_plays_at_a_click_and_lassoes(user):
     user.choose("Map")
-    canvas = user.window.browser.special_pages["map"].canvas
+    canvas = user.window.browser.own_pages[Page.MAP].canvas
     user.wait(canvas.isVisible)
     user.player.queue.repeat = "one"
     user.qtbot.mouseClick(
@@ -114,7 +116,7 @@ def test_a_blind_test_plays_samples_and_shows_results(user):
     dialog = user.dialog()
     user.wait(lambda: dialog.round)
     dialog.rows[0].play.click()
-    user.wait(dialog.sampler.media.isPlaying)
+    user.wait(lambda: dialog.sampler.is_playing)
     for rating in dialog.rows:
         assert not dialog.accept_button.isEnabled()
         rating.stars.button(4).click()
@@ -131,6 +133,6 @@ def test_a_tag_can_be_chosen_from_the_suggestions(user):
     user.wait(dialog.isActiveWindow)
     user.qtbot.keyClicks(dialog.focusWidget(), "IAN")
     for key in (Qt.Key_Down, Qt.Key_Return):
-        user.qtbot.keyClick(dialog.focusWidget(), key)
+        user.qtbot.keyClick(QApplication.activePopupWidget(), key)
     (tag,) = user.window.context.navigator.route.options.more
     assert "ian" in tag

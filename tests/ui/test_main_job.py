@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.ui.routes import Page
 from tests.audio_files import sound, write_audio
 
 
@@ -42,20 +43,22 @@ def test_a_click_plays_one_of_the_panels_recommendations(user):
     user.wait(lambda: user.playing() == wanted)
 
 
-def test_a_track_is_hurried_when_selected_and_not_by_mere_focus(open_window, empty_library, music):
-    user, hurried = open_window(empty_library), []
-    user.indexing.prioritise = hurried.append
-    user.window.files.open_paths([music])
+def test_a_track_is_prioritised_when_selected_and_not_by_mere_focus(
+    open_window, empty_library, music
+):
+    user, prioritised = open_window(empty_library), []
+    user.table.track_selected.connect(prioritised.append)
+    user.window.all_actions.files.open_paths([music])
     user.wait(lambda: len(user.titles()) == 18)
     user.table.setFocus()
-    assert hurried == []
+    assert prioritised == []
     user.select("calm song 1")
-    assert [track.title for track in hurried] == ["calm song 1"]
+    assert [track.title for track in prioritised] == ["calm song 1"]
 
 
 def test_while_paused_only_the_selected_track_is_analysed(open_window, empty_library, music):
     user = open_window(empty_library)
-    user.window.files.open_paths([music])
+    user.window.all_actions.files.open_paths([music])
     user.indexing.progressed.connect(
         lambda: (
             user.indexing.progress
@@ -90,7 +93,7 @@ def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(
     user = open_window(empty_library)
     user.wait(lambda: "Most files could not be read: 2 of 3" in user.window.browser.warning.text())
     user.choose("Problems")
-    page = user.window.browser.special_pages["problems"]
+    page = user.window.browser.own_pages[Page.PROBLEMS]
     user.wait(lambda: len(page.lines.stringList()) == 2)
     assert page.lines.stringList()[0] == f"{folder}/empty.mp3\nThe file is empty"
 

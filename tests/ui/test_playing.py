@@ -31,7 +31,7 @@ def test_plays_skips_loves_and_bans_are_kept(user, library):
     user.wait(lambda: by_title(library)["beat song 2"].opinion == Opinion.LOVED)
     user.go("loved")
     user.wait(lambda: user.titles() == ["beat song 2"])
-    assert user.window.player_bar.no_output.isVisible() != user.player.audio.has_output
+    assert user.window.player_bar.no_output.isVisible() != user.player.audio.has_device
 
 
 def test_space_presses_a_focused_button_and_otherwise_pauses(user):
@@ -77,8 +77,8 @@ def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan
 
 def test_playlists_are_made_changed_deleted_and_brought_back(user, tmp_path):
     user.select("calm song 0", "calm song 1", "harsh song 0")
-    user.window.selection.playlists.aboutToShow.emit()
-    user.choose("New playlist…", user.window.selection.playlists)
+    user.window.all_actions.selection.playlist_menu.aboutToShow.emit()
+    user.choose("New playlist…", user.window.all_actions.selection.playlist_menu)
     user.answer("Evening")
     user.wait(lambda: user.store.snapshot.playlists)
     user.go("playlist", "", (user.store.snapshot.playlists[0].id,))
@@ -99,7 +99,7 @@ def test_playlists_are_made_changed_deleted_and_brought_back(user, tmp_path):
     user.wait(lambda: user.titles() == [])
     user.press("Ctrl+Z")
     user.wait(lambda: user.titles() == ["Night"])
-    user.window.files.open_paths([tmp_path / "Exported.m3u8"])
+    user.window.all_actions.files.open_paths([tmp_path / "Exported.m3u8"])
     user.arrive("playlist")
     assert user.titles() == ["harsh song 0", "calm song 1"]
 

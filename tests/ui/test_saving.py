@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.playlists import all_playlists, create_playlist
-from musrec_desktop.ui.actions import playlist_editing
-from musrec_desktop.ui.dialogs.settings import SettingsDialog
+from musrec_desktop.ui.routes import Page
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 from tests.ui.test_browsing import png
@@ -56,7 +55,7 @@ def test_quick_changes_all_count(open_window, library):
     user = open_window(library).settle()
     user.select("calm song 0")
     for track_id in (2, 3, 4):
-        playlist_editing.add_tracks(user.window.context, playlist, [track_id])
+        user.window.all_actions.playlists.add_tracks(playlist, [track_id])
     user.window.context.edits.undo()
     user.choose("Love or unlove")
     user.choose("Love or unlove")
@@ -66,7 +65,7 @@ def test_quick_changes_all_count(open_window, library):
 
 
 def test_a_service_set_by_a_command_is_used_shown_and_can_be_stopped(service, user, library):
-    SettingsDialog(user.window.context).open()
+    user.choose("Settings…")
     library.set_setting("tag service", "listenbrainz")
     user.wait(lambda: service.connections and user.dialog().fetch.text() == "Stop")
     user.dialog().fetch.click()
@@ -83,9 +82,9 @@ def test_backups_are_considered_again_while_the_window_stays_open(
 
 
 def test_a_map_that_failed_is_drawn_at_the_next_try(user, monkeypatch):
-    page = user.window.browser.special_pages["map"]
+    page = user.window.browser.own_pages[Page.MAP]
     with monkeypatch.context() as patch:
-        patch.setattr("musrec_desktop.ui.pages.map_page.library_map", divmod)
+        patch.setattr("musrec_desktop.ui.pages.map.page.library_map", divmod)
         user.choose("Map")
         user.wait(lambda: "could not be drawn" in page.notice.heading.text())
     user.choose("Lay the map out again")

@@ -4,7 +4,6 @@ from musrec_desktop.jobs.refit import refit
 from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
-from musrec_desktop.ui.dialogs.settings import SettingsDialog
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title, known_tags
 from tests.stand_in import KEY, SECRET
@@ -18,7 +17,7 @@ def test_an_inferred_tag_is_accepted_rejected_and_hidden_with_undo(user, library
     user.player.enqueue([by_title(library)["calm song 5"].id])
     user.wait(lambda: "ambient" in chips(user))
     user.choose("Show what it was learned from", chips(user)["ambient"].menu())
-    user.arrive("teachers")
+    user.arrive("tag_examples")
     assert sorted(user.titles()) == [f"calm song {number}" for number in range(4)]
 
     def chip_state():
@@ -39,7 +38,7 @@ def test_an_inferred_tag_is_accepted_rejected_and_hidden_with_undo(user, library
     ] * 2
     user.choose("Hide this tag everywhere", chips(user)["ambient"].menu())
     user.wait(lambda: "ambient" not in chips(user) and user.titles() == [])
-    SettingsDialog(user.window.context).open()
+    user.choose("Settings…")
     user.wait(lambda: user.dialog().hidden.widgets)
     user.dialog().hidden.widgets[1].click()
     user.wait(lambda: "ambient" in chips(user))
@@ -82,7 +81,7 @@ def test_tags_are_fetched_only_after_consent_and_a_good_key(service, user, libra
 def test_signing_in_sends_loves(service, user, monkeypatch):
     pages = []
     monkeypatch.setattr("musrec_desktop.ui.dialogs.sign_in.QDesktopServices.openUrl", pages.append)
-    SettingsDialog(user.window.context).open()
+    user.choose("Settings…")
     user.dialog().scrobble.click()
     dialog = user.dialog()
     dialog.key.setText(KEY)

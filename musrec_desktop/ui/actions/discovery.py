@@ -1,22 +1,22 @@
-"""Commands that start from the selected tracks and find others."""
+"""Actions that start from the selected tracks and find others."""
 
-from PySide6.QtGui import QAction
+from functools import partial
 
-from musrec_desktop.service.places import Route
 from musrec_desktop.service.radio import Station
 from musrec_desktop.service.recommender import RecommendOptions
-from musrec_desktop.ui.actions.selection import SelectionCommands
+from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
 _JOURNEY_LENGTH = 12
 
 
-def discovery_commands(context: Context, selection: SelectionCommands) -> list[QAction]:
+def add_discovery_actions(context: Context, selection: SelectionActions) -> None:
     navigator = context.navigator
 
     def more_like(ids: list[int]) -> None:
         context.indexing.prioritise(selection.first(ids))
-        navigator.go(Route("similar", selection.name(ids), tuple(ids)))
+        navigator.go(Route(Page.SIMILAR, selection.name(ids), tuple(ids)))
 
     def radio(ids: list[int]) -> None:
         context.indexing.prioritise(selection.first(ids))
@@ -29,7 +29,7 @@ def discovery_commands(context: Context, selection: SelectionCommands) -> list[Q
             name = f"From {ends[0].title} to {ends[1].title}"
             navigator.go(
                 Route(
-                    "journey",
+                    Page.JOURNEY,
                     name,
                     (ends[0].id, ends[1].id),
                     RecommendOptions(length=_JOURNEY_LENGTH),
@@ -44,12 +44,10 @@ def discovery_commands(context: Context, selection: SelectionCommands) -> list[Q
             navigator.route._replace(options=options._replace(away_from=(*options.away_from, *ids)))
         )
 
-    less = selection.command("Less like this", less_like, "minus-circle")
+    add = partial(selection.add, Group.DISCOVER)
+    add("More like this", more_like, "sparkle", ["Ctrl+M"])
+    less = add("Less like this", less_like, "minus-circle")
+    add("Start radio", radio, "broadcast", ["Ctrl+R"])
+    add("Journey to here", journey, "path")
     less.setVisible(False)
-    navigator.moved.connect(lambda: less.setVisible(navigator.route.kind == "similar"))
-    return [
-        selection.command("More like this", more_like, "sparkle", ["Ctrl+M"]),
-        less,
-        selection.command("Start radio", radio, "broadcast", ["Ctrl+R"]),
-        selection.command("Journey to here", journey, "path"),
-    ]
+    navigator.moved.connect(lambda: less.setVisible(navigator.route.page is Page.SIMILAR))

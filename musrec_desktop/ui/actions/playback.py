@@ -1,11 +1,12 @@
-"""Commands for the player."""
+"""The player's actions."""
 
-from collections.abc import Callable
 from functools import partial
 
-from musrec_desktop.library.fields import Opinion
+from PySide6.QtCore import QObject, Signal
+
 from musrec_desktop.playback.queue import PlayQueue, Repeat
-from musrec_desktop.ui.actions.opinions import toggle_opinion
+from musrec_desktop.service.history import toggle_opinion
+from musrec_desktop.service.records import Opinion
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action
@@ -14,10 +15,12 @@ _NEXT_REPEAT: dict[Repeat, Repeat] = {"off": "all", "all": "one", "one": "off"}
 _SEEK_MS, _VOLUME_STEP = 10_000, 0.05
 
 
-class PlaybackCommands:
-    def __init__(self, context: Context, play_page: Callable[[], object]) -> None:
-        """`play_page` starts something when the queue is empty."""
-        self._context, self._play_page = context, play_page
+class PlaybackActions(QObject):
+    nothing_queued = Signal()  # Play was chosen while the queue is empty
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._edits = context.edits
         self._player = player = context.player
         make = partial(action, context.window)
         self.play = make("Play", self._toggle, "", ["Space"])
@@ -26,7 +29,7 @@ class PlaybackCommands:
         self.rewind = make(
             "Back 10 seconds", partial(player.seek_by, -_SEEK_MS), "", ["Shift+Left"]
         )
-        self.wind = make(
+        self.fast_forward = make(
             "Forward 10 seconds", partial(player.seek_by, _SEEK_MS), "", ["Shift+Right"]
         )
         self.louder = make(
@@ -35,11 +38,7 @@ class PlaybackCommands:
         self.quieter = make(
             "Quieter", lambda: player.set_volume(player.volume - _VOLUME_STEP), "", ["Ctrl+Down"]
         )
-        self.mute = make(
-            "Mute",
-            lambda: player.audio.output.setMuted(not player.audio.output.isMuted()),
-            checkable=True,
-        )
+        self.mute = make("Mute", lambda: player.set_muted(not player.muted), checkable=True)
         self.shuffle = make(
             "Shuffle",
             partial(player.change_queue, _toggle_shuffle),
@@ -51,11 +50,15 @@ class PlaybackCommands:
             "Repeat", partial(player.change_queue, _cycle_repeat), "", ["Ctrl+E"], checkable=True
         )
         self.love = make(
-            "Love this song", partial(self._judge, Opinion.LOVED), "", ["Ctrl+L"], checkable=True
+            "Love this song",
+            partial(self._toggle_opinion, Opinion.LOVED),
+            "",
+            ["Ctrl+L"],
+            checkable=True,
         )
         self.ban = make(
             "Ban this song",
-            partial(self._judge, Opinion.BANNED),
+            partial(self._toggle_opinion, Opinion.BANNED),
             "prohibit",
             ["Ctrl+B"],
             checkable=True,
@@ -63,7 +66,6 @@ class PlaybackCommands:
         for signal in (
             player.state_changed,
             player.track_changed,
-            player.audio.output.mutedChanged,
             context.store.changed,
             context.store.failed,  # a love that was not saved must not look saved
         ):
@@ -74,11 +76,12 @@ class PlaybackCommands:
         if self._player.queue.ids:
             self._player.set_playing(not self._player.wants_to_play)
         else:
-            self._play_page()
+            self.nothing_queued.emit()
 
-    def _judge(self, opinion: Opinion) -> None:
+    def _toggle_opinion(self, opinion: Opinion) -> None:
         if track := self._player.track:
-            toggle_opinion(self._context, [track.id], opinion)
+            name = "love" if opinion == Opinion.LOVED else "ban"
+            self._edits.make(name, toggle_opinion([track.id], opinion))
             if opinion == Opinion.BANNED and track.opinion != opinion:
                 self._player.next()
 
@@ -91,9 +94,7 @@ class PlaybackCommands:
             icons.icon("pause-fill" if player.wants_to_play else "play-fill", "on_accent")
         )
         self.play.setIconVisibleInMenu(False)
-        self.mute.setIcon(
-            icons.icon("speaker-x" if player.audio.output.isMuted() else "speaker-high")
-        )
+        self.mute.setIcon(icons.icon("speaker-x" if player.muted else "speaker-high"))
         self.shuffle.setChecked(player.queue.shuffled)
         self.repeat.setChecked(player.queue.repeat != "off")
         self.repeat.setText(f"Repeat: {player.queue.repeat}")
@@ -101,8 +102,15 @@ class PlaybackCommands:
         self.love.setChecked(loved)
         self.love.setIcon(icons.icon("heart-fill" if loved else "heart"))
         self.ban.setChecked(bool(track and track.opinion == Opinion.BANNED))
-        for command in (self.previous, self.next, self.rewind, self.wind, self.love, self.ban):
-            command.setEnabled(track is not None)
+        for choice in (
+            self.previous,
+            self.next,
+            self.rewind,
+            self.fast_forward,
+            self.love,
+            self.ban,
+        ):
+            choice.setEnabled(track is not None)
 
 
 def _toggle_shuffle(queue: PlayQueue) -> None:

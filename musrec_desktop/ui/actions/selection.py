@@ -1,134 +1,143 @@
-"""Commands for the selected tracks or, without a selection, the playing one."""
+"""Actions on the selected tracks or, without a selection, the playing one."""
 
 import os
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.library.tracks import main_artist
-from musrec_desktop.service.places import Route
+from musrec_desktop.service.history import toggle_opinion
+from musrec_desktop.service.records import Opinion, Track, main_artist
 from musrec_desktop.text import counted
-from musrec_desktop.ui.actions import playlist_editing
-from musrec_desktop.ui.actions.opinions import toggle_opinion
-from musrec_desktop.ui.pages.card_grid import CardGrid
-from musrec_desktop.ui.parts.track_list import TrackList
+from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets.controls import Keys, action, popup_menu
 from musrec_desktop.ui.widgets.labels import menu_text
 
 
-class SelectionCommands:
-    def __init__(self, context: Context) -> None:
-        self._context, player = context, context.player
-        self.playlists = QMenu("Add to playlist", context.window)
-        self.playlists.aboutToShow.connect(self._list_playlists)
-        self.groups: dict[str, list[QAction]] = {
-            "play": [
-                self.command("Play now", player.play_now, "play"),
-                self.command(
-                    "Play next", partial(self._queue, player.play_next), "", ["Ctrl+Shift+Return"]
-                ),
-                self.command(
-                    "Add to queue", partial(self._queue, player.enqueue), "queue", ["Ctrl+Return"]
-                ),
-                self.playlists.menuAction(),
-            ],
-            "discover": [],
-            "judge": [
-                self.command(
-                    "Love or unlove",
-                    lambda ids: toggle_opinion(context, ids, Opinion.LOVED),
-                    "heart",
-                ),
-                self.command(
-                    "Ban or unban",
-                    lambda ids: toggle_opinion(context, ids, Opinion.BANNED),
-                    "prohibit",
-                ),
-            ],
-            "tag": [],
-            "find": [
-                self.command(
-                    "Go to album", lambda ids: context.navigator.go(Route("album", ids=(ids[0],)))
-                ),
-                self.command("Go to artist", self._go_to_artist),
-                self.command("Show in file manager", self._show_folder, "folder-open"),
-            ],
-        }
-        context.track_menu_wanted.connect(self._pop_up)
+@runtime_checkable
+class HasSelection(Protocol):
+    """A widget in which tracks can be selected. The actions apply to the one with the focus."""
 
-    def command(
-        self, text: str, act: Callable[[list[int]], object], icon: str = "", keys: Keys = ()
+    def selected_ids(self) -> list[int]: ...
+
+    def selection_name(self) -> str:
+        """Such as an album's; empty if the selected tracks have none."""
+
+    def extend_menu(self, menu: QMenu) -> None:
+        """Add the widget's own entries to the context menu."""
+
+
+class Group(Enum):
+    """The sections of the Track menu and of the context menu, in order."""
+
+    PLAY = auto()
+    DISCOVER = auto()
+    OPINION = auto()
+    TAGS = auto()
+    LOCATE = auto()
+
+
+class SelectionActions:
+    def __init__(self, context: Context, playlists: PlaylistActions) -> None:
+        self._window, self._store, self._edits = context.window, context.store, context.edits
+        self._player, self._navigator = context.player, context.navigator
+        self._playlists = playlists
+        self.groups: dict[Group, list[QAction]] = {group: [] for group in Group}
+        self.playlist_menu = QMenu("Add to playlist", context.window)
+        self.playlist_menu.aboutToShow.connect(self._fill_playlist_menu)
+        play_next = partial(self._queue, self._player.play_next)
+        enqueue = partial(self._queue, self._player.enqueue)
+        self.add(Group.PLAY, "Play now", self._player.play_now, "play")
+        self.add(Group.PLAY, "Play next", play_next, "", ["Ctrl+Shift+Return"])
+        self.add(Group.PLAY, "Add to queue", enqueue, "queue", ["Ctrl+Return"])
+        self.groups[Group.PLAY].append(self.playlist_menu.menuAction())
+        self.add(Group.OPINION, "Love or unlove", self._love, "heart")
+        self.add(Group.OPINION, "Ban or unban", self._ban, "prohibit")
+        self.add(Group.LOCATE, "Go to album", self._go_to_album)
+        self.add(Group.LOCATE, "Go to artist", self._go_to_artist)
+        self.add(Group.LOCATE, "Show in file manager", self._show_folder, "folder-open")
+
+    def add(
+        self,
+        group: Group,
+        text: str,
+        act: Callable[[list[int]], object],
+        icon: str = "",
+        keys: Keys = (),
     ) -> QAction:
+        """Add an entry to both menus. `act` gets the track ids."""
+
         def run() -> None:
             if ids := self.ids():
                 act(ids)
             else:
-                self._context.store.message.emit("Select a track first")
+                self._store.message.emit("Select a track first")
 
-        return action(self._context.window, text, run, icon, keys)
+        self.groups[group].append(made := action(self._window, text, run, icon, keys))
+        return made
 
     def ids(self) -> list[int]:
-        focused, playing = self._context.window.focusWidget(), self._context.player.track
-        if (
-            isinstance(focused, TrackList | CardGrid)
-            and focused.isVisible()
-            and (ids := focused.selected_ids())
-        ):
+        if (view := self._focused_view()) and (ids := view.selected_ids()):
             return ids
-        return [playing.id] if playing else []
+        return [self._player.track.id] if self._player.track else []
 
     def name(self, ids: list[int]) -> str:
-        focused = self._context.window.focusWidget()
-        if isinstance(focused, CardGrid) and focused.selected_ids() == ids:
-            return focused.cards[focused.currentIndex().row()].title
+        view = self._focused_view()
+        if view and (name := view.selection_name()):
+            return name
         return self.first(ids).title if len(ids) == 1 else f"these {counted(len(ids), 'track')}"
 
-    def fill(self, menu: QMenu) -> None:
-        for group in self.groups.values():
-            menu.addActions(group)
-            menu.addSeparator()
-
-    def _pop_up(self, view: TrackList | CardGrid, point: QPoint) -> None:
-        view.setFocus()
-        menu = popup_menu(self._context.window)
-        self.fill(menu)
-        if isinstance(view, TrackList) and view.can_remove:
-            menu.addAction(
-                "Remove from this list\tDel",
-                lambda: view.removed.emit(view.selected_rows().tolist()),
-            )
-        menu.popup(point)
-
     def first(self, ids: list[int]) -> Track:
-        return self._context.store.snapshot.catalogue.select(ids[:1])[0]
+        return self._store.snapshot.catalogue.select(ids[:1])[0]
+
+    def pop_up_menu(self, point: QPoint) -> None:
+        """If this point of the screen is in the focused list, and that has a selection."""
+        view, widget = self._focused_view(), self._window.focusWidget()
+        if view and view.selected_ids() and widget.rect().contains(widget.mapFromGlobal(point)):
+            menu = popup_menu(self._window)
+            for group in self.groups.values():
+                menu.addActions(group)
+                menu.addSeparator()
+            view.extend_menu(menu)
+            menu.popup(point)
+
+    def _focused_view(self) -> HasSelection | None:
+        widget = self._window.focusWidget()
+        return widget if isinstance(widget, HasSelection) and widget.isVisible() else None
 
     def _queue(self, add: Callable[[list[int]], None], ids: list[int]) -> None:
         add(ids)
-        self._context.store.message.emit(f"Queued {counted(len(ids), 'track')}")
+        self._store.message.emit(f"Queued {counted(len(ids), 'track')}")
+
+    def _love(self, ids: list[int]) -> None:
+        self._edits.make("love", toggle_opinion(ids, Opinion.LOVED))
+
+    def _ban(self, ids: list[int]) -> None:
+        self._edits.make("ban", toggle_opinion(ids, Opinion.BANNED))
+
+    def _go_to_album(self, ids: list[int]) -> None:
+        self._navigator.go(Route(Page.ALBUM, ids=(ids[0],)))
 
     def _go_to_artist(self, ids: list[int]) -> None:
-        self._context.navigator.go(Route("artist", main_artist(self.first(ids))))
+        self._navigator.go(Route(Page.ARTIST, main_artist(self.first(ids))))
 
     def _show_folder(self, ids: list[int]) -> None:
         folder = Path(os.fsdecode(self.first(ids).path)).parent
         if not QDesktopServices.openUrl(QUrl.fromEncoded(folder.as_uri().encode())):
-            self._context.store.message.emit("No file manager could be opened")
+            self._store.message.emit("No file manager could be opened")
 
-    def _list_playlists(self) -> None:
-        context, ids = self._context, self.ids()
-        self.playlists.clear()
-        self.playlists.addAction(
-            "New playlist…", partial(playlist_editing.ask_to_create, context, ids)
-        )
-        self.playlists.addSeparator()
-        for playlist in context.store.snapshot.playlists:
-            self.playlists.addAction(
-                menu_text(playlist.name),
-                partial(playlist_editing.add_tracks, context, playlist, ids),
-            )
+    def _fill_playlist_menu(self) -> None:
+        menu, ids = self.playlist_menu, self.ids()
+        menu.clear()
+        menu.addAction("New playlist…", partial(self._playlists.ask_to_create, ids))
+        menu.addSeparator()
+        for playlist in self._store.snapshot.playlists:
+            add = partial(self._playlists.add_tracks, playlist, ids)
+            menu.addAction(menu_text(playlist.name), add)

@@ -9,8 +9,8 @@ from dbus_fast import Variant
 from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.files import path_of_uri
-from musrec_desktop.library.fields import Track
 from musrec_desktop.playback.queue import Repeat
+from musrec_desktop.service.records import Track
 from musrec_desktop.ui.desktop.mpris_bus import TRACK_ABILITIES, MprisBus
 from musrec_desktop.ui.state.player import Player
 
@@ -62,7 +62,7 @@ class Mpris(QObject):
         self._bus = MprisBus(_ROOT_PROPERTIES, self._properties(), self._requested.emit)
         player.state_changed.connect(self.publish)
         player.track_changed.connect(self.publish)
-        player.audio.media.positionChanged.connect(
+        player.audio.position_changed.connect(
             lambda: self._bus.update({"Position": self._microseconds})
         )
         player.sought.connect(lambda: self._bus.announce_seek(self._microseconds))

@@ -28,7 +28,7 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def while_open(self, then: Callable[[Result], object]) -> Callable[[Result], object]:
-        """For an answer that may come after the dialog has gone."""
+        """Wrap a callback so that it does nothing once the dialog has closed."""
         return lambda result: then(result) if isValid(self) else None
 
     def ask(
@@ -37,7 +37,7 @@ class Dialog(QDialog):
         store.ask(question, self.while_open(then))
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Qt leaves wrapped text the room that it would need in a narrower dialog."""
+        """Shrink to fit, since Qt sizes wrapped text for a narrower dialog."""
         if self.hasHeightForWidth() and not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
             self.resize(self.width(), self.heightForWidth(self.width()))
         super().showEvent(event)

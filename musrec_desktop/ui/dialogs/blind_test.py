@@ -5,18 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
-from musrec_desktop.library.history import Rating, add_ratings
 from musrec_desktop.playback.gain import replay_gain
 from musrec_desktop.service import blind_test
 from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
+from musrec_desktop.service.history import save_blind_ratings
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.media_player_output import MediaPlayerOutput
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Text
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
+from musrec_desktop.ui.widgets.text_table import TextTable
 
 
 class RatingRow(QWidget):
@@ -42,14 +43,14 @@ class RatingRow(QWidget):
 
 
 class BlindTestDialog(Dialog):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Blind test")
-        self._store, self._player = context.store, context.player
+    def __init__(self, parent: QWidget, store: Store, player: Player) -> None:
+        super().__init__(parent, "Blind test")
+        self._store, self._player = store, player
         self.round: Round | None = None
-        self.sampler, self._seed_name = AudioOutput(self), Line(bold=True)
+        self.sampler, self._seed_name = MediaPlayerOutput(self), Line(bold=True)
         self._sample_end_ms = 0
-        self.sampler.media.positionChanged.connect(self._end_sample)
-        self.sampler.broke.connect(
+        self.sampler.position_changed.connect(self._end_sample)
+        self.sampler.failed.connect(
             lambda why: self._seed_name.setText(f"That sample is lost: {why}")
         )
         self.rows = [RatingRow(at + 1, partial(self._play, at + 1)) for at in range(TRACKS_RATED)]
@@ -75,13 +76,9 @@ class BlindTestDialog(Dialog):
 
     def accept(self) -> None:
         if self.round:
-            ratings = [
-                Rating(self.round.method, one.stars.checkedId(), one.knew.isChecked())
-                for one in self.rows
-            ]
-            self._store.write(
-                partial(add_ratings, ratings=ratings), self.while_open(lambda _: self._next_round())
-            )
+            answers = [(one.stars.checkedId(), one.knew.isChecked()) for one in self.rows]
+            save = partial(save_blind_ratings, method=self.round.method, answers=answers)
+            self._store.write(save, self.while_open(lambda _: self._next_round()))
             self.accept_button.setEnabled(False)
 
     def _next_round(self) -> None:
@@ -113,7 +110,7 @@ class BlindTestDialog(Dialog):
             start_ms = round(1000 * blind_test.sample_start(track))
             self._sample_end_ms = start_ms + 1000 * blind_test.SAMPLE_SECONDS
             self.sampler.set_volume(self._player.volume, replay_gain(track, []))
-            self.sampler.load(track.path, start_ms)
+            self.sampler.load(track, start_ms)
 
     def _end_sample(self, milliseconds: int) -> None:
         if milliseconds >= self._sample_end_ms:

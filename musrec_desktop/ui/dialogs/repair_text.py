@@ -1,25 +1,29 @@
-"""Choosing the encoding that garbled tags really have."""
+"""Choosing the encoding that garbled metadata really has."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
-from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.service import text_repair
+from musrec_desktop.service.records import Metadata
 from musrec_desktop.service.undo import reversible
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.edits import Edits
+from musrec_desktop.ui.state.indexing import Indexing
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.properties import set_properties
+from musrec_desktop.ui.widgets.text_table import TextTable
 
 _PREVIEWED = 30
 
 
 class RepairTextDialog(Dialog):
-    def __init__(self, context: Context, ids: Sequence[int]) -> None:
-        super().__init__(context.window, "Repair garbled text")
-        self._context, self._store, self._ids = context, context.store, ids
+    def __init__(
+        self, parent: QWidget, store: Store, edits: Edits, indexing: Indexing, ids: Sequence[int]
+    ) -> None:
+        super().__init__(parent, "Repair garbled text")
+        self._store, self._edits, self._indexing, self._ids = store, edits, indexing, ids
         self.encodings = set_properties(QComboBox(), accessibleName="Encoding")
         for encoding, title in text_repair.ENCODINGS.items():
             self.encodings.addItem(title, encoding)
@@ -45,8 +49,8 @@ class RepairTextDialog(Dialog):
 
     def _repair(self) -> None:
         encodings = dict.fromkeys(self._ids, self.encodings.currentData())
-        self._context.edits.make(
+        self._edits.make(
             "repair text",
             reversible(text_repair.repair, encodings),
-            after=self._context.indexing.rescan,
+            after=self._indexing.rescan,
         )

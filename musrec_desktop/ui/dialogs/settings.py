@@ -8,19 +8,18 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
 
-from musrec_desktop.jobs.indexer import default_cores
-from musrec_desktop.jobs.missing_tracks import forget_root
 from musrec_desktop.jobs.workers import core_count
-from musrec_desktop.library.outbox import SIGNED_IN
-from musrec_desktop.online.services import TAG_SERVICE, TITLES
-from musrec_desktop.tags.user_labels import hidden_names
+from musrec_desktop.service import accounts, folders, tag_edits
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui.actions import tag_editing
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.edits import Edits
+from musrec_desktop.ui.state.indexing import Indexing
+from musrec_desktop.ui.state.online import Online
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, button, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
@@ -63,38 +62,42 @@ class FolderList(QWidget):
 
 
 class SettingsDialog(basic.Dialog):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Settings")
-        self._context, self._store = context, context.store
+    def __init__(
+        self, parent: QWidget, store: Store, edits: Edits, indexing: Indexing, online: Online
+    ) -> None:
+        super().__init__(parent, "Settings")
+        self._store, self._edits, self._indexing, self._online = store, edits, indexing, online
         self.roots = FolderList(
             "Music folders",
-            lambda path: self._context.indexing.add_paths([path]),
+            lambda path: self._indexing.add_paths([path]),
             self._ask_to_remove,
         )
-        self.excluded = FolderList("Excluded folders", self._exclude, self._include)
+        self.excluded = FolderList(
+            "Excluded folders", partial(self._set_excluded, excluded=True), self._include
+        )
         self.cores = set_properties(
             QSpinBox(minimum=1, maximum=core_count()), accessibleName="Processor cores"
         )
         self.cores.setFixedWidth(72)
-        self.cores.setValue(self._store.settings.get("cores", default_cores()))
-        self.cores.valueChanged.connect(partial(self._set_and_rescan, "cores"))
+        self.cores.setValue(self._store.settings.get(Setting.CORES))
+        self.cores.valueChanged.connect(self._set_cores)
         self.replaygain = set_properties(
             QCheckBox("Even out loudness with ReplayGain"),
-            checked=self._store.settings.get("replaygain", True),
+            checked=self._store.settings.get(Setting.REPLAYGAIN),
         )
-        self.replaygain.toggled.connect(self._set_replaygain)
-        cores = row(Line("Processor cores for listening"), self.cores)
+        self.replaygain.toggled.connect(partial(store.settings.set, Setting.REPLAYGAIN))
+        cores = row(Line("Processor cores for analysis"), self.cores)
         self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
         self.fetch = button("", self._toggle_fetching)
         self.scrobble = button("", self._toggle_scrobbling)
-        online = column(
+        services = column(
             Line("Online", bold=True),
             row(self._fetching, self.fetch),
             row(self._scrobbling, self.scrobble),
             spacing=4,
         )
         self.lay_out(
-            self.roots, self.excluded, cores, self.replaygain, online, self.hidden, reject="Close"
+            self.roots, self.excluded, cores, self.replaygain, services, self.hidden, reject="Close"
         )
         self.setMinimumWidth(520)
         self._store.changed.connect(self._show)
@@ -102,21 +105,28 @@ class SettingsDialog(basic.Dialog):
         self._show()
 
     def _show(self) -> None:
-        service, user = self._store.settings.get(TAG_SERVICE), self._store.settings.get(SIGNED_IN)
+        service, user = (
+            self._store.settings.get(Setting.TAG_SERVICE),
+            self._store.settings.get(Setting.LASTFM_USER),
+        )
         self._fetching.setText(
-            f"Tags are fetched from {TITLES[service]}" if service else "No tags are fetched"
+            f"Tags are fetched from {accounts.service_title(service)}"
+            if service
+            else "No tags are fetched"
         )
         self.fetch.setText("Stop" if service else "Fetch tags…")
         self._scrobbling.setText(
             f"Scrobbling to Last.fm as {user}" if user else "Nothing is scrobbled"
         )
         self.scrobble.setText("Sign out" if user else "Sign in…")
-        self.ask(self._store, lambda snapshot: hidden_names(snapshot.library), self._show_hidden)
+        self.ask(self._store, tag_edits.hidden_tags, self._show_hidden)
         self.roots.show_paths([root.path for root in self._store.snapshot.roots])
-        self.excluded.show_paths(list(map(os.fsencode, self._store.settings.get("excluded", []))))
+        self.excluded.show_paths(list(map(os.fsencode, self._store.settings.get(Setting.EXCLUDED))))
 
     def _show_hidden(self, names: list[str]) -> None:
-        show_again = partial(tag_editing.set_hidden, self._context, hidden=False)
+        def show_again(name: str) -> None:
+            self._edits.make("show tag", tag_edits.set_hidden(name, False))
+
         links: list[QWidget] = [
             Link(f"\u00d7  {name}", partial(show_again, name), hint="Show it again")
             for name in names
@@ -124,18 +134,16 @@ class SettingsDialog(basic.Dialog):
         self.hidden.show_widgets(links and [caption("Hidden tags"), *links])
 
     def _toggle_fetching(self) -> None:
-        if self._store.settings.get(TAG_SERVICE):
-            self._store.settings.set(TAG_SERVICE, None)
+        if self._store.settings.get(Setting.TAG_SERVICE):
+            self._store.settings.set(Setting.TAG_SERVICE, None)
         else:
-            TagServiceDialog(self._context).open()
+            TagServiceDialog(self, self._store, self._online).open()
 
     def _toggle_scrobbling(self) -> None:
-        from musrec_desktop.jobs.scrobbling import sign_out
-
-        if self._store.settings.get(SIGNED_IN):
-            self._store.write(sign_out, lambda _: self._store.settings.reload())
+        if self._store.settings.get(Setting.LASTFM_USER):
+            self._store.write(accounts.sign_out, lambda _: self._store.settings.reload())
         else:
-            SignInDialog(self._context).open()
+            SignInDialog(self, self._store, self._online).open()
 
     def _ask_to_remove(self, at: int) -> None:
         root = self._store.snapshot.roots[at]
@@ -146,25 +154,20 @@ class SettingsDialog(basic.Dialog):
             "tags and places in playlists are forgotten, except where another folder holds "
             "the same music. If it has moved, add its new folder first.",
             "Forget",
-            lambda: self._store.compute(forget_root, root, then=lambda _: self._store.refresh()),
+            lambda: self._store.compute(
+                folders.forget_folder, root, then=lambda _: self._store.refresh()
+            ),
         )
 
-    def _exclude(self, path: Path) -> None:
-        def add(resolved: str) -> None:
-            self._set_and_rescan(
-                "excluded", sorted({*self._store.settings.get("excluded", []), resolved})
-            )
-
-        self._store.ask(lambda _: os.path.realpath(path), add)
-
     def _include(self, at: int) -> None:
-        folders = self._store.settings.get("excluded")
-        self._set_and_rescan("excluded", folders[:at] + folders[at + 1 :])
+        self._set_excluded(Path(self._store.settings.get(Setting.EXCLUDED)[at]), excluded=False)
 
-    def _set_and_rescan(self, name: str, value: object) -> None:
-        self._store.settings.set(name, value)
-        self._store.after_writes(self._context.indexing.rescan)
+    def _set_excluded(self, folder: Path, *, excluded: bool) -> None:
+        store, indexing = self._store, self._indexing
+        change = partial(folders.set_excluded, folder=folder, excluded=excluded)
+        store.write(change, lambda _: indexing.rescan())
+        store.settings.reload()
 
-    def _set_replaygain(self, on: bool) -> None:
-        self._store.settings.set("replaygain", on)
-        self._context.player.set_volume(self._context.player.volume)
+    def _set_cores(self, cores: int) -> None:
+        self._store.settings.set(Setting.CORES, cores)
+        self._store.after_writes(self._indexing.rescan)

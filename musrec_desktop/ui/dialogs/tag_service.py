@@ -2,29 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QRadioButton
+from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from musrec_desktop.errors import UserError
-from musrec_desktop.online import services
-from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
-from musrec_desktop.ui.dialogs.service import ServiceDialog
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.service import accounts
+from musrec_desktop.service.records import LASTFM, LISTENBRAINZ
+from musrec_desktop.service.settings import Setting
+from musrec_desktop.ui.dialogs.online import ServiceDialog
+from musrec_desktop.ui.state.online import Online
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text, link
 from musrec_desktop.ui.widgets.layouts import boxed, column
 from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class TagServiceDialog(ServiceDialog):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Fetch tags online")
-        self._context = context
+    def __init__(self, parent: QWidget, store: Store, online: Online) -> None:
+        super().__init__(parent, "Fetch tags online")
+        self._store, self._online = store, online
         self.lastfm = QRadioButton("Last.fm: the richest tags, with a free key")
         self.listenbrainz = QRadioButton("ListenBrainz: fewer tags, and no key")
         self.key = set_properties(
             QLineEdit(placeholderText="Paste the API key here"), accessibleName="Last.fm API key"
         )
         self._consent = Text()
-        steps = link("Get a key from Last.fm", services.KEY_PAGE)
+        steps = link("Get a key from Last.fm", accounts.KEY_PAGE)
         self._key_box = boxed(
             column(
                 steps,
@@ -46,39 +47,25 @@ class TagServiceDialog(ServiceDialog):
         )
         for choice in (self.lastfm, self.listenbrainz):
             choice.toggled.connect(self._show_choice)
-        keyless = context.store.settings.get(services.TAG_SERVICE) == services.LISTENBRAINZ
+        keyless = store.settings.get(Setting.TAG_SERVICE) == LISTENBRAINZ
         (self.listenbrainz if keyless else self.lastfm).setChecked(True)
-        self.attempt(
-            load_credentials,
-            lambda stored: self.key.setText(self.key.text() or stored.api_key),
-            quietly=True,
-        )
+        self.offer_stored_key(self.key)
 
     def accept(self) -> None:
         if self.lastfm.isChecked():
             self.attempt(
-                partial(_check_and_save, self.key.text().strip()),
-                lambda _: self._agree(services.LASTFM),
+                partial(accounts.save_api_key, self.key.text().strip()),
+                lambda _: self._agree(LASTFM),
             )
         else:
-            self._agree(services.LISTENBRAINZ)
+            self._agree(LISTENBRAINZ)
 
     def _show_choice(self) -> None:
         self._key_box.setEnabled(self.lastfm.isChecked())
-        service = services.LASTFM if self.lastfm.isChecked() else services.LISTENBRAINZ
-        self._consent.setText(services.CONSENT.format(service=services.TITLES[service]))
+        service = LASTFM if self.lastfm.isChecked() else LISTENBRAINZ
+        self._consent.setText(accounts.tag_consent(service))
 
     def _agree(self, service: str) -> None:
-        self._context.store.settings.set(services.TAG_SERVICE, service)
-        self._context.online.settings_changed()
+        self._store.settings.set(Setting.TAG_SERVICE, service)
+        self._online.settings_changed()
         super().accept()
-
-
-def _check_and_save(key: str) -> None:
-    from musrec_desktop.online.lastfm import LastFm
-
-    if not key:
-        raise UserError("Paste your API key first")
-    LastFm(Credentials(key)).check_key()
-    if key != load_credentials().api_key:
-        save_credentials(Credentials(key))

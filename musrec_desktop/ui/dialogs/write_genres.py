@@ -3,23 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from musrec_desktop.library.database import Library
 from musrec_desktop.service import genre_writing
 from musrec_desktop.service.genre_writing import Change, Outcome
+from musrec_desktop.service.records import Library
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.dialogs.text_table import TextTable
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.indexing import Indexing
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
+from musrec_desktop.ui.widgets.text_table import TextTable
 
 
 class WriteGenresDialog(Dialog):
-    def __init__(self, context: Context, ids: Sequence[int]) -> None:
-        super().__init__(context.window, "Write genres to files")
-        self._context = context
+    def __init__(
+        self, parent: QWidget, store: Store, indexing: Indexing, ids: Sequence[int]
+    ) -> None:
+        super().__init__(parent, "Write genres to files")
+        self._change_files = partial(_change_files, parent, store, indexing)
         self._proposed: list[Change] = []
         self.table = TextTable("Changes", ["Track", "Genre now", "New genre"])
         self.overwrite = QCheckBox("Also replace genres that the files already have")
@@ -32,7 +35,7 @@ class WriteGenresDialog(Dialog):
         self.accept_button.setEnabled(False)
         self.resize(680, 460)
         self.accepted.connect(self._write)
-        self.ask(context.store, partial(_propose, ids=ids), self._set_proposed)
+        self.ask(store, partial(_propose, ids=ids), self._set_proposed)
 
     def _changes(self) -> list[Change]:
         return [
@@ -61,15 +64,14 @@ class WriteGenresDialog(Dialog):
         self.accept_button.setEnabled(bool(changes))
 
     def _write(self) -> None:
-        _change_files(
-            self._context,
+        self._change_files(
             "Wrote the genre of",
             partial(genre_writing.write, changes=self._changes()),
         )
 
 
-def undo_writing(context: Context) -> None:
-    _change_files(context, "Put back the genre of", genre_writing.undo_last)
+def undo_writing(window: QWidget, store: Store, indexing: Indexing) -> None:
+    _change_files(window, store, indexing, "Put back the genre of", genre_writing.undo_last)
 
 
 def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:
@@ -77,9 +79,15 @@ def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:
     return genre_writing.propose(recommender, snapshot.catalogue.select(ids)) if recommender else []
 
 
-def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[Outcome]]) -> None:
+def _change_files(
+    window: QWidget,
+    store: Store,
+    indexing: Indexing,
+    did: str,
+    job: Callable[[Library], Iterator[Outcome]],
+) -> None:
     """A file at a time, so that other writes get their turn and quitting stops between files."""
-    store, outcomes = context.store, job(context.store.library)
+    outcomes = job(store.library)
     done: list[Outcome] = []
 
     def step(outcome: Outcome | None = None) -> None:
@@ -93,9 +101,9 @@ def _change_files(context: Context, did: str, job: Callable[[Library], Iterator[
     def finish() -> None:
         failed = [outcome for outcome in done if outcome.problem]
         store.message.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
-        context.indexing.rescan()
+        indexing.rescan()
         if failed:
-            dialog = Dialog(context.window, "Left unchanged")
+            dialog = Dialog(window, "Left unchanged")
             table = TextTable("Files left unchanged", ["Track", "Why"])
             table.show_rows([[track.headline, problem] for track, problem in failed])
             dialog.lay_out(

@@ -6,11 +6,13 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
-from musrec_desktop.library.missing import MissingTracks, forget_missing, missing_by_root
+from musrec_desktop.service.folders import forget_missing, missing_by_root
 from musrec_desktop.service.problems import Problem, problems, retry_failed
+from musrec_desktop.service.records import MissingTracks
 from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.dialogs import basic
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.indexing import Indexing
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Notice, Text
 from musrec_desktop.ui.widgets.layouts import boxed, column, row
@@ -18,9 +20,9 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class ProblemsPage(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store, indexing: Indexing) -> None:
         super().__init__()
-        self._context, self._store = context, context.store
+        self._store, self._indexing = store, indexing
         self.lines = QStringListModel(self)
         self._list = set_properties(
             QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems"
@@ -55,7 +57,7 @@ class ProblemsPage(QWidget):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
         self.setFocusProxy(self._list)
-        context.store.changed.connect(self._refresh)
+        store.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -81,7 +83,7 @@ class ProblemsPage(QWidget):
         self._missing_box.setVisible(bool(missing))
 
     def _retry(self) -> None:
-        self._store.write(retry_failed, lambda _: self._context.indexing.rescan())
+        self._store.write(retry_failed, lambda _: self._indexing.rescan())
 
     def _ask_to_forget(self) -> None:
         missing = self._missing[self.folders.currentIndex()]

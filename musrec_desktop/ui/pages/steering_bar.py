@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from musrec_desktop.service.recommender import RecommendOptions
-from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.ui.dialogs.ask_text import ask_text
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.routes import Page
+from musrec_desktop.ui.state.navigator import Navigator
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import Slider
 from musrec_desktop.ui.widgets.flow import Flow
@@ -21,9 +22,9 @@ _SLIDER_STEPS = 10
 
 
 class SteeringBar(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store, navigator: Navigator) -> None:
         super().__init__()
-        self._context = context
+        self._store, self._navigator = store, navigator
         self.chips = Flow()
         self.familiarity = set_properties(
             Slider("From forgotten to familiar", self._on_slid), minimum=-_SLIDER_STEPS, pageStep=5
@@ -48,22 +49,22 @@ class SteeringBar(QWidget):
         top.setStretch(0, 1)
         top.setAlignment(self.length, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.setLayout(column(top, self._steering))
-        context.navigator.moved.connect(self._show)
+        navigator.moved.connect(self._show)
         self._show()
 
     @property
     def _options(self) -> RecommendOptions:
-        return self._context.navigator.route.options
+        return self._navigator.route.options
 
     def _set_options(self, **changes: Any) -> None:
-        navigator = self._context.navigator
+        navigator = self._navigator
         navigator.amend(navigator.route._replace(options=self._options._replace(**changes)))
 
     def _show(self) -> None:
-        kind, options = self._context.navigator.route.kind, self._options
-        self.setVisible(kind in ("similar", "journey"))
-        self._steering.setVisible(kind == "similar")
-        self.chips.show_widgets(self._links() if kind == "similar" else [])
+        page, options = self._navigator.route.page, self._options
+        self.setVisible(page in (Page.SIMILAR, Page.JOURNEY))
+        self._steering.setVisible(page is Page.SIMILAR)
+        self.chips.show_widgets(self._links() if page is Page.SIMILAR else [])
         self.familiarity.show_value(round(options.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
         self.other_artists.setChecked(options.other_artists)
         self.length.blockSignals(True)
@@ -71,7 +72,7 @@ class SteeringBar(QWidget):
         self.length.blockSignals(False)
 
     def _links(self) -> list[Link]:
-        options, catalogue = self._options, self._context.store.snapshot.catalogue
+        options, catalogue = self._options, self._store.snapshot.catalogue
         pushes: list[tuple[str, str, object]] = [
             (f"more {name}", "more", name) for name in options.more
         ]
@@ -98,19 +99,20 @@ class SteeringBar(QWidget):
         )
 
     def _ask(self, field: str) -> None:
-        vocabulary = self._context.store.snapshot.vocabulary
+        snapshot = self._store.snapshot
 
         def push(text: str) -> None:
-            if name := vocabulary.get(tag_name(text).key):
+            if key := snapshot.tag_key(text):
+                name = snapshot.vocabulary[key]
                 self._withdraw("less" if field == "more" else "more", name)
                 self._set_options(
                     **{field: tuple(dict.fromkeys([*getattr(self._options, field), name]))}
                 )
             else:
-                self._context.store.message.emit(f"No track has the tag “{text}”")
+                self._store.message.emit(f"No track has the tag “{text}”")
 
         title = f"{field.title()} of which tag?"
-        ask_text(self, title, "Steer", push, choices=list(vocabulary.values()))
+        ask_text(self, title, "Steer", push, choices=list(snapshot.vocabulary.values()))
 
     def _on_slid(self, value: int) -> None:
         self._set_options(familiarity=value / _SLIDER_STEPS)

@@ -12,7 +12,7 @@ from musrec_desktop.ui.widgets.layouts import column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
 
-class Activity(QWidget):
+class JobProgress(QWidget):
     def __init__(self, work: Indexing | Online, name: str) -> None:
         super().__init__()
         self._work, self._name = work, name

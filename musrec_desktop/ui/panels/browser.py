@@ -1,4 +1,4 @@
-"""The middle of the window: a search box above the page for the current place."""
+"""The middle of the window: a search box above the page for the current route."""
 
 from functools import partial
 from weakref import ref
@@ -8,29 +8,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
 
-from musrec_desktop.service.places import Listing, Route
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.service.views import Sort, View, listing_of, view_of
+from musrec_desktop.ui.listings.listing import Listing
+from musrec_desktop.ui.listings.view import Sort, View, view_of
 from musrec_desktop.ui.pages.listing_page import ListingPage
-from musrec_desktop.ui.pages.map_page import MapPage
-from musrec_desktop.ui.pages.problems_page import ProblemsPage
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.pages.registry import PAGES
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.navigator import Navigator
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_SEARCHED_IN_PLACE = {
-    "albums",
-    "artists",
-    "tags",
-    "playlists",
-    "untagged",
-    "loved",
-    "history",
-    "tracks",
-}
 _SEARCH_HELP = (
     "Narrow a word with artist:, album:, tag: or year:1990-1999. Put - before it to exclude."
 )
@@ -40,18 +31,19 @@ _Standard = QKeySequence.StandardKey
 class Browser(QWidget):
     shown = Signal()
 
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self, store: Store, navigator: Navigator, page: ListingPage, own_pages: dict[Page, QWidget]
+    ) -> None:
+        """`page` shows every listing, and `own_pages` are those that have their own widget."""
         super().__init__()
-        self._context, navigator = context, context.navigator
+        self._store, self._navigator = store, navigator
         self._route = navigator.route
-        self._left: dict[Route, tuple[str, int]] = {}  # each place's search and scroll position
+        self._visited: dict[Route, tuple[str, int]] = {}  # each route's search and scroll position
         self._scroll_to: int | None = None
         self._visit = object()
         self._reveal_id: int | None = None
-        self._sorts = {
-            kind: Sort(*sort) for kind, sort in context.store.settings.get("sorts", {}).items()
-        }
-        # The last listing, and what it was made from. It belongs to the asking lane.
+        self._sorts = {name: Sort(*sort) for name, sort in store.settings.get("sorts", {}).items()}
+        # The last listing, and what it was made from. It belongs to the asking thread.
         self._listed: tuple[ref[Snapshot], object, Listing] | None = None
         self.back = action(
             self, "Back", partial(navigator.step, -1), "caret-left", [_Standard.Back]
@@ -70,14 +62,10 @@ class Browser(QWidget):
         self.warning = Text()
         self.warning.setObjectName("warning")
         self.warning.hide()
-        self.page = ListingPage(context)
-        self.special_pages: dict[str, QWidget] = {
-            "problems": ProblemsPage(context),
-            "map": MapPage(context),
-        }
+        self.page, self.own_pages = page, own_pages
         self._pages = QStackedWidget()
-        for page in (self.page, *self.special_pages.values()):
-            self._pages.addWidget(page)
+        for widget in (page, *own_pages.values()):
+            self._pages.addWidget(widget)
         top = row(icon_button(self.back), icon_button(self.forward), 4, self.search, 7, spacing=2)
         self.setLayout(column(top, self.warning, self._pages, margins=(12, 10, 8, 6)))
         self.search.textEdited.connect(self._on_typed)
@@ -89,8 +77,8 @@ class Browser(QWidget):
         self.page.table.sort_wanted.connect(self._set_sort)
         self.page.table.typed.connect(self._type_on)
         navigator.moved.connect(self._on_moved)
-        context.store.changed.connect(self._refresh)
-        context.store.method_changed.connect(self._on_moved)
+        store.changed.connect(self._refresh)
+        store.method_changed.connect(self._on_moved)
         self._on_moved()
 
     def focus_search(self) -> None:
@@ -117,50 +105,52 @@ class Browser(QWidget):
             self.set_query("")
 
     def _on_typed(self, query: str) -> None:
-        if self._route.kind not in _SEARCHED_IN_PLACE:
+        if not PAGES[self._route.page].searchable:
             self._search_all_tracks(query)
         self._scroll_to = 0
         self._refresh()
 
     def _search_all_tracks(self, query: str) -> None:
         self.search.clear()
-        self._left[Route("tracks")] = query, 0
-        self._context.navigator.go(Route("tracks"))
+        self._visited[Route(Page.TRACKS)] = query, 0
+        self._navigator.go(Route(Page.TRACKS))
 
     def _on_moved(self) -> None:
-        navigator, results = self._context.navigator, self._results()
-        self._left[self._route] = (
+        navigator, results = self._navigator, self._results()
+        self._visited[self._route] = (
             self.search.text(),
             results.verticalScrollBar().value() if results else 0,
         )
         self._route, self._visit = navigator.route, object()
-        query, self._scroll_to = self._left.get(self._route, ("", 0))
+        query, self._scroll_to = self._visited.get(self._route, ("", 0))
         self.search.setText(query)
-        kind = self._route.kind if self._route.kind in _SEARCHED_IN_PLACE else "tracks"
+        searched = self._route.page if PAGES[self._route.page].searchable else Page.TRACKS
         self.search.setPlaceholderText(
-            "Search titles, artists, albums and tags" if kind == "tracks" else f"Search {kind}"
+            "Search titles, artists, albums and tags"
+            if searched is Page.TRACKS
+            else f"Search {PAGES[searched].title.lower()}"
         )
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
         had_focus = self._pages.isAncestorOf(self.window().focusWidget())
-        self._pages.setCurrentWidget(self.special_pages.get(self._route.kind, self.page))
-        if had_focus and self._route.kind in self.special_pages:
-            self.special_pages[self._route.kind].setFocus()
+        self._pages.setCurrentWidget(self.own_pages.get(self._route.page, self.page))
+        if had_focus and self._route.page in self.own_pages:
+            self.own_pages[self._route.page].setFocus()
         self._refresh()
 
     def _set_sort(self, sort: Sort | None) -> None:
-        self._sorts.pop(self._route.kind, None)
+        self._sorts.pop(self._route.page, None)
         if sort:
-            self._sorts[self._route.kind] = sort
-        self._context.store.settings.remember(
-            "sorts", {kind: list(sort) for kind, sort in self._sorts.items()}
+            self._sorts[self._route.page] = sort
+        self._store.settings.remember(
+            "sorts", {page: list(sort) for page, sort in self._sorts.items()}
         )
         self._scroll_to = 0
         self._refresh()
 
     def _refresh(self) -> None:
-        store, sort = self._context.store, self._sorts.get(self._route.kind)
-        if self._route.kind not in self.special_pages and store.snapshot.is_open:
+        store, sort = self._store, self._sorts.get(self._route.page)
+        if self._route.page not in self.own_pages and store.snapshot.is_open:
             self.page.table.show_sort(sort)
             question = partial(
                 self._view,
@@ -182,7 +172,9 @@ class Browser(QWidget):
             or visit is not earlier_visit
             or not ((earlier and earlier() is snapshot) or settled)
         ):
-            listing = listing_of(snapshot, route)
+            make_listing = PAGES[route.page].listing
+            assert make_listing
+            listing = make_listing(snapshot, route)
             self._listed = ref(snapshot), visit, listing
         return view_of(snapshot, route, listing, query, sort)
 
@@ -191,7 +183,7 @@ class Browser(QWidget):
             return
         is_first = self.page.view is None
         self.page.show_view(
-            view, in_own_order=not self.search.text() and view.route.kind not in self._sorts
+            view, in_own_order=not self.search.text() and view.route.page not in self._sorts
         )
         if is_first and not self.search.hasFocus() and (results := self._results()):
             results.setFocus()

@@ -1,21 +1,25 @@
 """The panel that follows the playing song: its cover, its tags and more like it."""
 
 from functools import partial
+from urllib.parse import quote
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.online.services import LASTFM
-from musrec_desktop.service.discovery import About, about
-from musrec_desktop.service.places import Route
 from musrec_desktop.service.radio import Station
-from musrec_desktop.service.tag_origins import lastfm_page
-from musrec_desktop.ui.actions import tag_editing
-from musrec_desktop.ui.parts.covers import Cover
-from musrec_desktop.ui.parts.tag_chips import TagChip
-from musrec_desktop.ui.parts.tile_list import TileList
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.service.records import LASTFM, Track
+from musrec_desktop.ui.actions.tags import TagActions
+from musrec_desktop.ui.components.cover import Cover
+from musrec_desktop.ui.components.tag_chip import TagChip
+from musrec_desktop.ui.components.tile_list import TileList
+from musrec_desktop.ui.listings.recommendations import TrackDetails, track_details
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.navigator import Navigator
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.radio import Radio
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
@@ -25,18 +29,29 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class NowPlaying(QScrollArea):
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self,
+        store: Store,
+        covers: Covers,
+        player: Player,
+        radio: Radio,
+        navigator: Navigator,
+        tags: TagActions,
+    ) -> None:
         super().__init__(widgetResizable=True)
         set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._context = context
-        self._about = About()
-        self.cover = Cover(context.covers, 92)
+        self._store, self._player, self._radio = store, player, radio
+        self._navigator, self._tags = navigator, tags
+        self._details = TrackDetails()
+        self.cover = Cover(covers, 92)
         self.title = Line(scale=1.15, bold=True)
         self._artist = Line()
         self._album = Line(muted=True)
         self.chips, self._no_tags, self._no_tracks = Flow(), Text(muted=True), Text(muted=True)
-        self.similar = TileList(context, "More like this", lambda at: self._about.similar[at].why)
+        self.similar = TileList(
+            store, covers, "More like this", lambda at: self._details.similar[at].why
+        )
         self.similar.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.similar.setCursor(Qt.CursorShape.PointingHandCursor)
         self.similar.clicked.connect(self._on_click)
@@ -46,10 +61,10 @@ class NowPlaying(QScrollArea):
         add_tag = action(
             self,
             "Tag this song",
-            lambda: tag_editing.ask_to_add(context, [self._about.track_id]),
+            lambda: tags.ask_to_add([self._details.track_id]),
             "plus",
         )
-        radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
+        start_radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
         self.credit = link("", "")
         self.credit.setFont(theme.font(0.85))
         self.credit.hide()
@@ -59,7 +74,7 @@ class NowPlaying(QScrollArea):
             row(self.cover, names, spacing=12), 6,
             row(Line("Tags", bold=True), icon_button(add_tag)),
             self.chips, self.credit, self._no_tags, 4,
-            row(heading, icon_button(radio), icon_button(see_all), spacing=0), self._no_tracks,
+            row(heading, icon_button(start_radio), icon_button(see_all), spacing=0), self._no_tracks,
             spacing=6, margins=(6, 0, 6, 0),
         )  # fmt: skip
         self._song = boxed(column(described, self.similar, STRETCH, spacing=2))
@@ -69,12 +84,12 @@ class NowPlaying(QScrollArea):
             "like it."
         )
         self.setWidget(boxed(column(self._song, self._idle, margins=(10, 14, 10, 8)), "inside"))
-        context.player.track_changed.connect(self._refresh)
-        context.store.changed.connect(self._refresh)
+        player.track_changed.connect(self._refresh)
+        store.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        track = self._context.player.track
+        track = self._player.track
         self._song.setVisible(track is not None)
         self._idle.setVisible(track is None)
         if track:
@@ -82,18 +97,18 @@ class NowPlaying(QScrollArea):
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
             self._album.show_text(" · ".join(filter(None, [track.album, str(track.year or "")])))
-            self._context.store.ask(partial(about, track=track), self._show, purpose=self)
+            self._store.ask(partial(track_details, track=track), self._show, purpose=self)
 
-    def _show(self, found: About) -> None:
-        old, same_song = self._about, found.track_id == self._about.track_id
+    def _show(self, found: TrackDetails) -> None:
+        old, same_song = self._details, found.track_id == self._details.track_id
         if same_song and old.similar and self.similar.underMouse():
             found = found._replace(similar=old.similar)  # never swap what is about to be clicked
-        self._about = found
+        self._details = found
         if not same_song or found.tags != old.tags:
             self.chips.show_widgets(
-                [TagChip(self._context, tag, found.track_id) for tag in found.tags]
+                [TagChip(self._tags, tag, found.track_id) for tag in found.tags]
             )
-        set_link(self.credit, "Tags from Last.fm", lastfm_page(self._context.player.track))
+        set_link(self.credit, "Tags from Last.fm", _lastfm_page(self._player.track))
         self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
         if not same_song:
             self.similar.clearSelection()
@@ -111,14 +126,19 @@ class NowPlaying(QScrollArea):
             self._play(index.row())
 
     def _play(self, at: int) -> None:
-        track_id = self._about.similar[at].track.id
-        self._context.player.recommended.add(track_id)
-        self._context.player.play_now([track_id])
+        track_id = self._details.similar[at].track.id
+        self._player.recommended.add(track_id)
+        self._player.play_now([track_id])
 
     def _start_radio(self) -> None:
-        if track := self._context.player.track:
-            self._context.radio.start(Station(track.title, (track.id,)))
+        if track := self._player.track:
+            self._radio.start(Station(track.title, (track.id,)))
 
     def _see_all(self) -> None:
-        if track := self._context.player.track:
-            self._context.navigator.go(Route("similar", track.title, (track.id,)))
+        if track := self._player.track:
+            self._navigator.go(Route(Page.SIMILAR, track.title, (track.id,)))
+
+
+def _lastfm_page(track: Track | None) -> str:
+    artist = track.first_artist if track else ""
+    return f"https://www.last.fm/music/{quote(artist, safe='')}"

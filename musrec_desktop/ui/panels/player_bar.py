@@ -4,9 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from musrec_desktop.text import clock
-from musrec_desktop.ui.actions.playback import PlaybackCommands
-from musrec_desktop.ui.parts.covers import Cover
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.actions.playback import PlaybackActions
+from musrec_desktop.ui.components.cover import Cover
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import Slider, icon_button
 from musrec_desktop.ui.widgets.labels import Line, caption
 from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
@@ -14,11 +16,13 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class PlayerBar(QFrame):
-    def __init__(self, context: Context, commands: PlaybackCommands) -> None:
+    def __init__(
+        self, store: Store, covers: Covers, player: Player, actions: PlaybackActions
+    ) -> None:
         super().__init__()
         set_properties(self, objectName="panel")
-        self._player = player = context.player
-        self._cover = Cover(context.covers, 48)
+        self._player = player
+        self._cover = Cover(covers, 48)
         self.title = Line(bold=True)
         self._artist = Line(muted=True)
         self._elapsed, self._length = caption(), caption()
@@ -30,7 +34,7 @@ class PlayerBar(QFrame):
         self.volume = Slider("Volume", lambda value: player.set_volume(value / 100))
         self.volume.setFixedWidth(96)
         self.volume.setSingleStep(5)
-        self.play = icon_button(commands.play, 18)
+        self.play = icon_button(actions.play, 18)
         self.play.setObjectName("play")
         self.play.setFixedSize(40, 40)
         for label in (self._elapsed, self._length):
@@ -39,25 +43,25 @@ class PlayerBar(QFrame):
         song = row(
             self._cover,
             column(STRETCH, self.title, self._artist, STRETCH, spacing=0),
-            icon_button(commands.love),
+            icon_button(actions.love),
             spacing=10,
         )
         transport = row(
-            icon_button(commands.shuffle), icon_button(commands.previous), self.play,
-            icon_button(commands.next), icon_button(commands.repeat), spacing=4,
+            icon_button(actions.shuffle), icon_button(actions.previous), self.play,
+            icon_button(actions.next), icon_button(actions.repeat), spacing=4,
         )  # fmt: skip
         layout = row(
             song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
-            self.no_output, icon_button(commands.mute), self.volume, margins=(14, 10, 18, 10),
+            self.no_output, icon_button(actions.mute), self.volume, margins=(14, 10, 18, 10),
         )  # fmt: skip
         layout.setStretchFactor(song, 3)
         layout.setStretchFactor(self.position, 3)
         self.setLayout(layout)
-        for signal in (player.track_changed, player.state_changed, context.store.changed):
+        for signal in (player.track_changed, player.state_changed, store.changed):
             signal.connect(self._show_state)
         for signal in (
-            player.audio.media.positionChanged,
-            player.audio.media.durationChanged,
+            player.audio.position_changed,
+            player.audio.opened,
             player.sought,
         ):
             signal.connect(self._show_position)
@@ -70,12 +74,12 @@ class PlayerBar(QFrame):
         self._artist.show_text(track.artist if track else "")
         self.position.setEnabled(track is not None)
         self.volume.show_value(round(100 * self._player.volume), 100)
-        self.no_output.setVisible(not self._player.audio.has_output)
+        self.no_output.setVisible(not self._player.audio.has_device)
         self._show_position()
 
     def _show_position(self) -> None:
         track, now = self._player.track, self._player.audio.milliseconds
-        length = self._player.audio.media.duration() or round(1000 * track.duration if track else 0)
+        length = self._player.audio.duration_ms or round(1000 * track.duration if track else 0)
         self.position.show_value(now, length)
         self._elapsed.setText(clock(now // 1000))
         self._length.setText(clock(length / 1000))

@@ -5,19 +5,24 @@ from PySide6.QtWidgets import QWidget
 from musrec_desktop.arrays import id_array
 from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.text import counted
-from musrec_desktop.ui.actions.playlist_editing import ask_to_create
-from musrec_desktop.ui.parts.tile_list import TileList
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.components.tile_list import TileList
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.radio import Radio
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line, Notice
 from musrec_desktop.ui.widgets.layouts import column, row
 
 
 class QueuePanel(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self, store: Store, covers: Covers, player: Player, radio: Radio, playlists: PlaylistActions
+    ) -> None:
         super().__init__()
-        self._player = player = context.player
-        self.tiles = TileList(context, "Queue")
+        self._player = player
+        self.tiles = TileList(store, covers, "Queue")
         self._empty = Notice()
         self._summary = Line(muted=True)
         self._empty.say("The queue is empty\nPlay a track, or choose “Add to queue” from its menu.")
@@ -32,15 +37,13 @@ class QueuePanel(QWidget):
         self._save = action(
             self,
             "Save the queue as a playlist",
-            lambda: ask_to_create(context, player.queue.ids),
+            lambda: playlists.ask_to_create(player.queue.ids),
             "list-plus",
         )
         self._clear = action(self, "Clear the queue", self._clear_queue, "trash")
-        self._radio = context.radio
-        self._stop_radio = icon_button(
-            action(self, "Stop the radio", context.radio.stop, "stop-circle")
-        )
-        context.radio.changed.connect(self._show_position)
+        self._radio = radio
+        self._stop_radio = icon_button(action(self, "Stop the radio", radio.stop, "stop-circle"))
+        radio.changed.connect(self._show_position)
         tools = row(
             6,
             self._summary,

@@ -22,7 +22,7 @@ class Welcome(QWidget):
         self.choose.setAutoDefault(True)
         heading = Text("Rediscover your own music", scale=2, bold=True)
         pitch = Text(
-            "musrec listens to your collection, tags it, and finds more like any song.", scale=1.1
+            "musrec analyses your collection, tags it, and finds more like any song.", scale=1.1
         )
         promise = Text(
             "Your files are not changed, and nothing goes online unless you ask.", muted=True

@@ -1,12 +1,11 @@
-"""What every view shares."""
+"""All of the window's shared state. Widgets are given the parts that they need."""
 
-from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.library.database import Library
-from musrec_desktop.service.places import Route
-from musrec_desktop.ui.parts.covers import Covers
+from musrec_desktop.service.records import Library
 from musrec_desktop.ui.state.backups import Backups
+from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.garbage import Collector
 from musrec_desktop.ui.state.indexing import Indexing
@@ -18,8 +17,6 @@ from musrec_desktop.ui.state.store import Store
 
 
 class Context(QObject):
-    track_menu_wanted = Signal(QWidget, QPoint)  # a list of tracks, and where on the screen
-
     def __init__(self, library: Library, window: QWidget) -> None:
         super().__init__(window)
         self.window = window
@@ -32,13 +29,12 @@ class Context(QObject):
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)
-        self.navigator = Navigator(self, Route.restored(self.store.settings.get("place", [])))
+        self.navigator = Navigator(self)
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.indexing.scanned.connect(self.covers.retry)
         self.player.loading.connect(self.indexing.prioritise)
 
     def close(self) -> None:
-        self.store.settings.remember("place", self.navigator.route.saved())
         self.player.close()
         self.online.close()
         self.covers.close()

@@ -6,8 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.jobs.online_sync import OnlineSync
 from musrec_desktop.jobs.progress import Progress
-from musrec_desktop.library.outbox import SIGNED_IN
-from musrec_desktop.online.services import TAG_SERVICE
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
@@ -49,7 +48,7 @@ class Online(QObject):
         self._sync.close()
 
     def _on_setting_changed(self, name: str) -> None:
-        if name in (TAG_SERVICE, SIGNED_IN):
+        if name in (Setting.TAG_SERVICE, Setting.LASTFM_USER):
             self.settings_changed()
 
     def _on_playing(self) -> None:

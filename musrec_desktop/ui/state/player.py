@@ -5,12 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.playback.gain import replay_gain
 from musrec_desktop.playback.play_tracker import PlayTracker
 from musrec_desktop.playback.queue import PlayQueue
+from musrec_desktop.service.history import record_listen
+from musrec_desktop.service.records import Listen, Opinion, Track
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.audio_output import AudioOutput
+from musrec_desktop.ui.state.media_player_output import MediaPlayerOutput
 from musrec_desktop.ui.state.store import Store
 
 _RESTART_AFTER_MS = 3000
@@ -34,16 +36,18 @@ class Player(QObject):
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
         self.wants_to_play = False
-        self.audio = AudioOutput(self)
+        self.muted = False
+        self.audio: AudioOutput = MediaPlayerOutput(self)
         self.audio.seek(saved.get("milliseconds", 0))
         self._tracker: PlayTracker | None = None
         self._failures = 0
         self._direction = 1
+        store.settings.changed.connect(self._on_setting_changed)
         self.audio.opened.connect(self._on_opened)
         self.audio.ended.connect(self._on_ended)
-        self.audio.broke.connect(self._skip_broken)
-        self.audio.output_changed.connect(self.state_changed)
-        self.audio.media.positionChanged.connect(self._on_position)
+        self.audio.failed.connect(self._skip_broken)
+        self.audio.device_changed.connect(self.state_changed)
+        self.audio.position_changed.connect(self._on_position)
 
     @property
     def track(self) -> Track | None:
@@ -57,7 +61,7 @@ class Player(QObject):
             self._begin()
 
     def play_now(self, ids: Sequence[int]) -> None:
-        """Ahead of the rest of the queue, which stays."""
+        """Play these at once, and keep the rest of the queue after them."""
         if self.queue.current is None:
             self.play_tracks(ids)
         elif ids:
@@ -125,10 +129,14 @@ class Player(QObject):
         around = self._store.snapshot.catalogue.select(
             self.queue.ids[max(0, position - 1) : position + 2]
         )
-        evens_out = self._store.settings.get("replaygain", True)
+        evens_out = self._store.settings.get(Setting.REPLAYGAIN)
         gain = replay_gain(self.track, around) if self.track and evens_out else 1
-        self.audio.set_volume(self.volume, gain)
+        self.audio.set_volume(0 if self.muted else self.volume, gain)
         self.state_changed.emit()
+
+    def set_muted(self, muted: bool) -> None:
+        self.muted = muted
+        self.set_volume(self.volume)
 
     def close(self) -> None:
         self._save()
@@ -138,7 +146,7 @@ class Player(QObject):
         self._tracker, self.wants_to_play = None, True
         if track := self.track:
             self.loading.emit(track)
-            self.audio.load(track.path, start_ms)
+            self.audio.load(track, start_ms)
         else:
             self.audio.unload()
             QTimer.singleShot(0, self, partial(self._skip_broken, "it is no longer in the library"))
@@ -169,6 +177,10 @@ class Player(QObject):
         else:
             self.stop()
 
+    def _on_setting_changed(self, name: str) -> None:
+        if name == Setting.REPLAYGAIN:
+            self.set_volume(self.volume)
+
     def _on_opened(self) -> None:
         self._direction = 1
         if track_id := self.queue.current:
@@ -184,12 +196,12 @@ class Player(QObject):
 
     def _on_position(self, milliseconds: int) -> None:
         if tracker := self._tracker:
-            self._record(tracker.advance(milliseconds, self.audio.media.duration()))
+            self._record(tracker.advance(milliseconds, self.audio.duration_ms))
             if tracker.heard_ms:
                 self._failures = 0
 
     def _leave(self) -> None:
-        """Moving on from a paused track is no skip."""
+        """Count a skip, unless the track was paused."""
         if self._tracker and self.wants_to_play:
             self._record(self._tracker.leave())
 

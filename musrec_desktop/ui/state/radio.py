@@ -5,15 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import Listen
 from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.service.radio import Station, next_radio_tracks
+from musrec_desktop.service.records import Listen, Opinion
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
-TAKES_OVER = "radio takes over"  # a setting
 _AHEAD, _TAKEOVER_SEEDS = 5, 5
 
 
@@ -24,7 +23,7 @@ class Radio(QObject):
         super().__init__(store)
         self._store, self._player = store, player
         self.station: Station | None = None
-        self._picked: set[int] = set()  # which it may take back, unlike what the user queued
+        self._picked: set[int] = set()  # the radio may replace these, unlike the user's
         self._start_wanted = False
         player.replaced.connect(self.stop)
         player.track_changed.connect(self._top_up)
@@ -32,7 +31,7 @@ class Radio(QObject):
         store.changed.connect(self._on_library_changed)
 
     def start(self, station: Station) -> None:
-        """Behind the playing song, if that is a seed; otherwise at once."""
+        """It starts after the playing song if that is a seed, and otherwise at once."""
         self.station, self._picked = station, set()
         self._start_wanted = not (
             self._player.wants_to_play and self._player.queue.current in station.seed_ids
@@ -45,15 +44,15 @@ class Radio(QObject):
         self.station, self._picked, self._start_wanted = None, set(), False
         self.changed.emit()
 
-    def _top_up(self, *, rethink: bool = False) -> None:
+    def _top_up(self, *, replan: bool = False) -> None:
         queue = self._player.queue
         upcoming = len(queue.ids) - queue.position - 1
         runs_out = not upcoming and self._player.wants_to_play and queue.repeat == "off"
-        if not self.station and runs_out and self._store.settings.get(TAKES_OVER):
+        if not self.station and runs_out and self._store.settings.get(Setting.RADIO_TAKES_OVER):
             self.station = Station("what you played", tuple(queue.ids[-_TAKEOVER_SEEDS:]))
             self.changed.emit()
-        if self.station and (rethink or upcoming < _AHEAD):
-            dropped = self._own_rows(queue) if rethink else []
+        if self.station and (replan or upcoming < _AHEAD):
+            dropped = self._own_rows(queue) if replan else []
             played = [track_id for row, track_id in enumerate(queue.ids) if row not in dropped]
             question = partial(
                 _next_ids,
@@ -81,7 +80,7 @@ class Radio(QObject):
         if station != self.station or not ids:
             return
         if player.queue.ids != asked_with:
-            self._top_up(rethink=bool(dropped))
+            self._top_up(replan=bool(dropped))
             return
         self._picked.update(ids)
         player.recommended.update(ids)
@@ -97,13 +96,13 @@ class Radio(QObject):
     def _on_listen(self, listen: Listen) -> None:
         if self.station and not listen.played:
             self.station = replace(self.station, skipped=(*self.station.skipped, listen.track_id))
-            self._store.after_writes(partial(self._top_up, rethink=True))
+            self._store.after_writes(partial(self._top_up, replan=True))
 
     def _on_library_changed(self) -> None:
         track, station = self._player.track, self.station
         if station and track and track.opinion == Opinion.LOVED and track.id not in station.loved:
             self.station = replace(station, loved=(*station.loved, track.id))
-        self._top_up(rethink=self.station != station)
+        self._top_up(replan=self.station != station)
 
 
 def _next_ids(snapshot: Snapshot, station: Station, played: list[int], count: int) -> list[int]:

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from musrec_desktop.errors import NotSavedError
-from musrec_desktop.library.database import Library
+from musrec_desktop.service.records import Library
+from musrec_desktop.service.settings import Setting, read_settings, save_setting
 from musrec_desktop.ui.state.executor import SerialExecutor
 
 _RELOAD_MS = 3000
@@ -21,7 +22,7 @@ class Settings(QObject):
     def __init__(self, library: Library, writer: SerialExecutor) -> None:
         super().__init__(writer)
         self._library, self._writer = library, writer
-        self._values = library.settings()
+        self._values = read_settings(library)
         self._unsaved: dict[str, object] = {}  # a token for each name's latest write
         timer = QTimer(self, interval=_RELOAD_MS)
         timer.timeout.connect(self.reload)
@@ -30,7 +31,7 @@ class Settings(QObject):
     def get(self, name: str, default: Any = None) -> Any:
         return self._values.get(name, default)
 
-    def set(self, name: str, value: Any) -> None:
+    def set(self, name: Setting, value: Any) -> None:
         """Store a choice of the owner's. If that fails, they are told and the old value returns."""
 
         def saved(_: None = None) -> None:
@@ -43,7 +44,7 @@ class Settings(QObject):
             self.failed.emit(NotSavedError(error))
 
         self._unsaved[name] = token = object()
-        write = partial(self._library.set_setting, name, value)
+        write = partial(save_setting, self._library, name, value)
         self._writer.run(write, saved, purpose=name, on_error=failed)
         self._update(name, value)
 
@@ -52,20 +53,16 @@ class Settings(QObject):
         self._unsaved[name] = object()  # for good, so that a reload leaves it alone
         if self._values.get(name) != value:
             self._values[name] = value
-            self._writer.run(partial(self._library.set_setting, name, value), purpose=name)
+            self._writer.run(partial(save_setting, self._library, name, value), purpose=name)
 
     def reload(self) -> None:
-        self._writer.run(self._library.settings, self._take, purpose=self)
+        self._writer.run(partial(read_settings, self._library), self._take, purpose=self)
 
     def _take(self, stored: dict[str, Any]) -> None:
-        for name in (stored.keys() | self._values.keys()) - self._unsaved.keys():
-            if name in stored:
-                self._update(name, stored[name])
-            else:
-                del self._values[name]
-                self.changed.emit(name)
+        for name in stored.keys() - self._unsaved.keys():
+            self._update(name, stored[name])
 
     def _update(self, name: str, value: Any) -> None:
-        if name not in self._values or self._values[name] != value:
+        if self._values.get(name) != value:
             self._values[name] = value
             self.changed.emit(name)

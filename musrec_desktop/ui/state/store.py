@@ -14,9 +14,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from musrec_desktop.errors import NotSavedError, UserError
 from musrec_desktop.jobs.refitter import Refitter
 from musrec_desktop.jobs.workers import WorkerPool
-from musrec_desktop.library.database import Library
-from musrec_desktop.library.roots import all_roots
-from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+from musrec_desktop.service.records import Library
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.settings import Settings
@@ -36,10 +35,10 @@ class Store(QObject):
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
         self.library = library
-        # The reading lane makes _newest, and the UI thread takes it up between its events.
-        self.snapshot = self._newest = Snapshot(library, roots=all_roots(library))
+        # The reading thread makes _newest, and the UI thread takes it up between its events.
+        self.snapshot = self._newest = Snapshot.unread(library)
         self._announced = ref(self.snapshot)
-        self.puts_off_refits = False  # while tracks pour in, a fit would be out of date at once
+        self.puts_off_refits = False  # while tracks pour in, a model would be out of date at once
         self.unsaved: list[Exception] = []  # failed writes that the owner has not been told of yet
         self._preparations: Iterator[object] = iter(())
         self._swapping_models = threading.Lock()
@@ -60,7 +59,7 @@ class Store(QObject):
 
     @property
     def method(self) -> str:
-        return str(self.settings.get("method", DEFAULT_METHOD))
+        return str(self.settings.get(Setting.METHOD))
 
     def ask(
         self,
@@ -133,7 +132,7 @@ class Store(QObject):
         self.writer.close(finish=True)
 
     def _on_setting_changed(self, name: str) -> None:
-        if name == "method":
+        if name == Setting.METHOD:
             self._load_model()
             self.refresh(self.method_changed.emit)
 
@@ -164,7 +163,7 @@ class Store(QObject):
             self._prepare()
 
     def _prepare(self) -> None:
-        """Each step waits for the window's turn to end, since a busy thread slows painting."""
+        """One short step between events, since a busy thread slows painting."""
         self._reading.run(
             lambda: next(self._preparations, None) is not None,
             lambda has_more: self._prepare() if has_more else None,
@@ -175,7 +174,7 @@ class Store(QObject):
         self._reading.run(self._swap_models, lambda _: self._publish(), purpose="fit")
 
     def _swap_models(self) -> None:
-        """A fit is a third of the memory in use, so the old one goes first, and questions wait."""
+        """A model is a third of all memory, so the old one goes first; questions wait."""
         with self._swapping_models if self._newest.model else nullcontext():
             self.snapshot = self._newest = replace(self._newest, model=None)
             self._preparations = iter(())

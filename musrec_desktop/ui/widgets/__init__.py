@@ -1,1 +1,1 @@
-"""Colours, icons and small widgets that know nothing of music."""
+"""Colours, icons and small widgets that know nothing of the library."""

@@ -1,4 +1,8 @@
-"""Phosphor icons, drawn from QtAwesome's font. Importing that would slow the start by 0.4 s."""
+"""Phosphor icons, drawn from QtAwesome's font file.
+
+Importing QtAwesome would slow the start by 0.4 s. Its layout is not public, so its version is
+bounded and a test compares this module with its public interface.
+"""
 
 import json
 from functools import cache
@@ -30,7 +34,7 @@ class _Glyph(QIconEngine):
         self._name, self._colour, self._opacity = name, colour, opacity
 
     def paint(self, painter: QPainter, area: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        family, codes = _phosphor()
+        family, codes = phosphor_font()
         font = QFont(family)
         font.setPixelSize(max(1, round(_GLYPH_SHARE * area.height())))
         colour = "accent" if state == QIcon.State.On else self._colour
@@ -53,7 +57,7 @@ class _Glyph(QIconEngine):
 
 
 @cache
-def _phosphor() -> tuple[str, dict[str, str]]:
+def phosphor_font() -> tuple[str, dict[str, str]]:
     """The font's family, and each icon's code point in hexadecimal."""
     package = find_spec("qtawesome")
     assert package and package.submodule_search_locations

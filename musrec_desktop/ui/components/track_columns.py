@@ -1,13 +1,14 @@
-"""The columns of the table of tracks, and what each shows."""
+"""The columns of the table of tracks, made from the table of track fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 
-from musrec_desktop.library.fields import Track
-from musrec_desktop.text import clock, shown_path
-from musrec_desktop.ui.parts.track_list import TrackModel
+from musrec_desktop.service.records import FIELDS, Track
+from musrec_desktop.text import shown_path
+from musrec_desktop.ui.components.track_list import TrackModel
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.painting import LEFT, Index
 
@@ -16,39 +17,42 @@ _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipR
 _STATES = {"failed": "Unreadable", "offline": "Offline", "pending": "Not analysed yet"}
 
 
-class Column(NamedTuple):
-    key: str  # the catalogue's
+class TableColumn(NamedTuple):
+    key: str  # the field's key, which settings and sorting use
     title: str
+    menu_title: str
     width: int
-    text: Callable[[Track], object]
+    text: Callable[[Track], str]
     is_number: bool = False  # these keep their width; the others share what is left
+    hidden: bool = False  # until the user asks for it
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
         return _RIGHT if self.is_number else LEFT
 
-    @property
-    def long_title(self) -> str:
-        return "Track number" if self.key == "number" else self.title
+
+def _columns() -> Iterator[TableColumn]:
+    """One for each field that has a column, and after the album one for a page's own notes."""
+    for name, field in FIELDS.items():
+        if column := field.column:
+            yield TableColumn(
+                field.key,
+                column.title,
+                column.menu_title or column.title,
+                column.width,
+                partial(_text, name, column.show),
+                is_number=bool(field.dtype),
+                hidden=column.hidden,
+            )
+        if name == "album":
+            yield TableColumn("note", "", "", 400, lambda _: "")
 
 
-COLUMNS = [
-    Column("number", "#", 40, lambda track: track.number, is_number=True),
-    Column("title", "Title", 300, lambda track: track.title),
-    Column("artist", "Artist", 200, lambda track: track.artist),
-    Column("album", "Album", 200, lambda track: track.album),
-    Column("note", "", 400, lambda _: ""),
-    Column("genre", "Genre", 130, lambda track: track.genre),
-    Column("year", "Year", 58, lambda track: track.year, is_number=True),
-    Column("plays", "Plays", 58, lambda track: track.plays, is_number=True),
-    Column(
-        "duration",
-        "Time",
-        66,
-        lambda track: track.duration and clock(track.duration),
-        is_number=True,
-    ),
-]
+def _text(name: str, show: Callable[[Any], str], track: Track) -> str:
+    return show(value) if (value := getattr(track, name)) else ""
+
+
+COLUMNS = list(_columns())
 KEYS = [column.key for column in COLUMNS]
 TITLE, NOTE = KEYS.index("title"), KEYS.index("note")
 
@@ -58,11 +62,7 @@ class TableModel(TrackModel):
     note: Callable[[int], str] | None = None
 
     def cell(self, track: Track, row: int, column: int) -> str:
-        return (
-            self.note(row)
-            if column == NOTE and self.note
-            else str(COLUMNS[column].text(track) or "")
-        )
+        return self.note(row) if column == NOTE and self.note else COLUMNS[column].text(track)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _TOOLTIP) or not (track := self.track(index.row())):

@@ -1,12 +1,20 @@
-"""Loving and banning tracks."""
+"""What the owner plays, skips, loves, bans and rates."""
 
 from collections.abc import Sequence
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import set_opinions
+from musrec_desktop.library.history import (
+    Rating,
+    add_ratings,
+    recent_listens,
+    record_listen,
+    set_opinions,
+)
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.service.undo import Done, Edit, reversible
+
+__all__ = ["recent_listens", "record_listen", "save_blind_ratings", "toggle_opinion"]
 
 
 def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
@@ -21,3 +29,8 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
             return Done(None, reversible(set_opinions, set_opinions(library, wanted)))
 
     return edit
+
+
+def save_blind_ratings(library: Library, method: str, answers: Sequence[tuple[int, bool]]) -> None:
+    """An answer is a track's rating, and whether the listener knew the track."""
+    add_ratings(library, [Rating(method, *answer) for answer in answers])

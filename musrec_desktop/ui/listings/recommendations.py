@@ -1,25 +1,26 @@
-"""The places that hold recommendations."""
+"""The pages that list recommendations, and what the panel shows of one track."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.library.fields import Track
 from musrec_desktop.service.for_you import for_you
-from musrec_desktop.service.places import Card, Listing, Route
-from musrec_desktop.service.radio import plan_journey
+from musrec_desktop.service.radio import Station, plan_journey
 from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
+from musrec_desktop.service.records import Tag, Track
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.tags.merging import Tag, TagMerger
 from musrec_desktop.text import counted
+from musrec_desktop.ui.listings.listing import Card, Listing
+from musrec_desktop.ui.routes import Page, Route
 
-WAITING = "Still listening\nRecommendations appear in a moment."
+WAITING = "Still analysing\nRecommendations appear in a moment."
 _KNOWN_SHOWN, _INFERRED_SHOWN, _SIMILAR_SHOWN = 12, 6, 10
 _WEAKEST_SHOWN = 18
 _MIX_LENGTH = 30
 
 
-class About(NamedTuple):
+class TrackDetails(NamedTuple):
     """What the panel shows of one track."""
 
     track_id: int = 0
@@ -29,13 +30,13 @@ class About(NamedTuple):
     no_similar: str = ""
 
 
-def about(snapshot: Snapshot, track: Track) -> About:
+def track_details(snapshot: Snapshot, track: Track) -> TrackDetails:
     no_similar = why_none(snapshot, (track.id,))
-    no_tags = "Still listening." if no_similar == WAITING else "None yet."
+    no_tags = "Still analysing." if no_similar == WAITING else "None yet."
     if not (recommender := snapshot.recommender()):
-        return About(
+        return TrackDetails(
             track.id,
-            TagMerger(snapshot.library).known(track)[:_KNOWN_SHOWN],
+            snapshot.known_tags(track)[:_KNOWN_SHOWN],
             (),
             no_tags,
             no_similar,
@@ -44,13 +45,14 @@ def about(snapshot: Snapshot, track: Track) -> About:
     known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_SHOWN]
     inferred = [tag for tag in tags if tag.source == INFERRED and tag.weight >= _WEAKEST_SHOWN]
     similar = recommender.similar([track.id], RecommendOptions(length=_SIMILAR_SHOWN))
-    return About(track.id, known + inferred, similar, no_tags, no_similar)
+    return TrackDetails(track.id, known + inferred, similar, no_tags, no_similar)
 
 
 def similar(snapshot: Snapshot, route: Route) -> Listing:
     recommender = snapshot.recommender()
     found = recommender.similar(route.ids, route.options) if recommender else []
-    return _listing(f"More like {route.name}", found, why_none(snapshot, route.ids))
+    listing = _listing(f"More like {route.name}", found, why_none(snapshot, route.ids))
+    return replace(listing, station=Station(route.name, route.ids, options=route.options))
 
 
 def journey(snapshot: Snapshot, route: Route) -> Listing:
@@ -68,7 +70,9 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
     if recommender := snapshot.recommender():
         for name, picks in for_you(recommender, _MIX_LENGTH):
             ids = recommender.model.ids[[pick.row for pick in picks]].tolist()
-            cards.append(Card(Route("mix", name), name, counted(len(ids), "track"), ids))
+            cards.append(
+                Card(Route(Page.MIX, name), name, counted(len(ids), "track"), ids, "sparkle")
+            )
     empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
     return Listing(
         "For you",

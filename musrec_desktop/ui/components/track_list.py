@@ -1,4 +1,4 @@
-"""What every list of tracks can do: select, drag, drop, play and open a menu."""
+"""What every list of tracks can do: select, drag, drop and play."""
 
 from typing import Any
 
@@ -14,7 +14,6 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import (
-    QContextMenuEvent,
     QDrag,
     QDragEnterEvent,
     QDragMoveEvent,
@@ -23,11 +22,11 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from musrec_desktop.arrays import Flags, Ints, id_array
-from musrec_desktop.library.fields import Track
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.service.records import Track
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.painting import Index
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -39,9 +38,9 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 class TrackModel(QAbstractTableModel):
     """Only ids. The tracks are looked up as they are painted, so they are always current."""
 
-    def __init__(self, context: Context, columns: int) -> None:
-        super().__init__(context)
-        self.context = context
+    def __init__(self, store: Store, columns: int) -> None:
+        super().__init__(store)
+        self.store = store
         self.ids: Ints = id_array()
         self._columns = columns
 
@@ -51,7 +50,7 @@ class TrackModel(QAbstractTableModel):
         self.endResetModel()
 
     def track(self, row: int) -> Track | None:
-        return self.context.store.snapshot.catalogue.get(self.ids[row])
+        return self.store.snapshot.catalogue.get(self.ids[row])
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.ids)
@@ -74,10 +73,10 @@ class TrackList(QTableView):
     removed = Signal(object)  # rows
     typed = Signal(str)
 
-    def __init__(self, context: Context, model: TrackModel, name: str, row_height: int) -> None:
+    def __init__(self, model: TrackModel, name: str, row_height: int) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         set_properties(self, accessibleName=name, tabKeyNavigation=False)
-        self.context, self.tracks = context, model
+        self.store, self.tracks = model.store, model
         self.can_reorder = self.can_remove = False
         self._drop_row: int | None = None
         self.painted: list[Track] = []
@@ -93,8 +92,7 @@ class TrackList(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSelectionModel(QItemSelectionModel(model, header))
         self.doubleClicked.connect(lambda index: self.chosen.emit(index.row()))
-        context.store.changed.connect(self._repaint_if_stale)
-        context.player.track_changed.connect(self.viewport().update)
+        self.store.changed.connect(self._repaint_if_stale)
 
     def show_ids(self, ids: Ints) -> None:
         """Keeps the same tracks selected."""
@@ -161,14 +159,16 @@ class TrackList(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.selectionModel().hasSelection():
-            self.context.track_menu_wanted.emit(self, event.globalPos())
+    def selection_name(self) -> str:
+        return ""
+
+    def extend_menu(self, menu: QMenu) -> None:
+        if self.can_remove:
+            rows = self.selected_rows().tolist()
+            menu.addAction("Remove from this list\tDel", lambda: self.removed.emit(rows))
 
     def dragged_files(self) -> QMimeData:
-        tracks = self.context.store.snapshot.catalogue.select(
-            self.selected_ids()[:_MOST_FILES_DRAGGED]
-        )
+        tracks = self.store.snapshot.catalogue.select(self.selected_ids()[:_MOST_FILES_DRAGGED])
         data = QMimeData()
         data.setUrls([QUrl.fromEncoded(track.uri.encode()) for track in tracks])
         return data
@@ -216,9 +216,9 @@ class TrackList(QTableView):
 
     def _visible_tracks(self) -> list[Track]:
         rows = self.rows_in(self.viewport().rect())
-        return self.context.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
+        return self.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
 
     def _repaint_if_stale(self) -> None:
-        """While musrec listens the library changes twice a second, and mostly out of sight."""
+        """During analysis the library changes twice a second, and mostly out of sight."""
         if self.isVisible() and self._visible_tracks() != self.painted:
             self.viewport().update()

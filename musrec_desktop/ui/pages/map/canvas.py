@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, id_array, positions
 from musrec_desktop.service.library_map import LibraryMap
-from musrec_desktop.ui.pages.map_geometry import Viewport, inside
-from musrec_desktop.ui.pages.map_painter import MapPainter
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.pages.map.geometry import Viewport, inside
+from musrec_desktop.ui.pages.map.painter import MapPainter
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
 
 _REACH = 10  # pixels within which a dot counts as pointed at
 _STILL = 4  # pixels that the mouse may move during a click
@@ -25,19 +26,19 @@ _ZOOMS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4
 class MapCanvas(QWidget):
     lassoed = Signal(object)  # track ids
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store, player: Player) -> None:
         super().__init__()
         self.setAccessibleName("Map of the library")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._context = context
+        self._store, self._player = store, player
         self.map = LibraryMap(id_array(), np.empty((0, 2), np.float32), [], id_array())
         self.viewport = Viewport()
         self.lasso_mode = False
         self.pointed: int | None = None  # a row of the map
         self._lasso: list[QPointF] = []
         self._pressed_at = self._last = QPointF()
-        context.player.track_changed.connect(self.update)
+        player.track_changed.connect(self.update)
 
     def show_map(self, found: LibraryMap) -> None:
         self.map, self.pointed = found, None
@@ -51,14 +52,14 @@ class MapCanvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         found, pixels = self.map, self.pixels()
         centres = np.array([(x, y) for _, x, y in found.regions], np.float32).reshape(-1, 2)
-        playing = positions(found.ids, [self._context.player.queue.current or 0])
+        playing = positions(found.ids, [self._player.queue.current or 0])
         with (painter := MapPainter(self)):
             painter.draw_dots(pixels, found.region_of)
             painter.draw_region_names([name for name, *_ in found.regions], self.pixels(centres))
             for point in pixels[playing].tolist():
                 painter.draw_playing(QPointF(*point))
             painter.draw_lasso(self._lasso)
-            catalogue = self._context.store.snapshot.catalogue
+            catalogue = self._store.snapshot.catalogue
             if self.pointed is not None and (track := catalogue.get(found.ids[self.pointed])):
                 painter.draw_pointed(QPointF(*pixels[self.pointed].tolist()), track.headline)
 
@@ -118,4 +119,4 @@ class MapCanvas(QWidget):
 
     def _play_pointed(self) -> None:
         if self.pointed is not None:
-            self._context.player.play_now([int(self.map.ids[self.pointed])])
+            self._player.play_now([int(self.map.ids[self.pointed])])

@@ -1,4 +1,4 @@
-"""The map of the library."""
+"""The map's page: its tools, and laying it out."""
 
 from functools import partial
 
@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.errors import describe
 from musrec_desktop.service.library_map import LibraryMap, library_map
-from musrec_desktop.service.places import Route
-from musrec_desktop.ui.pages.map_canvas import MapCanvas
-from musrec_desktop.ui.pages.map_geometry import Viewport
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.pages.map.canvas import MapCanvas
+from musrec_desktop.ui.pages.map.geometry import Viewport
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.navigator import Navigator
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line, Notice
 from musrec_desktop.ui.widgets.layouts import column, row
@@ -19,10 +21,10 @@ _HELP = "Click to play, scroll to zoom, drag to move, Shift and drag to lasso"
 
 
 class MapPage(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store, player: Player, navigator: Navigator) -> None:
         super().__init__()
-        self._context = context
-        self.canvas, self.notice = MapCanvas(context), Notice()
+        self._store, self._navigator = store, navigator
+        self.canvas, self.notice = MapCanvas(store, player), Notice()
         self._laid_out_for: object = None
         self._busy = False
         self._lasso = action(
@@ -51,7 +53,7 @@ class MapPage(QWidget):
         self.canvas.hide()
         self.canvas.lassoed.connect(self._open_lassoed)
         self.notice.say("Drawing the map\nTracks that are alike will stand together.")
-        context.store.changed.connect(self._refresh)
+        store.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.canvas.isHidden():  # the last try failed, or found nothing
@@ -59,22 +61,20 @@ class MapPage(QWidget):
         self._refresh()
 
     def _refresh(self, *, afresh: bool = False) -> None:
-        model = self._context.store.snapshot.model
+        model = self._store.snapshot.model
         if not model or not self.isVisible() or self._busy:
             return
         state = int(model.trait("analysed").sum()), model.known.fitted.nnz
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
-            self._context.store.compute(
-                library_map, afresh, then=self._show, on_error=self._show_failure
-            )
+            self._store.compute(library_map, afresh, then=self._show, on_error=self._show_failure)
 
     def _show(self, found: LibraryMap) -> None:
         self._busy = False
         self.canvas.show_map(found)
         self.canvas.setVisible(len(found.ids) > 0)
         self.notice.setVisible(not len(found.ids))
-        self.notice.say("Nothing to map yet\nTracks appear here once musrec has listened to them.")
+        self.notice.say("Nothing to map yet\nTracks appear here once musrec has analysed them.")
         self._refresh()
 
     def _show_failure(self, error: Exception) -> None:
@@ -92,4 +92,4 @@ class MapPage(QWidget):
 
     def _open_lassoed(self, ids: list[int]) -> None:
         if ids:
-            self._context.navigator.go(Route("chosen", "From the map", tuple(ids)))
+            self._navigator.go(Route(Page.CHOSEN, "From the map", tuple(ids)))

@@ -1,4 +1,4 @@
-"""What each place in the library holds."""
+"""The pages that list what the library holds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,16 +7,16 @@ from datetime import datetime
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import recent_listens
-from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.recommend.playlists.similar import nearest_groups
 from musrec_desktop.service import groups
-from musrec_desktop.service.places import Card, Listing, Route
+from musrec_desktop.service.history import recent_listens
+from musrec_desktop.service.radio import Station
+from musrec_desktop.service.records import Catalogue, Opinion
 from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import counted, fold
+from musrec_desktop.ui.listings.listing import Card, Listing
+from musrec_desktop.ui.routes import Page, Route
 
 _HISTORY_SHOWN = 2000
 _RELATED_SHOWN = 6
@@ -33,42 +33,60 @@ def tracks(snapshot: Snapshot, _: Route) -> Listing:
 def albums(snapshot: Snapshot, _: Route) -> Listing:
     cards = snapshot.catalogue.derived(_album_cards)
     empty = "No albums\nAlbums are made from the album names in your files, or from their folders."
-    return Listing("Albums", cards=cards, subtitle=counted(len(cards), "album"), empty=empty)
+    return Listing(
+        "Albums",
+        cards=cards,
+        subtitle=counted(len(cards), "album"),
+        empty=empty,
+        searched_by_tracks=True,
+    )
 
 
 def artists(snapshot: Snapshot, _: Route) -> Listing:
     cards = list(map(_artist_card, groups.artists(snapshot.catalogue)))
     empty = "No artists\nNone of your files names its artist."
-    return Listing("Artists", cards=cards, subtitle=counted(len(cards), "artist"), empty=empty)
+    return Listing(
+        "Artists",
+        cards=cards,
+        subtitle=counted(len(cards), "artist"),
+        empty=empty,
+        searched_by_tracks=True,
+    )
 
 
 def album(snapshot: Snapshot, route: Route) -> Listing:
     every = groups.albums(snapshot.catalogue)
     found = next((group for group in every if route.ids[0] in group.ids), None)
-    return _group_listing(snapshot, found, every, _album_card)
+    listing = _group_listing(snapshot, found, every, _album_card)
+    return replace(
+        listing, related_title="Similar albums", columns={"number": True, "album": False}
+    )
 
 
 def artist(snapshot: Snapshot, route: Route) -> Listing:
     every, name = groups.artists(snapshot.catalogue), fold(route.name)
     found = next((group for group in every if fold(group.name) == name), None)
-    return _group_listing(snapshot, found, every, _artist_card)
+    listing = _group_listing(snapshot, found, every, _artist_card)
+    return replace(listing, related_title="Similar artists")
 
 
 def tags(snapshot: Snapshot, _: Route) -> Listing:
     model = snapshot.model
     counts = zip(model.vocabulary.values(), model.tag_counts.tolist(), strict=True) if model else ()
     cards = [
-        Card(Route("tag", name), name, counted(count, "track"), [])
+        Card(Route(Page.TAG, name), name, counted(count, "track"), [], "tag")
         for name, count in sorted(counts, key=lambda entry: -entry[1])
         if count
     ]
-    empty = "No tags yet\nThey appear as musrec listens to your music."
-    return Listing("Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty)
+    empty = "No tags yet\nThey appear as musrec analyses your music."
+    return Listing(
+        "Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty, is_about_tags=True
+    )
 
 
 def tag(snapshot: Snapshot, route: Route) -> Listing:
-    catalogue, model, key = snapshot.catalogue, snapshot.model, tag_name(route.name).key
-    if not model or key not in model.vocabulary:
+    catalogue, model, key = snapshot.catalogue, snapshot.model, snapshot.tag_key(route.name)
+    if not model or not key:
         return Listing(route.name, empty="No track has this tag")
     columns = [model.keys.index(key)]
     known = by_catalogue_row(catalogue, model, model.known_strength(columns))
@@ -81,6 +99,8 @@ def tag(snapshot: Snapshot, route: Route) -> Listing:
         catalogue.ids[rows],
         empty="No track has this tag",
         note_title="Tag",
+        station=Station(route.name, tag=route.name),
+        is_about_tags=True,
         note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
     )
 
@@ -97,8 +117,8 @@ def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
         id_array(ids),
         subtitle="The most similar tracks that are known to have it",
         empty=(
-            "Heard, not learned\nNo other track of yours has this tag; the built-in network "
-            "hears it."
+            "No examples in your library\nNo other track of yours has this tag; the built-in "
+            "network inferred it."
         ),
     )
 
@@ -112,7 +132,7 @@ def untagged(snapshot: Snapshot, route: Route) -> Listing:
     if not model:
         return Listing(
             "Untagged",
-            empty="Still listening\nUntagged tracks appear here with their inferred tags.",
+            empty="Still analysing\nUntagged tracks appear here with their inferred tags.",
         )
     ids = ids[np.isin(ids, model.ids[~model.tagged])]
     rows = model.rows_of(ids)
@@ -121,6 +141,7 @@ def untagged(snapshot: Snapshot, route: Route) -> Listing:
         ids,
         empty="Every track has a tag",
         note_title="Inferred tags",
+        offers_accepting=True,
         note=lambda at: ", ".join(model.likely_tags(rows[at])),
     )
 
@@ -146,7 +167,13 @@ def history(snapshot: Snapshot, _: Route) -> Listing:
 
 def playlists(snapshot: Snapshot, _: Route) -> Listing:
     cards = [
-        Card(Route("playlist", ids=(playlist_id,)), name, counted(len(ids), "track"), list(ids))
+        Card(
+            Route(Page.PLAYLIST, ids=(playlist_id,)),
+            name,
+            counted(len(ids), "track"),
+            list(ids),
+            "playlist",
+        )
         for playlist_id, name, ids in snapshot.playlists
     ]
     empty = (
@@ -158,7 +185,7 @@ def playlists(snapshot: Snapshot, _: Route) -> Listing:
 def playlist(snapshot: Snapshot, route: Route) -> Listing:
     if found := snapshot.playlist(route.ids[0]):
         empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
-        return Listing(found.name, id_array(found.track_ids), empty=empty)
+        return Listing(found.name, id_array(found.track_ids), empty=empty, playlist_id=found.id)
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
 
 
@@ -167,12 +194,16 @@ def _album_cards(catalogue: Catalogue) -> list[Card]:
 
 
 def _album_card(album: groups.Group) -> Card:
-    return Card(Route("album", ids=(album.ids[0],)), album.name, album.artist, album.ids)
+    return Card(Route(Page.ALBUM, ids=(album.ids[0],)), album.name, album.artist, album.ids, "disc")
 
 
 def _artist_card(artist: groups.Group) -> Card:
     return Card(
-        Route("artist", artist.name), artist.name, counted(len(artist.ids), "track"), artist.ids
+        Route(Page.ARTIST, artist.name),
+        artist.name,
+        counted(len(artist.ids), "track"),
+        artist.ids,
+        "user",
     )
 
 

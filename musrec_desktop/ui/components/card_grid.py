@@ -1,28 +1,25 @@
 """A grid of albums, artists, tags, playlists or mixes."""
 
-from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from musrec_desktop.service.places import Card
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.listings.listing import Card
+from musrec_desktop.ui.routes import Page
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
 _COVER, _SMALL_COVER, _PADDING = 136, 44, 8
-_SYMBOLS = {
-    "album": "disc",
-    "artist": "user",
-    "tag": "tag",
-    "playlist": "playlist",
-    "mix": "sparkle",
-}
 
 
 class CardGrid(QListView):
-    def __init__(self, context: Context) -> None:
+    opened = Signal(object)  # a card's Route
+
+    def __init__(self, store: Store, covers: Covers) -> None:
         super().__init__(uniformItemSizes=True, isWrapping=True)
-        self.context = context
+        self.store, self.covers = store, covers
         self.cards: list[Card] = []
         self._titles = QStringListModel(self)
         self.setModel(self._titles)
@@ -34,12 +31,12 @@ class CardGrid(QListView):
         self.setItemDelegate(_CardDelegate(self))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(self._open)
-        context.covers.loaded.connect(self.viewport().update)
+        covers.loaded.connect(self.viewport().update)
 
     @property
     def is_compact(self) -> bool:
         """Tags have no pictures, so theirs are small."""
-        return bool(self.cards) and self.cards[0].route.kind == "tag"
+        return bool(self.cards) and self.cards[0].route.page is Page.TAG
 
     def show_cards(self, name: str, cards: list[Card]) -> None:
         titles = [card.title for card in cards]
@@ -58,9 +55,11 @@ class CardGrid(QListView):
         index = self.currentIndex()
         return self.cards[index.row()].ids if index.isValid() else []
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.selected_ids():
-            self.context.track_menu_wanted.emit(self, event.globalPos())
+    def selection_name(self) -> str:
+        return self.cards[self.currentIndex().row()].title if self.selected_ids() else ""
+
+    def extend_menu(self, menu: QMenu) -> None:
+        pass
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -83,7 +82,7 @@ class CardGrid(QListView):
 
     def _open(self, index: QModelIndex) -> None:
         if index.isValid():
-            self.context.navigator.go(self.cards[index.row()].route)
+            self.opened.emit(self.cards[index.row()].route)
 
 
 class _CardDelegate(QStyledItemDelegate):
@@ -110,10 +109,10 @@ class _CardDelegate(QStyledItemDelegate):
             )
         else:
             cover = QRect(inside.topLeft(), QSize(inside.width(), inside.width()))
-            track = grid.context.store.snapshot.catalogue.get(card.ids[0]) if card.ids else None
+            track = grid.store.snapshot.catalogue.get(card.ids[0]) if card.ids else None
             line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), line_height)
-        name = "" if card.route.kind == "album" else card.title
-        grid.context.covers.draw(painter, cover, track, _SYMBOLS[card.route.kind], name)
+        name = "" if card.route.page is Page.ALBUM else card.title
+        grid.covers.draw(painter, cover, track, card.icon, name)
         draw_line(painter, line, card.title, "text")
         painter.setFont(theme.font(0.92))
         draw_line(painter, line.translated(0, line_height), card.subtitle, "muted")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from musrec_desktop.ui.parts.track_list import TrackList, TrackModel
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.components.track_list import TrackList, TrackModel
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
@@ -16,20 +17,20 @@ _PADDING = 6
 
 class TileList(TrackList):
     def __init__(
-        self, context: Context, name: str, note: Callable[[int], str] | None = None
+        self, store: Store, covers: Covers, name: str, note: Callable[[int], str] | None = None
     ) -> None:
         """`note` gives each row a third line."""
-        self.line_height = context.window.fontMetrics().height()
+        self.line_height = QFontMetrics(theme.font()).height()
         height = (3 if note else 2) * self.line_height + 2 * _PADDING
-        super().__init__(context, TrackModel(context, 1), name, height)
-        self.note = note
+        super().__init__(TrackModel(store, 1), name, height)
+        self.covers, self.note = covers, note
         self.playing_row = -1
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_TileDelegate(self))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        context.covers.loaded.connect(self.viewport().update)
+        covers.loaded.connect(self.viewport().update)
 
 
 class _TileDelegate(QStyledItemDelegate):
@@ -46,7 +47,7 @@ class _TileDelegate(QStyledItemDelegate):
         inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
         side = min(inside.height(), 44)
         cover = QRect(inside.x(), inside.y() + (inside.height() - side) // 2, side, side)
-        tiles.context.covers.draw(painter, cover, track)
+        tiles.covers.draw(painter, cover, track)
         line = QRect(cover.right() + 10, inside.y(), inside.width() - side - 10, tiles.line_height)
         colour = "accent" if row == tiles.playing_row else "text" if track.available else "muted"
         draw_line(painter, line, track.title, colour)

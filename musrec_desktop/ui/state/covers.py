@@ -1,6 +1,5 @@
 """Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
 
-import os
 import zlib
 from collections import deque
 from functools import partial
@@ -14,21 +13,19 @@ from PySide6.QtGui import (
     QImageReader,
     QLinearGradient,
     QPainter,
-    QPaintEvent,
     QPixmap,
     QPixmapCache,
 )
-from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.library.fields import Track
-from musrec_desktop.metadata.covers import cover_candidates
+from musrec_desktop.service.artwork import cover_key, cover_pictures
+from musrec_desktop.service.records import Track
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.widgets import icons, theme
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 2.5
 _GATHER_MS = 40  # so that a grid is not painted again for each cover
-_WAITING = 120  # more than a screenful; older wishes have scrolled out of sight
+_WAITING = 120  # more than a screenful; older requests have scrolled out of sight
 
 
 class Covers(QObject):
@@ -42,7 +39,7 @@ class Covers(QObject):
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
         self._executor = SerialExecutor(self)
-        self._requests: deque[tuple[str, bytes, int]] = deque(maxlen=_WAITING)
+        self._requests: deque[tuple[str, Track, int]] = deque(maxlen=_WAITING)
         self._absent: set[str] = set()
         self._loading = ""
         self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
@@ -53,10 +50,10 @@ class Covers(QObject):
         painter: QPainter,
         area: QRect,
         track: Track | None,
-        symbol: str = "music-note",
+        icon: str = "music-note",
         name: str = "",
     ) -> None:
-        """Without a picture, a symbol on a colour that `name` or the album settles."""
+        """Without a picture, draw an icon on a colour that depends on `name` or the album."""
         side = round(area.width() * painter.device().devicePixelRatioF())
         if picture := track and self._picture(track, side):
             painter.drawPixmap(area, picture)
@@ -64,10 +61,12 @@ class Covers(QObject):
         inset = round(area.width() * 0.3)
         painter.save()
         _fill_rounded(
-            painter, area, _wash(area, name or (track and (track.album or track.headline)) or "")
+            painter,
+            area,
+            _placeholder_brush(area, name or (track and (track.album or track.headline)) or ""),
         )
         painter.restore()
-        icons.icon(symbol, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
+        icons.icon(icon, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
 
     def retry(self) -> None:
         """Look again for the covers that were not found, whose drive may have been away."""
@@ -79,8 +78,7 @@ class Covers(QObject):
         self._executor.close()
 
     def _picture(self, track: Track, side: int) -> QPixmap | None:
-        owner = ascii((os.path.dirname(track.path), track.album or track.id))
-        key, pixmap = f"{side}{owner}", QPixmap()
+        key, pixmap = f"{side}{cover_key(track)}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
         if (
@@ -88,15 +86,15 @@ class Covers(QObject):
             and key != self._loading
             and all(key != request[0] for request in self._requests)
         ):
-            self._requests.append((key, track.path, side))
+            self._requests.append((key, track, side))
             self._load_next()
         return None
 
     def _load_next(self) -> None:
         if self._requests and not self._loading:
-            self._loading, path, side = self._requests.pop()
+            self._loading, track, side = self._requests.pop()
             self._executor.run(
-                partial(_read_cover, path, side), self._keep, on_error=lambda _: self._keep(None)
+                partial(_read_cover, track, side), self._keep, on_error=lambda _: self._keep(None)
             )
 
     def _keep(self, image: QImage | None) -> None:
@@ -110,26 +108,8 @@ class Covers(QObject):
         self._load_next()
 
 
-class Cover(QWidget):
-    def __init__(self, covers: Covers, side: int) -> None:
-        super().__init__()
-        self._covers = covers
-        self._track: Track | None = None
-        self.setFixedSize(side, side)
-        self.setAccessibleName("Cover")
-        covers.loaded.connect(self.update)
-
-    def show_track(self, track: Track | None) -> None:
-        self._track = track
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self._covers.draw(painter, self.rect(), self._track)
-
-
-def _read_cover(path: bytes, side: int) -> QImage | None:
-    for data in cover_candidates(path):
+def _read_cover(track: Track, side: int) -> QImage | None:
+    for data in cover_pictures(track):
         buffer = QBuffer()
         buffer.setData(QByteArray(data))
         reader = QImageReader(buffer)
@@ -160,7 +140,7 @@ def _fill_rounded(painter: QPainter, area: QRect, brush: QBrush) -> None:
     painter.drawRoundedRect(area, radius, radius)
 
 
-def _wash(area: QRect, name: str) -> QBrush:
+def _placeholder_brush(area: QRect, name: str) -> QBrush:
     if not name:
         return QBrush(theme.COLOURS["raised"])
     hue = zlib.crc32(name.encode()) % 360

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.service.library_map import REGIONS
-from musrec_desktop.ui.pages.map_geometry import dots
+from musrec_desktop.ui.pages.map.geometry import dots
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import CENTRE
 

@@ -4,23 +4,23 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.service.views import Sort
-from musrec_desktop.ui.pages.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
-from musrec_desktop.ui.parts.track_list import TrackList
-from musrec_desktop.ui.state.context import Context
+from musrec_desktop.service.records import Opinion, Track
+from musrec_desktop.ui.components.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
+from musrec_desktop.ui.components.track_list import TrackList
+from musrec_desktop.ui.listings.view import Sort
+from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.controls import popup_menu
 from musrec_desktop.ui.widgets.painting import draw_line
 
 _INSET = 7
-_USUALLY_HIDDEN = ["number", "genre", "year", "plays"]
 
 
-def _symbol(track: Track, playing: bool) -> tuple[str, str] | None:
+def _status_icon(track: Track, playing: bool) -> tuple[str, str] | None:
     if not track.available:
         return "warning-circle" if track.status == "failed" else "link-break", "muted"
     if track.opinion:
@@ -29,15 +29,21 @@ def _symbol(track: Track, playing: bool) -> tuple[str, str] | None:
 
 
 class TrackTable(TrackList):
+    track_selected = Signal(object)  # a Track, when it alone is selected
     sort_wanted = Signal(object)  # a Sort, or None for the natural order
 
-    def __init__(self, context: Context) -> None:
-        self._model = TableModel(context, len(COLUMNS))
-        super().__init__(context, self._model, "Tracks", context.window.fontMetrics().height() + 14)
+    def __init__(self, store: Store, player: Player) -> None:
+        self._model = TableModel(store, len(COLUMNS))
+        super().__init__(self._model, "Tracks", QFontMetrics(theme.font()).height() + 14)
+        self._player = player
+        player.track_changed.connect(self.viewport().update)
         self._sort: Sort | None = None
         self._fitting, self._scale = False, 1.0
-        saved = context.store.settings.get("columns", {})
-        self._hidden = set(saved.get("hidden", _USUALLY_HIDDEN))
+        saved = store.settings.get("columns", {})
+        order = [key for key in saved.get("order", []) if key in KEYS]
+        # A column that is newer than the saved state keeps its default.
+        self._hidden = {column.key for column in COLUMNS if column.hidden} - set(order)
+        self._hidden.update(saved.get("hidden", []))
         self._forced: dict[str, bool] = {}
         self._widths = {column.key: column.width for column in COLUMNS} | saved.get("widths", {})
         header = self.horizontalHeader()
@@ -46,14 +52,14 @@ class TrackTable(TrackList):
         header.setSortIndicatorShown(True)
         header.setMinimumSectionSize(32)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        for position, key in enumerate(saved.get("order", [])):
+        for position, key in enumerate(order):
             header.moveSection(header.visualIndex(KEYS.index(key)), position)
         header.sectionPressed.disconnect()
         header.sectionClicked.connect(self.cycle_sort)
         header.sectionResized.connect(self._on_resized)
         header.sectionMoved.connect(self._remember)
         header.customContextMenuRequested.connect(self._offer_columns)
-        self.selectionModel().selectionChanged.connect(self._prioritise)
+        self.selectionModel().selectionChanged.connect(self._on_selection_changed)
 
     def show_notes(
         self, title: str, note: Callable[[int], str] | None, forced: dict[str, bool]
@@ -76,7 +82,7 @@ class TrackTable(TrackList):
         self.horizontalHeader().setSortIndicator(KEYS.index(sort.column) if sort else -1, order)
 
     def cycle_sort(self, section: int) -> None:
-        """Up, then down, then the natural order."""
+        """Ascending, then descending, then the page's own order."""
         key = KEYS[section]
         cycle: dict[Sort | None, Sort | None] = {Sort(key): Sort(key, True), Sort(key, True): None}
         self.sort_wanted.emit(self._sort if section == NOTE else cycle.get(self._sort, Sort(key)))
@@ -85,7 +91,7 @@ class TrackTable(TrackList):
         menu.clear()
         for column in COLUMNS:
             if column.key not in ("title", "note"):
-                action = menu.addAction(column.long_title)
+                action = menu.addAction(column.menu_title)
                 action.setCheckable(True)
                 action.setChecked(column.key not in self._hidden)
                 action.triggered.connect(lambda _, key=column.key: self._toggle_column(key))
@@ -93,7 +99,7 @@ class TrackTable(TrackList):
     def fill_sort_menu(self, menu: QMenu) -> None:
         for section, column in enumerate(COLUMNS):
             if section != NOTE:
-                menu.addAction(column.long_title, partial(self.cycle_sort, section))
+                menu.addAction(column.menu_title, partial(self.cycle_sort, section))
 
     def paint_rows(self, event: QPaintEvent) -> None:
         """In one call. Qt's way calls into Python ten times a cell, and waits for it each time."""
@@ -119,10 +125,10 @@ class TrackTable(TrackList):
     ) -> None:
         colour = "muted"
         if section == TITLE:
-            playing = track.id == self.context.player.queue.current
+            playing = track.id == self._player.queue.current
             colour = "accent" if playing else "text" if track.available else "muted"
-            if symbol := _symbol(track, playing):
-                icons.icon(*symbol).paint(painter, area.right() - 15, area.center().y() - 7, 16, 16)
+            if icon := _status_icon(track, playing):
+                icons.icon(*icon).paint(painter, area.right() - 15, area.center().y() - 7, 16, 16)
                 area.adjust(0, 0, -22, 0)
         text = self._model.cell(track, row, section)
         draw_line(painter, area, text, colour, COLUMNS[section].alignment)
@@ -165,15 +171,14 @@ class TrackTable(TrackList):
             KEYS[self.horizontalHeader().logicalIndex(position)] for position in range(len(KEYS))
         ]
         state = {"hidden": sorted(self._hidden), "widths": dict(self._widths), "order": order}
-        self.context.store.settings.remember("columns", state)
+        self.store.settings.remember("columns", state)
 
     def _offer_columns(self, point: QPoint) -> None:
         menu = popup_menu(self)
         self.fill_column_menu(menu)
         menu.popup(self.horizontalHeader().mapToGlobal(point))
 
-    def _prioritise(self) -> None:
-        """The selected track is the likeliest to be asked about next."""
+    def _on_selection_changed(self) -> None:
         rows = self.selected_rows()
         if len(rows) == 1 and (track := self._model.track(int(rows[0]))):
-            self.context.indexing.prioritise(track)
+            self.track_selected.emit(track)

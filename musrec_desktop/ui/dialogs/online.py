@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from musrec_desktop.errors import describe
+from musrec_desktop.service import accounts
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.widgets.labels import Text
@@ -25,16 +26,16 @@ class ServiceDialog(Dialog):
         self._executor.failed.connect(self._show_failure)
         self.finished.connect(lambda: self._executor.close())
 
-    def attempt(
-        self, work: Callable[[], Result], then: Callable[[Result], object], *, quietly: bool = False
-    ) -> None:
+    def offer_stored_key(self, field: QLineEdit) -> None:
+        self._executor.run(accounts.stored_api_key, lambda key: field.setText(field.text() or key))
+
+    def attempt(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         def succeed(result: Result) -> None:
             self._show_status("")
             then(result)
 
-        if not quietly:
-            self._show_status("Asking…", busy=True)
-        self._executor.run(work, then if quietly else succeed)
+        self._show_status("Asking…", busy=True)
+        self._executor.run(work, succeed)
 
     def _show_failure(self, error: Exception) -> None:
         self._show_status(f"{describe(error)}.")

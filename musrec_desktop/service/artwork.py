@@ -1,0 +1,17 @@
+"""A track's cover picture."""
+
+import os
+from collections.abc import Iterator
+
+from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.covers import cover_candidates
+
+
+def cover_key(track: Track) -> str:
+    """The same for tracks that are taken to share a cover: those of one album in one folder."""
+    return ascii((os.path.dirname(track.path), track.album or track.id))
+
+
+def cover_pictures(track: Track) -> Iterator[bytes]:
+    """Encoded pictures, best first. The caller takes the first that it can decode."""
+    return cover_candidates(track.path)

@@ -1,0 +1,58 @@
+"""Adding, excluding and forgetting the folders and files that the library is drawn from."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from musrec_desktop.jobs.missing_tracks import forget_root as forget_folder
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.missing import forget_missing, missing_by_root
+from musrec_desktop.library.roots import add_roots as add_folders
+from musrec_desktop.library.tracks import find_track
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
+from musrec_desktop.metadata.m3u import PLAYLIST_SUFFIXES
+from musrec_desktop.service.settings import Setting
+
+__all__ = [
+    "OpenedPaths",
+    "add_folders",
+    "forget_folder",
+    "forget_missing",
+    "missing_by_root",
+    "set_excluded",
+    "sort_opened",
+    "track_ids_at",
+]
+
+
+class OpenedPaths(NamedTuple):
+    playlists: list[Path]
+    music: list[Path]  # folders and songs, which join the library
+    songs: list[Path]
+
+
+def sort_opened(paths: Sequence[Path]) -> OpenedPaths:
+    """Tell apart, by name alone, what the user dropped on the window or launched it with."""
+    return OpenedPaths(
+        playlists=[path for path in paths if path.suffix.lower() in PLAYLIST_SUFFIXES],
+        music=[path for path in paths if path.suffix.lower() not in PLAYLIST_SUFFIXES],
+        songs=[path for path in paths if path.suffix.lower() in AUDIO_SUFFIXES],
+    )
+
+
+def track_ids_at(library: Library, paths: Sequence[Path]) -> list[int]:
+    """Empty until a scan has listed all of these files."""
+    ids = [track.id for path in paths if (track := find_track(library, path))]
+    return ids if len(ids) == len(paths) else []
+
+
+def set_excluded(library: Library, folder: Path, excluded: bool) -> None:
+    """It takes effect at the next scan."""
+    with library.writing():
+        folders = set(library.setting(Setting.EXCLUDED, []))
+        if excluded:
+            folders.add(os.path.realpath(folder))
+        else:
+            folders.discard(str(folder))
+        library.set_setting(Setting.EXCLUDED, sorted(folders))

@@ -1,0 +1,34 @@
+"""The plain records and names that use cases take and return."""
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import FIELDS, Opinion, Track
+from musrec_desktop.library.history import Listen
+from musrec_desktop.library.missing import MissingTracks
+from musrec_desktop.library.playlists import Playlist
+from musrec_desktop.library.scan.walk import Root
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.tags.merging import FILE, OWNER, Tag
+from musrec_desktop.tags.sources import IMPORTED
+
+__all__ = [
+    "FIELDS",
+    "FILE",
+    "IMPORTED",
+    "LASTFM",
+    "LISTENBRAINZ",
+    "OWNER",
+    "Catalogue",
+    "Library",
+    "Listen",
+    "Metadata",
+    "MissingTracks",
+    "Opinion",
+    "Playlist",
+    "Root",
+    "Tag",
+    "Track",
+    "main_artist",
+]

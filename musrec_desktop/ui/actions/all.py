@@ -1,0 +1,19 @@
+"""Every group of actions, made once for the window."""
+
+from musrec_desktop.ui.actions.discovery import add_discovery_actions
+from musrec_desktop.ui.actions.files import FileActions
+from musrec_desktop.ui.actions.playback import PlaybackActions
+from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.actions.selection import SelectionActions
+from musrec_desktop.ui.actions.tags import TagActions
+from musrec_desktop.ui.state.context import Context
+
+
+class Actions:
+    def __init__(self, context: Context) -> None:
+        self.playback = PlaybackActions(context)
+        self.playlists = PlaylistActions(context)
+        self.files = FileActions(context, self.playlists)
+        self.selection = SelectionActions(context, self.playlists)
+        self.tags = TagActions(context, self.selection)
+        add_discovery_actions(context, self.selection)

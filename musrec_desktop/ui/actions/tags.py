@@ -1,0 +1,82 @@
+"""Browsing, adding, judging and hiding tags, and writing them to files."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from musrec_desktop.service import tag_edits
+from musrec_desktop.service.radio import Station
+from musrec_desktop.text import counted
+from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.dialogs.ask_text import ask_text
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.context import Context
+
+
+class TagActions:
+    def __init__(self, context: Context, selection: SelectionActions) -> None:
+        self._window, self._store, self._edits = context.window, context.store, context.edits
+        self._navigator, self._radio = context.navigator, context.radio
+        self._indexing, self._say = context.indexing, context.store.message.emit
+        selection.add(Group.TAGS, "Add a tag…", self.ask_to_add, "tag", ["Ctrl+T"])
+        selection.add(Group.TAGS, "Accept inferred tags", self.accept_inferred, "check")
+        selection.add(Group.TAGS, "Write genres to files…", self._write_genres)
+        selection.add(Group.TAGS, "Repair garbled text…", self._repair_text)
+
+    def browse(self, name: str) -> None:
+        self._navigator.go(Route(Page.TAG, name))
+
+    def show_examples(self, name: str, track_id: int) -> None:
+        self._navigator.go(Route(Page.TAG_EXAMPLES, name, (track_id,)))
+
+    def start_radio(self, name: str) -> None:
+        self._radio.start(Station(name, tag=name))
+
+    def ask_to_add(self, ids: Sequence[int]) -> None:
+        def add(name: str) -> None:
+            self._edits.make(
+                "add tag",
+                tag_edits.label(ids, name, accepted=True),
+                lambda _: self._say(f"Tagged {counted(len(ids), 'track')} “{name}”"),
+            )
+
+        title = f"Add a tag to {counted(len(ids), 'track')}"
+        names = list(self._store.snapshot.vocabulary.values())
+        ask_text(self._window, title, "Add", add, choices=names)
+
+    def judge(self, ids: Sequence[int], name: str, accepted: bool) -> None:
+        edit = tag_edits.label(ids, name, accepted=accepted)
+        self._edits.make("add tag" if accepted else "reject tag", edit)
+
+    def accept_inferred(self, ids: Sequence[int]) -> None:
+        self._store.ask(
+            partial(tag_edits.inferred_labels, track_ids=ids),
+            lambda labels: self._edits.make(
+                "accept tags",
+                tag_edits.set_labels(labels),
+                lambda _: self._say(f"Accepted {counted(len(labels), 'tag')}"),
+            ),
+        )
+
+    def hide(self, name: str) -> None:
+        self._edits.make(
+            "hide tag",
+            tag_edits.set_hidden(name, True),
+            lambda _: self._say(f"“{name}” is hidden. Settings lists hidden tags."),
+        )
+
+    # The three below load mutagen and mediafile, which would add 6% to the window's start.
+
+    def undo_writing_genres(self) -> None:
+        from musrec_desktop.ui.dialogs.write_genres import undo_writing
+
+        undo_writing(self._window, self._store, self._indexing)
+
+    def _write_genres(self, ids: list[int]) -> None:
+        from musrec_desktop.ui.dialogs.write_genres import WriteGenresDialog
+
+        WriteGenresDialog(self._window, self._store, self._indexing, ids).open()
+
+    def _repair_text(self, ids: list[int]) -> None:
+        from musrec_desktop.ui.dialogs.repair_text import RepairTextDialog
+
+        RepairTextDialog(self._window, self._store, self._edits, self._indexing, ids).open()

@@ -1,0 +1,92 @@
+"""Every page of the window. To add one, name it in `routes.Page` and describe it here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.actions.all import Actions
+from musrec_desktop.ui.listings import library, recommendations
+from musrec_desktop.ui.listings.listing import Listing
+from musrec_desktop.ui.pages.map.page import MapPage
+from musrec_desktop.ui.pages.problems_page import ProblemsPage
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.context import Context
+
+
+@dataclass(frozen=True)
+class PageSpec:
+    """A page has either a `listing`, which the shared ListingPage shows, or its own `widget`."""
+
+    listing: Callable[[Snapshot, Route], Listing] | None = None
+    widget: Callable[[Context, Actions], QWidget] | None = None
+    title: str = ""  # with an icon, puts it in the sidebar and the View menu
+    icon: str = ""
+    parent: Page | None = None  # the sidebar's entry to highlight, if it has none of its own
+    searchable: bool = False  # otherwise a search leads to Tracks
+    restored: bool = False  # the window opens here if it was closed here
+
+
+def _map(context: Context, _: Actions) -> QWidget:
+    return MapPage(context.store, context.player, context.navigator)
+
+
+def _problems(context: Context, _: Actions) -> QWidget:
+    return ProblemsPage(context.store, context.indexing)
+
+
+PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
+    Page.TRACKS: PageSpec(
+        library.tracks, title="Tracks", icon="music-notes", searchable=True, restored=True
+    ),
+    Page.ALBUMS: PageSpec(
+        library.albums, title="Albums", icon="disc", searchable=True, restored=True
+    ),
+    Page.ALBUM: PageSpec(library.album, parent=Page.ALBUMS, restored=True),
+    Page.ARTISTS: PageSpec(
+        library.artists, title="Artists", icon="users", searchable=True, restored=True
+    ),
+    Page.ARTIST: PageSpec(library.artist, parent=Page.ARTISTS, restored=True),
+    Page.TAGS: PageSpec(library.tags, title="Tags", icon="tag", searchable=True),
+    Page.TAG: PageSpec(library.tag, parent=Page.TAGS),
+    Page.TAG_EXAMPLES: PageSpec(library.tag_examples),
+    Page.PLAYLISTS: PageSpec(
+        library.playlists, title="Playlists", icon="playlist", searchable=True, restored=True
+    ),
+    Page.PLAYLIST: PageSpec(library.playlist, parent=Page.PLAYLISTS, restored=True),
+    Page.MIXES: PageSpec(recommendations.mixes, title="For you", icon="sparkle"),
+    Page.MIX: PageSpec(recommendations.mix, parent=Page.MIXES),
+    Page.SIMILAR: PageSpec(recommendations.similar),
+    Page.JOURNEY: PageSpec(recommendations.journey),
+    Page.MAP: PageSpec(widget=_map, title="Map", icon="map-trifold"),
+    Page.CHOSEN: PageSpec(library.chosen),
+    Page.LOVED: PageSpec(
+        library.loved, title="Loved", icon="heart", searchable=True, restored=True
+    ),
+    Page.HISTORY: PageSpec(
+        library.history,
+        title="History",
+        icon="clock-counter-clockwise",
+        searchable=True,
+        restored=True,
+    ),
+    Page.UNTAGGED: PageSpec(
+        library.untagged, title="Untagged", icon="circle-dashed", searchable=True
+    ),
+    Page.PROBLEMS: PageSpec(widget=_problems, title="Problems", icon="warning-circle"),
+}
+SIDEBAR = [page for page, spec in PAGES.items() if spec.title]
+
+
+def saved_route(route: Route) -> list[Any]:
+    """For settings. Empty for a page that is not restored."""
+    return [route.page, route.name, *route.ids] if PAGES[route.page].restored else []
+
+
+def restored_route(saved: list[Any]) -> Route:
+    if not saved or saved[0] not in PAGES:
+        return Route(Page.TRACKS)
+    page, name, *ids = saved
+    return Route(Page(page), name, tuple(ids))

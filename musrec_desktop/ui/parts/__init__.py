@@ -1,1 +1,0 @@
-"""Covers, lists and chips that several views show."""

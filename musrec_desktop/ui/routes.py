@@ -1,0 +1,40 @@
+"""Where the window can be."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from musrec_desktop.service.recommender import RecommendOptions
+
+
+class Page(StrEnum):
+    """`pages/registry.py` describes each. The values are stored in settings."""
+
+    ALBUM = auto()
+    ALBUMS = auto()
+    ARTIST = auto()
+    ARTISTS = auto()
+    CHOSEN = auto()
+    HISTORY = auto()
+    JOURNEY = auto()
+    LOVED = auto()
+    MAP = auto()
+    MIX = auto()
+    MIXES = auto()
+    PLAYLIST = auto()
+    PLAYLISTS = auto()
+    PROBLEMS = auto()
+    SIMILAR = auto()
+    TAG = auto()
+    TAG_EXAMPLES = auto()
+    TAGS = auto()
+    TRACKS = auto()
+    UNTAGGED = auto()
+
+
+class Route(NamedTuple):
+    """A page, and what it is about."""
+
+    page: Page
+    name: str = ""  # of an artist, a tag or a mix, or of what the seeds are
+    ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
+    options: RecommendOptions = RecommendOptions()
