@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
 from musrec_desktop.service.records import Library
 from musrec_desktop.service.recovery import back_up_on_closing, default_path, restore
-from musrec_desktop.ui.desktop.mpris import WindowControls
 from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
@@ -72,9 +71,8 @@ def _open_library(path: Path) -> Library:
 
 def _join_desktop(window: Window) -> None:
     if sys.platform == "linux":
-        from musrec_desktop.ui.desktop.mpris import (
-            Mpris,  # D-Bus would add 6% to the start, WindowControls
-        )
+        # Imported late, since D-Bus would add 6% to the start.
+        from musrec_desktop.ui.desktop.mpris import Mpris, WindowControls
 
         controls = WindowControls(
             window.bring_forward,

@@ -20,7 +20,7 @@ def ask_text(
     choices: Sequence[str] = (),
 ) -> None:
     dialog = Dialog(parent, title)
-    box = _suggestion_box(choices) if choices else QLineEdit()
+    box = _suggestion_box(choices, dialog.accept) if choices else QLineEdit()
     field = box if isinstance(box, QLineEdit) else box.lineEdit()
     assert field
     set_properties(field, text=text, maxLength=200)
@@ -34,7 +34,7 @@ def ask_text(
     box.setFocus()
 
 
-def _suggestion_box(choices: Sequence[str]) -> QComboBox:
+def _suggestion_box(choices: Sequence[str], chosen: Callable[[], object]) -> QComboBox:
     """Its arrow lists every choice, and typing lists those that contain the text."""
     box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=14)
     box.addItems(sorted(choices))
@@ -42,4 +42,5 @@ def _suggestion_box(choices: Sequence[str]) -> QComboBox:
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     box.setCompleter(completer)
+    completer.activated.connect(lambda: chosen())
     return box

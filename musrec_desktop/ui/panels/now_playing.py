@@ -74,7 +74,8 @@ class NowPlaying(QScrollArea):
             row(self.cover, names, spacing=12), 6,
             row(Line("Tags", bold=True), icon_button(add_tag)),
             self.chips, self.credit, self._no_tags, 4,
-            row(heading, icon_button(start_radio), icon_button(see_all), spacing=0), self._no_tracks,
+            row(heading, icon_button(start_radio), icon_button(see_all), spacing=0),
+            self._no_tracks,
             spacing=6, margins=(6, 0, 6, 0),
         )  # fmt: skip
         self._song = boxed(column(described, self.similar, STRETCH, spacing=2))
