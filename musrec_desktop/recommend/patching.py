@@ -17,6 +17,7 @@ def patched(model: Model, changed_ids: Sequence[int], fresh: Model) -> Model:
     placing = _placing_rows(model, fresh)[order]
     return replace(
         fresh,
+        learned=model.learned,
         traits=model.traits.merged(fresh.traits[:], order),
         vectors=model.vectors.merged(fresh.vectors[:], placing),
         known=model.known.merged(fresh.known[:], placing),
