@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class TagMerger:
         self._library = library
         self._own_genres = own_genres(library)
         self._of_target = lru_cache(maxsize=20_000)(self._read_target)
+        self._of_targets = lru_cache(maxsize=5000)(self._merge_targets)
         self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
         self._rejected: dict[int, set[str]] = defaultdict(set)
         self._accepted: dict[int, list[Tag]] = defaultdict(list)
@@ -54,15 +55,16 @@ class TagMerger:
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
         claims = [*self._accepted.get(track.id, ()), *self.genres(track)]
+        wider = []
         for target in targets_of(track):
-            claims += self._of_target(target)
-        claims.sort(key=attrgetter("weight"), reverse=True)
-        unwanted = self.unwanted(track.id)
-        strongest: dict[str, Tag] = {}
-        for claim in claims:
-            if claim.key not in unwanted:
-                strongest.setdefault(claim.key, claim)
-        return list(strongest.values())
+            if target.scope == "song":
+                claims += self._read_target(target)
+            else:
+                wider.append(target)
+        merged = _strongest(claims + self._of_targets(*wider))
+        for key in self.unwanted(track.id).intersection(merged):
+            del merged[key]
+        return list(merged.values())
 
     def user_labels(self, track_id: int) -> list[tuple[str, bool]]:
         """The keys that the owner gave this track or rejected for it, and which."""
@@ -73,16 +75,19 @@ class TagMerger:
         """Keys that the owner has hidden everywhere or rejected for this track."""
         return self.hidden | self._rejected[track_id] if track_id in self._rejected else self.hidden
 
+    def _merge_targets(self, *targets: TagTarget) -> list[Tag]:
+        return list(_strongest([tag for one in targets for tag in self._of_target(one)]).values())
+
     def _read_target(self, target: TagTarget) -> list[Tag]:
         tags = []
+        scope, artist, _ = target
         for source, weights in read_tag_sets(self._library, target.key).items():
-            share = weight_share(source, target.scope)
-            own_name = _own_name(target.artist)
+            share, own_name = weight_share(source, scope), _own_name(artist)
             tags += [
-                Tag(key, name, weight * share, source, target.scope, False, target.artist)
+                _as_tag((key, name, weight * share, source, scope, False, artist))
                 for text, weight in weights.items()
-                if weight and tag_name(text).key not in own_name
-                for key, name in clean_tags(text)
+                for whole_key, key, name in _spelt_out(text)
+                if weight and whole_key not in own_name
             ]
         return tags
 
@@ -92,6 +97,25 @@ class TagMerger:
         for genre in lines.splitlines():
             if tag_name(genre).key not in _own_name(track.artist):
                 yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
+
+
+_as_tag = partial(tuple.__new__, Tag)  # three times as fast as calling Tag
+
+
+def _strongest(claims: list[Tag]) -> dict[str, Tag]:
+    """By key, strongest first. Of equal claims, the earlier stands."""
+    claims.sort(key=attrgetter("weight"), reverse=True)
+    strongest: dict[str, Tag] = {}
+    for claim in claims:
+        if claim.key not in strongest:
+            strongest[claim.key] = claim
+    return strongest
+
+
+@lru_cache(maxsize=100_000)
+def _spelt_out(text: str) -> list[tuple[str, str, str]]:
+    """For each tag in the text: the key of the whole text, and the tag's key and name."""
+    return [(tag_name(text).key, key, name) for key, name in clean_tags(text)]
 
 
 @lru_cache(maxsize=20_000)

@@ -19,7 +19,9 @@ Weights = Mapping[str, float]  # 0 to 100, by the source's own spelling
 
 def read_tag_sets(library: Library, target_key: str) -> dict[str, Weights]:
     """By source."""
-    rows = library.rows("SELECT source, weights FROM tag_sets WHERE subject = ?", [target_key])
+    rows = library.db.conn.execute(
+        "SELECT source, weights FROM tag_sets WHERE subject = ?", [target_key]
+    )
     return {source: json.loads(weights) for source, weights in rows}
 
 
