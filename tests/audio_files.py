@@ -1,6 +1,7 @@
 """Small, real audio files for tests."""
 
 import os
+import struct
 
 import av
 import numpy as np
@@ -33,18 +34,33 @@ def sound(style, seed=0, seconds=4.0):
     return (0.6 * kick + hats + 0.002 * noise).astype(np.float32)
 
 
-def write_audio(path, samples, *, rate=RATE, layout="stereo", codec=None, options=None, **tags):
+def write_audio(
+    path, samples, *, rate=RATE, layout="stereo", codec=None, options=None, muxed=None, **tags
+):
+    """FFmpeg writes the fields in `muxed`, and mediafile the others."""
     codec = codec or CODECS[path.suffix.lower()]
     rate = 48_000 if codec == "libopus" else rate
     path.parent.mkdir(parents=True, exist_ok=True)
     frame = av.AudioFrame.from_ndarray(soxr.resample(samples, RATE, rate)[None], "flt", "mono")
     frame.sample_rate, frame.pts = rate, 0
     with av.open(os.fspath(path), "w", container_options=options or {}) as container:
+        container.metadata.update(muxed or {})
         stream = container.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
         stream.codec_context.bit_rate = 128_000 if rate > 24_000 else 48_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
     if tags:
         retag(path, **tags)
+    return path
+
+
+def id3v2(version=4, junk=b"", **bodies):
+    """A tag of under 128 bytes, with these frames exactly."""
+    frames = b"".join(n.encode() + struct.pack(">IH", len(b), 0) + b for n, b in bodies.items())
+    return b"ID3" + bytes([version, 0, 0, 0, 0, 0, len(frames + junk)]) + frames + junk
+
+
+def wrap(path, before=b"", after=b""):
+    path.write_bytes(before + path.read_bytes() + after)
     return path
 
 

@@ -16,9 +16,10 @@ import torch
 from lab.corpus import Clip
 from lab.network import teacher
 from musrec_desktop.audio.config import EXCERPT_SAMPLES, SAMPLE_RATE
-from musrec_desktop.audio.decode import UndecodableError, read_excerpts, read_samples
+from musrec_desktop.audio.decode import read_excerpts, read_samples
 from musrec_desktop.audio.mel_filters import NETWORK_SCALE
 from musrec_desktop.audio.spectra import log_mel
+from musrec_desktop.metadata.ffmpeg import UndecodableError
 
 SNIPPET_FRAMES = 1 + (EXCERPT_SAMPLES - NETWORK_SCALE.frame) // NETWORK_SCALE.hop
 SNIPPET_HOP = 12  # frames between two labelled snippets

@@ -1,9 +1,8 @@
 """Short excerpts of an audio file as mono samples. Decoding is most of the cost of analysis."""
 
 import itertools
-import os
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -12,21 +11,12 @@ from av.container import InputContainer
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.audio.config import EXCERPT_COUNT, EXCERPT_SAMPLES, EXCERPT_SECONDS, SAMPLE_RATE
-from musrec_desktop.errors import UserError
+from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
 
 # Codecs carry state between frames, so the first few after a seek are silent or wrong.
 _SETTLING_SECONDS = 0.06
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
-# The whitelist stops a playlist that is named like a song from reaching the network.
-# The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
-_OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
-# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
-_LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
-
-
-class UndecodableError(UserError):
-    """The file holds no audio that can be decoded."""
 
 
 class Excerpts(NamedTuple):
@@ -66,22 +56,6 @@ def split_excerpts(samples: Floats) -> list[Floats]:
     count = -(-len(samples) // EXCERPT_SAMPLES)
     starts = np.linspace(0, len(samples) - EXCERPT_SAMPLES, count).astype(int)
     return [samples[start : start + EXCERPT_SAMPLES] for start in starts]
-
-
-def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
-    """Raises OSError if the file could not be read, which says nothing of its audio."""
-    options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
-    try:
-        container: InputContainer = av.open(os.fsdecode(path), options=options, **_LENIENT)
-    except OSError:
-        raise
-    except av.FFmpegError as error:
-        raise UndecodableError("The file is damaged or is not audio") from error
-    if not container.streams.audio or container.streams.audio[0].codec_context is None:
-        container.close()
-        raise UndecodableError("The file holds no playable audio")
-    container.streams.audio[0].codec_context.thread_count = 1
-    return container
 
 
 def _excerpt_at(container: InputContainer, start: float) -> Floats:

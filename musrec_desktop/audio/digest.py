@@ -8,7 +8,7 @@ from typing import NamedTuple
 import av
 from av.container import InputContainer
 
-from musrec_desktop.audio.decode import open_audio
+from musrec_desktop.metadata.ffmpeg import open_audio
 
 _HEAD_BYTES, _SAMPLE_BYTES = 200_000, 2000
 _SAMPLED_SHARES = (0.25, 0.5, 0.75, 0.9)

@@ -7,6 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
+from musrec_desktop.metadata.names import credited_artists
 from musrec_desktop.text import clock
 
 Status = Literal["ready", "pending", "failed", "offline"]
@@ -65,7 +66,7 @@ class Track(NamedTuple):
         Field(
             "i2",
             column=Column("#", 40, menu_title="Track number", hidden=True),
-            sorted_by=("disc", "number"),
+            sorted_by=("disc", "side", "number"),
         ),
     ]
     title: Annotated[str, Field(column=Column("Title", 300), queries=("", "title"), json=str)]
@@ -74,7 +75,7 @@ class Track(NamedTuple):
         Field(
             key="artist",
             column=Column("Artist", 200, _joined),
-            sorted_by=("artist_lines", "album", "disc", "number"),
+            sorted_by=("artist_lines", "album", "disc", "side", "number"),
             queries=("", "artist"),
             json=_joined,
         ),
@@ -83,12 +84,21 @@ class Track(NamedTuple):
         str,
         Field(
             column=Column("Album", 200),
-            sorted_by=("album", "disc", "number"),
+            sorted_by=("album", "disc", "side", "number"),
             queries=("", "album"),
             json=str,
         ),
     ]
     album_artist: Annotated[str, Field(queries=("", "artist"))]
+    composer: Annotated[
+        str,
+        Field(
+            column=Column("Composer", 170, hidden=True),
+            sorted_by=("composer", "album", "disc", "side", "number"),
+            queries=("", "composer"),
+        ),
+    ]
+    work: Annotated[str, Field(column=Column("Work", 200, hidden=True), queries=("", "work"))]
     genre_lines: Annotated[
         str, Field(key="genre", column=Column("Genre", 130, _joined, hidden=True))
     ]
@@ -97,6 +107,15 @@ class Track(NamedTuple):
     duration: Annotated[
         float, Field("f8", column=Column("Time", 66, clock), json=lambda time: round(time, 3))
     ]
+    bpm: Annotated[float | None, Field("f8", nullable=True)]  # the file's own
+    release_year: Annotated[int, Field("i2")]  # of this edition; `year` is of the first
+    side: Annotated[str, Field()]  # of a record
+    disc_subtitle: Annotated[str, Field()]
+    artist_names: Annotated[str, Field()]  # those in a joint credit, if the file lists them
+    artist_sort: Annotated[str, Field()]
+    album_artist_sort: Annotated[str, Field()]
+    artist_mbid: Annotated[str, Field()]
+    album_mbid: Annotated[str, Field()]
     start: Annotated[float, Field("f8")]  # seconds into the file
     end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
@@ -108,6 +127,11 @@ class Track(NamedTuple):
     @property
     def artist(self) -> str:
         return _joined(self.artist_lines)
+
+    @property
+    def artists(self) -> tuple[str, ...]:
+        """Everyone who is credited, the main artist first."""
+        return credited_artists(self.artist_lines, self.artist_names)
 
     @property
     def first_artist(self) -> str:

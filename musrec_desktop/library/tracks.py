@@ -13,10 +13,12 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.metadata.names import first_credit
 from musrec_desktop.text import shown_path
 
-_SHARED = {"status", "artist_lines", "album", "album_artist", "genre_lines"}
+_SHARED = {
+    "status", "artist_lines", "album", "album_artist", "genre_lines", "composer", "artist_sort",
+    "album_artist_sort", "artist_mbid", "album_mbid",
+}  # fmt: skip
 _SELECT_ANY = f"""
 SELECT {", ".join(f'{field.sql} AS "{name}"' for name, field in FIELDS.items())}
 FROM tracks
@@ -102,4 +104,4 @@ def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) ->
 
 
 def main_artist(track: Track) -> str:
-    return first_credit(track.artist_lines)
+    return next(iter(track.artists), "")

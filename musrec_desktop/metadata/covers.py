@@ -1,39 +1,83 @@
 """Finding a track's cover picture."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from musrec_desktop.metadata.record import album_folder
+from musrec_desktop.metadata.record import is_disc_folder
+from musrec_desktop.text import fold
 
 MAX_COVER_MEGABYTES = 30
-_NAMES = ("cover", "folder", "front", "albumart", "album")
-_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_NAMES = ("front", "cover", "folder", "albumart", "album")  # the likeliest first
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
+_ARTWORK_FOLDERS = ("artwork", "art", "covers", "cover", "scans", "images")
+_NOT_THE_FRONT = re.compile(
+    r"(?<![a-z])(cover)?(back|rear|inlay|inside|inner|tray|spine|booklet|leaflet|media|obi|matrix"
+    r"|artist|performer|icon|logo|cd|dis[ck])(cover|art)?(?![a-z])"
+)
 
 
-def cover_candidates(path: bytes) -> Iterator[bytes]:
-    """Pictures in the file, then in its folder. The caller takes the first that it can decode."""
-    yield from (data for data in _embedded(path) if len(data) <= MAX_COVER_MEGABYTES * 1e6)
-    for folder in dict.fromkeys([os.path.dirname(path), album_folder(path)]):
+def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
+    """Front covers in the file, then near it, then other sides. Take the first that decodes."""
+    embedded = [picture for picture in _embedded(path) if _is_small(len(picture[1]))]
+    embedded.sort(key=lambda picture: "front" not in picture[0].lower())
+    yield from (data for label, data in embedded if not _is_other_side(label, album))
+    near = [file for folder in _folders(path, album) for file in _named_like_covers(folder, album)]
+    near.sort(key=lambda file: _is_other_side(file.stem, album))
+    for file in near:
         with suppress(OSError):
-            for picture in _pictures(Path(os.fsdecode(folder))):
-                if picture.is_file() and picture.stat().st_size <= MAX_COVER_MEGABYTES * 1e6:
-                    yield picture.read_bytes()
+            if file.is_file() and _is_small(file.stat().st_size):
+                yield file.read_bytes()
+    yield from (data for label, data in embedded if _is_other_side(label, album))
 
 
-def _embedded(path: bytes) -> list[bytes]:
-    from mediafile import ImageType, MediaFile
+def _embedded(path: bytes) -> list[tuple[str, bytes]]:
+    """Each picture with its label."""
+    from musrec_desktop.metadata.ffmpeg import embedded_pictures  # 0.1 s of the window's start
 
+    with suppress(OSError):
+        return list(embedded_pictures(path))
+    return []
+
+
+def _is_small(size: int) -> bool:
+    return size <= MAX_COVER_MEGABYTES * 1e6
+
+
+def _is_other_side(label: str, album: str) -> bool:
+    words = fold(label).replace(fold(album), " ") if album else fold(label)
+    return "front" not in words and bool(_NOT_THE_FRONT.search(words))
+
+
+def _folders(path: bytes, album: str) -> Iterator[Path]:
+    """The track's folder and, if that is one disc's, the album's; then their folders of artwork."""
+    folders = [Path(os.fsdecode(path)).parent]
+    own, above, name = fold(folders[0].name), fold(folders[0].parent.name), fold(album)
+    if is_disc_folder(own) or (name and name in above and name not in own):
+        folders.append(folders[0].parent)
+    yield from folders
+    for folder in folders:
+        yield from (child for child in _children(folder) if child.name.lower() in _ARTWORK_FOLDERS)
+
+
+def _named_like_covers(folder: Path, album: str) -> list[Path]:
+    """Or else the folder's only picture."""
+    files = [
+        file
+        for file in _children(folder)
+        if file.suffix.lower() in _SUFFIXES and not file.name.startswith("._")
+    ]
+    names = [*_NAMES, fold(album)] if album else _NAMES
+    named = [file for name in names for file in files if name in fold(file.stem)]
+    fronts = [file for file in files if not _is_other_side(file.stem, album)]
+    only = fronts if len(fronts) == 1 else files if len(files) == 1 else []
+    return list(dict.fromkeys(named + only))
+
+
+def _children(folder: Path) -> list[Path]:
     try:
-        with open(path, "rb") as file:
-            images = MediaFile(file).images or []
-    except Exception:  # a broken tag only means that there is no cover
+        return sorted(folder.iterdir())
+    except OSError:
         return []
-    return [image.data for image in sorted(images, key=lambda image: image.type != ImageType.front)]
-
-
-def _pictures(folder: Path) -> list[Path]:
-    pictures = sorted(path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES)
-    named = [path for name in _NAMES for path in pictures if name in path.stem.lower()]
-    return named or (pictures if len(pictures) == 1 else [])

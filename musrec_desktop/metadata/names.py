@@ -1,4 +1,4 @@
-"""Telling from names which tracks are versions of one song, and which are not everyday music."""
+"""Comparing artists and titles: who is credited, how they sort, and which songs are one."""
 
 import re
 from functools import lru_cache
@@ -16,6 +16,7 @@ _EDITION = re.compile(
 _PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
 _NO_TITLE = re.compile(r"(audio|track|untitled|unknown|intro|outro|interlude|skit|\d)*")
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
+_TRAILING_ARTICLE = re.compile(r"^(.+), (the)$", re.IGNORECASE)
 _NOBODY = {
     "",
     "unknown",
@@ -47,14 +48,21 @@ def first_credit(artist_lines: str) -> str:
 
 
 def artist_key(name: str) -> str:
-    return fold(name).removeprefix("the ")
+    """The same for "The Kinks", "Kinks" and "Kinks, The"."""
+    return fold(name).removeprefix("the ").removesuffix(", the")
 
 
 @lru_cache(maxsize=50_000)
-def credited_artists(artist_lines: str) -> tuple[str, ...]:
-    """Splits at "feat." and ";" only: AC/DC and Earth, Wind & Fire are one artist each."""
-    parts = (part for line in re.split(r"[\n;]", artist_lines) for part in _GUEST.split(line))
-    return tuple(name for part in parts if (name := part.strip()))
+def credited_artists(artist_lines: str, artist_names: str = "") -> tuple[str, ...]:
+    """Splits at "feat." and ";" only: AC/DC and Earth, Wind & Fire are one artist each.
+
+    `artist_names` is the file's own list, which counts while the credit still names any of them.
+    """
+    listed = artist_names.split("\n") if artist_names else []
+    if not any(fold(name) in fold(artist_lines) for name in listed):
+        lines = re.split(r"[\n;]", artist_lines)
+        listed = [part.strip() for line in lines for part in _GUEST.split(line)]
+    return tuple(_TRAILING_ARTICLE.sub(r"\2 \1", name) for name in listed if name)
 
 
 def without_guests(name: str) -> str:

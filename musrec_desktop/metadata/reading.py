@@ -1,96 +1,122 @@
-"""What a music file says about itself. mediafile would take half as long again to read it."""
+"""What a music file says about itself, under whichever names its format uses."""
 
-import errno
 import os
 import re
-from typing import Any, BinaryIO
 
-import mutagen
 from mutagen.id3 import TCON
 
-from musrec_desktop.metadata.mp3 import open_mp3
-from musrec_desktop.metadata.raw_fields import Fields
+from musrec_desktop.metadata.ratings import read_plays, read_rating
 from musrec_desktop.metadata.record import Metadata, metadata_from_names
+from musrec_desktop.metadata.stored import Fields, leading_number, read_stored
 
-# Each field's names in ID3, Vorbis comments, APE, MP4 and ASF.
+# Each field's names in ID3, Vorbis comments, APE, MP4, ASF and FFmpeg.
 _TITLE = "tit2", "title", "©nam"
 _ARTIST = "tpe1", "artist", "©art", "author"
+_ARTISTS = "artists", "wm/artists"
+_ARTIST_SORT = "tsop", "artistsort", "soar", "wm/artistsortorder", "artist-sort", "sort_artist"
 _ALBUM = "talb", "album", "©alb", "wm/albumtitle"
 _ALBUM_ARTIST = "tpe2", "albumartist", "album artist", "album_artist", "aart", "wm/albumartist"
+_ALBUM_ARTIST_SORT = "tso2", "albumartistsort", "soaa", "wm/albumartistsortorder"
 _COMPILATION = "tcmp", "compilation", "cpil", "wm/iscompilation"
+_COMPOSER = "tcom", "composer", "©wrt", "wm/composer"
+_WORK = "work", "©wrk", "wm/work"
 _GENRE = "tcon", "genre", "©gen", "wm/genre"
 _DISC = "tpos", "discnumber", "disc", "disk", "wm/partofset"
+_DISC_SUBTITLE = "tsst", "discsubtitle", "setsubtitle", "wm/setsubtitle"
 _NUMBER = "trck", "tracknumber", "track", "trkn", "wm/tracknumber"
-_YEAR = "tdrc", "tyer", "date", "year", "©day", "wm/year"
+_DATE = "tdrc", "tyer", "date", "year", "©day", "wm/year", "tdrl"
+_ORIGINAL_DATE = (
+    "tdor", "tory", "originaldate", "originalyear", "original date", "original year", "origyear",
+    "wm/originalreleasetime", "wm/originalreleaseyear",
+)  # fmt: skip
+_BPM = "tbpm", "bpm", "tmpo", "wm/beatsperminute"
 _RECORDING_ID = (
-    "//musicbrainz.org", "musicbrainz_trackid", "musicbrainz track id", "musicbrainz/track id",
+    "ufid:http://musicbrainz.org", "musicbrainz_trackid", "musicbrainz track id",
+    "musicbrainz/track id",
 )  # fmt: skip
 _ARTIST_ID = "musicbrainz_artistid", "musicbrainz artist id", "musicbrainz/artist id"
+_ALBUM_ID = "musicbrainz_albumid", "musicbrainz album id", "musicbrainz/album id"
 
 _FOUR_DIGITS = re.compile(r"[12][0-9]{3}")  # in "2001-09-03", "20010903" or "3/9/2001"
+_VINYL_POSITION = re.compile(r"([A-Z]|AA)[-. ]?([0-9]{0,2})(?:/[0-9]+)?", re.IGNORECASE | re.ASCII)
+_SLOWEST_BPM, _FASTEST_BPM = 20, 500
 _R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and ReplayGain at -18
 
 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
     """The file's own fields; its name and folders stand in for a missing title.
 
-    `encoding` is what text that was read as Latin-1 really is. Raises OSError if the file could
-    not be read, which says nothing of its fields.
+    `encoding` is what text that was read as Latin-1 really is. Raises OSError.
     """
-    try:
-        with open(root + relative, "rb") as file:
-            stored = _stored_metadata(_parse(file), encoding)
-    except Exception as error:
-        # mutagen wraps the system's errors, and makes up some without a number for short files.
-        for cause in (error, error.__context__):
-            if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
-                raise cause from None
-        stored = Metadata("")  # whether the file is usable is for the decoder to say
+    with open(root + relative, "rb") as file:
+        tags, duration = read_stored(file, root + relative)
+    stored = _metadata(Fields(tags, encoding), duration)
     if stored.title:
         return stored
     named = metadata_from_names(relative or os.path.basename(root))
-    return Metadata._make(own or guess for own, guess in zip(stored, named, strict=True))
+    return Metadata._make(own or guess or own for own, guess in zip(stored, named, strict=True))
 
 
-def _parse(file: BinaryIO) -> Any:
-    is_tagged_mp3 = file.read(3) == b"ID3" and os.fsencode(file.name).lower().endswith(b".mp3")
-    file.seek(0)
-    return open_mp3(file) if is_tagged_mp3 else mutagen.File(file)
-
-
-def _stored_metadata(parsed: Any, encoding: str) -> Metadata:
-    fields = Fields(parsed.tags or {}, encoding)
+def _metadata(fields: Fields, duration: float) -> Metadata:
     is_compilation = fields.text(*_COMPILATION).lower() in ("1", "true")
+    artist_lines, release_year = fields.lines(*_ARTIST), _year(fields.text(*_DATE))
+    years = [release_year, _year(fields.text(*_ORIGINAL_DATE))]
+    side, number = _position(fields.text(*_NUMBER))
+    bpm = fields.decimal(*_BPM) or 0
     return Metadata(
         title=fields.text(*_TITLE),
-        artist_lines="\n".join(fields.texts(*_ARTIST)),
+        artist_lines=artist_lines or fields.lines(*_ARTISTS),
+        artist_names=_artist_names(fields.texts(*_ARTISTS), artist_lines),
+        artist_sort=fields.text(*_ARTIST_SORT),
         album=fields.text(*_ALBUM),
         album_artist=fields.text(*_ALBUM_ARTIST) or ("Various Artists" if is_compilation else ""),
+        album_artist_sort=fields.text(*_ALBUM_ARTIST_SORT),
+        composer="; ".join(fields.texts(*_COMPOSER)),
+        work=fields.text(*_WORK),
         genre_lines="\n".join(dict.fromkeys(TCON(text=fields.texts(*_GENRE)).genres)),
-        disc=fields.count(*_DISC),
-        number=fields.count(*_NUMBER),
-        year=int(year[0]) if (year := _FOUR_DIGITS.search(fields.text(*_YEAR))) else 0,
-        duration=parsed.info.length or 0.0,
+        disc=_count(fields.text(*_DISC)),
+        disc_subtitle=fields.text(*_DISC_SUBTITLE),
+        side=side,
+        number=number,
+        year=min(filter(None, years), default=0),
+        release_year=release_year,
+        bpm=bpm if _SLOWEST_BPM <= bpm <= _FASTEST_BPM else None,
+        duration=duration,
         track_gain=_gain(fields, "track"),
         album_gain=_gain(fields, "album"),
         recording_mbid=fields.text(*_RECORDING_ID),
-        artist_mbid=fields.text(*_ARTIST_ID),
-        rating=_rating(fields),
+        artist_mbid="\n".join(re.findall(r"[^\s/;,]+", fields.lines(*_ARTIST_ID))),
+        album_mbid=fields.text(*_ALBUM_ID),
+        rating=read_rating(fields),
+        file_plays=read_plays(fields),
     )
+
+
+def _artist_names(names: list[str], artist_lines: str) -> str:
+    """ID3v2.3 has no lists, so taggers join the names with a slash."""
+    if len(names) == 1 and names[0] not in artist_lines:
+        names = [name.strip() for name in re.split("[/;]", names[0])]
+    return "\n".join(names) if names != [artist_lines] or len(names) > 1 else ""
+
+
+def _year(date: str) -> int:
+    return int(year[0]) if (year := _FOUR_DIGITS.search(date)) else 0
+
+
+def _position(text: str) -> tuple[str, int]:
+    """The side of a record, as in "B2", and the track's number."""
+    if vinyl := _VINYL_POSITION.fullmatch(text):
+        return vinyl[1].upper(), int(vinyl[2] or 1)
+    return "", _count(text)
+
+
+def _count(text: str) -> int:
+    number = int(leading_number(text) or 0)
+    return number if 0 < number < 10_000 else 0
 
 
 def _gain(fields: Fields, scope: str) -> float | None:
     if (steps := fields.decimal(f"r128_{scope}_gain")) is not None:
         return steps * _R128_STEP + _R128_TO_REPLAYGAIN
-    return fields.decimal(f"replaygain_{scope}_gain")
-
-
-def _rating(fields: Fields) -> float:
-    """From 0 to 1. Players write it as a byte, a fraction, stars or a percentage."""
-    if byte := max(fields.id3_ratings, default=0):
-        return (round(byte / 64) + 1) / 5
-    for name in ("fmps_rating", "rating", "rate"):
-        if (value := fields.decimal(name)) is not None:
-            full = 1 if name == "fmps_rating" or value < 1 else 5 if value <= 5 else 100
-            return value / full if 0 <= value <= full else 0.0
-    return 0.0
+    gain = fields.decimal(f"replaygain_{scope}_gain")
+    return fields.decimal(f"rva2:{scope}") if gain is None else gain

@@ -7,8 +7,21 @@ from typing import NamedTuple
 from musrec_desktop.text import one_line, shown_path
 
 _NUMBERED = re.compile(r"(\d{1,3})(?:\s*[-.]\s+|\s+|\.(?=\D))(.+)")
-_DISC_FOLDER = re.compile(r"(?:cd|dis[ck])\s*(\d{1,2})", re.IGNORECASE)
-_DISC_ENDING = re.compile(r"[\s/\\,_-]*[(\[]?\b(?:cd|dis[ck])\s*\d{1,2}[)\]]?$", re.IGNORECASE)
+_DISC_WORDS = r"cd|dis[ck]|disque|disco|диск"
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DISC_NUMBER = rf"[\s._#-]*(\d{{1,3}}(?!\d)|(?a:{'|'.join(_NUMBER_WORDS)})\b)"
+# As in "disc_01", "CD 2 of 3" and "CD 1 - Dawn".
+_DISC_FOLDER = re.compile(rf"[(\[]?(?:{_DISC_WORDS}){_DISC_NUMBER}.*", re.IGNORECASE)
+_OTHER_PART_FOLDER = re.compile(
+    rf"(?:side|lp|vinyl|tape|dvd|sacd|part|vol(?:ume)?)(?:{_DISC_NUMBER}|[\s._-]+[a-h]\b).*"
+    r"|bonus[\s_-]*(?:cd|dis[ck]).*|\d{1,2}",
+    re.IGNORECASE,
+)
+_DISC_ENDING = re.compile(
+    rf"(?<![^\W_])[(\[]?(?:cd|dis[ck]){_DISC_NUMBER}"
+    r"(?:\s*(?:of|/)\s*\d+)?(?:(?::| -) [^)\]]*)?[)\]]?$",
+    re.IGNORECASE,
+)
 
 
 class Metadata(NamedTuple):
@@ -21,14 +34,25 @@ class Metadata(NamedTuple):
     genre_lines: str = ""
     disc: int = 0
     number: int = 0
-    year: int = 0
+    year: int = 0  # of the first release
     duration: float = 0.0
     track_gain: float | None = None
     album_gain: float | None = None
     recording_mbid: str = ""
-    artist_mbid: str = ""
+    artist_mbid: str = ""  # one for each artist
     rating: float = 0.0  # up to 1
     guessed: bool = False  # the file has no title, so its path stands in for the names
+    artist_names: str = ""  # each artist of a joint credit like "A & B", if the file lists them
+    artist_sort: str = ""
+    album_artist_sort: str = ""
+    composer: str = ""
+    work: str = ""
+    disc_subtitle: str = ""
+    side: str = ""  # of a record, as in "B"
+    release_year: int = 0  # of this edition
+    bpm: float | None = None
+    album_mbid: str = ""
+    file_plays: int = 0  # as another player counted them
 
 
 def metadata_from_names(relative: bytes) -> Metadata:
@@ -38,8 +62,8 @@ def metadata_from_names(relative: bytes) -> Metadata:
     number = disc = 0
     if numbered := _NUMBERED.fullmatch(title):
         number, title = int(numbered[1]), numbered[2]
-    if folders and (disc_folder := _DISC_FOLDER.fullmatch(folders[-1])):
-        disc, folders = int(disc_folder[1]), folders[:-1]
+    if folders and (disc := _folder_disc(folders[-1])):
+        folders.pop()
     artist, album = ["", "", *folders][-2:]
     if not artist and " - " in album:
         artist, album = album.split(" - ", 1)
@@ -50,8 +74,24 @@ def metadata_from_names(relative: bytes) -> Metadata:
 
 def without_disc(name: str) -> str:
     """An album's name or folder, less an ending like " (Disc 2)" or "/CD1"."""
-    return _DISC_ENDING.sub("", name) or name
+    found = _DISC_ENDING.search(name)
+    return (found and name[: found.start()].rstrip(" /\\,_-([")) or name
+
+
+def is_disc_folder(name: str) -> bool:
+    """Whether a folder of this name holds only a part of an album."""
+    patterns = _DISC_FOLDER.fullmatch, _OTHER_PART_FOLDER.fullmatch, _DISC_ENDING.search
+    return any(matches(name) for matches in patterns)
 
 
 def album_folder(path: bytes) -> bytes:
-    return os.fsencode(without_disc(os.fsdecode(os.path.dirname(path))))
+    """The same for all the discs of an album."""
+    above, name = os.path.split(os.fsdecode(os.path.dirname(path)))
+    return os.fsencode(above if _folder_disc(name) else os.path.join(above, without_disc(name)))
+
+
+def _folder_disc(name: str) -> int:
+    if not (found := _DISC_FOLDER.fullmatch(name)):
+        return 0
+    number = found[1].casefold()
+    return _NUMBER_WORDS.index(number) + 1 if number in _NUMBER_WORDS else int(number)

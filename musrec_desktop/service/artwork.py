@@ -14,4 +14,4 @@ def cover_key(track: Track) -> str:
 
 def cover_pictures(track: Track) -> Iterator[bytes]:
     """Encoded pictures, best first. The caller takes the first that it can decode."""
-    return cover_candidates(track.path)
+    return cover_candidates(track.path, track.album)

@@ -23,7 +23,9 @@ class TagTarget(NamedTuple):
 
 def targets_of(track: Track) -> list[TagTarget]:
     """Narrowest first."""
-    names = list(dict.fromkeys([track.artist, *credited_artists(track.artist_lines)]))
+    names = list(
+        dict.fromkeys([track.artist, *credited_artists(track.artist_lines), *track.artists])
+    )
     targets = [TagTarget("song", name, track.title) for name in names]
     if album := album_target(track):
         targets.append(album)

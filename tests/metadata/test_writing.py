@@ -1,6 +1,5 @@
 import os
 import shutil
-import struct
 
 import mutagen
 import pytest
@@ -12,7 +11,7 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.file_parts import read_parts
 from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.metadata.writing import read_fields, write_fields
-from tests.audio_files import CODECS, sound, write_audio
+from tests.audio_files import CODECS, id3v2, sound, write_audio
 
 SAMPLES = sound("calm", seconds=1)
 
@@ -94,11 +93,6 @@ ID3V1 = b"TAG" + b"Old title".ljust(124, b"\0") + b"\xff"
 def parts(path):
     with path.open("rb") as file:
         return read_parts(file)
-
-
-def id3v2(version=4, junk=b"", **bodies):
-    frames = b"".join(n.encode() + struct.pack(">IH", len(b), 0) + b for n, b in bodies.items())
-    return b"ID3" + bytes([version, 0, 0, 0, 0, 0, len(frames + junk)]) + frames + junk
 
 
 def bare_mp3(path, before=b"", after=b""):

@@ -86,6 +86,12 @@ class Catalogue:
             self.orders[column] = rows
         return self.orders[column]
 
+    def sort_names(self, field: str, sort_field: str) -> dict[str, str]:
+        """By name. One track's sort name holds for every track with that name."""
+        rows = np.flatnonzero(~self.texts[sort_field].equal_to(""))
+        rows = rows[np.unique(self.texts[field].codes[rows], return_index=True)[1]]
+        return dict(zip(self.values(field, rows), self.values(sort_field, rows), strict=True))
+
     def derived(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
         """`derive(self, *arguments)`, remembered until the tracks' names or paths change."""
         if (derive, arguments) not in self._derived:
@@ -137,4 +143,6 @@ class Catalogue:
     def _sort_keys(self, field: str) -> NDArray[Any]:
         if field == "title":
             return self.texts[field].folded_ranks(_TITLE_LETTERS_SORTED)
+        if field == "artist_lines" and (sort_names := self.sort_names(field, "artist_sort")):
+            return self.texts[field].ranks(lambda name: sort_key(sort_names.get(name, name)))
         return self.numbers[field] if field in NUMBERS else self.texts[field].ranks(sort_key)

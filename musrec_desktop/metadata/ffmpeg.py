@@ -1,0 +1,105 @@
+"""Opening a file with FFmpeg, and what it finds where mutagen cannot: fields, length, pictures."""
+
+import os
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from mutagen import MutagenError
+from mutagen.apev2 import APEv2
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.metadata.containers import read_layout
+
+# The whitelist stops a playlist that is named like a song from reaching the network.
+# The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
+_OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
+# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
+_LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+_ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
+_MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
+
+
+class UndecodableError(UserError):
+    """The file holds no audio that can be decoded."""
+
+
+class Probed(NamedTuple):
+    tag: dict[str, list[str]]  # by lower-case name
+    duration: float
+
+
+class Picture(NamedTuple):
+    label: str  # as in "Cover (front)", or an attachment's file name
+    data: bytes
+
+
+def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
+    """Raises OSError if the file could not be read, which says nothing of its audio."""
+    options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
+    container = _open(path, options)
+    if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
+        with open(path, "rb") as file:
+            start = read_layout(file).start
+        container = _open(path, options | {"skip_initial_bytes": str(start)}) if start else None
+    if container is None:
+        raise UndecodableError("The file is damaged or is not audio")
+    if not container.streams.audio or container.streams.audio[0].codec_context is None:
+        container.close()
+        raise UndecodableError("The file holds no playable audio")
+    container.streams.audio[0].codec_context.thread_count = 1
+    return container
+
+
+def _open(path: bytes, options: dict[str, str]) -> InputContainer | None:
+    try:
+        container: InputContainer = av.open(os.fsdecode(path), options=options, **_LENIENT)
+    except OSError:
+        raise
+    except av.FFmpegError:
+        return None
+    return container
+
+
+def stated_seconds(container: InputContainer) -> float:
+    return (container.duration or 0) / av.time_base
+
+
+def count_seconds(container: InputContainer) -> float:
+    """The length of the packets from here on. This reads the whole file, but decodes nothing."""
+    stream, ticks, end = container.streams.audio[0], 0, 0
+    try:
+        for packet in container.demux(stream):
+            ticks += packet.duration or 0
+            end = packet.pts or end
+    except OSError:
+        raise
+    except av.FFmpegError:
+        pass  # the file is cut short here
+    # Some formats give their packets times but no lengths.
+    return float((ticks or end) * (stream.time_base or 0))
+
+
+def probe(path: bytes) -> Probed:
+    with suppress(UndecodableError), open_audio(path) as container:
+        # A stream's title is often a label like "Stereo", so the container's wins.
+        fields = container.streams.audio[0].metadata | container.metadata
+        tag = {_MATROSKA_NAMES.get(key.lower(), key.lower()): [v] for key, v in fields.items()}
+        stated = 0 if container.format.name in _ESTIMATED_FORMATS else stated_seconds(container)
+        return Probed(tag, stated or count_seconds(container))
+    return Probed({}, 0.0)
+
+
+def embedded_pictures(path: bytes) -> list[Picture]:
+    with suppress(UndecodableError, av.InvalidDataError), open_audio(path) as container:
+        streams = [s for s in container.streams.video if s.disposition & Disposition.attached_pic]
+        if streams:
+            packets = zip(streams, container.demux(streams), strict=False)  # they precede the audio
+            return [Picture(" ".join(p.stream.metadata.values()), bytes(p)) for _, p in packets]
+    # FFmpeg passes over an APE tag's picture if it has no file name.
+    with suppress(MutagenError), open(path, "rb") as file:
+        items = (item for item in APEv2(file).items() if item[0].lower().startswith("cover art"))
+        return [Picture(key, bytes(value).partition(b"\0")[2]) for key, value in items]
+    return []

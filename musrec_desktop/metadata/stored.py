@@ -1,0 +1,233 @@
+"""Finding all the metadata that a file stores, in whichever tags its container allows."""
+
+import errno
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO, NamedTuple
+
+from mutagen.aiff import AIFFInfo
+from mutagen.apev2 import APETextValue, APEv2
+from mutagen.asf import ASF
+from mutagen.dsdiff import DSDIFF
+from mutagen.dsf import DSF
+from mutagen.flac import FLAC
+from mutagen.monkeysaudio import MonkeysAudio
+from mutagen.mp4 import MP4
+from mutagen.musepack import Musepack
+from mutagen.oggflac import OggFLAC
+from mutagen.oggopus import OggOpus
+from mutagen.oggspeex import OggSpeex
+from mutagen.oggvorbis import OggVorbis
+from mutagen.tak import TAK
+from mutagen.trueaudio import TrueAudio
+from mutagen.wavpack import WavPack
+
+from musrec_desktop.metadata.containers import (
+    Chunk,
+    Container,
+    Layout,
+    iff_chunks,
+    read_at,
+    read_layout,
+    size_of,
+)
+from musrec_desktop.metadata.id3 import decode_text, id3v1_fields, id3v2_fields
+from musrec_desktop.metadata.lengths import mpeg_length, wave_length
+from musrec_desktop.text import one_line
+
+Tag = dict[str, list[str]]  # by lower-case name
+
+_MAX_TEXT = 500
+_MAX_CHUNK_BYTES = 10_000
+_TAIL_BYTES = 2048  # holds an ID3v1 tag, short lyrics and the footer of an APEv2 tag
+_DECIMAL = re.compile(r"[-+]?(\d{1,9}[.,]?\d*|\.\d+)", re.ASCII)
+_FREEFORM_PREFIX = re.compile(r"^----:[^:]*:")  # MP4's
+_TITLE_KEYS = ("title", "tit2", "©nam")
+_PICTURE_KEYS = ("covr", "metadata_block_picture", "coverart", "wm/picture")
+_PARSERS: dict[Container, tuple[Any, ...]] = {
+    Container.FLAC: (FLAC,),
+    Container.OGG: (OggVorbis, OggOpus, OggFLAC, OggSpeex),
+    Container.MP4: (MP4,),
+    Container.ASF: (ASF,),
+    Container.DSF: (DSF,),
+    Container.DSDIFF: (DSDIFF,),
+    Container.APE_TAGGED: (WavPack, MonkeysAudio, Musepack, TAK, TrueAudio),
+}
+_OWN_TAG = (Container.FLAC, Container.OGG, Container.MP4, Container.ASF)
+_CHUNK_FIELDS = {
+    b"INAM": "title", b"IART": "artist", b"IPRD": "album", b"IGNR": "genre", b"ICRD": "date",
+    b"IPRT": "track", b"ITRK": "track", b"IMUS": "composer",  # WAVE
+    b"NAME": "title", b"AUTH": "artist",  # AIFF
+    b"DITI": "title", b"DIAR": "artist",  # DSDIFF
+}  # fmt: skip
+
+
+class Stored(NamedTuple):
+    tags: list[Tag]  # the most trusted first
+    duration: float  # 0 if the file does not say
+
+
+class Fields:
+    """One view of a file's tags. Of several names, the first with a value in the best tag counts.
+
+    `encoding` is what text that was read as Latin-1 really is.
+    """
+
+    def __init__(self, tags: list[Tag], encoding: str = "") -> None:
+        self._tags, self._encoding = tags, encoding
+        self._names = set().union(*tags)
+
+    def texts(self, *names: str) -> list[str]:
+        if self._names.isdisjoint(names):
+            return []
+        for tag in self._tags:
+            for name in names:
+                if name in tag and (found := [*filter(None, map(self._tidied, tag[name]))]):
+                    return list(dict.fromkeys(found))
+        return []
+
+    def text(self, *names: str) -> str:
+        return texts[0] if (texts := self.texts(*names)) else ""
+
+    def lines(self, *names: str) -> str:
+        return "\n".join(self.texts(*names))
+
+    def decimal(self, *names: str) -> float | None:
+        return leading_number(self.text(*names))
+
+    def names_starting(self, prefix: str) -> list[str]:
+        return sorted(name for name in self._names if name.startswith(prefix))
+
+    def _tidied(self, text: str) -> str:
+        if self._encoding:
+            with suppress(UnicodeError):
+                text = text.encode("latin-1").decode(self._encoding)
+        return one_line(text[:_MAX_TEXT])
+
+
+def leading_number(text: str) -> float | None:
+    """As in "3/12" or "-6.2 dB"."""
+    return float(found[0].replace(",", ".")) if (found := _DECIMAL.match(text)) else None
+
+
+def read_stored(file: BinaryIO, path: bytes) -> Stored:
+    """Raises OSError if the file could not be read. Damage only leaves things out."""
+    layout = read_layout(file)
+    tags, duration = _own(file, layout)
+    tags += [id3v2_fields(file, start) for start in layout.id3v2_starts]
+    if layout.container in (Container.MPEG, Container.APE_TAGGED) or not _has_title(tags):
+        tags += _at_the_end(file)
+    if not duration or (layout.container is Container.MP4 and not _has_title(tags)):
+        from musrec_desktop.metadata.ffmpeg import (
+            probe,
+        )  # FFmpeg is slow to load, and seldom needed
+
+        probed = probe(path)
+        tags.append(probed.tag)
+        duration = duration or probed.duration
+    return Stored(tags, duration)
+
+
+def _has_title(tags: list[Tag]) -> bool:
+    return any("".join(tag.get(key, ())).strip() for tag in tags for key in _TITLE_KEYS)
+
+
+def _own(file: BinaryIO, layout: Layout) -> Stored:
+    """What the container itself holds."""
+    container, _, start = layout
+    tags: list[Tag] = []
+    with _ignoring_damage():
+        if container is Container.MPEG:
+            return Stored([], mpeg_length(file, start))
+        if container in (Container.WAVE, Container.AIFF, Container.DSDIFF):
+            first = start + (16 if container is Container.DSDIFF else 12)
+            tags += _chunk_tags(file, container, first)
+        if container is Container.DSF and (at := int.from_bytes(read_at(file, 20, 8), "little")):
+            tags.append(id3v2_fields(file, at))
+        file.seek(0)
+        if container is Container.WAVE:
+            return Stored(tags, wave_length(file, start))
+        if container is Container.AIFF:
+            return Stored(tags, AIFFInfo(file).length)
+        if container in _PARSERS and (container is Container.FLAC or not start):
+            parsed = _parse(file, _PARSERS[container])
+            if container in _OWN_TAG:
+                tags.append(_as_tag((parsed.tags or {}).items()))
+            return Stored(tags, max(0.0, parsed.info.length))
+    return Stored(tags, 0.0)
+
+
+def _parse(file: BinaryIO, parsers: tuple[Any, ...]) -> Any:
+    """mutagen.File would let a wrong ending outweigh the contents."""
+    header = read_at(file, 0, 128)
+    file.seek(0)
+    return max(parsers, key=lambda parser: parser.score("", file, header))(file)
+
+
+def _chunk_tags(file: BinaryIO, container: Container, start: int) -> list[Tag]:
+    """An ID3 chunk comes before the container's own text, which is plainer."""
+    tags: list[Tag] = []
+    texts: list[Chunk] = []
+    for chunk in iff_chunks(file, container, start, size_of(file)):
+        if chunk.name.lower() == b"id3 ":
+            tags.append(id3v2_fields(file, chunk.start))
+        elif chunk.name in (b"LIST", b"DIIN"):
+            texts += iff_chunks(
+                file, container, chunk.start + 4 * (chunk.name == b"LIST"), chunk.end
+            )
+        else:
+            texts.append(chunk)
+    own: Tag = {}
+    for name, first, last in texts:
+        if name in _CHUNK_FIELDS:
+            first += 4 * (container is Container.DSDIFF)  # the text's length
+            text = read_at(file, first, _MAX_CHUNK_BYTES)[: max(0, last - first)]
+            own[_CHUNK_FIELDS[name]] = [decode_text(text.partition(b"\0")[0])]
+    return [*tags, own]
+
+
+def _at_the_end(file: BinaryIO) -> Iterator[Tag]:
+    """APEv2, and then ID3v1, whose texts are cut short."""
+    tail = read_at(file, max(0, size_of(file) - _TAIL_BYTES), _TAIL_BYTES)
+    if b"APETAGEX" in tail or b"LYRICS200" in tail:
+        with _ignoring_damage():
+            yield _as_tag(APEv2(file).items())
+    if tail[-128:].startswith(b"TAG") and b"APETAGEX" not in tail[-131:]:
+        yield id3v1_fields(tail[-128:])
+
+
+def _as_tag(items: Iterable[tuple[str, Any]]) -> Tag:
+    tag: Tag = defaultdict(list)
+    for key, value in items:
+        if key.lower() not in _PICTURE_KEYS:
+            tag[_FREEFORM_PREFIX.sub("", key).lower()] += _as_texts(value)
+    return tag
+
+
+def _as_texts(value: Any) -> list[str]:
+    match value:
+        case str():
+            return [value]
+        case bytes():
+            return [decode_text(value)]
+        case tuple((number, _)):  # MP4's "3 of 12"
+            return [str(number)]
+        case list() | APETextValue():
+            return [text for part in value for text in _as_texts(part)]
+        case _:
+            return [str(value)]
+
+
+@contextmanager
+def _ignoring_damage() -> Iterator[None]:
+    """Whether a file is usable is for the decoder to say. A failure to read it is no damage."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause:  # mutagen wraps the system's errors in its own
+            if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
+                raise cause from None
+            cause = cause.__context__
