@@ -4,6 +4,7 @@ import sqlite3
 from enum import Enum, auto
 
 from musrec_desktop.audio.config import ANALYSIS_VERSION
+from musrec_desktop.jobs.co_listening import load_co_listening
 from musrec_desktop.jobs.features import built_in_vocabulary, load_features
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.derived import Stored, arrays_revision, read_arrays, store_arrays
@@ -12,13 +13,12 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import store_catalogue
 from musrec_desktop.library.tracks import all_tracks, track_count, tracks_by_id
 from musrec_desktop.recommend.model import Model
-from musrec_desktop.recommend.models.best import place
-from musrec_desktop.recommend.models.methods import fit_embedding
+from musrec_desktop.recommend.models.methods import fit_embedding, place
 from musrec_desktop.recommend.patching import patched
 from musrec_desktop.recommend.serialising import pack, unpack
 
 # Raise the last number when fitting or its stored form changes.
-_MODEL_VERSION = f"{ANALYSIS_VERSION}.6"
+_MODEL_VERSION = f"{ANALYSIS_VERSION}.7"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 
@@ -84,9 +84,10 @@ def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
     with library.db.atomic():  # one snapshot, while a scan may be writing
         revision, tracks = latest_revision(library), all_tracks(library)
         features, traits = load_features(library, tracks, vocabulary)
+        co_listening = load_co_listening(library, traits)
     catalogue = Catalogue.of(tracks)
     del tracks  # fitting needs the room
-    model = Model.of(revision, vocabulary, traits, fit_embedding(method, features))
+    model = Model.of(revision, vocabulary, traits, fit_embedding(method, features, co_listening))
     try:
         store_catalogue(library, revision, catalogue)
         store_arrays(library, method, _MODEL_VERSION, Stored(revision, pack(model)))

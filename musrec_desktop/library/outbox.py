@@ -27,6 +27,9 @@ class Message(NamedTuple):
     maybe_sent: bool
 
 
+_COLUMNS = ", ".join(Message._fields)
+
+
 def post(
     library: Library, action: Action, track: Track, *, started_at: int = 0, chosen: bool = True
 ) -> None:
@@ -34,7 +37,7 @@ def post(
     if library.setting(SIGNED_IN) and is_somebody(main_artist(track)) and not too_short:
         with library.writing() as db:
             db.execute(
-                "INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
+                f"INSERT INTO outbox ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
                 [
                     action,
                     track.first_artist,
@@ -48,7 +51,7 @@ def post(
 
 
 def waiting(library: Library) -> list[Message]:
-    return [Message(*row) for row in library.rows("SELECT * FROM outbox ORDER BY id")]
+    return [Message(*row) for row in library.rows(f"SELECT {_COLUMNS} FROM outbox ORDER BY id")]
 
 
 def mark_sending(library: Library, messages: Sequence[Message]) -> None:

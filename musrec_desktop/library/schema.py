@@ -242,6 +242,18 @@ CREATE TABLE new_analyses (
     result BLOB,
     PRIMARY KEY (track_id, analyser, version)
 ) WITHOUT ROWID;
+CREATE TABLE similar_lists (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    entries TEXT NOT NULL,
+    PRIMARY KEY (subject, source)
+);
+ALTER TABLE outbox ADD COLUMN service TEXT NOT NULL DEFAULT 'last.fm';
+ALTER TABLE outbox ADD COLUMN track_id INTEGER;
+ALTER TABLE outbox ADD COLUMN album_artist TEXT NOT NULL DEFAULT '';
+ALTER TABLE outbox ADD COLUMN recording_mbid TEXT NOT NULL DEFAULT '';
+ALTER TABLE outbox ADD COLUMN retry_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE outbox ADD COLUMN refusal TEXT NOT NULL DEFAULT '';
 CREATE TABLE corrections (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     field TEXT NOT NULL,
@@ -281,6 +293,9 @@ INSERT INTO new_analyses
     FROM analyses LEFT JOIN sounds USING (track_id)
     CROSS JOIN (SELECT 'mfs' AS analyser UNION ALL SELECT 'network')
     WHERE version != '';
+UPDATE outbox SET track_id = tracks.id, album_artist = tracks.album_artist FROM tracks
+    WHERE (tracks.title, tracks.album) = (outbox.title, outbox.album)
+    AND instr(artist_lines, outbox.artist) = 1;
 DELETE FROM arrays;
 DROP TABLE sounds;
 DROP TABLE analyses;
@@ -297,6 +312,11 @@ def separate_files_from_tracks(db: Database) -> None:
     """Foreign keys must be off, or dropping the old tables would delete the history."""
     for statement in f"{_SECOND_TABLES};{_FROM_FORMAT_1}".split(";"):
         db.execute(statement)
+    for event in ["INSERT", "UPDATE"]:
+        db.execute(f"""
+            CREATE TRIGGER similar_lists_{event} AFTER {event} ON similar_lists BEGIN
+                UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
+            END""")
     for name, event, changed_ids in [
         ("track_added", "INSERT ON tracks", "SELECT new.id AS id"),
         ("track_changed", "UPDATE ON tracks", "SELECT new.id AS id"),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, positions
 from musrec_desktop.recommend.features import Embedding, Traits
 from musrec_desktop.recommend.linear_algebra import blocks, lengths, row_sizes, unit
+from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.text import fold
 
@@ -62,6 +63,10 @@ class Model:
         """Which tracks have a sound or a tag, and so a place in the embedding."""
         placed: Flags = self.trait("analysed") | self.tagged
         return placed
+
+    @cached_property
+    def listeners(self) -> Listeners:
+        return Listeners(self.learned, self.trait("artist"), self.trait("song"))
 
     def dense(self, rows: Ints) -> Floats:
         chosen = self.vectors[rows]
@@ -138,6 +143,7 @@ class Model:
             yield self.tag_words
             yield self.rarity
             yield self.spread
+            yield self.listeners
             yield self._lengths
 
     @cached_property

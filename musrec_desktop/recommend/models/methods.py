@@ -15,17 +15,22 @@ from musrec_desktop.recommend.linear_algebra import (
     strongest,
     unit_sparse,
 )
-from musrec_desktop.recommend.models import thesis
-from musrec_desktop.recommend.models.best import fit_best
+from musrec_desktop.recommend.links import CoListening
+from musrec_desktop.recommend.models import best, collaborative, thesis
 
 _PSEUDO_TAGS_KEPT = 100
 _MOST_NEIGHBOURS_SEARCHED = 10_000  # or the time would grow with the square of the library
 _TIE_BREAK = np.float32(0.03)
 
 
-def fit_embedding(method: str, features: Features) -> Embedding:
+def fit_embedding(
+    method: str, features: Features, co_listening: CoListening | None = None
+) -> Embedding:
     if method == "best":
-        return fit_best(features)
+        embedding = best.fit_best(features)
+        if co_listening is None:
+            return embedding
+        return collaborative.with_factors(embedding, co_listening, features.artists)
     # Every method of the thesis infers tags from neighbours; they differ in what they compare.
     sound = thesis.mfs_lsa(features.mfs)
     pseudo = _pseudo_tags(sound, features.tags)
@@ -37,6 +42,12 @@ def fit_embedding(method: str, features: Features) -> Embedding:
         "dynamic-hybrid": lambda: _or_sound(thesis.dynamic_hybrid(pseudo, features.tags), sound),
     }
     return Embedding(vectors[method](), features.tags, pseudo)
+
+
+def place(features: Features, learned: dict[str, Floats]) -> Embedding:
+    """Place tracks that came after a fit of `best`."""
+    of_best = {name: array for name, array in learned.items() if "." not in name}
+    return collaborative.place(best.place(features, of_best), features.artists, learned)
 
 
 def _pseudo_tags(sound: Floats, tags: Sparse) -> Sparse:

@@ -4,6 +4,7 @@ from musrec_desktop.recommend.model import LIKELY, Model
 
 _KNOWN_ENOUGH = 0.1
 _TAGS_NAMED, _STEM = 2, 7
+_STRONG_LINK = 0.5
 
 
 def reason(model: Model, seed: int, result: int) -> str:
@@ -15,6 +16,16 @@ def reason(model: Model, seed: int, result: int) -> str:
     if shared := _shared(model, guessed[0] | known[0], guessed[1] | known[1]):
         return f"sounds alike: {shared}"
     return "sounds alike" if model.trait("analysed")[[seed, result]].all() else "related tags"
+
+
+def is_listed_song(model: Model, seed: int, result: int) -> bool:
+    """Whether a service has the result among the songs that are like the seed."""
+    return model.listeners.songs.weight(seed, result) > 0
+
+
+def is_listed_artist(model: Model, seed: int, result: int) -> bool:
+    """Whether a service ranks the result's artist high among those who are like the seed's."""
+    return model.listeners.artists.weight(seed, result) >= _STRONG_LINK
 
 
 def _above(weights: dict[int, float], least: float) -> dict[int, float]:

@@ -42,17 +42,25 @@ def more_like(
     seeds = placed(model, seeds)
     if not len(seeds):
         return []
+    kinds = _grouped(model, seeds)
     rankings = [
-        steer(model, scores, steering or Steering())
-        for scores in similarities(model, kinds_of(model, seeds))
+        steer(model, scores + model.listeners.bonus(kind), steering or Steering())
+        for kind, scores in zip(kinds, similarities(model, _means(model, kinds)), strict=True)
     ]
     return picks(model, diversity.take(rankings, count), rankings, seeds)
 
 
 def kinds_of(model: Model, seeds: Ints) -> Floats:
     """The mean vector of each kind of track among the seeds."""
-    vectors = model.dense(seeds)
-    return np.stack([vectors[kind].mean(axis=0) for kind in clusters(vectors, _MOST_KINDS)])
+    return _means(model, _grouped(model, seeds))
+
+
+def _grouped(model: Model, seeds: Ints) -> list[Ints]:
+    return [seeds[kind] for kind in clusters(model.dense(seeds), _MOST_KINDS)]
+
+
+def _means(model: Model, groups: list[Ints]) -> Floats:
+    return np.stack([model.dense(rows).mean(axis=0) for rows in groups])
 
 
 def placed(model: Model, rows: Ints) -> Ints:

@@ -1,5 +1,7 @@
 """The listener as a vector, by weighted matrix factorisation over the tracks' vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
@@ -10,6 +12,7 @@ _ALPHA, _EPSILON = 10.0, 1.0
 _LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5
 _PENALTY = 0.3  # for each track in the library
 _MOST_TASTES, _MOST_HEEDED, _ONE_TASTE = 3, 1000, 0.3
+_LISTED_WEIGHT, _POPULARITY_WEIGHT = 0.5, 0.12
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
@@ -40,3 +43,18 @@ def listener_vector(model: Model, rated: Ints, r: Floats) -> Floats:
     everything = len(model.ids) * (model.spread + _PENALTY * np.eye(y.shape[1]))
     x = np.linalg.solve(everything + (y.T * (c - 1)) @ y, y.T @ (c * p))
     return unit(x.astype(np.float32))
+
+
+def rankings(model: Model, tastes: Sequence[Ints], r: Floats) -> Floats:
+    """Every track's score for each of `tastes`, which hold the rows that are liked or disliked.
+
+    To the cosine with the listener's vector are added a track's places in the lists of the liked
+    artists and songs, and its artist's popularity.
+    """
+    listeners = model.listeners
+    scores = model.cosines(np.stack([listener_vector(model, rows, r[rows]) for rows in tastes]))
+    for own, rows in zip(scores, tastes, strict=True):
+        liking = np.log1p(r[rows].clip(min=0))
+        for table in (listeners.artists, listeners.songs):
+            own += (_LISTED_WEIGHT * table.listed_for(rows, liking))[table.node]
+    return scores + _POPULARITY_WEIGHT * listeners.popularity
