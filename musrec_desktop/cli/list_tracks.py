@@ -10,19 +10,23 @@ from musrec_desktop.cli.output import note, print_json, print_table
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.prefixes import field_help
 from musrec_desktop.service.answers import matching_rows
 from musrec_desktop.text import clock
 
+_FIELDS_HELP = "\b\n" + "\n".join(f"{syntax:<38}{meaning}" for syntax, meaning in field_help())
 
-@click.command("list", context_settings={"ignore_unknown_options": True})
+
+@click.command("list", context_settings={"ignore_unknown_options": True}, epilog=_FIELDS_HELP)
 @click.argument("query", nargs=-1)
 @options.as_json
 @options.with_library
 def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None:
     """List the tracks that match a query, or all of them.
 
-    Words match titles, artists, albums and tags. Narrow one with artist:, album:, title:, tag: or
-    year:1990-1999, and put - before it to exclude.
+    Every word must match a title, artist, album, composer or tag. Put - before one to exclude it,
+    OR between choices, and parentheses around a group. Quote what the shell would take, as in
+    musrec list 'genre:jazz (rating:>=4 OR loved:yes)'.
     """
     for word in query:
         if word.startswith("--"):

@@ -37,7 +37,7 @@ class Field:
     key: str = ""  # its name in settings and JSON; by default the field's own
     column: Column | None = None
     sorted_by: tuple[str, ...] = ()  # by default, the field alone
-    queries: tuple[str, ...] = ()  # the prefixes that search it; "" stands for plain words
+    queries: tuple[str, ...] = ()  # its prefixes, of search/prefixes.py; "" stands for plain words
     json: Callable[[Any], object] | None = None  # converts it for `list --json`
     nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
     volatile: bool = False  # it changes often, and decides no album or artist
@@ -59,7 +59,14 @@ class Track(NamedTuple):
     """Empty text and zero mean unknown. A field with several values has one on each line."""
 
     id: Annotated[int, Field("i8", json=int)]
-    path: Annotated[bytes, Field(sql="CAST(roots.path || files.path AS BLOB)", json=os.fsdecode)]
+    path: Annotated[
+        bytes,
+        Field(
+            sql="CAST(roots.path || files.path AS BLOB)",
+            queries=("path", "format"),
+            json=os.fsdecode,
+        ),
+    ]
     disc: Annotated[int, Field("i2")]
     number: Annotated[
         int,
@@ -89,7 +96,7 @@ class Track(NamedTuple):
             json=str,
         ),
     ]
-    album_artist: Annotated[str, Field(queries=("", "artist"))]
+    album_artist: Annotated[str, Field(queries=("", "artist", "albumartist"))]
     composer: Annotated[
         str,
         Field(
@@ -100,15 +107,24 @@ class Track(NamedTuple):
     ]
     work: Annotated[str, Field(column=Column("Work", 200, hidden=True), queries=("", "work"))]
     genre_lines: Annotated[
-        str, Field(key="genre", column=Column("Genre", 130, _joined, hidden=True))
+        str,
+        Field(key="genre", column=Column("Genre", 130, _joined, hidden=True), queries=("genre",)),
     ]
     year: Annotated[int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",))]
-    plays: Annotated[int, Field("i4", column=Column("Plays", 58, hidden=True), volatile=True)]
-    duration: Annotated[
-        float, Field("f8", column=Column("Time", 66, clock), json=lambda time: round(time, 3))
+    plays: Annotated[
+        int, Field("i4", column=Column("Plays", 58, hidden=True), queries=("plays",), volatile=True)
     ]
-    bpm: Annotated[float | None, Field("f8", nullable=True)]  # the file's own
-    release_year: Annotated[int, Field("i2")]  # of this edition; `year` is of the first
+    duration: Annotated[
+        float,
+        Field(
+            "f8",
+            column=Column("Time", 66, clock),
+            queries=("length",),
+            json=lambda time: round(time, 3),
+        ),
+    ]
+    bpm: Annotated[float | None, Field("f8", queries=("bpm",), nullable=True)]  # the file's own
+    release_year: Annotated[int, Field("i2", queries=("released",))]  # `year` is of the original
     side: Annotated[str, Field()]  # of a record
     disc_subtitle: Annotated[str, Field()]
     artist_names: Annotated[str, Field()]  # those in a joint credit, if the file lists them
@@ -120,7 +136,7 @@ class Track(NamedTuple):
     end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
     album_gain: Annotated[float | None, Field("f8", nullable=True)]
-    opinion: Annotated[int, Field("i1", volatile=True)]
+    opinion: Annotated[int, Field("i1", queries=("loved", "banned"), volatile=True)]
     status: Annotated[Status, Field(sql=_STATUS, json=str, volatile=True)]
     problem: Annotated[str, Field(sql="coalesce(problem, '')", volatile=True)]
 

@@ -11,7 +11,7 @@ from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.service.recommender import Recommender
-from musrec_desktop.service.search import searcher
+from musrec_desktop.service.search import Search, needs_tags
 from musrec_desktop.text import fold
 
 
@@ -22,8 +22,9 @@ def recommender_for(library: Library, method: str = DEFAULT_METHOD) -> Recommend
 def matching_rows(library: Library, query: str) -> tuple[Catalogue, Ints]:
     """By artist, album and number."""
     _, catalogue = current_catalogue(library)
-    model, rows = current_model(library, DEFAULT_METHOD) if query else None, catalogue.order()
-    return catalogue, rows[searcher(catalogue, model)(query)[rows]]
+    model = current_model(library, DEFAULT_METHOD) if needs_tags(query) else None
+    rows = catalogue.order()
+    return catalogue, rows[Search(catalogue, model)(query)[rows]]
 
 
 def matching_tracks(library: Library, query: str) -> list[Track]:

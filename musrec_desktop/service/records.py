@@ -7,6 +7,8 @@ from musrec_desktop.library.missing import MissingTracks
 from musrec_desktop.library.playlists import Playlist
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.prefixes import PREFIXES, QueryError, field_help
+from musrec_desktop.library.search.query import LONGEST_QUERY
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
@@ -19,7 +21,9 @@ __all__ = [
     "IMPORTED",
     "LASTFM",
     "LISTENBRAINZ",
+    "LONGEST_QUERY",
     "OWNER",
+    "PREFIXES",
     "Catalogue",
     "Library",
     "Listen",
@@ -27,8 +31,10 @@ __all__ = [
     "MissingTracks",
     "Opinion",
     "Playlist",
+    "QueryError",
     "Root",
     "Tag",
     "Track",
+    "field_help",
     "main_artist",
 ]

@@ -1,65 +1,94 @@
 """Finding the tracks that match a query."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+import re
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Flags, Floats
-from musrec_desktop.library.fields import FIELDS
+from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.library.search.query import Term, parse_query, year_range
+from musrec_desktop.library.search.matching import number_matches, text_matches
+from musrec_desktop.library.search.prefixes import PREFIXES, unknown_prefix
+from musrec_desktop.library.search.query import Group, Term, parse_query, terms_of
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.normalising import tag_name
+from musrec_desktop.text import fold
 
 _TERMS_REMEMBERED = 20
+_LIKE_A_FIELD = re.compile(r"([a-z_]+)(:|[<>]=?\d)")
 
 
-def searcher(catalogue: Catalogue, model: Model | None) -> Callable[[str], Flags]:
-    """A function from a query to one flag a row. It remembers terms, which are typed one by one.
+class Search:
+    """Plain words also find known tags; `tag:` finds inferred ones too."""
 
-    Plain words also find known tags; `tag:` finds inferred ones too.
-    """
-    matches = lru_cache(maxsize=_TERMS_REMEMBERED)(partial(_matches, catalogue, model))
+    def __init__(self, catalogue: Catalogue, model: Model | None) -> None:
+        self.catalogue = catalogue
+        # Terms are typed one by one. The cache must not hold `self`, or the two would outlive
+        # their snapshot.
+        self._words = lru_cache(maxsize=_TERMS_REMEMBERED)(
+            lambda prefix, value: _word_matches(catalogue, model, prefix, value)
+        )
 
-    def search(query: str) -> Flags:
-        found = np.ones(len(catalogue), bool)
-        for term in parse_query(query):
-            found &= matches(term) != term.excluded
+    def __call__(self, query: str) -> Flags:
+        """One flag a row of the catalogue. Raises QueryError."""
+        return self._matches(parse_query(query))
+
+    def _matches(self, part: Term | Group) -> Flags:
+        found = self._term_matches(part) if isinstance(part, Term) else self._group_matches(part)
+        return ~found if part.excluded else found
+
+    def _group_matches(self, group: Group) -> Flags:
+        found = np.full(len(self.catalogue), not group.alternatives)
+        for parts in group.alternatives:
+            found |= np.logical_and.reduce(list(map(self._matches, parts)))
         return found
 
-    return search
+    def _term_matches(self, term: Term) -> Flags:
+        if term.prefix and PREFIXES[term.prefix].interval:
+            return number_matches(self.catalogue, term.prefix, term.value)
+        found = self._words(term.prefix, term.value)
+        # "Re:member" is a title if the library has it, and otherwise a mistake.
+        field = not (term.prefix or term.quoted) and _LIKE_A_FIELD.match(fold(term.value))
+        if field and not found.any():
+            raise unknown_prefix(field[1])
+        return found
+
+
+def needs_tags(query: str) -> bool:
+    """If not, it can be answered without the model."""
+    return any(term.prefix in ("", "tag") for term in terms_of(parse_query(query)))
 
 
 def by_catalogue_row(catalogue: Catalogue, model: Model, values: Floats) -> Floats:
     """`values` go by the model's rows, which lag while music is added; zero for newcomers."""
-    if np.array_equal(catalogue.ids, model.ids):
+    return realigned(values, model.ids, catalogue.ids, 0)
+
+
+def realigned(values: NDArray[Any], ids: Ints, wanted_ids: Ints, absent: object) -> NDArray[Any]:
+    """`values`, which go by `ids`, in the order of `wanted_ids`. Both are sorted."""
+    if np.array_equal(ids, wanted_ids):
         return values
-    aligned = np.zeros(len(catalogue), np.float32)
-    aligned[np.isin(catalogue.ids, model.ids)] = values[np.isin(model.ids, catalogue.ids)]
+    aligned = np.full_like(values, absent, shape=len(wanted_ids))
+    aligned[np.isin(wanted_ids, ids)] = values[np.isin(ids, wanted_ids)]
     return aligned
 
 
-def _matches(catalogue: Catalogue, model: Model | None, term: Term) -> Flags:
-    found = np.zeros(len(catalogue), bool)
-    for name, field in FIELDS.items():
-        if term.field in field.queries and field.dtype:
-            years, column = year_range(term.text), catalogue.numbers[name]
-            found |= (column >= years.start) & (column < years.stop)
-        elif term.field in field.queries:
-            found |= catalogue.texts[name].containing(term.text)
-    if model and term.field in ("", "tag") and (columns := _tags_called(model, term.text)):
-        strength = model.known_strength(columns)
-        if term.field == "tag":
-            strength += model.likely_strength(columns)
-        found |= by_catalogue_row(catalogue, model, strength) > 0
-    return found
-
-
-def _tags_called(model: Model, text: str) -> list[int]:
+def tags_called(model: Model, text: str) -> list[int]:
     """Those with a word that starts with the text, so that "male" does not find "female"."""
-    wanted = text.replace("-", " ")
-    wanted = f" {wanted}" if text.isascii() else wanted  # not every script has spaces
+    wanted = fold(text).replace("-", " ")
+    wanted = f" {wanted}" if wanted.isascii() else wanted  # not every script has spaces
     columns = [column for column, words in enumerate(model.tag_words) if wanted in words]
     key = tag_name(text).key
     return [*columns, model.keys.index(key)] if key in model.vocabulary else columns
+
+
+def _word_matches(catalogue: Catalogue, model: Model | None, prefix: str, value: str) -> Flags:
+    found = text_matches(catalogue, prefix, value)
+    if model and prefix in ("", "tag") and (columns := tags_called(model, value)):
+        strength = model.known_strength(columns)
+        if prefix == "tag":
+            strength += model.likely_strength(columns)
+        found |= by_catalogue_row(catalogue, model, strength) > 0
+    return found

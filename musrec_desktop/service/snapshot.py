@@ -1,10 +1,9 @@
 """The library as the window sees it at one moment."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from musrec_desktop.arrays import Flags
 from musrec_desktop.jobs.refit import caught_up, stored_model
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
@@ -17,7 +16,7 @@ from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.service import groups
 from musrec_desktop.service.recommender import Recommender
-from musrec_desktop.service.search import searcher
+from musrec_desktop.service.search import Search
 from musrec_desktop.tags.merging import Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.tags.sources import has_tags_from
@@ -79,8 +78,8 @@ class Snapshot:
         yield groups.artists(self.catalogue)
 
     @cached_property
-    def search(self) -> Callable[[str], Flags]:
-        return searcher(self.catalogue, self.model)
+    def search(self) -> Search:
+        return Search(self.catalogue, self.model)
 
     def recommender(self) -> Recommender | None:
         return Recommender(self.library, self.model) if self.model else None

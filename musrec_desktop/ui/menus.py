@@ -11,6 +11,7 @@ from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.selection import Group
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
+from musrec_desktop.ui.dialogs.search_help import SearchHelp
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.pages.registry import PAGES, SIDEBAR
@@ -155,4 +156,7 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
 
 def _help_menu(context: Context) -> Sections:
     window, make = context.window, partial(action, context.window)
-    return [[make("About musrec", lambda: QMessageBox.about(window, "About musrec", _ABOUT))]]
+    return [
+        [make("How to search", lambda: SearchHelp(window).show(), "question", ["F1"])],
+        [make("About musrec", lambda: QMessageBox.about(window, "About musrec", _ABOUT))],
+    ]

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,12 +7,13 @@ from hypothesis import strategies as st
 from musrec_desktop.jobs.refit import current_model, refit
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.prefixes import QueryError
 from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.search.text_column import TextColumn
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service.answers import matching_tracks
-from musrec_desktop.service.search import searcher
-from musrec_desktop.text import fold, one_line
+from musrec_desktop.service.search import Search
+from musrec_desktop.text import fold, fold_uncached, one_line
 from tests.factories import add_track
 
 
@@ -31,7 +34,7 @@ def shelf(tmp_path_factory):
         ("melody", {1, 4}), ("artist:melody", {4}), ("album:melody", {1}), ("melody -eple", {4}),
         ("year:1990-1999", {2}), ("year:80s", {3}), ("year:1990-", {1, 2}), ("-year:-2000", {1, 4}),
         ("rock", {2}), ("tag:triphop", {1}), ('tag:"hard rock"', {2}), ("tag:male", {2}),
-        ("artist:", {1, 2, 3, 4}), ('"', {1, 2, 3, 4}), ("year:soon", set()),
+        ("artist:", {1, 2, 3, 4}), ('"', {1, 2, 3, 4}),
     ],
 )  # fmt: skip
 def test_queries(shelf, query, ids):
@@ -39,15 +42,18 @@ def test_queries(shelf, query, ids):
 
 
 pieces = st.lists(
-    st.sampled_from(["tag:", "year:", "artist:", "-", '"', " ", "\\", "19", "s"])
+    st.sampled_from(
+        ["tag:", "year:", "artist:", "-", '"', "(", ")", "OR", "<", " ", "\\", "19", "s"]
+    )
     | st.text(max_size=3)
 )
 
 
 @given(pieces.map("".join))
-def test_nothing_typed_is_an_error_and_more_words_never_find_more(shelf, query):
-    search = searcher(Catalogue.of(all_tracks(shelf)), current_model(shelf, "best"))
-    assert (search(f"melody {query}") <= search(query)).all()
+def test_more_words_never_find_more(shelf, query):
+    search = Search(Catalogue.of(all_tracks(shelf)), current_model(shelf, "best"))
+    with suppress(QueryError):
+        assert (search(f"melody {query}") <= search(query)).all()
 
 
 def test_an_updated_catalogue_is_what_a_new_one_would_be(shelf):
@@ -62,14 +68,14 @@ def test_an_updated_catalogue_is_what_a_new_one_would_be(shelf):
         catalogue.order("title")  # so that there is something to go stale
         catalogue = catalogue.updated(changed_ids, fresh)
         assert list(catalogue.at(catalogue.order("title"))) == by_title
-        assert searcher(catalogue, None)("zebra").any() == (renamed in by_title)
+        assert Search(catalogue, None)("zebra").any() == (renamed in by_title)
 
 
 @given(
     st.lists(st.text("ab øÉ`\u0301戦", max_size=5).map(one_line)), st.text("abOé'戦", min_size=1)
 )
 def test_a_text_column_finds_what_searching_each_text_would(texts, needle):
-    found = TextColumn.of(texts, searched=True).containing(fold(needle))
+    found = TextColumn.of(texts, fold_uncached).containing(fold(needle))
     assert found.tolist() == [fold(needle) in fold(text) for text in texts]
 
 

@@ -9,11 +9,17 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, merging_order, positions
 from musrec_desktop.library.fields import FIELDS, Track
+from musrec_desktop.library.search.spelling import fold_for_search
 from musrec_desktop.library.search.text_column import TextColumn, as_bytes, as_text
 from musrec_desktop.metadata.names import sort_key
+from musrec_desktop.text import fold_uncached
 
 NUMBERS = {name: field.dtype for name, field in FIELDS.items() if field.dtype}
 _VOLATILE = {name for name, field in FIELDS.items() if field.volatile}
+_FOLDS: dict[str, Callable[[str], str]] = {
+    name: fold_for_search for name, field in FIELDS.items() if field.queries
+}
+_FOLDS["path"] = fold_uncached  # its punctuation means something
 _SORTED_BY = {field.key: field.sorted_by for field in FIELDS.values()}
 _TITLE_LETTERS_SORTED = 32
 _TRACKS_AT_A_TIME = 500
@@ -42,7 +48,7 @@ class Catalogue:
                 numbers[field] = np.array(values, NUMBERS[field])
             else:
                 values = list(map(as_text, values)) if field == "path" else values
-                texts[field] = TextColumn.of(values, searched=bool(FIELDS[field].queries))
+                texts[field] = TextColumn.of(values, _FOLDS.get(field))
         return cls(numbers, texts)
 
     def __len__(self) -> int:

@@ -1,39 +1,98 @@
-"""The search language. Nothing that can be typed is an error."""
+"""Reading a query into a tree of terms. What is half typed, such as an open quote, is no error."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from musrec_desktop.library.fields import FIELDS
-from musrec_desktop.text import fold
+from musrec_desktop.library.search.prefixes import PREFIXES, QueryError
 
-_PREFIXES = {"tag"} | {prefix for field in FIELDS.values() for prefix in field.queries if prefix}
-_TERM = re.compile(rf'(-?)(?:({"|".join(_PREFIXES)}):\s*)?(?:"([^"]*)"?|(\S*))')
-_YEARS = re.compile(r"([0-9]{4})?(-|\.\.)?([0-9]{4})?")
-_DECADE = re.compile(r"([0-9]{2})?([0-9]0)s")
+LONGEST_QUERY, _DEEPEST = 2000, 20
+_OPERATORS = {"OR": "OR", "|": "OR", "AND": "AND", "NOT": "NOT"}
+_TOKEN = re.compile(
+    rf"""(?P<minus>-?)
+    (?:(?P<prefix>(?ai:{"|".join(PREFIXES)}))(?::\s*|(?=[<>=])))?
+    (?:(?P<bracket>[()])|["“”„](?P<phrase>[^"“”]*)["“”]?|(?P<word>(?:[<>]=?\s*)?[^\s()]*))""",
+    re.VERBOSE,
+)
 
 
 class Term(NamedTuple):
-    field: str  # empty for any
-    text: str  # folded
-    excluded: bool
+    prefix: str  # empty for a plain word
+    value: str  # as typed
+    excluded: bool = False
+    quoted: bool = False
+
+    def __str__(self) -> str:
+        value = self.value.replace('"', "")
+        if self.quoted or re.search(r"[\s()]", value):
+            value = f'"{value}"'
+        return f"{'-' * self.excluded}{self.prefix}{':' * bool(self.prefix)}{value}"
 
 
-def parse_query(query: str) -> list[Term]:
-    """Words and "quoted phrases", each with an optional `field:` and a `-` to exclude."""
-    terms = (
-        Term(field, (phrase or word).strip(), bool(minus))
-        for minus, field, phrase, word in _TERM.findall(fold(query))
-    )
-    return [term for term in terms if term.text]
+class Group(NamedTuple):
+    """It matches when all the parts of one alternative do, or if there is no alternative."""
+
+    alternatives: tuple[tuple["Term | Group", ...], ...]
+    excluded: bool = False
 
 
-def year_range(text: str) -> range:
-    """1994, 1990-1999, 1990-, -1999, 1990s or 90s. Empty for anything else."""
-    if decade := _DECADE.fullmatch(text):
-        start = int((decade[1] or ("20" if decade[2] < "30" else "19")) + decade[2])
-        return range(start, start + 10)
-    if years := _YEARS.fullmatch(text):
-        first = int(years[1] or 1)
-        last = int(years[3] or (9999 if years[2] else first))
-        return range(min(first, last), max(first, last) + 1)
-    return range(0)
+def parse_query(query: str) -> Group:
+    """Words bind more tightly than OR. `artist:(a OR b)` gives the prefix to both."""
+    if len(query) > LONGEST_QUERY:
+        raise QueryError(f"A query can have at most {LONGEST_QUERY:,} characters")
+    return _group(_TOKEN.finditer(query), "", 0)
+
+
+def terms_of(group: Group) -> Iterator[Term]:
+    for parts in group.alternatives:
+        for part in parts:
+            yield from terms_of(part) if isinstance(part, Group) else [part]
+
+
+def last_term(text: str) -> tuple[int, Term]:
+    """The term that is being typed at the end of `text`, and where it starts after any minus."""
+    for token in _TOKEN.finditer(text):
+        if token.end() == len(text) and not token["bracket"]:
+            value = token["phrase"] or token["word"] or ""
+            return token.end("minus"), Term((token["prefix"] or "").lower(), value)
+    return len(text), Term("", "")
+
+
+def _group(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Group:
+    if depth > _DEEPEST:
+        raise QueryError(f"A query can have at most {_DEEPEST} levels of parentheses")
+    parts: list[Term | Group] = []
+    for token in tokens:
+        prefix, excluded = (token["prefix"] or outer_prefix).lower(), bool(token["minus"])
+        if token["bracket"] == "(":
+            if (inner := _group(tokens, prefix, depth + 1)).alternatives:
+                parts.append(inner._replace(excluded=excluded))
+        elif token["bracket"] and depth:
+            break
+        elif value := (token["phrase"] or token["word"] or "").strip():
+            quoted = token["phrase"] is not None
+            is_operator = token[0] in _OPERATORS
+            parts.append(Term("" if is_operator else prefix, value, excluded, quoted))
+    return Group(_alternatives(parts))
+
+
+def _alternatives(parts: list[Term | Group]) -> tuple[tuple[Term | Group, ...], ...]:
+    alternatives: list[list[Term | Group]] = [[]]
+    negated = False
+    for at, part in enumerate(parts):
+        operator = _operator(parts, at)
+        if operator == "OR":
+            alternatives.append([])
+        elif not operator:
+            alternatives[-1].append(part._replace(excluded=part.excluded != negated))
+        negated = operator == "NOT"
+    return tuple(tuple(alternative) for alternative in alternatives if alternative)
+
+
+def _operator(parts: list[Term | Group], at: int) -> str:
+    """Lower case counts only before a field, since "now or never" is a title."""
+    part, following = parts[at], parts[at + 1 : at + 2]
+    if isinstance(part, Group) or part != Term("", part.value):
+        return ""
+    before_field = any(isinstance(other, Term) and other.prefix for other in following)
+    return _OPERATORS.get(part.value.upper() if before_field else part.value, "")

@@ -1,6 +1,6 @@
 """A column of text as a few arrays: quick to load, small, and searched by numpy in one pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Ints
-from musrec_desktop.text import fold_uncached
 
 Bytes = NDArray[np.uint8]
 
@@ -27,7 +26,8 @@ class TextColumn:
     folded: Bytes  # as `packed`, if the column is to be searched
 
     @classmethod
-    def of(cls, texts: Sequence[str], *, searched: bool = False) -> "TextColumn":
+    def of(cls, texts: Sequence[str], fold: Callable[[str], str] | None = None) -> "TextColumn":
+        """Only a column with a `fold` can be searched."""
         first_rows: dict[str, int] = {}
         firsts = np.fromiter(map(first_rows.setdefault, texts, count()), np.int32, len(texts))
         codes = np.cumsum(firsts == np.arange(len(texts)), dtype=np.int32)[firsts] - 1
@@ -38,7 +38,7 @@ class TextColumn:
         ]
         packed = _pack(runs)
         starts = np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.int32)
-        return cls(codes, packed, starts, _pack(list(map(fold_uncached, runs)) if searched else []))
+        return cls(codes, packed, starts, _pack(list(map(fold, runs)) if fold else []))
 
     def take(self, rows: Ints) -> list[str]:
         codes = self.codes[rows].tolist()
@@ -52,15 +52,16 @@ class TextColumn:
         return np.array([entry == text for entry in self.entries()], bool)[self.codes]
 
     def containing(self, folded: str) -> Flags:
-        wanted = folded.encode(errors="replace")
-        may_start = self.folded == wanted[0]
-        if len(wanted) > 1:  # so that few places are left to follow up
-            may_start[:-1] &= self.folded[1:] == wanted[1]
-        starts = np.flatnonzero(may_start)
-        for offset, byte in enumerate(wanted[2:], 2):
-            starts = starts[self.folded.take(starts + offset, mode="clip") == byte]
+        return self._rows_with(self.folded, self._folded_ends, folded)
+
+    def containing_exactly(self, text: str) -> Flags:
+        return self._rows_with(self.packed, self.starts[1:] - 1, text)
+
+    def ending_with(self, folded: Iterable[str]) -> Flags:
         found = np.zeros(len(self._folded_ends), bool)
-        found[self._folded_ends.searchsorted(starts)] = True
+        for ending in map(as_bytes, folded):
+            last = self._folded_ends[:, None] + np.arange(-len(ending), 0)
+            found |= self.folded.take(last, mode="clip").view(f"S{len(ending)}")[:, 0] == ending
         return found.take(self.codes)
 
     def ranks(self, key: Callable[[str], bytes]) -> Ints:
@@ -79,6 +80,19 @@ class TextColumn:
             np.append(self.starts[:-1], fresh.starts + self.starts[-1]),
             np.append(self.folded, fresh.folded),
         )
+
+    def _rows_with(self, entries: Bytes, ends: NDArray[np.integer[Any]], text: str) -> Flags:
+        wanted = text.encode(errors="replace")
+        may_start = entries == wanted[0]
+        if len(wanted) > 1:  # so that few places are left to follow up
+            may_start[:-1] &= entries[1:] == wanted[1]
+        starts = np.flatnonzero(may_start)
+        for offset, byte in enumerate(wanted[2:], 2):
+            if not len(starts := starts[entries.take(starts + offset, mode="clip") == byte]):
+                break
+        found = np.zeros(len(ends), bool)
+        found[ends.searchsorted(starts)] = True
+        return found.take(self.codes)
 
     def _entry(self, code: int) -> str:
         return as_text(self.packed.data[self.starts.item(code) : self.starts.item(code + 1) - 1])

@@ -9,8 +9,9 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top_among
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.duplicates import DuplicateDetector
+from musrec_desktop.recommend.playlists.playing_time import Length, PlayingTime, track_count
 
-_ARTIST_WINDOW, _MOST_BY_ARTIST = 10, 2
+ARTIST_WINDOW, MOST_BY_ARTIST = 10, 2
 _SHORTLIST = 400
 
 
@@ -45,36 +46,50 @@ class DiversityFilter:
         self._artists += self._model.trait("artist")[rows].tolist()
 
     def take(
-        self, rankings: Sequence[Floats], count: int, *, before: int | None = None
+        self, rankings: Sequence[Floats], length: Length, *, before: int | None = None
     ) -> list[int]:
         """The best rows that the rules allow, from each ranking in turn. -inf is never taken.
 
         `before` is a row that will follow them.
         """
+        time = length if isinstance(length, PlayingTime) else None
+        count = track_count(length)
         shortlists = [top_among(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
         chosen: list[int] = []
-        while len(chosen) < count:
+        while not time.is_filled if time else len(chosen) < count:
             turn = len(chosen) % len(rankings)
-            row = self._next(rankings[turn], shortlists[turn], before)
+            scores, shortlist, allowed = rankings[turn], shortlists[turn], self.allowed
+            if time:
+                allowed = time.fitting(allowed & (scores > -np.inf), shortlist)
+            row = self._next(scores, shortlist, allowed, before)
             if row is None:
-                break
+                if len(rankings) == 1:
+                    break
+                rankings = [*rankings[:turn], *rankings[turn + 1 :]]
+                del shortlists[turn]
+                continue
             self.allowed[row] = False
             if not self._duplicates.includes(row):
                 chosen.append(row)
                 self._duplicates.add(np.array([row]))
                 self._artists.append(int(self._model.trait("artist")[row]))
+                if time:
+                    time.spend(row)
         return chosen
 
-    def _next(self, scores: Floats, shortlist: Ints, before: int | None) -> int | None:
+    def _next(
+        self, scores: Floats, shortlist: Ints, allowed: Flags, before: int | None
+    ) -> int | None:
         artists = self._model.trait("artist")
-        recent = self._artists[1 - _ARTIST_WINDOW :]
+        recent = self._artists[1 - ARTIST_WINDOW :]
         adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
-        overused = [artist for artist in recent if recent.count(artist) >= _MOST_BY_ARTIST]
-        for row in shortlist[self.allowed[shortlist]]:
+        overused = [artist for artist in recent if recent.count(artist) >= MOST_BY_ARTIST]
+        for row in shortlist[allowed[shortlist]]:
             if int(artists[row]) not in adjacent + overused:
                 return int(row)
         # Look further down, and bend the rules on artists only if the library leaves no choice.
+        rows = np.flatnonzero(allowed & (scores > -np.inf))
         for unwanted in (adjacent + overused, adjacent, []):
-            for row in top_among(scores, self.allowed & ~np.isin(artists, unwanted), 1):
-                return int(row)
+            if len(choices := rows[~np.isin(artists[rows], unwanted)]):
+                return int(choices[scores[choices].argmax()])
         return None

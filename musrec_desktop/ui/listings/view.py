@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.service.records import QueryError
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, fold, span
 from musrec_desktop.ui.listings.listing import Listing
-from musrec_desktop.ui.routes import Route
+from musrec_desktop.ui.routes import Page, Route
 
 
 class Sort(NamedTuple):
@@ -27,8 +28,18 @@ class View(NamedTuple):
 def view_of(
     snapshot: Snapshot, route: Route, listing: Listing, query: str, sort: Sort | None
 ) -> View:
+    try:
+        return _view_of(snapshot, route, listing, query, sort)
+    except QueryError as error:
+        return View(route, listing, id_array(), "", f"This search cannot be read\n{error}")
+
+
+def _view_of(
+    snapshot: Snapshot, route: Route, listing: Listing, query: str, sort: Sort | None
+) -> View:
     catalogue = snapshot.catalogue
-    empty = f"Nothing matches “{query}”\nTry fewer words." if query else listing.empty
+    advice = "Try fewer words" if route.page is Page.TRACKS else "Press Enter to search all tracks"
+    empty = f"Nothing matches “{query}”\n{advice}." if query else listing.empty
     if listing.cards is not None:
         shown = _matching_cards(snapshot, listing, query)
         return View(route, listing, shown, listing.subtitle, empty)

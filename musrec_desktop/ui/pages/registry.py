@@ -25,7 +25,6 @@ class PageSpec:
     title: str = ""  # with an icon, puts it in the sidebar and the View menu
     icon: str = ""
     parent: Page | None = None  # the sidebar's entry to highlight, if it has none of its own
-    searchable: bool = False  # otherwise a search leads to Tracks
     restored: bool = False  # the window opens here if it was closed here
 
 
@@ -38,23 +37,15 @@ def _problems(context: Context, _: Actions) -> QWidget:
 
 
 PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
-    Page.TRACKS: PageSpec(
-        library.tracks, title="Tracks", icon="music-notes", searchable=True, restored=True
-    ),
-    Page.ALBUMS: PageSpec(
-        library.albums, title="Albums", icon="disc", searchable=True, restored=True
-    ),
+    Page.TRACKS: PageSpec(library.tracks, title="Tracks", icon="music-notes", restored=True),
+    Page.ALBUMS: PageSpec(library.albums, title="Albums", icon="disc", restored=True),
     Page.ALBUM: PageSpec(library.album, parent=Page.ALBUMS, restored=True),
-    Page.ARTISTS: PageSpec(
-        library.artists, title="Artists", icon="users", searchable=True, restored=True
-    ),
+    Page.ARTISTS: PageSpec(library.artists, title="Artists", icon="users", restored=True),
     Page.ARTIST: PageSpec(library.artist, parent=Page.ARTISTS, restored=True),
-    Page.TAGS: PageSpec(library.tags, title="Tags", icon="tag", searchable=True),
+    Page.TAGS: PageSpec(library.tags, title="Tags", icon="tag"),
     Page.TAG: PageSpec(library.tag, parent=Page.TAGS),
     Page.TAG_EXAMPLES: PageSpec(library.tag_examples),
-    Page.PLAYLISTS: PageSpec(
-        library.playlists, title="Playlists", icon="playlist", searchable=True, restored=True
-    ),
+    Page.PLAYLISTS: PageSpec(library.playlists, title="Playlists", icon="playlist", restored=True),
     Page.PLAYLIST: PageSpec(library.playlist, parent=Page.PLAYLISTS, restored=True),
     Page.MIXES: PageSpec(recommendations.mixes, title="For you", icon="sparkle"),
     Page.MIX: PageSpec(recommendations.mix, parent=Page.MIXES),
@@ -62,19 +53,11 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.JOURNEY: PageSpec(recommendations.journey),
     Page.MAP: PageSpec(widget=_map, title="Map", icon="map-trifold"),
     Page.CHOSEN: PageSpec(library.chosen),
-    Page.LOVED: PageSpec(
-        library.loved, title="Loved", icon="heart", searchable=True, restored=True
-    ),
+    Page.LOVED: PageSpec(library.loved, title="Loved", icon="heart", restored=True),
     Page.HISTORY: PageSpec(
-        library.history,
-        title="History",
-        icon="clock-counter-clockwise",
-        searchable=True,
-        restored=True,
+        library.history, title="History", icon="clock-counter-clockwise", restored=True
     ),
-    Page.UNTAGGED: PageSpec(
-        library.untagged, title="Untagged", icon="circle-dashed", searchable=True
-    ),
+    Page.UNTAGGED: PageSpec(library.untagged, title="Untagged", icon="circle-dashed"),
     Page.PROBLEMS: PageSpec(widget=_problems, title="Problems", icon="warning-circle"),
 }
 SIDEBAR = [page for page, spec in PAGES.items() if spec.title]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
 
 from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.components.query_edit import QueryEdit
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.listings.view import Sort, View, view_of
 from musrec_desktop.ui.pages.listing_page import ListingPage
@@ -20,11 +21,7 @@ from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import column, row
-from musrec_desktop.ui.widgets.properties import set_properties
 
-_SEARCH_HELP = (
-    "Narrow a word with artist:, album:, tag: or year:1990-1999. Put - before it to exclude."
-)
 _Standard = QKeySequence.StandardKey
 
 
@@ -51,11 +48,7 @@ class Browser(QWidget):
         self.forward = action(
             self, "Forward", partial(navigator.step, 1), "caret-right", [_Standard.Forward]
         )
-        self.search = set_properties(
-            QLineEdit(clearButtonEnabled=True, maxLength=500),
-            accessibleName="Search",
-            toolTip=_SEARCH_HELP,
-        )
+        self.search = QueryEdit(store, "Search")
         self.search.addAction(
             icons.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
         )
@@ -68,8 +61,8 @@ class Browser(QWidget):
             self._pages.addWidget(widget)
         top = row(icon_button(self.back), icon_button(self.forward), 4, self.search, 7, spacing=2)
         self.setLayout(column(top, self.warning, self._pages, margins=(12, 10, 8, 6)))
-        self.search.textEdited.connect(self._on_typed)
-        self.search.returnPressed.connect(self._focus_results)
+        self.search.edited.connect(self._on_typed)
+        self.search.returnPressed.connect(self._on_entered)
         for key, act in [("Down", self._focus_results), ("Esc", self._clear_query)]:
             shortcut = action(self, "", act, keys=[key])
             shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -105,10 +98,16 @@ class Browser(QWidget):
             self.set_query("")
 
     def _on_typed(self, query: str) -> None:
-        if not PAGES[self._route.page].searchable:
+        if self._route.page in self.own_pages:
             self._search_all_tracks(query)
         self._scroll_to = 0
         self._refresh()
+
+    def _on_entered(self) -> None:
+        if self._results():
+            self._focus_results()
+        elif self.search.text() and self._route.page is not Page.TRACKS:
+            self._search_all_tracks(self.search.text())
 
     def _search_all_tracks(self, query: str) -> None:
         self.search.clear()
@@ -124,12 +123,7 @@ class Browser(QWidget):
         self._route, self._visit = navigator.route, object()
         query, self._scroll_to = self._visited.get(self._route, ("", 0))
         self.search.setText(query)
-        searched = self._route.page if PAGES[self._route.page].searchable else Page.TRACKS
-        self.search.setPlaceholderText(
-            "Search titles, artists, albums and tags"
-            if searched is Page.TRACKS
-            else f"Search {PAGES[searched].title.lower()}"
-        )
+        self.search.setPlaceholderText(_placeholder(self._route.page))
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
         had_focus = self._pages.isAncestorOf(self.window().focusWidget())
@@ -203,3 +197,9 @@ class Browser(QWidget):
         if results := self._results():
             results.setFocus()
             results.setCurrentIndex(results.indexAt(results.viewport().rect().topLeft()))
+
+
+def _placeholder(page: Page) -> str:
+    if page is Page.TRACKS or PAGES[page].widget:
+        return "Search titles, artists, albums and tags"
+    return f"Search {PAGES[page].title.lower() or 'this list'}"
