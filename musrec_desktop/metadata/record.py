@@ -90,8 +90,16 @@ def album_folder(path: bytes) -> bytes:
     return os.fsencode(above if _folder_disc(name) else os.path.join(above, without_disc(name)))
 
 
+def disc_in_names(album: str, path: bytes) -> int:
+    """The disc that an album's name or a track's folder gives away, or 0."""
+    folder = os.fsdecode(os.path.basename(os.path.dirname(path)))
+    return _disc(_DISC_ENDING.search(album) or _DISC_ENDING.search(folder)) or _folder_disc(folder)
+
+
 def _folder_disc(name: str) -> int:
-    if not (found := _DISC_FOLDER.fullmatch(name)):
-        return 0
-    number = found[1].casefold()
+    return _disc(_DISC_FOLDER.fullmatch(name))
+
+
+def _disc(found: re.Match[str] | None) -> int:
+    number = found[1].lower() if found else "0"
     return _NUMBER_WORDS.index(number) + 1 if number in _NUMBER_WORDS else int(number)

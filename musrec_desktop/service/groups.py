@@ -1,9 +1,10 @@
-"""Albums and artists, worked out from the tracks' fields."""
+"""Albums, worked out from the tracks' fields."""
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +13,21 @@ from musrec_desktop.arrays import Ints
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import main_artist
-from musrec_desktop.metadata.names import credited_artists, sort_key
-from musrec_desktop.metadata.record import album_folder, without_disc
+from musrec_desktop.metadata.names import artist_key, sort_key
+from musrec_desktop.metadata.record import album_folder, disc_in_names, without_disc
 from musrec_desktop.text import fold
 
 VARIOUS = "Various Artists"
 _BATCH = 500  # tracks
 
+Parts = list[list[Track]]  # an album's tracks, by folder and spelling
+
 
 class Group(NamedTuple):
     name: str
-    artist: str  # of an album
+    artist: str  # of an album; for an artist, what tells them from a namesake
     ids: list[int]  # in playing order
+    year: int = 0  # of an album
 
 
 def albums(catalogue: Catalogue) -> list[Group]:
@@ -31,9 +35,20 @@ def albums(catalogue: Catalogue) -> list[Group]:
     return catalogue.derived(_sorted_albums)
 
 
-def artists(catalogue: Catalogue) -> list[Group]:
-    """A track is under each artist that it credits, in order of album."""
-    return catalogue.derived(_artists)
+def sort_names(catalogue: Catalogue) -> dict[str, str]:
+    """How the files say that artists and album artists sort, by name."""
+    return catalogue.derived(_sort_names)
+
+
+def disc_labels(tracks: Sequence[Track]) -> list[str]:
+    """For each track of an album, as in "Disc 2 · Dusk" or "Side B"; blank if it has one disc."""
+    discs = [track.disc or disc_in_names(track.album, track.path) for track in tracks]
+    has_several = len(set(discs) - {0}) > 1
+    parts = (
+        (has_several and disc and f"Disc {disc}", t.side and f"Side {t.side}", t.disc_subtitle)
+        for disc, t in zip(discs, tracks, strict=True)
+    )
+    return [" · ".join(word for word in words if isinstance(word, str) and word) for words in parts]
 
 
 def album_batches(catalogue: Catalogue) -> Iterator[list[Group]]:
@@ -44,7 +59,12 @@ def album_batches(catalogue: Catalogue) -> Iterator[list[Group]]:
 
 def _sorted_albums(catalogue: Catalogue) -> list[Group]:
     found = chain.from_iterable(album_batches(catalogue))
-    return sorted(found, key=lambda album: (sort_key(album.artist), sort_key(album.name)))
+    sorted_as = sort_names(catalogue)
+
+    def place(album: Group) -> tuple[bytes, bytes, int]:
+        return sort_key(sorted_as.get(album.artist, album.artist)), sort_key(album.name), album.year
+
+    return sorted(found, key=place)
 
 
 def _batches_of_rows(catalogue: Catalogue) -> list[Ints]:
@@ -66,36 +86,54 @@ def _albums_in_batch(catalogue: Catalogue, number: int) -> list[Group]:
         folder = track.path.rpartition(os.sep.encode())[0]
         by_spelling[track.album, track.album_artist, folder].append(track)
     # Tracks that lack the album artist take that of the others in their folder.
-    owners = {(album, folder): fold(owner) for album, owner, folder in by_spelling if owner}
-    merged: dict[tuple[str, str | bytes], list[list[Track]]] = defaultdict(list)
+    owners = {(album, folder): artist_key(owner) for album, owner, folder in by_spelling if owner}
+    merged: dict[tuple[str, str | bytes], Parts] = defaultdict(list)
     for (album, album_artist, folder), part in by_spelling.items():
-        credited = {fold(main_artist(track)) for track in part}
+        credited = {artist_key(main_artist(track)) for track in part}
         sole_artist = credited.pop() if len(credited) == 1 else ""
         owner = (
-            fold(album_artist)
+            artist_key(album_artist)
             or owners.get((album, folder))
             or sole_artist
             or album_folder(part[0].path)
         )
         merged[_album_key(album), owner].append(part)
-    return [_album(parts) for candidate in merged.values() for parts in _separate(candidate)]
+    separated = chain.from_iterable(map(_separate, merged.values()))
+    return [_album(parts) for candidate in separated for parts in _by_release(candidate)]
 
 
-def _artists(catalogue: Catalogue) -> list[Group]:
-    rows, column = catalogue.order(), catalogue.texts["artist_lines"]
-    starts = np.flatnonzero(np.diff(column.codes[rows], prepend=-1))
-    runs = np.split(catalogue.ids[rows], starts)[1:]
-    found: dict[str, Group] = {}
-    for lines, ids in zip(column.take(rows[starts]), runs, strict=True):
-        for key, name in {fold(name): name for name in credited_artists(lines)}.items():
-            found.setdefault(key, Group(name, "", [])).ids.extend(ids.tolist())
-    return sorted(found.values(), key=lambda artist: sort_key(artist.name))
+def _sort_names(catalogue: Catalogue) -> dict[str, str]:
+    of_artists = catalogue.sort_names("artist_lines", "artist_sort")
+    return catalogue.sort_names("album_artist", "album_artist_sort") | of_artists
 
 
-def _separate(parts: list[list[Track]]) -> list[list[list[Track]]]:
+def _place(track: Track) -> tuple[str, int, str, int]:
+    return track.album, track.disc, track.side, track.number
+
+
+def _by_release(parts: Parts) -> list[Parts]:
+    """Albums of one name in one folder differ in their MusicBrainz ids or their years.
+
+    A compilation's years differ too, so there must be as many as tracks that share a number.
+    """
+    tracks = [track for part in parts for track in part]
+    sharing = max(Counter(_place(track) for track in tracks if track.number).values(), default=0)
+    for release in map(attrgetter, ("album_mbid", "release_year")) if sharing > 1 else ():
+        releases = list(dict.fromkeys(map(release, tracks)))
+        if len(releases) == sharing and len({(release(t), _place(t)) for t in tracks}) == len(
+            tracks
+        ):
+            return [
+                [own for part in parts if (own := [t for t in part if release(t) == one])]
+                for one in releases
+            ]
+    return [parts]
+
+
+def _separate(parts: Parts) -> list[Parts]:
     """Two albums of one name show by using the same track numbers twice."""
     tracks = [track for part in parts for track in part]
-    places = [(track.album, track.disc, track.number) for track in tracks if track.number]
+    places = [_place(track) for track in tracks if track.number]
     if len(set(places)) > 0.75 * len(places) or not places:
         return [parts]
     apart: dict[tuple[bytes, str], dict[bytes, list[Track]]] = defaultdict(
@@ -108,21 +146,24 @@ def _separate(parts: list[list[Track]]) -> list[list[list[Track]]]:
     return [list(folders.values()) for folders in apart.values()]
 
 
-def _album(parts: list[list[Track]]) -> Group:
-    parts = sorted(parts, key=lambda part: (part[0].album, part[0].path))
+def _album(parts: Parts) -> Group:
+    parts = sorted(parts, key=_disc_order) if len(parts) > 1 else parts
     tracks = [track for part in parts for track in part]
-    numbered = [(track.disc, track.number) for track in tracks if track.number]
+    numbered = [(track.disc, track.side, track.number) for track in tracks if track.number]
     if len(set(numbered)) == len(numbered):
         tracks.sort(key=_running_order)
     else:  # the discs are told apart only by their folders or names
         tracks = [track for part in parts for track in sorted(part, key=_running_order)]
-    return Group(
-        without_disc(tracks[0].album), _album_artist(tracks), [track.id for track in tracks]
-    )
+    ids, year = [track.id for track in tracks], max(track.year for track in tracks)
+    return Group(without_disc(tracks[0].album), _album_artist(tracks), ids, year)
 
 
-def _running_order(track: Track) -> tuple[bool, int, int, bytes]:
-    return not track.number, track.disc, track.number, track.path
+def _disc_order(part: list[Track]) -> tuple[int, str, bytes]:
+    return disc_in_names(part[0].album, part[0].path), part[0].album, part[0].path
+
+
+def _running_order(track: Track) -> tuple[bool, int, str, int, bytes]:
+    return not track.number, track.disc, track.side, track.number, track.path
 
 
 def _album_artist(tracks: list[Track]) -> str:

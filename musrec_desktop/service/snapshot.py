@@ -14,7 +14,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.model import Model
-from musrec_desktop.service import groups
+from musrec_desktop.service import artists, groups
 from musrec_desktop.service.recommender import Recommender
 from musrec_desktop.service.search import Search
 from musrec_desktop.tags.merging import Tag, TagMerger
@@ -75,7 +75,7 @@ class Snapshot:
         yield self.catalogue.order("title")
         yield from groups.album_batches(self.catalogue)
         yield groups.albums(self.catalogue)
-        yield groups.artists(self.catalogue)
+        yield artists.artists(self.catalogue)
 
     @cached_property
     def search(self) -> Search:

@@ -10,10 +10,15 @@ class Page(StrEnum):
     """`pages/registry.py` describes each. The values are stored in settings."""
 
     ALBUM = auto()
+    ALBUM_ARTIST = auto()
+    ALBUM_ARTISTS = auto()
     ALBUMS = auto()
     ARTIST = auto()
     ARTISTS = auto()
     CHOSEN = auto()
+    COMPOSER = auto()
+    COMPOSERS = auto()
+    FOLDERS = auto()
     HISTORY = auto()
     JOURNEY = auto()
     LOVED = auto()
@@ -35,6 +40,6 @@ class Route(NamedTuple):
     """A page, and what it is about."""
 
     page: Page
-    name: str = ""  # of an artist, a tag or a mix, or of what the seeds are
+    name: str = ""  # of an artist, a folder, a tag or a mix, or of what the seeds are
     ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
     options: RecommendOptions = RecommendOptions()

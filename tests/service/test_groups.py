@@ -1,7 +1,8 @@
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.playback.gain import replay_gain
-from musrec_desktop.service import groups
+from musrec_desktop.service import artists, groups
+from musrec_desktop.service.folder_tree import folder_at
 from tests.factories import add_track
 
 
@@ -68,7 +69,7 @@ def test_a_track_is_under_each_of_its_artists(empty_library):
         add_track(empty_library, "x", artist)
     found = {
         artist.name: artist.ids
-        for artist in groups.artists(Catalogue.of(all_tracks(empty_library)))
+        for artist in artists.artists(Catalogue.of(all_tracks(empty_library)))
     }
     assert found == {"AC/DC": [1], "David Bowie": [3], "Earth, Wind & Fire": [2], "Queen": [2, 3]}
 
@@ -78,3 +79,88 @@ def test_replay_gain_is_the_albums_only_among_its_tracks(empty_library):
         add_track(empty_library, "x", album="A", track_gain=-20, album_gain=20) for _ in range(2)
     )
     assert (replay_gain(one, [one]), replay_gain(one, [one, two])) == (0.1, 10)
+
+
+def catalogue(library):
+    return Catalogue.of(all_tracks(library))
+
+
+def listed(found):
+    return [(group.name, group.ids) for group in found]
+
+
+def test_namesake_albums_in_one_folder_stay_apart_and_a_compilation_stays_whole(empty_library):
+    for year, count in [(1994, 9), (2003, 2)]:
+        for number in range(1, count + 1):
+            add_track(empty_library, "x", "K", album="K", number=number, release_year=year)
+    for year in range(8):  # two discs that do not say so
+        add_track(
+            empty_library, "x", "K", album="Hits", number=1 + year % 4, release_year=1990 + year
+        )
+    assert [(name, len(ids)) for name, _, ids in albums(empty_library)] == [
+        ("Hits", 8),
+        ("K", 9),
+        ("K", 2),
+    ]
+
+
+def test_an_album_runs_by_its_sides_and_discs_and_names_them(empty_library):
+    for side, number in ["B1", "A2", "A1", "B2"]:
+        add_track(empty_library, "x", "K", album="LP", side=side, number=int(number))
+    for folder in ("disc_10 - Dusk", "disc_2"):
+        subtitle = folder.partition(" - ")[2]
+        add_track(
+            empty_library,
+            "x",
+            "K",
+            album="Set",
+            number=1,
+            disc_subtitle=subtitle,
+            path=f"Set/{folder}/1.mp3",
+        )
+    assert albums(empty_library) == [("LP", "K", [3, 2, 1, 4]), ("Set", "K", [6, 5])]
+    labels = [groups.disc_labels(catalogue(empty_library).select(ids)) for ids in ([3, 1], [6, 5])]
+    assert labels == [["Side A", "Side B"], ["Disc 2", "Disc 10 · Dusk"]]
+
+
+def test_artists_go_by_their_lists_articles_and_sort_names(empty_library):
+    add_track(empty_library, "x", "Zoe Abel & Kelp", artist_names="Zoe Abel\nKelp")
+    add_track(empty_library, "x", "Zoe Abel", artist_sort="Abel, Zoe")
+    for name in ("Zoe Abel", "Kinks, The", "The Kinks"):
+        add_track(empty_library, "x", name)
+    add_track(empty_library, "x", "Voss", artist_names="Kelp\nZoe Abel")  # renamed since
+    every = catalogue(empty_library)
+    assert listed(artists.artists(every)) == [
+        ("Zoe Abel", [2, 3, 1]),
+        ("Kelp", [1]),
+        ("The Kinks", [4, 5]),
+        ("Voss", [6]),
+    ]
+    assert every.ids[every.order()].tolist() == [2, 3, 4, 5, 6, 1]
+
+
+def test_namesake_artists_go_by_their_ids(empty_library):
+    for album, mbid in [("Tide", "a"), ("Furnace", "b"), ("Tide", "")]:
+        add_track(empty_library, "x", "Kelp", album=album, artist_mbid=mbid)
+    found = artists.artists(catalogue(empty_library))
+    assert [(one.artist, one.ids) for one in found] == [("Furnace", [2]), ("Tide", [1, 3])]
+    assert artists.find_by_name(found, "kelp", 3).ids == [1, 3]
+
+
+def test_album_artists_and_composers(empty_library):
+    add_track(empty_library, "x", "Guest", album="A", album_artist="DJ", composer="Abel/Voss")
+    add_track(empty_library, "x", "Kelp", album="B", composer="Voss; AC/DC")
+    every = catalogue(empty_library)
+    assert listed(artists.album_artists(every)) == [("DJ", [1]), ("Kelp", [2])]
+    assert listed(artists.composers(every)) == [("Abel", [1]), ("AC/DC", [2]), ("Voss", [1, 2])]
+
+
+def test_folders_list_their_own_tracks_and_all_below_them(empty_library, tmp_path):
+    assert folder_at(catalogue(empty_library)).subfolders == []
+    for path in ("m/a/10.mp3", "m/a/2.mp3", "m/a/b/1.mp3", "m/a b/1.mp3", "m/a.mp3"):
+        add_track(empty_library, "x", path=path)
+    top = folder_at(catalogue(empty_library))
+    assert (top.path, top.own_ids) == (f"{tmp_path}/m/", [5])
+    assert listed(top.subfolders) == [("a", [1, 2, 3]), ("a b", [4])]
+    below = folder_at(catalogue(empty_library), f"{top.path}a/")
+    assert (below.parents, below.own_ids) == ([top.path], [2, 1])

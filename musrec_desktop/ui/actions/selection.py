@@ -126,7 +126,7 @@ class SelectionActions:
         self._navigator.go(Route(Page.ALBUM, ids=(ids[0],)))
 
     def _go_to_artist(self, ids: list[int]) -> None:
-        self._navigator.go(Route(Page.ARTIST, main_artist(self.first(ids))))
+        self._navigator.go(Route(Page.ARTIST, main_artist(self.first(ids)), (ids[0],)))
 
     def _show_folder(self, ids: list[int]) -> None:
         folder = Path(os.fsdecode(self.first(ids).path)).parent

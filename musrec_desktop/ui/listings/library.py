@@ -1,26 +1,20 @@
 """The pages that list what the library holds."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.recommend.playlists.similar import nearest_groups
-from musrec_desktop.service import groups
 from musrec_desktop.service.history import recent_listens
 from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import Catalogue, Opinion
+from musrec_desktop.service.records import Opinion
 from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.text import counted, fold
+from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route
 
 _HISTORY_SHOWN = 2000
-_RELATED_SHOWN = 6
-_TAGS_SHOWN = 8
 _EXAMPLES_SHOWN = 20
 
 
@@ -28,46 +22,6 @@ def tracks(snapshot: Snapshot, _: Route) -> Listing:
     catalogue = snapshot.catalogue
     empty = "No music here yet\nAdd a folder from the File menu, or drop one on this window."
     return Listing("Tracks", catalogue.ids[catalogue.order()], empty=empty)
-
-
-def albums(snapshot: Snapshot, _: Route) -> Listing:
-    cards = snapshot.catalogue.derived(_album_cards)
-    empty = "No albums\nAlbums are made from the album names in your files, or from their folders."
-    return Listing(
-        "Albums",
-        cards=cards,
-        subtitle=counted(len(cards), "album"),
-        empty=empty,
-        searched_by_tracks=True,
-    )
-
-
-def artists(snapshot: Snapshot, _: Route) -> Listing:
-    cards = list(map(_artist_card, groups.artists(snapshot.catalogue)))
-    empty = "No artists\nNone of your files names its artist."
-    return Listing(
-        "Artists",
-        cards=cards,
-        subtitle=counted(len(cards), "artist"),
-        empty=empty,
-        searched_by_tracks=True,
-    )
-
-
-def album(snapshot: Snapshot, route: Route) -> Listing:
-    every = groups.albums(snapshot.catalogue)
-    found = next((group for group in every if route.ids[0] in group.ids), None)
-    listing = _group_listing(snapshot, found, every, _album_card)
-    return replace(
-        listing, related_title="Similar albums", columns={"number": True, "album": False}
-    )
-
-
-def artist(snapshot: Snapshot, route: Route) -> Listing:
-    every, name = groups.artists(snapshot.catalogue), fold(route.name)
-    found = next((group for group in every if fold(group.name) == name), None)
-    listing = _group_listing(snapshot, found, every, _artist_card)
-    return replace(listing, related_title="Similar artists")
 
 
 def tags(snapshot: Snapshot, _: Route) -> Listing:
@@ -187,43 +141,3 @@ def playlist(snapshot: Snapshot, route: Route) -> Listing:
         empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
         return Listing(found.name, id_array(found.track_ids), empty=empty, playlist_id=found.id)
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")
-
-
-def _album_cards(catalogue: Catalogue) -> list[Card]:
-    return list(map(_album_card, groups.albums(catalogue)))
-
-
-def _album_card(album: groups.Group) -> Card:
-    return Card(Route(Page.ALBUM, ids=(album.ids[0],)), album.name, album.artist, album.ids, "disc")
-
-
-def _artist_card(artist: groups.Group) -> Card:
-    return Card(
-        Route(Page.ARTIST, artist.name),
-        artist.name,
-        counted(len(artist.ids), "track"),
-        artist.ids,
-        "user",
-    )
-
-
-def _group_listing(
-    snapshot: Snapshot,
-    group: groups.Group | None,
-    every: list[groups.Group],
-    card: Callable[[groups.Group], Card],
-) -> Listing:
-    if group is None:
-        return Listing("Not found", empty="This is no longer in the library")
-    listing = Listing(group.name, id_array(group.ids), subtitle=group.artist, has_cover=True)
-    if not (recommender := snapshot.recommender()) or not snapshot.model:
-        return listing
-    others = [other for other in every if other is not group]
-    nearest = nearest_groups(
-        snapshot.model, group.ids, [other.ids for other in others], _RELATED_SHOWN
-    )
-    return replace(
-        listing,
-        tags=recommender.shared_tags(group.ids, _TAGS_SHOWN),
-        related=[card(others[index]) for index in nearest],
-    )

@@ -18,6 +18,11 @@ class Card(NamedTuple):
     icon: str  # shown where there is no cover
 
 
+class Link(NamedTuple):
+    title: str
+    route: Route
+
+
 @dataclass(frozen=True)
 class Listing:
     """Tracks in their natural order, or cards that lead to them."""
@@ -28,6 +33,7 @@ class Listing:
     subtitle: str = ""
     empty: str = "Nothing here yet"  # the first line is a heading
     has_cover: bool = False
+    links: list[Link] = field(default_factory=list)  # to pages beside or above this one
     tags: list[Tag] = field(default_factory=list)
     related_title: str = ""
     related: list[Card] = field(default_factory=list)

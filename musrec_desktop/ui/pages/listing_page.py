@@ -12,6 +12,7 @@ from musrec_desktop.ui.components.card_grid import CardGrid
 from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.components.track_table import TrackTable
+from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.listings.view import View
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
@@ -25,6 +26,10 @@ from musrec_desktop.ui.widgets.controls import action, button, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, Notice, caption, link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
+
+
+def _chips_of(listing: Listing) -> object:
+    return listing.links, listing.tags, listing.related
 
 
 class ListingPage(QWidget):
@@ -107,7 +112,7 @@ class ListingPage(QWidget):
         self.credit.setVisible(shows_tags and self._store.snapshot.has_lastfm_tags)
         if listing.has_cover:
             self._cover.show_track(self._store.snapshot.catalogue.get(listing.ids[0]))
-        if not old or (old.listing.tags, old.listing.related) != (listing.tags, listing.related):
+        if not old or _chips_of(old.listing) != _chips_of(listing):
             self._show_chips(view)
         if listing.cards is None:
             self._show_tracks(view, in_own_order, is_new=not old or old.route != view.route)
@@ -130,7 +135,10 @@ class ListingPage(QWidget):
         self.table.can_reorder = self.table.can_remove and in_own_order
 
     def _show_chips(self, view: View) -> None:
-        self._chips.show_widgets([TagChip(self._tags, tag) for tag in view.listing.tags])
+        chips: list[QWidget] = [
+            Link(title, partial(self._navigator.go, route)) for title, route in view.listing.links
+        ]
+        self._chips.show_widgets(chips + [TagChip(self._tags, tag) for tag in view.listing.tags])
         links: list[QWidget] = [
             Link(card.title, partial(self._navigator.go, card.route), hint=card.subtitle)
             for card in view.listing.related

@@ -1,0 +1,42 @@
+from musrec_desktop.ui.widgets.chips import Link
+from tests.factories import add_track
+
+
+def follow(user, title):
+    next(
+        link for link in user.page.findChildren(Link) if link.name == title and link.isVisible()
+    ).click()
+
+
+def test_browsing_by_album_artist_composer_disc_and_folder(open_window, empty_library, monkeypatch):
+    monkeypatch.setattr("musrec_desktop.jobs.scan.Scan.__iter__", lambda _: iter(()))
+    monkeypatch.setattr("musrec_desktop.library.analyses.ids_to_analyse", lambda *_: [])
+    for disc, title in enumerate(["Dawn", "Dusk"], 1):
+        fields = {"album": "Days", "album_artist": "Voss", "composer": "Abel", "disc": disc}
+        add_track(empty_library, title, "Kelp", path=f"m/Days/{title}.mp3", **fields)
+    add_track(empty_library, "Loose", "Kelp", path="m/Loose.mp3")
+    user = open_window(empty_library)
+
+    def arrive_at(*titles):
+        user.wait(lambda: user.titles() == list(titles))
+
+    user.go("artists")
+    follow(user, "Album artists")
+    arrive_at("Voss")
+    user.click_row(user.page.grid, 0)
+    arrive_at("Days")
+    user.click_row(user.page.grid, 0)
+    arrive_at("Dawn", "Dusk")
+    assert [user.page.view.listing.note(row) for row in (0, 1)] == ["Disc 1", "Disc 2"]
+
+    user.go("composers")
+    arrive_at("Abel")
+    user.click_row(user.page.grid, 0)
+    arrive_at("Dawn", "Dusk")
+
+    user.go("folders")
+    arrive_at("In this folder", "Days")
+    user.click_row(user.page.grid, 0)
+    arrive_at("Loose")
+    follow(user, "m")
+    arrive_at("In this folder", "Days")
