@@ -1,5 +1,11 @@
+from PySide6.QtCore import QPoint, Qt
+
 from musrec_desktop.ui.widgets.chips import Link
 from tests.factories import add_track
+
+
+def open_first_card(user):
+    user.qtbot.mouseClick(user.page.grid.viewport(), Qt.LeftButton, pos=QPoint(40, 40))
 
 
 def follow(user, title):
@@ -23,20 +29,20 @@ def test_browsing_by_album_artist_composer_disc_and_folder(open_window, empty_li
     user.go("artists")
     follow(user, "Album artists")
     arrive_at("Voss")
-    user.click_row(user.page.grid, 0)
+    open_first_card(user)
     arrive_at("Days")
-    user.click_row(user.page.grid, 0)
+    open_first_card(user)
     arrive_at("Dawn", "Dusk")
     assert [user.page.view.listing.note(row) for row in (0, 1)] == ["Disc 1", "Disc 2"]
 
     user.go("composers")
     arrive_at("Abel")
-    user.click_row(user.page.grid, 0)
+    open_first_card(user)
     arrive_at("Dawn", "Dusk")
 
     user.go("folders")
     arrive_at("In this folder", "Days")
-    user.click_row(user.page.grid, 0)
+    open_first_card(user)
     arrive_at("Loose")
     follow(user, "m")
     arrive_at("In this folder", "Days")
