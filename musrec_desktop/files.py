@@ -21,12 +21,16 @@ _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)
 _DRAFT_SECONDS = 3600  # no write leaves its draft untouched for this long
 
 
-def open_text(path: Path, *, megabytes: int) -> TextIO:
-    """Open a text file in any common encoding. Line endings are left as they are."""
+def check_size(path: Path, *, megabytes: int) -> None:
     if not stat.S_ISREG(path.stat().st_mode):
         raise UserError(f"{shown_path(path)} is not a regular file")
     if path.stat().st_size > megabytes * 1_000_000:
         raise UserError(f"{shown_path(path)} is over the limit of {megabytes} MB")
+
+
+def open_text(path: Path, *, megabytes: int) -> TextIO:
+    """Open a text file in any common encoding. Line endings are left as they are."""
+    check_size(path, megabytes=megabytes)
     if (encoding := _encoding_of(path.read_bytes())) is None:
         raise UserError(f"{shown_path(path)} is not a text file")
     return path.open(encoding=encoding, errors="replace", newline="")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 import unicodedata
 from functools import lru_cache
 
@@ -48,6 +49,16 @@ def clock(seconds: float) -> str:
     minutes, second = divmod(round(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def day(seconds: int) -> str:
+    """The local date of a time in seconds since 1970."""
+    return time.strftime("%Y-%m-%d", time.localtime(seconds))
+
+
+def iso_time(seconds: int) -> str | None:
+    """None for 0, which stands for never."""
+    return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds)) if seconds else None
 
 
 def span(seconds: float) -> str:

@@ -5,7 +5,10 @@ from pathlib import Path
 import click
 
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import note
+from musrec_desktop.cli.output import note, run_with_progress
+from musrec_desktop.errors import UserError
+from musrec_desktop.jobs.playlist_copy import LOSSY_FORMATS, PlaylistCopy
+from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.service import playlist_files
@@ -22,6 +25,29 @@ def import_playlist(library: Library, m3u: Path) -> None:
 @click.command("export-playlist")
 @click.argument("name")
 @click.argument("m3u", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--copy", is_flag=True, help="Copy the music beside the playlist, making the folder if need be."
+)
+@click.option(
+    "--convert",
+    type=click.Choice(list(LOSSY_FORMATS), case_sensitive=False),
+    help="With --copy, convert lossless files to this format.",
+)
 @options.with_library
-def export_playlist(library: Library, name: str, m3u: Path) -> None:
-    write_m3u(m3u, playlist_tracks(library, name))
+def export_playlist(
+    library: Library, name: str, m3u: Path, copy: bool, convert: str | None
+) -> None:
+    if convert and not copy:
+        raise click.UsageError("--convert needs --copy")
+    tracks = playlist_tracks(library, name)
+    if not copy:
+        write_m3u(m3u, tracks)
+        return
+    with WorkerPool(core_count()) as pool:
+        job = PlaylistCopy(tracks, m3u, convert or "", pool)
+        run_with_progress(iter(job))
+    for track, reason in job.report.failures:
+        note(f"Could not copy {track.headline}: {reason}")
+    if job.report.failures:
+        raise UserError(str(job.report))
+    note(str(job.report))

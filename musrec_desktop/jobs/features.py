@@ -15,7 +15,6 @@ from musrec_desktop.jobs.traits import traits_of
 from musrec_desktop.library.analyses import read_results, stored_versions
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.history import listening_stats
 from musrec_desktop.recommend.features import (
     Features,
     TagPriors,
@@ -47,8 +46,6 @@ def load_features(
     known = _tag_matrix(merger, tracks, vocabulary)
     keys = list(vocabulary)
     traits = traits_of(tracks, vectors["mfs"], vectors["sound"], known, keys)
-    for track_id, *stats in listening_stats(library, ids.tolist()):
-        traits[["skips", "last_played", "rating"]][ids.searchsorted(track_id)] = tuple(stats)
     features = Features(
         **vectors,
         tags=known,

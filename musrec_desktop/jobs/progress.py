@@ -15,6 +15,7 @@ class Activity(StrEnum):
     READING = "Reading tracks"
     PREPARING = "Getting ready"
     ANALYSING = "Analysing"
+    COPYING = "Copying"
     FETCHING_TAGS = "Fetching tags"
 
 

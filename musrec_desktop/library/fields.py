@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 from musrec_desktop.metadata.names import credited_artists
-from musrec_desktop.text import clock
+from musrec_desktop.text import clock, day, iso_time
 
 Status = Literal["ready", "pending", "failed", "offline"]
 
@@ -53,6 +53,10 @@ _STATUS = """CASE
     WHEN problem != '' THEN 'failed'
     ELSE 'ready'
 END"""
+# A file's count and an imported one are both other players', and mostly of the same plays.
+_PLAYS = "tracks.plays + max(file_plays, imported_plays)"
+_SKIPS = "imported_skips + (SELECT count(*) FROM listens WHERE track_id = tracks.id AND NOT played)"
+_STARS = "round(10 * coalesce(own_rating, imported_rating, tracks.rating)) / 2"
 
 
 class Track(NamedTuple):
@@ -111,8 +115,54 @@ class Track(NamedTuple):
         Field(key="genre", column=Column("Genre", 130, _joined, hidden=True), queries=("genre",)),
     ]
     year: Annotated[int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",))]
+    rating: Annotated[
+        float,  # up to 5 stars, in halves
+        Field(
+            "f4",
+            _STARS,
+            column=Column("Rating", 96, lambda stars: f"{stars:g} of 5 stars"),
+            queries=("rating",),
+            json=lambda stars: stars or None,
+            volatile=True,
+        ),
+    ]
     plays: Annotated[
-        int, Field("i4", column=Column("Plays", 58, hidden=True), queries=("plays",), volatile=True)
+        int,
+        Field(
+            "i4",
+            _PLAYS,
+            column=Column("Plays", 58, hidden=True),
+            queries=("plays",),
+            json=int,
+            volatile=True,
+        ),
+    ]
+    skips: Annotated[
+        int,
+        Field(
+            "i4", _SKIPS, column=Column("Skips", 58, hidden=True), queries=("skips",), volatile=True
+        ),
+    ]
+    last_played: Annotated[
+        int,  # seconds since 1970
+        Field(
+            "i8",
+            column=Column("Last played", 104, day, hidden=True),
+            queries=("played",),
+            json=iso_time,
+            volatile=True,
+        ),
+    ]
+    added: Annotated[
+        int,
+        Field(
+            "i8",
+            "added_at",
+            column=Column("Added", 104, day, "Date added", hidden=True),
+            queries=("added",),
+            json=iso_time,
+            volatile=True,
+        ),
     ]
     duration: Annotated[
         float,
@@ -136,7 +186,16 @@ class Track(NamedTuple):
     end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
     album_gain: Annotated[float | None, Field("f8", nullable=True)]
-    opinion: Annotated[int, Field("i1", queries=("loved", "banned"), volatile=True)]
+    opinion: Annotated[
+        int,
+        Field(
+            "i1",
+            key="loved",
+            queries=("loved", "banned"),
+            json=lambda opinion: opinion == Opinion.LOVED,
+            volatile=True,
+        ),
+    ]
     status: Annotated[Status, Field(sql=_STATUS, json=str, volatile=True)]
     problem: Annotated[str, Field(sql="coalesce(problem, '')", volatile=True)]
 

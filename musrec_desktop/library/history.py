@@ -1,7 +1,7 @@
-"""What the owner played, skipped, loved and banned, and their ratings in blind tests."""
+"""What the owner played, skipped, loved, banned and rated, and their answers in blind tests."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from musrec_desktop.library import outbox
@@ -48,21 +48,36 @@ def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, 
         tracks = tracks_by_id(library, opinions)
         for track in tracks:
             db.execute("UPDATE tracks SET opinion = ? WHERE id = ?", [opinions[track.id], track.id])
+            _note_liking(library, track.id, opinions[track.id] == Opinion.LOVED)
             if (loved := opinions[track.id] == Opinion.LOVED) != (track.opinion == Opinion.LOVED):
                 outbox.post(library, "love" if loved else "unlove", track)
     return {track.id: track.opinion for track in tracks}
 
 
-def listening_stats(
-    library: Library, track_ids: Sequence[int]
-) -> list[tuple[int, int, int, float]]:
-    """Id, skips, time of the last play, and rating, of those that were played, skipped or rated."""
-    return library.rows(
-        "SELECT id, count(played) - total(played), last_played, coalesce(own_rating, rating) AS r "
-        "FROM tracks LEFT JOIN listens ON track_id = id WHERE (r OR played IS NOT NULL) "
-        "AND id IN (SELECT value FROM json_each(?)) GROUP BY id",
-        [json.dumps(track_ids)],
-    ).fetchall()
+def set_stars(library: Library, stars: Mapping[int, float | None]) -> Mapping[int, float | None]:
+    """Up to 5 for each track id; None lets the imported or the file's rating stand again.
+
+    Returns those that they replace.
+    """
+    replaced = {}
+    with library.writing() as db:
+        for track_id, count in stars.items():
+            query = "SELECT own_rating * 5 FROM tracks WHERE id = ?"
+            replaced[track_id] = library.value(query, [track_id])
+            db.execute("UPDATE tracks SET own_rating = ? / 5.0 WHERE id = ?", [count, track_id])
+            _note_liking(library, track_id, bool(count))
+    return replaced
+
+
+def liked_since(library: Library, since: int) -> list[int]:
+    """Ids of the tracks that were loved or rated after this time."""
+    query = "SELECT id FROM tracks WHERE liked_at > 0 AND liked_at > ?"  # as its index has it
+    return [track_id for (track_id,) in library.rows(query, [since])]
+
+
+def _note_liking(library: Library, track_id: int, is_liked: bool) -> None:
+    if is_liked:
+        library.rows("UPDATE tracks SET liked_at = ? WHERE id = ?", [int(time.time()), track_id])
 
 
 def store_lastfm_history(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:

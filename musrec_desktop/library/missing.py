@@ -5,10 +5,11 @@ from typing import NamedTuple
 from musrec_desktop.library.database import Library
 
 _MISSING = "FROM files JOIN roots ON roots.id = root_id WHERE presence IN ('offline', 'deleted')"
-_TABLES = ("listens", "playlist_tracks", "owner_tags", "corrections")
+_TABLES = ("listens", "imported_listens", "playlist_tracks", "owner_tags", "corrections")
 _HAS_HISTORY = " OR ".join(
     [
-        "opinion OR plays OR imported_plays OR own_rating IS NOT NULL",
+        "opinion OR plays OR imported_plays OR imported_skips",
+        "coalesce(own_rating, imported_rating) IS NOT NULL",
         *(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in _TABLES),
     ]
 )
@@ -122,12 +123,16 @@ def _move_history(library: Library, source_id: int, target_id: int) -> None:
     db.execute(
         """UPDATE tracks SET
             plays = tracks.plays + source.plays,
-            imported_plays = max(tracks.imported_plays, source.imported_plays),
+            imported_plays = max(tracks.imported_plays, source.imported_plays, source.file_plays),
+            imported_skips = max(tracks.imported_skips, source.imported_skips),
+            imported_love = max(tracks.imported_love, source.imported_love),
+            liked_at = max(tracks.liked_at, source.liked_at),
             last_played = max(tracks.last_played, source.last_played),
             added_at = min(tracks.added_at, source.added_at),
             opinion = iif(tracks.opinion, tracks.opinion, source.opinion),
-            own_rating = coalesce(
-                tracks.own_rating, source.own_rating,
+            own_rating = coalesce(tracks.own_rating, source.own_rating),
+            imported_rating = coalesce(
+                tracks.imported_rating, source.imported_rating,
                 iif(tracks.rating, NULL, nullif(source.rating, 0))
             )
         FROM tracks AS source WHERE tracks.id = :target AND source.id = :source""",
@@ -135,7 +140,8 @@ def _move_history(library: Library, source_id: int, target_id: int) -> None:
     )
     db.execute(
         "UPDATE tracks SET plays = 0, imported_plays = 0, last_played = 0, opinion = 0, "
-        "own_rating = NULL WHERE id = :source",
+        "own_rating = NULL, imported_skips = 0, imported_rating = NULL, imported_love = 0, "
+        "liked_at = 0 WHERE id = :source",
         ids,
     )
     db.execute("UPDATE tracks SET successor_id = :target WHERE successor_id = :source", ids)

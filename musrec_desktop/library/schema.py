@@ -229,12 +229,31 @@ CREATE TABLE new_tracks (
     own_rating REAL,
     plays INTEGER NOT NULL DEFAULT 0,
     imported_plays INTEGER NOT NULL DEFAULT 0,
+    imported_skips INTEGER NOT NULL DEFAULT 0,
+    imported_rating REAL,
+    imported_love INTEGER NOT NULL DEFAULT 0,
+    liked_at INTEGER NOT NULL DEFAULT 0,
     added_at INTEGER NOT NULL,
     last_played INTEGER NOT NULL DEFAULT 0,
     successor_id INTEGER REFERENCES tracks ON DELETE SET NULL
 );
 CREATE INDEX tracks_by_file ON new_tracks (file_id);
 CREATE INDEX tracks_by_successor ON new_tracks (successor_id) WHERE successor_id IS NOT NULL;
+CREATE INDEX tracks_by_liking ON new_tracks (liked_at) WHERE liked_at > 0;
+CREATE TABLE imported_listens (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    started_at INTEGER NOT NULL,
+    PRIMARY KEY (track_id, started_at)
+) WITHOUT ROWID;
+CREATE TABLE imported_playlists (
+    source TEXT PRIMARY KEY,
+    playlist TEXT NOT NULL
+);
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    program TEXT NOT NULL,
+    undo BLOB NOT NULL
+);
 CREATE TABLE new_analyses (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     analyser TEXT NOT NULL,

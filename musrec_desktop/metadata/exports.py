@@ -23,10 +23,10 @@ class ExportKind(NamedTuple):
     encoding: str
     recognises: Callable[[Path, str], bool]  # by a file's path and the start of its text
 
-    def check(self, path: Path) -> None:
+    def check(self, path: Path, *, making_folder: bool = False) -> None:
         """Raise UserError if writing here would destroy something, or could not succeed."""
         target = Path(os.path.realpath(path))
-        if not target.parent.is_dir():
+        if not making_folder and not target.parent.is_dir():
             raise UserError(f"There is no folder {shown_path(target.parent)}")
         if objection := self._objection(path, target):
             raise UserError(f"{shown_path(path)} {objection}; nothing was written")

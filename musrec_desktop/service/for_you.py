@@ -1,19 +1,23 @@
 """Mixes for the owner's tastes, from what they play, love, skip and rate."""
 
 import time
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints, id_array
 from musrec_desktop.jobs.traits import name_code
-from musrec_desktop.library.history import lastfm_history
+from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.library.history import lastfm_history, liked_since
+from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.recommend.playlists import taste
 from musrec_desktop.recommend.playlists.similar import Pick, picks
 from musrec_desktop.service.recommender import Recommendation, Recommender, RecommendOptions
+from musrec_desktop.text import counted, day
 
 EVERYTHING, FORGOTTEN = "All your tastes", "Forgotten favourites"
-_FAVOURITE_PLAYS = 3
+_FAVOURITE_PLAYS, _LIKED_STARS = 3, 3
 _FORGOTTEN_SECONDS = 45 * 86_400
 _TRACKS_NAMED_BY = 100
 
@@ -23,17 +27,20 @@ class TasteMix(NamedTuple):
     picks: list[Pick]
 
     def explained(self, recommender: Recommender) -> list[Recommendation]:
-        found = recommender.explain(self.picks)
-        if self.name != FORGOTTEN:
-            return found
+        """Each track names its cause: the liked one that it is most like."""
+        pairs = [recommender.model.ids[[pick.row, pick.seed]].tolist() for pick in self.picks]
+        tracks = {track.id: track for track in tracks_by_id(recommender.library, chain(*pairs))}
+        why = _why_forgotten if self.name == FORGOTTEN else _because
         return [
-            entry._replace(why="a favourite that you have not played lately") for entry in found
+            Recommendation(tracks[own], pick.score, why(tracks[cause]))
+            for pick, (own, cause) in zip(self.picks, pairs, strict=True)
+            if own in tracks and cause in tracks
         ]
 
 
 def for_you(recommender: Recommender, length: int, *, only: str | None = None) -> list[TasteMix]:
     """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
-    model, r = recommender.model, _strengths(recommender)
+    model, r = recommender.model, liking(recommender)
     tastes = {
         name: rows for name, rows in _named_tastes(recommender, r).items() if only in (None, name)
     }
@@ -53,7 +60,7 @@ def for_you(recommender: Recommender, length: int, *, only: str | None = None) -
     return [mix for mix in mixes if mix.picks]
 
 
-def _strengths(recommender: Recommender) -> Floats:
+def liking(recommender: Recommender) -> Floats:
     """How much each track of the model is liked, here and on Last.fm."""
     model = recommender.model
     plays, skips, opinions, ratings = (
@@ -79,7 +86,31 @@ def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
 
 
 def _forgotten(recommender: Recommender, r: Floats, length: int) -> list[Pick]:
-    long_ago = recommender.model.trait("last_played") < time.time() - _FORGOTTEN_SECONDS
-    scores = np.where((r >= _FAVOURITE_PLAYS) & long_ago, r, np.float32(-np.inf))
+    """Favourites of which no version was played, loved or rated lately."""
+    model, since = recommender.model, int(time.time()) - _FORGOTTEN_SECONDS
+    songs, liked = model.trait("song"), model.rows_of(liked_since(recommender.library, since))
+    remembered = np.append(songs[model.trait("last_played") > since], songs[liked])
+    is_forgotten = (r >= _FAVOURITE_PLAYS) & ~np.isin(songs, remembered)
+    scores = np.where(is_forgotten, r, np.float32(-np.inf))
     rows = recommender.diversity(id_array(), RecommendOptions()).take([scores], length)
     return [Pick(row, float(r[row]), row) for row in rows]
+
+
+def _because(cause: Track) -> str:
+    name = f"{cause.title} by {cause.artist}" if cause.artist else cause.title
+    return f"because {_sign_of_liking(cause, name)}"
+
+
+def _why_forgotten(track: Track) -> str:
+    sign = _sign_of_liking(track, "it")
+    return f"{sign}; last played {day(track.last_played)}" if track.last_played else sign
+
+
+def _sign_of_liking(track: Track, name: str) -> str:
+    if track.opinion == Opinion.LOVED:
+        return f"you love {name}"
+    if track.rating >= _LIKED_STARS:
+        return f"you gave {name} {track.rating:g} stars"
+    if track.plays:
+        return f"you played {name} {'once' if track.plays == 1 else counted(track.plays, 'time')}"
+    return f"{name} is among your favourites on Last.fm"

@@ -1,6 +1,6 @@
 """What the owner plays, skips, loves, bans and rates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
@@ -10,11 +10,12 @@ from musrec_desktop.library.history import (
     recent_listens,
     record_listen,
     set_opinions,
+    set_stars,
 )
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.service.undo import Done, Edit, reversible
 
-__all__ = ["recent_listens", "record_listen", "save_blind_ratings", "toggle_opinion"]
+__all__ = ["rate", "recent_listens", "record_listen", "save_blind_ratings", "toggle_opinion"]
 
 
 def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
@@ -29,6 +30,12 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
             return Done(None, reversible(set_opinions, set_opinions(library, wanted)))
 
     return edit
+
+
+def rate(track_ids: Sequence[int], stars: int) -> Edit[None]:
+    """From 1 to 5, or 0 for no rating, whatever the files say."""
+    wanted: Mapping[int, float | None] = dict.fromkeys(track_ids, stars)
+    return reversible(set_stars, wanted)
 
 
 def save_blind_ratings(library: Library, method: str, answers: Sequence[tuple[int, bool]]) -> None:

@@ -1,7 +1,5 @@
 """Tags in a CSV file, with the columns artist, title, tag and weight."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,19 +11,20 @@ from typing import NamedTuple, TextIO
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import open_text
+from musrec_desktop.metadata.csv_rows import (
+    CELLS_REMEMBERED,
+    FORMULA,
+    HEADER_WITHIN_CHARACTERS,
+    csv_rows,
+    first_rows,
+)
 from musrec_desktop.metadata.exports import ExportKind
 from musrec_desktop.tags.normalising import MAX_TAG_LENGTH
-from musrec_desktop.text import fold, one_line, shown_path
+from musrec_desktop.text import fold, shown_path
 
 MAX_CSV_MEGABYTES = 250
 EVERY_TRACK = "library"  # the scope of a hidden tag
-_MAX_ROW_CHARACTERS = 200_000
-_HEADER_WITHIN_ROWS, _HEADER_WITHIN_CHARACTERS = 50, 100_000
-_CELLS_REMEMBERED = 20_000
-_LONGEST_REMEMBERED = 1000  # characters in a row
 _WEIGHT = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
-# A spreadsheet takes a cell that starts with one of these for a formula, unless ' comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
 _NEEDS_QUOTES = re.compile('[",\r\n]')
 
 
@@ -66,7 +65,7 @@ def read_tag_csv(path: Path) -> Iterator[TagRow]:
     """Rows as they are read, so a faulty one raises UserError after earlier ones were yielded."""
     with open_text(path, megabytes=MAX_CSV_MEGABYTES) as file:
         try:
-            header = _find_header(file.read(_HEADER_WITHIN_CHARACTERS))
+            header = _find_header(file.read(HEADER_WITHIN_CHARACTERS))
             file.seek(0)
             yield from _read_body(file, header)
         except UserError as error:
@@ -75,9 +74,9 @@ def read_tag_csv(path: Path) -> Iterator[TagRow]:
 
 def write_tag_csv(path: Path, tracks: Iterable[tuple[str, str, Iterable[Claim]]]) -> None:
     """Write each artist and title's claims. The csv module would quote every cell afresh."""
-    cell = lru_cache(_CELLS_REMEMBERED)(_cell)
+    cell = lru_cache(CELLS_REMEMBERED)(_cell)
 
-    @lru_cache(_CELLS_REMEMBERED)
+    @lru_cache(CELLS_REMEMBERED)
     def rest_of_row(claim: Claim) -> str:
         return f"{cell(claim[0])},{claim[1]:g},{','.join(map(cell, claim[2:]))}\r\n"
 
@@ -87,35 +86,14 @@ def write_tag_csv(path: Path, tracks: Iterable[tuple[str, str, Iterable[Claim]]]
             file.write(f"{cell(artist)},{_cell(title)},".join(["", *map(rest_of_row, claims)]))
 
 
-def _rows(file: TextIO, delimiter: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-    number, room = 0, _MAX_ROW_CHARACTERS
-
-    def lines() -> Iterator[str]:
-        nonlocal room
-        while line := file.readline(room):
-            if not (room := room - len(line)):
-                raise csv.Error
-            yield line
-
-    try:
-        reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
-        for number, cells in enumerate(reader, 1):
-            is_short, room = _MAX_ROW_CHARACTERS - room < _LONGEST_REMEMBERED, _MAX_ROW_CHARACTERS
-            yield number, list(map(_remembered_text if is_short else _text, cells))
-    except csv.Error as error:
-        raise UserError(f"row {number + 1} has a stray quotation mark or a huge cell") from error
-
-
 def _find_header(text: str) -> _Header:
-    for delimiter in ",;\t|":
-        rows = _rows(io.StringIO(text, newline=""), delimiter, strict=False)
-        for number, cells in islice(rows, _HEADER_WITHIN_ROWS):
-            names = _column_names(cells)
-            if {"artist", "tag"} <= set(names):
-                for column in _REQUIRED:
-                    if names.count(column) != 1:
-                        raise UserError(f'row {number} needs exactly one column named "{column}"')
-                return _Header(delimiter, number, names)
+    for delimiter, number, cells in first_rows(text):
+        names = _column_names(cells)
+        if {"artist", "tag"} <= set(names):
+            for column in _REQUIRED:
+                if names.count(column) != 1:
+                    raise UserError(f'row {number} needs exactly one column named "{column}"')
+            return _Header(delimiter, number, names)
     raise UserError(f"no row names the columns {', '.join(_REQUIRED)}")
 
 
@@ -131,7 +109,7 @@ def _read_body(file: TextIO, header: _Header) -> Iterator[TagRow]:
     pick = itemgetter(*(names.index(name) if name in columns and name in names else width
                         for name in TagRow._fields))  # fmt: skip
     blanks = [""] * (width + 1)
-    for number, cells in islice(_rows(file, header.delimiter), header.number, None):
+    for number, cells in islice(csv_rows(file, header.delimiter), header.number, None):
         if len(cells) > width and any(cells[width:]):
             raise UserError(f"row {number} has more cells than the header; put its text in quotes")
         artist, title, tag, weight_cell, source, scope, *place = pick(cells + blanks)
@@ -151,7 +129,7 @@ def _read_body(file: TextIO, header: _Header) -> Iterator[TagRow]:
         yield TagRow(artist, title, tag, weight, source, scope, *place)
 
 
-@lru_cache(_CELLS_REMEMBERED)
+@lru_cache(CELLS_REMEMBERED)
 def _weight(cell: str) -> float | None:
     cell = fold(cell)
     if _WEIGHT.fullmatch(cell) and (weight := float(cell.rstrip("% ").replace(",", "."))) <= 100:
@@ -160,13 +138,5 @@ def _weight(cell: str) -> float | None:
 
 
 def _cell(text: str) -> str:
-    text = f"'{text}" if _FORMULA.match(text) else text
+    text = f"'{text}" if FORMULA.match(text) else text
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
-
-
-def _text(cell: str) -> str:
-    cell = one_line(cell)
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
-
-
-_remembered_text = lru_cache(_CELLS_REMEMBERED)(_text)

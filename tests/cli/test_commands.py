@@ -29,10 +29,10 @@ def test_scan_names_bad_files_and_list_reports_every_track(musrec, music, tmp_pa
     assert (code, out) == (0, "")
     assert "bad.mp3: The file is damaged or is not audio" in err
     good, bad = musrec("list", "--json", at=at).lines
-    assert good == {
+    assert good.items() >= {
         "id": 1, "path": str(odd_name), "artist": "Calm A", "title": "calm song 0",
         "album": "Calm A album", "duration": 4.0, "status": "ready",
-    }  # fmt: skip
+    }.items()  # fmt: skip
     assert bad["status"] == "failed"
     answers = musrec("similar", "--each", "--json", odd_name, bad["path"], at=at).lines
     assert [answer["results"] for answer in answers] == [[], []]

@@ -36,10 +36,10 @@ def test_a_file_that_is_not_ours_is_refused_untouched(tmp_path, kind):
 
 
 def test_migrating_backs_up_first_and_an_older_musrec_then_refuses(library, monkeypatch):
-    with_next_format(monkeypatch, lambda db: db.execute("ALTER TABLE tracks ADD bpm"))
+    with_next_format(monkeypatch, lambda db: db.execute("ALTER TABLE tracks ADD later_column"))
     assert len(all_tracks(Library.open(library.path))) == 18
     (copy,) = backups.backups(library.path)
-    assert "bpm" not in Library(copy).db["tracks"].columns_dict
+    assert "later_column" not in Library(copy).db["tracks"].columns_dict
     monkeypatch.undo()
     with pytest.raises(UserError, match="newer musrec"):
         Library.open(library.path)

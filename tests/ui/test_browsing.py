@@ -195,7 +195,7 @@ def test_settings_saved_by_the_first_release_are_restored(open_window, library):
     header = user.table.horizontalHeader()
     sections = [header.logicalIndex(position) for position in range(header.count())]
     shown = [KEYS[section] for section in sections if not header.isSectionHidden(section)]
-    assert shown == [key for key in order if key not in ("album", "note")]
+    assert shown == [*(key for key in order if key not in ("album", "note")), "rating"]
     assert user.table.columnWidth(KEYS.index("year")) == 77
 
 

@@ -1,0 +1,94 @@
+"""Writing a file's audio, or a span of it, in another format."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import av
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
+
+_SETTLING_SECONDS = 1.0  # a decoder's first frames after a seek are wrong
+_MP3_RATES = (32_000, 44_100, 48_000)
+
+
+class Encoding(NamedTuple):
+    codec: str
+    bit_rate: int = 0  # 0 for a lossless one
+
+
+ENCODINGS = {
+    "opus": Encoding("libopus", 160_000),
+    "mp3": Encoding("libmp3lame", 256_000),
+    "flac": Encoding("flac"),
+}
+
+
+def is_lossless(path: bytes) -> bool:
+    with open_audio(path) as container:
+        codec = container.streams.audio[0].codec_context.codec
+        return codec.lossless or codec.name.startswith("dsd_")
+
+
+def encode(path: bytes, target: Path, *, start: float = 0, end: float | None = None) -> None:
+    """In the format that `target` is named for, one of ENCODINGS, and without metadata."""
+    with open_audio(path, exact_seeks=True) as source:
+        try:
+            with av.open(os.fspath(target), "w") as output:
+                encoding = ENCODINGS[target.suffix[1:]]
+                stream = cast(AudioStream, output.add_stream(encoding.codec))
+                _configure(stream, encoding, source.streams.audio[0])
+                samples = 0
+                for frame in _span(source, start, end):
+                    samples, frame.pts = samples + frame.samples, None
+                    output.mux(stream.encode(frame))
+                output.mux(stream.encode(None))
+        except OSError:
+            raise
+        except (av.FFmpegError, ValueError) as error:
+            raise UserError("The file is damaged, or its audio cannot be converted") from error
+    if not samples:
+        raise UndecodableError("The file holds no playable audio")
+
+
+def _configure(stream: AudioStream, encoding: Encoding, source: AudioStream) -> None:
+    """Lossy formats get at most two channels, and the nearest rate that they allow."""
+    context, channels = stream.codec_context, source.layout.nb_channels
+    context.sample_rate = source.rate
+    if encoding.bit_rate:
+        context.layout = "mono" if channels == 1 else "stereo"
+        context.bit_rate = encoding.bit_rate * min(2, channels) // 2
+        if encoding.codec == "libopus" or source.rate not in _MP3_RATES:
+            is_cd_multiple = encoding.codec != "libopus" and source.rate % 11_025 == 0
+            context.sample_rate = 44_100 if is_cd_multiple else 48_000
+    else:
+        context.layout = f"{channels}c"
+        context.format = "s16" if source.format.bits <= 16 else "s32"
+
+
+def _span(source: InputContainer, start: float, end: float | None) -> Iterator[av.AudioFrame]:
+    """Exact to the sample, so that tracks cut from one image join without a gap."""
+    stream = source.streams.audio[0]
+    if not start and end is None:
+        yield from source.decode(stream)
+        return
+    origin = (source.start_time or 0) / av.time_base
+    if start > _SETTLING_SECONDS:
+        source.seek(int((origin + start - _SETTLING_SECONDS) * av.time_base))
+    limits = f"start={origin + start:.6f}" + ("" if end is None else f":end={origin + end:.6f}")
+    graph = av.filter.Graph()
+    nodes = graph.add_abuffer(stream), graph.add("atrim", limits), graph.add("abuffersink")
+    graph.link_nodes(*nodes).configure()
+    for frame in source.decode(stream):
+        try:
+            graph.push(frame)
+            while True:
+                yield cast(av.AudioFrame, graph.pull())
+        except BlockingIOError:
+            continue
+        except EOFError:
+            return

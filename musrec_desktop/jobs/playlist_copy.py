@@ -1,0 +1,195 @@
+"""Copying a playlist with its music to a folder, for a phone or a car."""
+
+import errno
+import filecmp
+import hashlib
+import os
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from musrec_desktop.audio.encode import is_lossless
+from musrec_desktop.errors import UserError, describe
+from musrec_desktop.jobs.conversion_worker import Conversion, convert, is_span, library_metadata
+from musrec_desktop.jobs.copy_folder import Copy, CopyFolder
+from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
+from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.m3u import M3U, write_m3u
+from musrec_desktop.metadata.portable_names import portable_name
+from musrec_desktop.text import counted
+
+LOSSY_FORMATS = {"opus": "Opus", "mp3": "MP3"}
+_SECONDS_A_CONVERSION = 3600
+_ENDS_THE_RUN = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)  # every other track would fail too
+
+
+@dataclass
+class CopyReport:
+    copied: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    failures: list[tuple[Track, str]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        others = {
+            "already there": self.unchanged,
+            "removed": self.removed,
+            "could not be copied": len(self.failures),
+        }
+        parts = [f"{number:,} {what}" for what, number in others.items() if number]
+        return "; ".join([f"Copied {counted(self.copied, 'track')}", *parts]) + "."
+
+
+def m3u_name(playlist: str) -> str:
+    return f"{portable_name(playlist, 'Playlist')}.m3u8"
+
+
+class _Task(NamedTuple):
+    track: Track
+    copy: Copy
+    is_encoded: bool
+
+
+class PlaylistCopy:
+    """A job. Dropping it leaves only whole files, and the next run carries on from them."""
+
+    def __init__(self, tracks: Sequence[Track], m3u: Path, lossy: str, pool: WorkerPool) -> None:
+        """`lossy` is the format that lossless files become: one of LOSSY_FORMATS, or none."""
+        self.report = CopyReport()
+        self._tracks, self._lossy, self._pool = tracks, lossy, pool
+        self._m3u = Path(os.path.realpath(m3u))
+        self._names: dict[int, str] = {}  # by track id, of the files that are in place
+
+    def __iter__(self) -> Generator[Progress, None, None]:
+        M3U.check(self._m3u, making_folder=True)
+        self._m3u.parent.mkdir(parents=True, exist_ok=True)
+        self._folder = CopyFolder(self._m3u.parent)
+        self._folder.save()
+        tasks: list[_Task] = []
+        yield from self._compare(tasks)
+        yield from self._copy(tasks)
+        listed = [track for track in self._tracks if track.id in self._names]
+        if self._tracks and not listed:
+            track, reason = self.report.failures[0]
+            raise UserError(f"No track could be copied. {track.headline}: {reason}")
+        write_m3u(self._m3u, map(self._as_copied, listed))
+        self._remove_unlisted()
+
+    def _compare(self, tasks: list[_Task]) -> Job:
+        tracks = {track.id: track for track in self._tracks}.values()
+        earlier = {(copy.source, copy.start): copy for copy in self._folder.copies.values()}
+        self._taken: set[str] = set()
+        meter = ProgressMeter(Activity.COMPARING, len(tracks))
+        for track in tracks:
+            copy = earlier.get((os.fsdecode(track.path), track.start))
+            if copy and self._folder.is_own(copy):
+                self._names[track.id] = copy.name  # it stands in if the original is away
+            with self._reporting(track):
+                if task := self._task(track):
+                    tasks.append(task)
+                else:
+                    self.report.unchanged += 1
+            yield meter.step()
+
+    def _task(self, track: Track) -> _Task | None:
+        """None if the folder has the track already."""
+        source, status = os.fsdecode(track.path), os.stat(track.path)
+        encoding = self._encoding(track)
+        recipe = encoding and (encoding, track.end, library_metadata(track))
+        version = hashlib.sha256(repr((status.st_size, status.st_mtime_ns, recipe)).encode())
+        wanted = Copy("", source, track.start, version.hexdigest()[:16], 0, 0, "", [self._m3u.name])
+        for name in self._free_names(track, f".{encoding}" if encoding else Path(source).suffix):
+            path, known = self._folder.path / name, self._folder.copies.get(name)
+            if known and self._folder.is_own(known):
+                # One whose source has gone may be this track's, before it moved.
+                if known[1:4] == wanted[1:4] or (
+                    known[2:4] == wanted[2:4] and not os.path.exists(known.source)
+                ):
+                    self._folder.copies[name] = self._folder.copies[name]._replace(source=source)
+                    break
+                if known[1:3] != wanted[1:3] or os.path.samefile(source, path):
+                    continue
+                wanted = wanted._replace(playlists=known.playlists)
+            elif os.path.lexists(path):
+                if not encoding and path.is_file() and filecmp.cmp(source, path, shallow=False):
+                    break
+                continue
+            self._taken.add(name)
+            return _Task(track, wanted._replace(name=name), bool(encoding))
+        self._taken.add(name)
+        self._names[track.id] = name
+        return None
+
+    def _encoding(self, track: Track) -> str:
+        """Empty for a file that is copied as it is."""
+        if not self._lossy and not is_span(track):
+            return ""
+        if is_lossless(track.path):
+            return self._lossy or "flac"
+        return (self._lossy or "mp3") if is_span(track) else ""
+
+    def _free_names(self, track: Track, suffix: str) -> Iterator[str]:
+        """Artist/Album/03 Title.mp3, then the same with (2), (3) and so on."""
+        artist = portable_name(track.album_artist or track.first_artist, "Unknown artist")
+        folders = [artist, portable_name(track.album, "Album")] if track.album else [artist]
+        disc = f"{track.disc}-" if track.disc > 1 else ""
+        number = f"{disc}{track.number:02} " if track.number else ""
+        stem = portable_name(number + track.title, "Track")
+        for attempt in count(1):
+            mark = f" ({attempt})" if attempt > 1 else ""
+            name = self._folder.spelt([*folders, f"{stem}{mark}{suffix.lower()}"])
+            if name not in self._taken:
+                yield name
+
+    def _copy(self, tasks: list[_Task]) -> Job:
+        """Workers convert into a local folder, so that only this thread writes to the device."""
+        meter, progress = ProgressMeter(Activity.COPYING, len(tasks)), Progress(Activity.COPYING, 0)
+        yield (progress := progress._replace(total=len(tasks)))
+        with TemporaryDirectory(prefix="musrec-", ignore_cleanup_errors=True) as scratch:
+            conversions = (
+                Conversion(track, Path(scratch, f"{track.id}{Path(copy.name).suffix}"))
+                for track, copy, is_encoded in tasks
+                if is_encoded
+            )
+            converted = self._pool.each(convert, conversions, seconds=_SECONDS_A_CONVERSION)
+            for track, copy, is_encoded in tasks:
+                with self._reporting(track):
+                    source = Path(copy.source)
+                    if is_encoded:
+                        (_, source), outcome = next(converted)
+                        outcome.result()
+                    for _ in self._folder.write(source, copy):
+                        yield progress
+                    if is_encoded:
+                        source.unlink()
+                    self._names[track.id] = copy.name
+                    self.report.copied += 1
+                yield (progress := meter.step())
+
+    @contextmanager
+    def _reporting(self, track: Track) -> Iterator[None]:
+        try:
+            yield
+        except (UserError, OSError) as error:
+            if getattr(error, "errno", 0) in _ENDS_THE_RUN or not self._folder.path.is_dir():
+                raise
+            self.report.failures.append((track, describe(error)))
+
+    def _as_copied(self, track: Track) -> Track:
+        path = os.fsencode(self._folder.path / self._names[track.id])
+        return track._replace(path=path, start=0.0, end=None)
+
+    def _remove_unlisted(self) -> None:
+        """Copies that this playlist has dropped, unless another in the folder lists them."""
+        folder, own, listed = self._folder, self._m3u.name, set(self._names.values())
+        for name, copy in list(folder.copies.items()):
+            others = [one for one in copy.playlists if one != own]
+            folder.copies[name] = copy._replace(playlists=sorted(others + [own] * (name in listed)))
+            if not folder.copies[name].playlists:
+                self.report.removed += folder.remove(copy)
+        folder.save()

@@ -1,0 +1,165 @@
+"""Storing history that came from other programs, and taking an import back."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.playlists import (
+    Playlist,
+    all_playlists,
+    create_playlist,
+    delete_playlist,
+    save_playlist,
+)
+
+_IMPORTS_KEPT = 100  # as many as the window's undo reaches
+
+
+class TrackHistory(NamedTuple):
+    """The columns of a track that an import may change."""
+
+    imported_plays: int
+    imported_skips: int
+    imported_rating: float | None
+    imported_love: int  # so that a love that the owner takes away does not come back
+    opinion: int
+    liked_at: int
+    added_at: int
+    last_played: int
+
+
+class PlaylistChange(NamedTuple):
+    source: str  # the program, and the playlist's name there
+    before: Playlist | None  # as it was last imported
+    after: Playlist | None  # with id 0 if it is new
+
+
+class HistoryChange(NamedTuple):
+    program: str
+    tracks: Sequence[tuple[int, Sequence[float | None], Sequence[float | None]]] = ()
+    """Each track's id, and its TrackHistory before and after."""
+    listens_added: Sequence[Sequence[int]] = ()  # track id and time
+    listens_removed: Sequence[Sequence[int]] = ()
+    playlists: Sequence[PlaylistChange] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self[1:])
+
+
+# A value that has changed since the change was worked out is newer, and stays.
+_UPDATE = "UPDATE tracks SET {} WHERE id = ?1".format(
+    ", ".join(
+        f"{name} = iif({name} IS ?{at}, ?{at + len(TrackHistory._fields)}, {name})"
+        for at, name in enumerate(TrackHistory._fields, 2)
+    )
+)
+
+
+def track_histories(library: Library) -> dict[int, TrackHistory]:
+    rows = library.rows(f"SELECT id, {', '.join(TrackHistory._fields)} FROM tracks")
+    return {row[0]: TrackHistory._make(row[1:]) for row in rows}
+
+
+def imported_listens(library: Library) -> dict[int, set[int]]:
+    """Times by track id."""
+    times = defaultdict(set)
+    for track_id, started_at in library.rows("SELECT track_id, started_at FROM imported_listens"):
+        times[track_id].add(started_at)
+    return times
+
+
+def own_plays(library: Library) -> list[tuple[int, int]]:
+    """Track id and time."""
+    return library.rows("SELECT track_id, started_at FROM listens WHERE played").fetchall()
+
+
+def imported_playlists(library: Library) -> dict[str, Playlist]:
+    """By source, as each was when it was imported."""
+    rows = library.rows("SELECT source, playlist FROM imported_playlists")
+    return {source: _playlist(*json.loads(playlist)) for source, playlist in rows}
+
+
+def record_import(library: Library, change: HistoryChange) -> int:
+    """Make the change, and return the id by which `undo_import` knows it."""
+    with library.writing() as db:
+        undo = json.dumps(_apply(library, change), separators=(",", ":"))
+        row = db.execute(
+            "INSERT INTO imports (program, undo) VALUES (?, ?)",
+            [change.program, zlib.compress(undo.encode(), 1)],
+        )
+        import_id = row.lastrowid or 0
+        db.execute("DELETE FROM imports WHERE id <= ?", [import_id - _IMPORTS_KEPT])
+    return import_id
+
+
+def last_import(library: Library) -> tuple[int, str] | None:
+    """Its id and program."""
+    query = "SELECT id, program FROM imports ORDER BY id DESC"
+    return next(iter(library.rows(query).fetchall()), None)
+
+
+def undo_import(library: Library, import_id: int) -> HistoryChange:
+    """Returns the change that makes the import again."""
+    with library.writing() as db:
+        if not (stored := library.value("SELECT undo FROM imports WHERE id = ?", [import_id])):
+            return HistoryChange("")  # it has been undone from elsewhere
+        db.execute("DELETE FROM imports WHERE id = ?", [import_id])
+        program, tracks, added, removed, playlists = json.loads(zlib.decompress(stored))
+        playlists = [
+            PlaylistChange(source, *(one and _playlist(*one) for one in sides))
+            for source, *sides in playlists
+        ]
+        return _apply(library, HistoryChange(program, tracks, added, removed, playlists))
+
+
+def _apply(library: Library, change: HistoryChange) -> HistoryChange:
+    """Returns the change that undoes it."""
+    connection = library.db.conn
+    connection.executemany(_UPDATE, ((one, *old, *new) for one, old, new in change.tracks))
+    connection.executemany(
+        "INSERT OR IGNORE INTO imported_listens SELECT id, ?2 FROM tracks WHERE id = ?1",
+        change.listens_added,
+    )
+    connection.executemany(
+        "DELETE FROM imported_listens WHERE track_id = ? AND started_at = ?", change.listens_removed
+    )
+    existing = {playlist.id: playlist for playlist in all_playlists(library)}
+    return HistoryChange(
+        change.program,
+        [(track_id, after, before) for track_id, before, after in change.tracks],
+        change.listens_removed,
+        change.listens_added,
+        [_apply_playlist(library, existing, one) for one in change.playlists],
+    )
+
+
+def _apply_playlist(
+    library: Library, existing: dict[int, Playlist], change: PlaylistChange
+) -> PlaylistChange:
+    """A playlist that the owner has edited since it was imported is theirs, and is left alone."""
+    source, before, after = change
+    current = existing.get(before.id) if before else None
+    unedited = current if current and before and current.track_ids == before.track_ids else None
+    if after is None:
+        if unedited:
+            delete_playlist(library, unedited.id)
+        if unedited or not current:
+            library.rows("DELETE FROM imported_playlists WHERE source = ?", [source])
+        return PlaylistChange(source, None, unedited)
+    if unedited:
+        after = unedited._replace(track_ids=after.track_ids)
+        save_playlist(library, after)
+    elif not after.id:
+        after = create_playlist(library, after.name, after.track_ids)
+    elif after.id not in existing:
+        save_playlist(library, after)
+    library.rows("REPLACE INTO imported_playlists VALUES (?, ?)", [source, json.dumps(after[:3])])
+    return PlaylistChange(source, after, unedited)
+
+
+def _playlist(playlist_id: int, name: str, track_ids: list[int], *_: object) -> Playlist:
+    return Playlist(playlist_id, name, tuple(track_ids))

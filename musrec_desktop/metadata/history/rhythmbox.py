@@ -1,0 +1,72 @@
+"""Rhythmbox's rhythmdb.xml and playlists.xml."""
+
+from pathlib import Path
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.metadata.history.entries import (
+    History,
+    Song,
+    Totals,
+    as_count,
+    as_name,
+    as_path,
+    as_rating,
+    as_time,
+)
+from musrec_desktop.metadata.history.xml_records import records
+
+
+def read_rhythmbox(path: Path) -> History:
+    """With the playlists that lie beside it."""
+    history = History("Rhythmbox")
+    for _, entry in records(path, depth=1):
+        if entry.get("type") == "song":
+            fields = {child.tag: child.text for child in entry}
+            try:
+                history.add_totals(_song(fields), _totals(fields))
+            except ValueError as error:
+                name = as_name(fields.get("title"))
+                raise UserError(f"the track “{name}” has a bad value: {error}") from error
+    if (playlists := path.with_name("playlists.xml")).exists():
+        try:
+            _add_playlists(history, playlists)
+        except UserError as error:
+            raise UserError(f"playlists.xml lies beside it, and {error}") from error
+    return history
+
+
+def read_rhythmbox_playlists(path: Path) -> History:
+    history = History("Rhythmbox")
+    _add_playlists(history, path)
+    return history
+
+
+def _add_playlists(history: History, path: Path) -> None:
+    songs = {song.path: song for song, _ in history.totals}
+    for _, playlist in records(path, depth=1):
+        if playlist.get("type") == "static":
+            paths = [as_path(location.text) for location in playlist.iter("location")]
+            history.add_playlist(
+                playlist.get("name", ""), (songs.get(one) or Song(one) for one in paths)
+            )
+        history.smart_playlists += playlist.get("type") == "automatic"
+
+
+def _song(fields: dict[str, str | None]) -> Song:
+    return Song(
+        as_path(fields.get("location")),
+        as_name(fields.get("artist")),
+        as_name(fields.get("title")),
+        as_name(fields.get("album")),
+        float(fields.get("duration") or 0),
+        recording_mbid=as_name(fields.get("mb-trackid")),
+    )
+
+
+def _totals(fields: dict[str, str | None]) -> Totals:
+    return Totals(
+        plays=as_count(fields.get("play-count")),
+        rating=as_rating(fields.get("rating"), 5),
+        added_at=as_time(fields.get("first-seen")),
+        last_played=as_time(fields.get("last-played")),
+    )
