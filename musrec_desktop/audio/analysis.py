@@ -1,4 +1,4 @@
-"""Analysing one file."""
+"""Analysing one track."""
 
 from typing import NamedTuple
 
@@ -28,12 +28,13 @@ class Analysis(NamedTuple):
         return {"mfs": self.vectors["mfs"], "network": np.concatenate(network)}
 
 
-def analyse(path: bytes) -> Analysis:
-    found, complete = read_excerpts(path)
+def analyse(path: bytes, start: float = 0, end: float | None = None) -> Analysis:
+    """Of the file from `start` to `end` seconds; None is the end of the file."""
+    found, complete = read_excerpts(path, start=start, end=end)
     excerpts = _audible(found)
     if len(excerpts) < (len(found) if complete else EXCERPT_COUNT) / 2:
         # The music may be a small part of the file, as before a hidden track.
-        excerpts = _audible(read_excerpts(path, count=_CLOSER_LOOK).samples)
+        excerpts = _audible(read_excerpts(path, start=start, end=end, count=_CLOSER_LOOK).samples)
         excerpts = excerpts[:: 1 + (len(excerpts) - 1) // EXCERPT_COUNT or 1]
     if not excerpts:
         return Analysis({}, complete)

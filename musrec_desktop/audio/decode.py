@@ -24,29 +24,50 @@ class Excerpts(NamedTuple):
     complete: bool  # whether the audio is as long as the file claims
 
 
-def read_excerpts(path: bytes, *, count: int = EXCERPT_COUNT) -> Excerpts:
-    """Up to `count` excerpts spread evenly over the track."""
-    with open_audio(path) as container:
-        seconds = (container.duration or 0) / av.time_base
+def read_excerpts(
+    path: bytes, *, start: float = 0, end: float | None = None, count: int = EXCERPT_COUNT
+) -> Excerpts:
+    """Up to `count` excerpts spread evenly over the track, which may be a span of the file."""
+    # A quick seek in a long MP3 can miss by seconds, and so land in another track.
+    with open_audio(path, exact_seeks=bool(start or end)) as container:
+        seconds = (end or (container.duration or 0) / av.time_base) - start
         if seconds > count * (EXCERPT_SECONDS + _SETTLING_SECONDS):
-            starts = (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
-            found = [_excerpt_at(container, start) for start in starts]
+            starts = start + (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
+            found = [_excerpt_at(container, at) for at in starts]
             if whole := [samples for samples in found if len(samples) == EXCERPT_SAMPLES]:
                 return Excerpts(whole, len(whole) == count)
     # The track is short, cannot be sought in, or is far shorter than it claims.
-    samples = read_samples(path, seconds=(count + 1) * EXCERPT_SECONDS)
+    samples = read_samples(path, start=start, end=end, seconds=(count + 1) * EXCERPT_SECONDS)
     return Excerpts(split_excerpts(samples)[:count], len(samples) > 0.9 * seconds * SAMPLE_RATE)
 
 
-def read_samples(path: bytes, *, start: float = 0, seconds: float = np.inf) -> Floats:
-    """Mono at SAMPLE_RATE."""
-    with open_audio(path) as container:
-        samples = (
-            _mono(_frames(container, seconds)) if not start or _seek(container, start) else _NOTHING
-        )
+def read_samples(
+    path: bytes, *, start: float = 0, end: float | None = None, seconds: float = np.inf
+) -> Floats:
+    """Mono at SAMPLE_RATE. It stops exactly at `end`, or else at a frame's end after `seconds`."""
+    length = (end or np.inf) - start
+    with open_audio(path, exact_seeks=bool(start)) as container:
+        if start:
+            samples = _samples_from(container, start, min(seconds, length))
+        else:
+            samples = _mono(decode_frames(container, min(seconds, length)))
     if not len(samples):
         raise UndecodableError("The file holds no playable audio")
-    return samples
+    return samples[: round(length * SAMPLE_RATE)] if end else samples
+
+
+def _samples_from(container: InputContainer, start: float, seconds: float) -> Floats:
+    """A seek lands at the start of a frame, which in some formats is seconds early."""
+    sought = seek(container, max(0, start - _SETTLING_SECONDS))
+    frames = list(decode_frames(container, _SETTLING_SECONDS)) if sought else []
+    if not frames:
+        return _NOTHING
+    origin = (container.start_time or 0) / av.time_base
+    early = 0 if frames[0].time is None else max(0, origin + start - frames[0].time)
+    left = early + seconds - sum(frame.samples / frame.sample_rate for frame in frames)
+    return _mono(itertools.chain(frames, decode_frames(container, left)))[
+        round(early * SAMPLE_RATE) :
+    ]
 
 
 def split_excerpts(samples: Floats) -> list[Floats]:
@@ -59,12 +80,12 @@ def split_excerpts(samples: Floats) -> list[Floats]:
 
 
 def _excerpt_at(container: InputContainer, start: float) -> Floats:
-    if not _seek(container, start):
+    if not seek(container, start):
         return _NOTHING
-    return _mono(_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))[-EXCERPT_SAMPLES:]
+    return _mono(decode_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))[-EXCERPT_SAMPLES:]
 
 
-def _seek(container: InputContainer, start: float) -> bool:
+def seek(container: InputContainer, start: float) -> bool:
     try:
         container.seek((container.start_time or 0) + int(start * av.time_base))
     except av.FFmpegError:
@@ -72,7 +93,7 @@ def _seek(container: InputContainer, start: float) -> bool:
     return True
 
 
-def _frames(container: InputContainer, seconds: float) -> Iterator[av.AudioFrame]:
+def decode_frames(container: InputContainer, seconds: float = np.inf) -> Iterator[av.AudioFrame]:
     """The next `seconds` of frames, skipping damaged packets as a player would."""
     bad_packets = 0
     try:

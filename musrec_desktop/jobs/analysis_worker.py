@@ -28,7 +28,7 @@ def analyse_track(track: Track) -> AnalysisResult:
     try:
         if not os.path.getsize(track.path):
             return AnalysisResult({}, problem="The file is empty")
-        analysis = analyse(track.path)
+        analysis = analyse(track.path, track.start, track.end)
         return AnalysisResult(analysis.results, *identify(track.path), analysis.complete)
     except OSError as error:
         return AnalysisResult({}, problem=str(error.strerror), passing=True)

@@ -38,7 +38,8 @@ def store_analysis(
         if not file_id:
             return
         db.execute(
-            "UPDATE tracks SET problem = ?, duration = iif(duration, duration, ?) WHERE id = ?",
+            "UPDATE tracks SET problem = ?, duration = iif(duration, duration, max(0, ? - start)) "
+            "WHERE id = ?",
             [problem, duration, track_id],
         )
         db.execute(

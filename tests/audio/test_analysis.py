@@ -190,3 +190,14 @@ def test_the_network_leaves_no_telemetry_behind(tmp_path):
     )
     subprocess.run([sys.executable, "-c", code], env={"HOME": str(home)}, check=True)
     assert list(home.rglob("*")) == []
+
+
+@pytest.mark.parametrize(("suffix", "seconds"), [(".flac", 4), (".flac", 26), (".mp3", 4)])
+def test_a_span_is_analysed_as_it_would_be_in_a_file_of_its_own(tmp_path, suffix, seconds):
+    song, other = sound("calm", seconds=seconds), sound("harsh", seconds=3)
+    image = write_audio(tmp_path / f"image{suffix}", np.concatenate([other, song, other]))
+    span, complete = analyse(os.fsencode(image), 3, 3 + seconds)
+    alone = analyse(os.fsencode(write_audio(tmp_path / f"song{suffix}", song))).vectors
+    assert complete
+    assert span["sound"] @ alone["sound"] > 0.99
+    assert span["mfs"] == pytest.approx(alone["mfs"], abs=0.2)
