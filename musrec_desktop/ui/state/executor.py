@@ -1,11 +1,13 @@
 """Running work off the UI thread, and bringing its result back."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from threading import Event, Lock
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
+
+from musrec_desktop.jobs.background import BackgroundLoop
 
 Result = TypeVar("Result")
 
@@ -24,7 +26,7 @@ class SerialExecutor(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="musrec-lane")
+        self._loop, self._lock = BackgroundLoop("executor", self._work, self.failed.emit), Lock()
         self._waiting: dict[object, _Call] = {}
         self._closed = False
         self._finished.connect(self._deliver)
@@ -42,17 +44,22 @@ class SerialExecutor(QObject):
         A call replaces a waiting one of the same purpose.
         """
         if not self._closed:
-            key = purpose or object()
-            self._waiting[key] = _Call(work, then, on_error)
-            self._thread.submit(self._work, key)
+            with self._lock:
+                self._waiting[purpose or object()] = _Call(work, then, on_error)
+            self._loop.request()
 
     def close(self, *, finish: bool = False) -> None:
+        if finish and not self._closed:
+            finished = Event()
+            self.run(finished.set)
+            finished.wait()
         self._closed = True
-        self._thread.shutdown(wait=finish, cancel_futures=not finish)
+        self._loop.close()
 
-    def _work(self, key: object) -> None:
-        if call := self._waiting.pop(key, None):
-            work, then, on_error = call
+    def _work(self) -> None:
+        while self._waiting and not self._closed:
+            with self._lock:
+                work, then, on_error = self._waiting.pop(next(iter(self._waiting)))
             try:
                 result = work()
                 if then:
