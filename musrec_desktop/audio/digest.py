@@ -8,8 +8,14 @@ from typing import NamedTuple
 import av
 from av.container import InputContainer
 
-from musrec_desktop.metadata.ffmpeg import open_audio
+from musrec_desktop.metadata.ffmpeg import (
+    ESTIMATED_FORMATS,
+    count_seconds,
+    open_audio,
+    stated_seconds,
+)
 
+LENGTH_TOLERANCE = 1.0  # seconds
 _HEAD_BYTES, _SAMPLE_BYTES = 200_000, 2000
 _SAMPLED_SHARES = (0.25, 0.5, 0.75, 0.9)
 # These formats' lengths may be estimated from the file's size, which tags change, and an exact
@@ -19,12 +25,13 @@ _STREAM_FORMATS, _SAMPLED_SECONDS = ("mp3", "aac", "asf"), (12, 24)
 
 class Identity(NamedTuple):
     digest: bytes  # of the first packets of audio, and then of some further on; 16 bytes each
-    duration: float
+    duration: float  # as the audio bears it out; 0 for MP3 and AAC, which the scan has measured
 
 
-def identify(path: bytes) -> Identity:
+def identify(path: bytes, expected_seconds: float = 0) -> Identity:
+    """The whole file is read only if its end, or the expected length, contradicts its header."""
     with open_audio(path, exact_seeks=True) as container:
-        duration = (container.duration or 0) / av.time_base
+        duration = stated_seconds(container)
         head, samples = hashlib.sha256(), hashlib.sha256()
         for packet in _packets(container, _HEAD_BYTES):
             head.update(packet)
@@ -32,7 +39,26 @@ def identify(path: bytes) -> Identity:
         for start in _SAMPLED_SECONDS if container.format.name in _STREAM_FORMATS else shares:
             for packet in _packets(container, _SAMPLE_BYTES, start):
                 samples.update(packet)
-        return Identity(head.digest()[:16] + samples.digest()[:16], duration)
+        digest = head.digest()[:16] + samples.digest()[:16]
+        if container.format.name in ESTIMATED_FORMATS:
+            return Identity(digest, 0.0)
+        is_expected = not expected_seconds or abs(expected_seconds - duration) < LENGTH_TOLERANCE
+        if is_expected and _ends_at(container, duration):
+            return Identity(digest, duration)
+    with open_audio(path) as container:
+        return Identity(digest, count_seconds(container))
+
+
+def _ends_at(container: InputContainer, seconds: float) -> bool:
+    """False for a file that was cut short or joined to another, whatever its header says."""
+    stream, origin = container.streams.audio[0], (container.start_time or 0) / av.time_base
+    with suppress(av.FFmpegError):
+        container.seek(int((origin + max(0, seconds - LENGTH_TOLERANCE)) * av.time_base))
+        first = next(container.demux(stream), None)
+        if first is not None and first.pts is not None:
+            reached = float((first.pts + (first.duration or 0)) * (stream.time_base or 0)) - origin
+            return abs(reached + count_seconds(container) - seconds) < LENGTH_TOLERANCE
+    return False
 
 
 def _packets(container: InputContainer, size: int, start: float = 0) -> Iterator[bytes]:

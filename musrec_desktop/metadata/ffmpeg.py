@@ -18,7 +18,7 @@ from musrec_desktop.metadata.containers import read_layout
 _OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
 # PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
-_ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
+ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
 
@@ -87,7 +87,7 @@ def probe(path: bytes) -> Probed:
         # A stream's title is often a label like "Stereo", so the container's wins.
         fields = container.streams.audio[0].metadata | container.metadata
         tag = {_MATROSKA_NAMES.get(key.lower(), key.lower()): [v] for key, v in fields.items()}
-        stated = 0 if container.format.name in _ESTIMATED_FORMATS else stated_seconds(container)
+        stated = 0 if container.format.name in ESTIMATED_FORMATS else stated_seconds(container)
         return Probed(tag, stated or count_seconds(container))
     return Probed({}, 0.0)
 

@@ -1,7 +1,7 @@
 """The fields of ID3 tags.
 
-mutagen finds the frames, and their text is decoded here: it would take three times as long over
-UTF-16, drop a frame for one bad byte, and keep only one of two frames with the same name.
+mutagen finds the frames, and their text is decoded here: it is slow over UTF-16,
+drops a frame for one bad byte, and keeps only one of two frames with the same name.
 """
 
 import io
