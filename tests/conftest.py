@@ -4,7 +4,7 @@ import tempfile
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["DBUS_SESSION_BUS_ADDRESS"] = os.environ["PULSE_SERVER"] = "unix:path=/nonexistent"
-os.environ["PIPEWIRE_REMOTE"] = "nonexistent"
+os.environ["MUSREC_AUDIO_BACKEND"] = "null"  # miniaudio's device that plays in real time, unheard
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 _HOME = tempfile.TemporaryDirectory(prefix="musrec-tests-")
 for _kind in ("CACHE", "CONFIG", "DATA", "STATE"):
@@ -31,6 +31,7 @@ from musrec_desktop.library.roots import add_root
 from musrec_desktop.online import credentials, host, lastfm, listenbrainz
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from tests.audio_files import write_collection
+from tests.sound_server import IS_INSTALLED, SoundServer
 from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -98,3 +99,14 @@ def service(monkeypatch):
         yield stand_in
     host.shared_client.cache_clear()
     credentials.credentials_path().unlink(missing_ok=True)
+
+
+@pytest.fixture
+def sound_server(monkeypatch):
+    """A private PulseAudio, which engines that start from now on play into."""
+    if not IS_INSTALLED:
+        pytest.skip("needs PulseAudio")
+    with SoundServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server

@@ -1,1 +1,1 @@
-"""The queue, gain, and counting plays."""
+"""The queue, gain, counting plays, and the engine that decodes, mixes and plays."""

@@ -1,7 +1,7 @@
 """The order in which tracks play."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -97,6 +97,15 @@ class PlayQueue:
             return False
         self.position = target % len(self.ids)
         return True
+
+    def following_rows(self) -> Iterator[int]:
+        """In the order that they come up when tracks end by themselves."""
+        if self.repeat == "one":
+            yield self.position
+        else:
+            yield from range(self.position + 1, len(self.ids))
+            if self.repeat == "all":
+                yield from range(self.position + 1)
 
     def _take(self, rows: list[int]) -> None:
         if self.ids:

@@ -14,9 +14,11 @@ class Setting(StrEnum):
     """The values are the stored names."""
 
     CORES = "cores"
+    CROSSFADE = "crossfade"  # seconds
     EXCLUDED = "excluded"
     LASTFM_USER = outbox.SIGNED_IN
     METHOD = "method"
+    OUTPUT_DEVICE = "output device"
     RADIO_TAKES_OVER = "radio takes over"
     REPLAYGAIN = "replaygain"
     TAG_SERVICE = services.TAG_SERVICE
@@ -24,9 +26,11 @@ class Setting(StrEnum):
 
 _DEFAULTS: dict[str, Any] = {
     Setting.CORES: default_cores(),
+    Setting.CROSSFADE: 0,
     Setting.EXCLUDED: [],
     Setting.LASTFM_USER: None,
     Setting.METHOD: DEFAULT_METHOD,
+    Setting.OUTPUT_DEVICE: "",
     Setting.RADIO_TAKES_OVER: False,
     Setting.REPLAYGAIN: True,
     Setting.TAG_SERVICE: None,

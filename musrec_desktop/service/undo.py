@@ -29,6 +29,10 @@ def reversible(write: Callable[[Library, Change], Change], change: Change) -> Ed
     return lambda library: Done(None, reversible(write, write(library, change)))
 
 
+def no_change(_: Library) -> Done[None]:
+    return Done(None, no_change)
+
+
 class Step(NamedTuple):
     name: str  # as it reads after "Undo"
     edit: Edit[Any]

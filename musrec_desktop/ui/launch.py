@@ -70,6 +70,7 @@ def _open_library(path: Path) -> Library:
 
 
 def _join_desktop(window: Window) -> None:
+    window.context.player.audio.start()
     if sys.platform == "linux":
         # Imported late, since D-Bus would add 6% to the start.
         from musrec_desktop.ui.desktop.mpris import Mpris, WindowControls

@@ -50,6 +50,7 @@ def build_menus(bar: QMenuBar, context: Context, actions: Actions, own: WindowAc
             [playback.rewind, playback.fast_forward],
             [playback.love, playback.ban],
             [playback.shuffle, playback.repeat],
+            [playback.stop_after, playback.sleep_timer.menuAction()],
             [playback.louder, playback.quieter, playback.mute],
         ],
         "&Track": list(actions.selection.groups.values()),
@@ -98,7 +99,12 @@ def _edit_menu(context: Context, actions: Actions, own: WindowActions) -> Sectio
 
     def open_settings() -> None:
         SettingsDialog(
-            context.window, context.store, edits, context.indexing, context.online
+            context.window,
+            context.store,
+            edits,
+            context.indexing,
+            context.online,
+            context.player.audio,
         ).open()
 
     edits.changed.connect(show_names)

@@ -1,6 +1,5 @@
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.playback.gain import replay_gain
 from musrec_desktop.service import artists, groups
 from musrec_desktop.service.folder_tree import folder_at
 from tests.factories import add_track
@@ -72,13 +71,6 @@ def test_a_track_is_under_each_of_its_artists(empty_library):
         for artist in artists.artists(Catalogue.of(all_tracks(empty_library)))
     }
     assert found == {"AC/DC": [1], "David Bowie": [3], "Earth, Wind & Fire": [2], "Queen": [2, 3]}
-
-
-def test_replay_gain_is_the_albums_only_among_its_tracks(empty_library):
-    one, two = (
-        add_track(empty_library, "x", album="A", track_gain=-20, album_gain=20) for _ in range(2)
-    )
-    assert (replay_gain(one, [one]), replay_gain(one, [one, two])) == (0.1, 10)
 
 
 def catalogue(library):

@@ -4,9 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+from itertools import islice
 
 import psutil
 import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage
 
 from tests.audio_files import sound, write_audio
 from tests.ui.conftest import PATIENCE_MS
@@ -40,6 +44,9 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
         title="Odd",
         artist="Band",
     )
+    cover = QImage(600, 600, QImage.Format_RGB32)
+    cover.fill(0xFF0000)
+    cover.save(str(tmp_path / "cover.png"))
     musrec = [sys.executable, "-m", "musrec_desktop", "--library", library.path]
     window = psutil.Popen(musrec, env=desktop)
     try:
@@ -55,8 +62,31 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
         expect("Paused", "status")
         playerctl("position", "30")
         expect("30.000000", "position")
+        playerctl("position", "61")
+        playerctl("loop", "Playlist")
+        expect("Playlist", "loop")
+        assert playerctl("position") == "30.000000"
+        playerctl("next")
+        expect("0.000000", "position")
+        assert playerctl("status") == "Paused"
+        qtbot.waitUntil(lambda: bool(playerctl("metadata", "mpris:artUrl")), timeout=PATIENCE_MS)
+        art = QImage(QUrl(playerctl("metadata", "mpris:artUrl")).toLocalFile())
+        assert art.width() == 512 and art.pixelColor(0, 0).red() > 250
         playerctl("loop", "Track")
         expect("Track", "loop")
+        watch = ["dbus-monitor", "member=Seeked"]
+        with subprocess.Popen(watch, env=desktop, stdout=subprocess.PIPE, text=True) as monitor:
+            giving_up = threading.Timer(PATIENCE_MS / 1000, monitor.kill)
+            giving_up.start()
+            try:
+                monitor.stdout.readline()  # it is listening
+                playerctl("position", "59.9")
+                playerctl("play")
+                seeks = (line.split()[1] for line in monitor.stdout if "int64" in line)
+                assert list(islice(seeks, 2)) == ["59900000", "0"]
+            finally:
+                giving_up.cancel()
+                monitor.kill()
         assert (
             "Odd"
             in subprocess.run([*musrec, "list"], capture_output=True, text=True, check=True).stdout
@@ -81,4 +111,4 @@ def test_the_window_starts_without_the_libraries_that_load_slowly():
     program = "import sys, musrec_desktop.ui.launch; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "PySide6.QtWidgets" in loaded
-    assert not {"scipy.sparse", "qtpy", "librosa", "av", "httpx2"} & set(loaded)
+    assert not {"scipy.sparse", "qtpy", "librosa", "av", "miniaudio", "httpx2"} & set(loaded)

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import recent_listens
+from musrec_desktop.service.settings import Setting
+from musrec_desktop.ui.state import sleep_timer
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 
@@ -31,7 +33,7 @@ def test_plays_skips_loves_and_bans_are_kept(user, library):
     user.wait(lambda: by_title(library)["beat song 2"].opinion == Opinion.LOVED)
     user.go("loved")
     user.wait(lambda: user.titles() == ["beat song 2"])
-    assert user.window.player_bar.no_output.isVisible() != user.player.audio.has_device
+    assert not user.window.player_bar.no_output.isVisible()
 
 
 def test_space_presses_a_focused_button_and_otherwise_pauses(user):
@@ -121,3 +123,53 @@ def test_a_dropped_file_plays_and_tracks_drag_out_as_files(user, music, tmp_path
     user.wait(lambda: user.playing() == "dropped" and len(user.titles()) == 19)
     user.select("dropped")
     assert bytes(user.table.dragged_files().data("text/uri-list")).decode().strip() == path.as_uri()
+
+
+def test_stopping_after_a_track_and_the_sleep_timer(user, monkeypatch):
+    user.play("calm song 0")
+    user.press("Ctrl+.")
+    user.player.seek(3_900)
+    user.wait(lambda: not user.player.wants_to_play)
+    assert (user.player.track.title, user.player.audio.milliseconds) == ("calm song 1", 0)
+    assert not user.player.stops_after_track
+
+    user.player.change_queue(lambda queue: setattr(queue, "repeat", "one"))
+    user.press("Space")
+    menu, timer = user.window.all_actions.playback.sleep_timer, user.window.context.sleep_timer
+    user.choose("30 minutes", menu)
+    menu.aboutToShow.emit()
+    assert [one.text() for one in menu.actions() if one.isChecked()] == ["30 minutes (30 left)"]
+    monkeypatch.setattr(sleep_timer, "FADE_MS", 100)
+    timer.set_minutes(0.001)
+    user.wait(lambda: not user.player.wants_to_play)
+    assert (timer.minutes, user.player.volume, user.player.audio.is_loaded) == (0, 0.9, True)
+
+
+def test_replacing_or_clearing_the_queue_can_be_undone(user):
+    user.player.play_tracks([3, 2, 1], 1)
+    user.press("Space")
+    user.player.seek(2_000)
+    user.player.play_tracks([7, 8])
+    user.press("Space")
+    user.press("Ctrl+Z")
+    user.wait(lambda: user.player.queue.ids == [3, 2, 1])
+    assert (user.player.track.id, user.player.audio.milliseconds) == (2, 2_000)
+    user.choose("Clear the queue")
+    assert user.player.queue.ids == [2]
+    user.press("Ctrl+Z")
+    user.wait(lambda: user.player.queue.ids == [3, 2, 1])
+    user.press("Ctrl+Shift+Z")
+    user.wait(lambda: user.player.queue.ids == [2])
+
+
+def test_a_crossfade_starts_the_next_track_early_but_not_in_an_album(user, library):
+    user.store.settings.set(Setting.CROSSFADE, 2)
+    ids = [by_title(library)[f"harsh song {number}"].id for number in (0, 1, 2)]
+    reached = dict.fromkeys(ids, 0)
+    user.player.audio.position_changed.connect(
+        lambda at: reached.update({user.player.track.id: at})
+    )
+    user.player.play_tracks(ids)
+    user.player.seek(3_000)
+    user.wait(lambda: user.player.queue.position == 2)
+    assert reached[ids[0]] > 3_000 and reached[ids[1]] < 2_200

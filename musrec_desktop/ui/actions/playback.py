@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from musrec_desktop.playback.queue import PlayQueue, Repeat
 from musrec_desktop.service.history import toggle_opinion
 from musrec_desktop.service.records import Opinion
+from musrec_desktop.ui.actions.sleep_timer_menu import SleepTimerMenu
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action
@@ -49,6 +50,13 @@ class PlaybackActions(QObject):
         self.repeat = make(
             "Repeat", partial(player.change_queue, _cycle_repeat), "", ["Ctrl+E"], checkable=True
         )
+        self.stop_after = make(
+            "Stop after this track",
+            lambda: player.set_stops_after_track(not player.stops_after_track),
+            keys=["Ctrl+."],
+            checkable=True,
+        )
+        self.sleep_timer = SleepTimerMenu(context.window, context.sleep_timer)
         self.love = make(
             "Love this song",
             partial(self._toggle_opinion, Opinion.LOVED),
@@ -99,6 +107,7 @@ class PlaybackActions(QObject):
         self.repeat.setChecked(player.queue.repeat != "off")
         self.repeat.setText(f"Repeat: {player.queue.repeat}")
         self.repeat.setIcon(icons.icon("repeat-once" if player.queue.repeat == "one" else "repeat"))
+        self.stop_after.setChecked(player.stops_after_track)
         self.love.setChecked(loved)
         self.love.setIcon(icons.icon("heart-fill" if loved else "heart"))
         self.ban.setChecked(bool(track and track.opinion == Opinion.BANNED))
@@ -107,6 +116,7 @@ class PlaybackActions(QObject):
             self.next,
             self.rewind,
             self.fast_forward,
+            self.stop_after,
             self.love,
             self.ban,
         ):

@@ -10,8 +10,11 @@ from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.playback.queue import Repeat
+from musrec_desktop.service.artwork import cover_key
 from musrec_desktop.service.records import Track
+from musrec_desktop.ui.desktop.cover_file import cover_uri
 from musrec_desktop.ui.desktop.mpris_bus import TRACK_ABILITIES, MprisBus
+from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.player import Player
 
 _LOOPS: dict[Repeat, str] = {"off": "None", "all": "Playlist", "one": "Track"}
@@ -58,6 +61,8 @@ class Mpris(QObject):
             "LoopStatus": self._set_loop,
             "Rate": lambda rate: None if rate else player.set_playing(False),  # 0 means pause
         }
+        self._cover_reader = SerialExecutor(self)
+        self._cover_key = self._cover_uri = ""
         self._requested.connect(self._handle)
         self._bus = MprisBus(_ROOT_PROPERTIES, self._properties(), self._requested.emit)
         player.state_changed.connect(self.publish)
@@ -66,9 +71,20 @@ class Mpris(QObject):
             lambda: self._bus.update({"Position": self._microseconds})
         )
         player.sought.connect(lambda: self._bus.announce_seek(self._microseconds))
+        self.publish()
 
     def publish(self) -> None:
+        track = self._player.track
+        if track and (key := cover_key(track)) != self._cover_key:
+            self._cover_key, self._cover_uri = key, ""
+            show = partial(self._show_cover, key)
+            self._cover_reader.run(partial(cover_uri, track), show, purpose=self)
         self._bus.update(self._properties())
+
+    def _show_cover(self, key: str, uri: str) -> None:
+        if key == self._cover_key:
+            self._cover_uri = uri
+            self.publish()
 
     @property
     def _microseconds(self) -> int:
@@ -83,7 +99,7 @@ class Mpris(QObject):
             "Shuffle": player.queue.shuffled,
             "Volume": float(player.volume),
             "Position": self._microseconds,
-            "Metadata": _metadata(track) if track else {},
+            "Metadata": _metadata(track, self._cover_uri) if track else {},
             "CanControl": True,
             **dict.fromkeys(["Rate", "MinimumRate", "MaximumRate"], 1.0),
             **dict.fromkeys(TRACK_ABILITIES, track is not None),
@@ -121,8 +137,9 @@ def _length(track: Track) -> int:
     return round(track.duration * 1e6)
 
 
-def _metadata(track: Track) -> dict[str, Variant]:
+def _metadata(track: Track, cover: str) -> dict[str, Variant]:
     return {
+        **({"mpris:artUrl": Variant("s", cover)} if cover else {}),
         "mpris:trackid": Variant("o", _object_path(track)),
         "mpris:length": Variant("x", _length(track)),
         "xesam:title": Variant("s", track.title),

@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
-from musrec_desktop.playback.gain import replay_gain
+from musrec_desktop.playback.sources import Entry, source_of
 from musrec_desktop.service import blind_test
 from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
 from musrec_desktop.service.history import save_blind_ratings
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.media_player_output import MediaPlayerOutput
+from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
@@ -47,7 +48,10 @@ class BlindTestDialog(Dialog):
         super().__init__(parent, "Blind test")
         self._store, self._player = store, player
         self.round: Round | None = None
-        self.sampler, self._seed_name = MediaPlayerOutput(self), Line(bold=True)
+        self.sampler, self._seed_name = AudioOutput(self), Line(bold=True)
+        self.sampler.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
+        self.sampler.start()
+        self.sampler.interrupted.connect(lambda why: store.message.emit(f"Paused: {why}"))
         self._sample_end_ms = 0
         self.sampler.position_changed.connect(self._end_sample)
         self.sampler.failed.connect(
@@ -109,8 +113,9 @@ class BlindTestDialog(Dialog):
             self._player.set_playing(False)
             start_ms = round(1000 * blind_test.sample_start(track))
             self._sample_end_ms = start_ms + 1000 * blind_test.SAMPLE_SECONDS
-            self.sampler.set_volume(self._player.volume, replay_gain(track, []))
-            self.sampler.load(track, start_ms)
+            self.sampler.set_volume(self._player.volume)
+            source = source_of(self._store.snapshot.catalogue, Entry(track), levelled=True)
+            self.sampler.load(source, start_ms)
 
     def _end_sample(self, milliseconds: int) -> None:
         if milliseconds >= self._sample_end_ms:

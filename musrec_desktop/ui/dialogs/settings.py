@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.service import accounts, folders, tag_edits
@@ -14,8 +14,10 @@ from musrec_desktop.service.settings import Setting
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
+from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
+from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.online import Online
@@ -63,7 +65,13 @@ class FolderList(QWidget):
 
 class SettingsDialog(basic.Dialog):
     def __init__(
-        self, parent: QWidget, store: Store, edits: Edits, indexing: Indexing, online: Online
+        self,
+        parent: QWidget,
+        store: Store,
+        edits: Edits,
+        indexing: Indexing,
+        online: Online,
+        audio: AudioOutput,
     ) -> None:
         super().__init__(parent, "Settings")
         self._store, self._edits, self._indexing, self._online = store, edits, indexing, online
@@ -81,11 +89,7 @@ class SettingsDialog(basic.Dialog):
         self.cores.setFixedWidth(72)
         self.cores.setValue(self._store.settings.get(Setting.CORES))
         self.cores.valueChanged.connect(self._set_cores)
-        self.replaygain = set_properties(
-            QCheckBox("Even out loudness with ReplayGain"),
-            checked=self._store.settings.get(Setting.REPLAYGAIN),
-        )
-        self.replaygain.toggled.connect(partial(store.settings.set, Setting.REPLAYGAIN))
+        self.playback = PlaybackSettings(store.settings, audio)
         cores = row(Line("Processor cores for analysis"), self.cores)
         self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
         self.fetch = button("", self._toggle_fetching)
@@ -97,7 +101,7 @@ class SettingsDialog(basic.Dialog):
             spacing=4,
         )
         self.lay_out(
-            self.roots, self.excluded, cores, self.replaygain, services, self.hidden, reject="Close"
+            self.roots, self.excluded, cores, self.playback, services, self.hidden, reject="Close"
         )
         self.setMinimumWidth(520)
         self._store.changed.connect(self._show)

@@ -1,7 +1,8 @@
 """The controls along the bottom of the window."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from musrec_desktop.text import clock
 from musrec_desktop.ui.actions.playback import PlaybackActions
@@ -9,10 +10,12 @@ from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import Slider, icon_button
 from musrec_desktop.ui.widgets.labels import Line, caption
 from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
+from musrec_desktop.ui.widgets.seek_bar import SeekBar
 
 
 class PlayerBar(QFrame):
@@ -27,10 +30,9 @@ class PlayerBar(QFrame):
         self._artist = Line(muted=True)
         self._elapsed, self._length = caption(), caption()
         self.no_output = caption("No audio output")
-        self.position = Slider("Position", player.seek)
-        self.position.setTracking(False)
-        self.position.setSingleStep(5_000)
-        self.position.setPageStep(30_000)
+        self.position = SeekBar(player.seek)
+        self._sleep_timer = actions.sleep_timer.timer
+        self.stopping = self._stopping_button(actions)
         self.volume = Slider("Volume", lambda value: player.set_volume(value / 100))
         self.volume.setFixedWidth(96)
         self.volume.setSingleStep(5)
@@ -52,20 +54,36 @@ class PlayerBar(QFrame):
         )  # fmt: skip
         layout = row(
             song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
-            self.no_output, icon_button(actions.mute), self.volume, margins=(14, 10, 18, 10),
+            self.no_output, self.stopping, icon_button(actions.mute), self.volume,
+            margins=(14, 10, 18, 10),
         )  # fmt: skip
         layout.setStretchFactor(song, 3)
         layout.setStretchFactor(self.position, 3)
         self.setLayout(layout)
-        for signal in (player.track_changed, player.state_changed, store.changed):
+        for signal in (
+            player.track_changed,
+            player.state_changed,
+            store.changed,
+            self._sleep_timer.changed,
+        ):
             signal.connect(self._show_state)
         for signal in (
             player.audio.position_changed,
-            player.audio.opened,
             player.sought,
         ):
             signal.connect(self._show_position)
+        player.audio.waveform_changed.connect(self._show_waveform)
         self._show_state()
+
+    def _stopping_button(self, actions: PlaybackActions) -> QToolButton:
+        made = icon_button(QAction("Sleep timer, or stop after this track", self))
+        made.setMenu(QMenu(made))
+        made.menu().addActions([actions.stop_after, actions.sleep_timer.menuAction()])
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _show_waveform(self) -> None:
+        self.position.show_waveform(self._player.audio.waveform)
 
     def _show_state(self) -> None:
         track = self._player.track
@@ -74,12 +92,14 @@ class PlayerBar(QFrame):
         self._artist.show_text(track.artist if track else "")
         self.position.setEnabled(track is not None)
         self.volume.show_value(round(100 * self._player.volume), 100)
-        self.no_output.setVisible(not self._player.audio.has_device)
+        self.no_output.setVisible(not self._player.audio.devices.usable)
+        self.volume.setVisible(self._player.audio.devices.usable)
+        stops = self._player.stops_after_track or self._sleep_timer.minutes
+        self.stopping.setIcon(icons.icon("moon-fill", "accent") if stops else icons.icon("moon"))
         self._show_position()
 
     def _show_position(self) -> None:
-        track, now = self._player.track, self._player.audio.milliseconds
-        length = self._player.audio.duration_ms or round(1000 * track.duration if track else 0)
+        now, length = self._player.audio.milliseconds, self._player.duration_ms
         self.position.show_value(now, length)
         self._elapsed.setText(clock(now // 1000))
         self._length.setText(clock(length / 1000))

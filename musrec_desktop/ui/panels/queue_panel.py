@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.components.tile_list import TileList
@@ -83,4 +82,4 @@ class QueuePanel(QWidget):
 
     def _clear_queue(self) -> None:
         self._radio.stop()
-        self._player.change_queue(PlayQueue.keep_only_current)
+        self._player.clear_queue()

@@ -1,55 +1,172 @@
-"""The interface between the player and whatever makes the sound."""
+"""The window's interface to the audio engine."""
 
-from PySide6.QtCore import QObject, Signal
+from itertools import count
+from typing import Any
 
-from musrec_desktop.service.records import Track
+from PySide6.QtCore import QObject, Qt, Signal
+
+from musrec_desktop.playback.engine_process import EngineProcess
+from musrec_desktop.playback.messages import (
+    Devices,
+    Exit,
+    Interruption,
+    Position,
+    Report,
+    Request,
+    Source,
+    Span,
+    Waveform,
+)
 
 
 class AudioOutput(QObject):
-    """Plays one track at a time. No method waits for the disk."""
+    """Plays one source, and joins the upcoming one to it. No method waits for disk or device."""
 
-    opened = Signal()  # the loaded track has begun
+    opened = Signal()  # the loaded source has begun to sound
     ended = Signal()
-    failed = Signal(str)  # why the loaded track cannot be played
+    failed = Signal(str)  # why the loaded source cannot be played
+    interrupted = Signal(str)  # why it has paused
     position_changed = Signal(int)  # milliseconds
-    device_changed = Signal()
+    devices_changed = Signal()
+    waveform_changed = Signal()
+    _reported = Signal(object)
 
-    is_loaded = False  # from `load` to `unload`
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.milliseconds = 0  # with nothing loaded, where `seek` last put it
+        self.devices = Devices()
+        self.waveform: tuple[float, ...] = ()
+        self.engine = EngineProcess(self._reported.emit)
+        self._request, self._serials = Request(), count(1)
+        self._has_opened = self._has_ended = self._is_closed = False
+        self._joined: Source | None = None  # which the engine has gone on to by itself
+        self._exits = 0  # of the engine, on this source
+        self._reported.connect(self._on_report, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def milliseconds(self) -> int:
-        """The position in the track; before it has opened, where it will start."""
-        raise NotImplementedError
-
-    @property
-    def duration_ms(self) -> int:
-        """Zero until the track has opened."""
-        raise NotImplementedError
+    def is_loaded(self) -> bool:
+        return self._request.current is not None
 
     @property
     def is_playing(self) -> bool:
-        raise NotImplementedError
+        return self._request.playing and self._has_opened
 
-    @property
-    def has_device(self) -> bool:
-        raise NotImplementedError
+    def start(self) -> None:
+        """Start the engine now, so that the first sound need not wait for it."""
+        # A source that ends the engine may be the upcoming one, which must not cost this one.
+        careful = self._request._replace(upcoming=None, waveform_of=None)
+        self.engine.send(careful if self._exits else self._request)
 
-    def load(self, track: Track, start_ms: int = 0) -> None:
-        """Open the track and start playing it."""
-        raise NotImplementedError
+    def load(self, source: Source, start_ms: int = 0, *, playing: bool = True) -> None:
+        """Called on `ended` with the upcoming source, it leaves the join that was made alone."""
+        joined, self._joined = self._joined, None
+        goes_on = joined and joined.span == source.span and not start_ms
+        serial = joined.serial if joined and goes_on else next(self._serials)
+        self.milliseconds, self._exits = start_ms, 0
+        self._has_opened = self._has_ended = False
+        current = source._replace(offset=start_ms / 1000, serial=serial)
+        self._change(current=current, upcoming=None, playing=playing)
 
     def unload(self) -> None:
-        raise NotImplementedError
+        self.milliseconds, self._has_opened = 0, False
+        self._change(current=None, upcoming=None, playing=False)
+
+    def prepare(self, current: Source, upcoming: Source | None) -> None:
+        """Bring the loaded source's gain and path up to date, and say which source follows it."""
+        loaded, old = self._request.current, self._request.upcoming
+        if loaded:
+            if upcoming:
+                is_same = old and old.span == upcoming.span
+                upcoming = upcoming._replace(
+                    serial=old.serial if old and is_same else next(self._serials)
+                )
+            current = current._replace(offset=loaded.offset, serial=loaded.serial)
+            self._change(current=current, upcoming=upcoming)
 
     def set_playing(self, playing: bool) -> None:
-        raise NotImplementedError
+        self._change(playing=playing and self.is_loaded)
 
-    def set_volume(self, volume: float, gain: float) -> None:
-        """`volume` goes from 0 to 1 on a perceptual scale, and `gain` is a factor."""
-        raise NotImplementedError
+    def set_volume(self, volume: float) -> None:
+        """From 0 to 1, on a perceptual scale."""
+        self._change(volume=volume**3)
+
+    def set_device(self, name: str) -> None:
+        """Empty for the system's default."""
+        self._change(device=name)
 
     def seek(self, milliseconds: int) -> None:
-        raise NotImplementedError
+        self.milliseconds, self._has_ended = milliseconds, False
+        current, upcoming = self._request.current, self._request.upcoming
+        if current:
+            self._change(
+                current=current._replace(offset=milliseconds / 1000, serial=next(self._serials)),
+                upcoming=upcoming and upcoming._replace(serial=next(self._serials)),
+            )
+
+    def measure_waveform(self, span: Span | None) -> None:
+        if span != self._request.waveform_of:
+            self.waveform = ()
+            self._change(waveform_of=span)
+            self.waveform_changed.emit()
 
     def close(self) -> None:
-        raise NotImplementedError
+        self._is_closed = True
+        self.engine.close()
+
+    def _change(self, **changes: Any) -> None:
+        earlier, self._request = self._request, self._request._replace(**changes)
+        if self._request != earlier and (self._request.playing or self.engine.is_running):
+            self.start()
+
+    def _on_report(self, report: Report) -> None:
+        match report:
+            case _ if self._is_closed:
+                pass
+            case Position():
+                self._on_position(report)
+            case Devices():
+                self.devices = report
+                self.devices_changed.emit()
+            case Waveform(span, levels) if span == self._request.waveform_of:
+                self.waveform = levels
+                self.waveform_changed.emit()
+            case Interruption():
+                self._interrupt(report)
+            case Exit(crashed):
+                self._on_exit(crashed)
+
+    def _on_position(self, position: Position) -> None:
+        current, upcoming = self._request.current, self._request.upcoming
+        if not current or position.serial < current.serial or self._has_ended:
+            return
+        if position.serial > current.serial:
+            self._joined = upcoming if upcoming and upcoming.serial == position.serial else None
+            self._has_ended = True
+            self.ended.emit()
+            self._joined = None
+            return
+        if position.opened and self._request.playing and not self._has_opened:
+            self._has_opened = True
+            self.opened.emit()
+        if (milliseconds := round(1000 * position.seconds)) != self.milliseconds:
+            self.milliseconds = milliseconds
+            self.position_changed.emit(milliseconds)
+        self._has_ended = position.ended
+        if position.error:
+            self.failed.emit(position.error)
+        elif position.ended:
+            self.ended.emit()
+
+    def _on_exit(self, crashed: bool) -> None:
+        """A new engine carries on from the same place, once."""
+        self._exits += 1
+        if self._request.playing and self._exits > 1:
+            if crashed:
+                self.failed.emit("it crashed the decoder")
+                return
+            self._interrupt(Interruption.NO_OUTPUT)
+        self.seek(self.milliseconds)
+
+    def _interrupt(self, reason: Interruption) -> None:
+        self.set_playing(False)
+        self.interrupted.emit(reason.value)

@@ -13,6 +13,7 @@ from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.radio import Radio
+from musrec_desktop.ui.state.sleep_timer import SleepTimer
 from musrec_desktop.ui.state.store import Store
 
 
@@ -25,7 +26,8 @@ class Context(QObject):
         self.edits = Edits(self.store)
         self._backups = Backups(self.store)
         self.indexing = Indexing(self.store)
-        self.player = Player(self.store)
+        self.player = Player(self.store, self.edits)
+        self.sleep_timer = SleepTimer(self.player)
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
         self.covers = Covers(self)

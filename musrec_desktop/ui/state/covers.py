@@ -94,7 +94,9 @@ class Covers(QObject):
         if self._requests and not self._loading:
             self._loading, track, side = self._requests.pop()
             self._executor.run(
-                partial(_read_cover, track, side), self._keep, on_error=lambda _: self._keep(None)
+                partial(_rounded_cover, track, side),
+                self._keep,
+                on_error=lambda _: self._keep(None),
             )
 
     def _keep(self, image: QImage | None) -> None:
@@ -108,7 +110,8 @@ class Covers(QObject):
         self._load_next()
 
 
-def _read_cover(track: Track, side: int) -> QImage | None:
+def read_cover(track: Track, side: int) -> QImage | None:
+    """Cropped to a square."""
     for data in cover_pictures(track):
         buffer = QBuffer()
         buffer.setData(QByteArray(data))
@@ -120,11 +123,13 @@ def _read_cover(track: Track, side: int) -> QImage | None:
             )
             if not (image := reader.read()).isNull():
                 left, top = (image.width() - side) // 2, (image.height() - side) // 2
-                return _rounded(image.copy(left, top, side, side))
+                return image.copy(left, top, side, side)
     return None
 
 
-def _rounded(image: QImage) -> QImage:
+def _rounded_cover(track: Track, side: int) -> QImage | None:
+    if (image := read_cover(track, side)) is None:
+        return None
     rounded = QImage(image.size(), QImage.Format.Format_ARGB32_Premultiplied)
     rounded.fill(0)
     with QPainter(rounded) as painter:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.service.undo import Edit, Step, UndoHistory
+from musrec_desktop.service.undo import Edit, Step, UndoHistory, no_change
 from musrec_desktop.ui.state.store import Store
 
 Result = TypeVar("Result")
@@ -37,9 +37,13 @@ class Edits(QObject):
                 then(result)
 
         self._store.write(partial(self._history.apply, step=step), saved)
-        self.undo_name = name  # an undo can follow at once, since writes keep their order
-        self.changed.emit()
-        self._read_names()
+        self._announce(name)
+
+    def note(self, name: str, toggle: Callable[[], object]) -> None:
+        """For a change to the window's own state, which `toggle` both undoes and redoes."""
+        step = Step(name, no_change, toggle)
+        self._store.writer.run(partial(self._history.apply, self._store.library, step))
+        self._announce(name)
 
     def undo(self) -> None:
         self._store.write(self._history.undo, self._on_saved)
@@ -47,6 +51,11 @@ class Edits(QObject):
 
     def redo(self) -> None:
         self._store.write(self._history.redo, self._on_saved)
+        self._read_names()
+
+    def _announce(self, name: str) -> None:
+        self.undo_name = name  # an undo can follow at once, since writes keep their order
+        self.changed.emit()
         self._read_names()
 
     def _on_saved(self, step: Step | None) -> None:

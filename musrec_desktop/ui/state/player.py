@@ -2,21 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from musrec_desktop.playback.gain import replay_gain
+from musrec_desktop.playback.albums import plays_in_album
+from musrec_desktop.playback.messages import Source
 from musrec_desktop.playback.play_tracker import PlayTracker
 from musrec_desktop.playback.queue import PlayQueue
+from musrec_desktop.playback.sources import Entry, may_crossfade, source_of, span_of
 from musrec_desktop.service.history import record_listen
 from musrec_desktop.service.records import Listen, Opinion, Track
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.media_player_output import MediaPlayerOutput
+from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.store import Store
 
 _RESTART_AFTER_MS = 3000
 _MOST_FAILURES = 50
+
+
+class _SavedQueue(NamedTuple):
+    packed: dict[str, Any]
+    position: int
+    milliseconds: int
 
 
 class Player(QObject):
@@ -29,15 +39,22 @@ class Player(QObject):
     started = Signal()
     listened = Signal(object)  # a Listen, once it is a play or a skip
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, edits: Edits) -> None:
         super().__init__(store)
         self._store, saved = store, store.settings.get("player", {})
         self.queue = PlayQueue.restored(store.settings.get("queue", {}), saved.get("position", 0))
         self.volume: float = saved.get("volume", 0.9)
         self.recommended: set[int] = set()
         self.wants_to_play = False
-        self.muted = False
-        self.audio: AudioOutput = MediaPlayerOutput(self)
+        self.muted = self.stops_after_track = False
+        self._edits, self._fade = edits, 1.0
+        self._loaded: Entry | None = None  # `in_album` stays, so that the gain does not jump
+        self.audio = AudioOutput(self)
+        self.audio.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
+        self.set_volume(self.volume)
+        store.changed.connect(self._prepare_audio)
+        self.track_changed.connect(self._prepare_audio)
+        self.queue_changed.connect(self._prepare_audio)
         self.audio.seek(saved.get("milliseconds", 0))
         self._tracker: PlayTracker | None = None
         self._failures = 0
@@ -46,19 +63,32 @@ class Player(QObject):
         self.audio.opened.connect(self._on_opened)
         self.audio.ended.connect(self._on_ended)
         self.audio.failed.connect(self._skip_broken)
-        self.audio.device_changed.connect(self.state_changed)
+        self.audio.interrupted.connect(self._on_interrupted)
+        self.audio.devices_changed.connect(self.state_changed)
         self.audio.position_changed.connect(self._on_position)
 
     @property
     def track(self) -> Track | None:
         return self._store.snapshot.catalogue.get(self.queue.current or 0)
 
+    @property
+    def duration_ms(self) -> int:
+        return round(1000 * self.track.duration) if self.track else 0
+
     def play_tracks(self, ids: Sequence[int], start: int = 0) -> None:
         if ids:
             self.replaced.emit()
             self._leave()
+            if self.queue.ids not in ([], list(ids)):
+                self._offer_undo("replace queue")
             self.change_queue(lambda queue: queue.replace(ids, start))
             self._begin()
+
+    def clear_queue(self) -> None:
+        """Remove all but the current track."""
+        if len(self.queue.ids) > 1:
+            self._offer_undo("clear queue")
+        self.change_queue(PlayQueue.keep_only_current)
 
     def play_now(self, ids: Sequence[int]) -> None:
         """Play these at once, and keep the rest of the queue after them."""
@@ -83,10 +113,7 @@ class Player(QObject):
     def change_queue(self, change: Callable[[PlayQueue], object]) -> None:
         before = self.queue.current
         change(self.queue)
-        self._store.settings.remember("queue", self.queue.saved())
-        self._save()
-        self.queue_changed.emit()
-        self.state_changed.emit()
+        self._on_queue_changed()
         if before is None:
             self.track_changed.emit()
 
@@ -99,19 +126,22 @@ class Player(QObject):
         self.state_changed.emit()
 
     def next(self) -> None:
+        """A paused player stays paused, and a stopped one stopped."""
         self._leave()
-        self._advance(1)
+        self._advance(1, playing=self.wants_to_play)
 
     def previous(self) -> None:
         at_start = not self.queue.position and self.queue.repeat == "off"
         if self.audio.milliseconds > _RESTART_AFTER_MS or at_start:
             self.seek(0)
         else:
-            self._advance(-1)
+            self._advance(-1, playing=self.wants_to_play)
 
     def stop(self) -> None:
         self.audio.unload()
-        self.wants_to_play, self._tracker, self._failures = False, None, 0
+        self.wants_to_play = self.stops_after_track = False
+        self._tracker, self._loaded, self._failures = None, None, 0
+        self._save()
         self.track_changed.emit()
         self.state_changed.emit()
 
@@ -125,36 +155,43 @@ class Player(QObject):
         self.seek(self.audio.milliseconds + milliseconds)
 
     def set_volume(self, volume: float) -> None:
-        self.volume, position = min(1.0, max(0.0, volume)), self.queue.position
-        around = self._store.snapshot.catalogue.select(
-            self.queue.ids[max(0, position - 1) : position + 2]
-        )
-        evens_out = self._store.settings.get(Setting.REPLAYGAIN)
-        gain = replay_gain(self.track, around) if self.track and evens_out else 1
-        self.audio.set_volume(0 if self.muted else self.volume, gain)
+        self.volume = min(1.0, max(0.0, volume))
+        self.set_fade(self._fade)
         self.state_changed.emit()
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
         self.set_volume(self.volume)
 
+    def set_fade(self, level: float) -> None:
+        """Turn the sound down without moving the volume slider."""
+        self._fade = level
+        self.audio.set_volume(0 if self.muted else self.volume * level)
+
+    def set_stops_after_track(self, stops: bool) -> None:
+        self.stops_after_track = stops
+        self._prepare_audio()
+        self.state_changed.emit()
+
     def close(self) -> None:
         self._save()
         self.audio.close()
 
-    def _begin(self, start_ms: int = 0) -> None:
-        self._tracker, self.wants_to_play = None, True
+    def _begin(self, start_ms: int = 0, *, playing: bool = True) -> None:
+        self._tracker, self.wants_to_play = None, playing
         if track := self.track:
+            catalogue = self._store.snapshot.catalogue
+            self._loaded = Entry(track, plays_in_album(catalogue, self.queue, self.queue.position))
+            self.audio.load(self._source(self._loaded), start_ms, playing=playing)
             self.loading.emit(track)
-            self.audio.load(track, start_ms)
         else:
             self.audio.unload()
             QTimer.singleShot(0, self, partial(self._skip_broken, "it is no longer in the library"))
-        self.set_volume(self.volume)
         self._save()
+        self.state_changed.emit()
         self.track_changed.emit()
 
-    def _advance(self, direction: int) -> None:
+    def _advance(self, direction: int, *, playing: bool) -> None:
         self._direction = direction
         for _ in self.queue.ids:
             if not self.queue.step(direction):
@@ -163,9 +200,76 @@ class Player(QObject):
             if track and track.status == "offline":
                 self._store.message.emit(f"Skipped “{track.title}”: its file is missing")
             elif not track or track.opinion != Opinion.BANNED:
-                self._begin()
-                return
+                if playing or self.audio.is_loaded:
+                    self._begin(playing=playing)
+                    return
+                break
         self.stop()
+
+    def _source(self, entry: Entry) -> Source:
+        levelled = self._store.settings.get(Setting.REPLAYGAIN)
+        return source_of(self._store.snapshot.catalogue, entry, levelled=levelled)
+
+    def _prepare_audio(self) -> None:
+        """Tell the engine what comes next, so that it can join the two without a gap."""
+        track = self.track
+        self.audio.measure_waveform(track and span_of(track))
+        if track and self._loaded and self._loaded.track.id == track.id:
+            entry, upcoming = self._loaded._replace(track=track), None
+            if following := self._following():
+                upcoming = self._source(following)
+                if may_crossfade(entry, following):
+                    seconds = self._store.settings.get(Setting.CROSSFADE)
+                    upcoming = upcoming._replace(crossfade=seconds)
+            self.audio.prepare(self._source(entry), upcoming)
+
+    def _following(self) -> Entry | None:
+        catalogue = self._store.snapshot.catalogue
+        rows = () if self.stops_after_track else self.queue.following_rows()
+        for row in islice(rows, _MOST_FAILURES):
+            track = catalogue.get(self.queue.ids[row])
+            if track and track.status != "offline" and track.opinion != Opinion.BANNED:
+                return Entry(track, plays_in_album(catalogue, self.queue, row))
+        return None
+
+    def _on_queue_changed(self) -> None:
+        self._store.settings.remember("queue", self.queue.saved())
+        self._save()
+        self.queue_changed.emit()
+        self.state_changed.emit()
+
+    def _offer_undo(self, name: str) -> None:
+        """Call it before the change. Undo and redo both exchange the queue with the other one."""
+        other = self._saved_queue()
+
+        def exchange() -> None:
+            nonlocal other
+            wanted, other = other, self._saved_queue()
+            self._restore_queue(wanted)
+
+        self._edits.note(name, exchange)
+
+    def _saved_queue(self) -> _SavedQueue:
+        return _SavedQueue(self.queue.saved(), self.queue.position, self.audio.milliseconds)
+
+    def _restore_queue(self, saved: _SavedQueue) -> None:
+        self.replaced.emit()
+        before, self.queue = self.queue, PlayQueue.restored(saved.packed, saved.position)
+        self.queue.repeat = before.repeat
+        self._on_queue_changed()
+        if self.queue.current != before.current:
+            self._begin(saved.milliseconds, playing=self.wants_to_play)
+            self.sought.emit()
+
+    def _on_setting_changed(self, name: str) -> None:
+        if name == Setting.OUTPUT_DEVICE:
+            self.audio.set_device(self._store.settings.get(name))
+        elif name in (Setting.REPLAYGAIN, Setting.CROSSFADE):
+            self._prepare_audio()
+
+    def _on_interrupted(self, reason: str) -> None:
+        self.set_playing(False)
+        self._store.message.emit(f"Paused: {reason}")
 
     def _skip_broken(self, reason: str) -> None:
         self._store.message.emit(
@@ -173,13 +277,9 @@ class Player(QObject):
         )
         self._failures += 1
         if self._failures < min(len(self.queue.ids), _MOST_FAILURES):
-            self._advance(self._direction)
+            self._advance(self._direction, playing=self.wants_to_play)
         else:
             self.stop()
-
-    def _on_setting_changed(self, name: str) -> None:
-        if name == Setting.REPLAYGAIN:
-            self.set_volume(self.volume)
 
     def _on_opened(self) -> None:
         self._direction = 1
@@ -189,14 +289,22 @@ class Player(QObject):
             self.started.emit()
 
     def _on_ended(self) -> None:
+        before, playing = self.queue.current, self.wants_to_play
+        if self.stops_after_track:
+            self.stop()
+            if self.queue.repeat != "one":
+                self._advance(1, playing=False)
+            return
         if self.queue.repeat == "one":
-            self._begin()
+            self._begin(playing=playing)
         else:
-            self._advance(1)
+            self._advance(1, playing=playing)
+        if self.audio.is_loaded and self.queue.current == before:
+            self.sought.emit()  # nothing else shows that it has started again
 
     def _on_position(self, milliseconds: int) -> None:
         if tracker := self._tracker:
-            self._record(tracker.advance(milliseconds, self.audio.duration_ms))
+            self._record(tracker.advance(milliseconds, self.duration_ms))
             if tracker.heard_ms:
                 self._failures = 0
 

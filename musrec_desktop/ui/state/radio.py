@@ -36,7 +36,7 @@ class Radio(QObject):
         self._start_wanted = not (
             self._player.wants_to_play and self._player.queue.current in station.seed_ids
         )
-        self._player.change_queue(PlayQueue.keep_only_current)
+        self._player.clear_queue()
         self.changed.emit()
         self._top_up()
 

@@ -1,0 +1,151 @@
+"""Delay and cost of playing, beside mpv, through a private PulseAudio with a null sink.
+
+python -m lab.benchmarks.playback SONG
+
+The delay runs from the request until the sink's monitor hears the new sound, so it includes up to
+15 ms of recording. Needs ffmpeg, mpv and PulseAudio.
+"""
+
+import json
+import os
+import socket
+import statistics
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import click
+import numpy as np
+import psutil
+
+from lab.benchmarks.measuring import start_workers_as_musrec_does
+from lab.report import table
+from musrec_desktop.playback.engine_process import EngineProcess
+from musrec_desktop.playback.messages import Request, Source, Span
+from tests.sound_server import SoundServer, wait_until
+
+FORMATS = {"flac": [], "mp3": ["-q:a", "2"], "m4a": ["-b:a", "192k"], "opus": []}
+SONG_SECONDS, TRIALS = 240, 7
+
+
+class Musrec:
+    def __init__(self, _folder):
+        self._serials, reports = count(1), []
+        self._engine = EngineProcess(reports.append)
+        self._engine.send(Request())
+        wait_until(lambda: reports)
+        self.pid = self._engine.process.pid
+
+    def play(self, path, seconds=0):
+        self._span = Span(bytes(path))
+        self.seek(seconds)
+
+    def seek(self, seconds):
+        source = Source(self._span, 0.5, offset=seconds, serial=next(self._serials))
+        self._engine.send(Request(source, playing=True, waveform_of=self._span))
+
+    def close(self):
+        self._engine.close()
+
+
+class Mpv:
+    def __init__(self, folder):
+        path = folder / "mpv.socket"
+        options = ["--no-config", "--idle", "--no-video", "--no-terminal", "--ao=pulse"]
+        self._process = subprocess.Popen(["mpv", *options, f"--input-ipc-server={path}"])
+        self.pid, self._socket = self._process.pid, socket.socket(socket.AF_UNIX)
+        wait_until(lambda: not self._socket.connect_ex(str(path)))
+
+    def play(self, path):
+        self._command("loadfile", str(path))
+
+    def seek(self, seconds):
+        self._command("seek", seconds, "absolute+exact")
+
+    def close(self):
+        self._process.kill()
+        self._process.wait()
+
+    def _command(self, *words):
+        self._socket.sendall(json.dumps({"command": words}).encode() + b"\n")
+
+
+def write_sides(song, folder, suffix):
+    """Two files that change sides halfway, so that a recording shows where the player is."""
+    paths = [folder / f"{side}.{suffix}" for side in ("left", "right")]
+    half, sound = SONG_SECONDS / 2, "(val(0)/2+0.1*sin(3000*t))"
+    sides = [f"{sound}*lt(t,{half})", f"{sound}*gte(t,{half})"]
+    for path, channels in zip(paths, [sides, sides[::-1]], strict=True):
+        subprocess.run(
+            ["ffmpeg", "-v", "error", "-stream_loop", "-1", "-i", song, "-t", str(SONG_SECONDS),
+             "-vn", "-af", f"aresample=44100,aeval='{'|'.join(channels)}':c=stereo",
+             *FORMATS[suffix], path],
+            check=True,
+        )  # fmt: skip
+    return paths
+
+
+def delay_ms(recording, side, act):
+    time.sleep(0.7)
+    known, started = len(recording.blocks), time.monotonic()
+    act()
+    is_heard = lambda samples: np.abs(samples[:, side]).max() > 0.03  # noqa: E731
+    heard = wait_until(lambda: [at for at, one in recording.blocks[known:] if is_heard(one)])
+    return 1000 * (heard[0] - started)
+
+
+def cpu_seconds(pid):
+    """Of the threads alive now, to the nanosecond; psutil counts in hundredths of a second."""
+    files = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+
+
+def measure(player, server, paths, seconds):
+    with server.record() as recording:
+        first = delay_ms(recording, 0, lambda: player.play(paths[0]))
+        sides = [(trial + 1) % 2 for trial in range(TRIALS + 1)]
+        clicks = [delay_ms(recording, side, lambda s=side: player.play(paths[s])) for side in sides]
+        targets = [(side, side * SONG_SECONDS / 2 + 30 + 5 * n) for n, side in enumerate(sides)]
+        seeks = [delay_ms(recording, side, lambda t=to: player.seek(t)) for side, to in targets]
+    time.sleep(2)
+    before = cpu_seconds(player.pid)
+    time.sleep(seconds)
+    cpu = 100 * (cpu_seconds(player.pid) - before) / seconds
+    delays = [f"{statistics.median(some):.0f} ({max(some):.0f})" for some in (clicks, seeks)]
+    megabytes = psutil.Process(player.pid).memory_full_info().uss / 1e6
+    return [f"{first:.0f}", *delays, f"{cpu:.1f}", f"{megabytes:.0f}"]
+
+
+@click.command()
+@click.argument("song", type=click.Path(exists=True, dir_okay=False))
+@click.option(
+    "--format", "formats", type=click.Choice(FORMATS), multiple=True, default=list(FORMATS)
+)
+@click.option("--seconds", default=20, help="Of playing, over which CPU time is measured.")
+def benchmark(song, formats, seconds) -> None:
+    start_workers_as_musrec_does()
+    rows = []
+    with tempfile.TemporaryDirectory() as name, SoundServer() as server:
+        os.environ.update(server.environment)
+        for suffix in formats:
+            paths = write_sides(song, Path(name), suffix)
+            for kind in (Musrec, Mpv):
+                with closing(kind(Path(name))) as player:
+                    rows.append(
+                        [suffix, kind.__name__.lower(), *measure(player, server, paths, seconds)]
+                    )
+    header = [
+        "Format",
+        "Player",
+        "From silence, ms",
+        "Another track, ms (worst)",
+        "Seek, ms (worst)",
+    ]
+    print(table([*header, "% of a core", "Own memory, MB"], rows))
+
+
+if __name__ == "__main__":
+    benchmark()

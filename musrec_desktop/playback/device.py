@@ -1,0 +1,120 @@
+"""The system's audio outputs, through miniaudio.
+
+This uses its C interface, as the Python classes cannot tell the default device or its own rate,
+and add a second buffer to the latency.
+"""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from miniaudio import ffi, lib
+
+from musrec_desktop.arrays import Floats
+
+BUFFER_MILLISECONDS = 60  # a click is heard this much later, and a busy machine has this long
+HEADPHONES = re.compile("headphone|headset", re.IGNORECASE)
+_BACKENDS = ["wasapi", "coreaudio", "pulseaudio", "alsa"]  # PipeWire answers as PulseAudio
+_PERIODS = 3
+_DUMMY_SINK = "auto_null"  # what PulseAudio and PipeWire offer when there is no device
+_NAME = ffi.new("char[]", b"musrec")
+
+
+class OutputError(Exception):
+    """There is no sound server, or the device cannot be opened."""
+
+
+class Device(NamedTuple):
+    name: str
+    is_default: bool
+    id: Any
+
+    @property
+    def system_name(self) -> str:
+        """PulseAudio's name for the sink, which is not translated."""
+        return str(ffi.string(ffi.cast("char *", self.id)).decode(errors="replace"))
+
+    @property
+    def is_headphones(self) -> bool:
+        return bool(HEADPHONES.search(self.name + self.system_name))
+
+
+class Connection:
+    """To the first backend that answers, unless `backend` or MUSREC_AUDIO_BACKEND names one."""
+
+    def __init__(self, backend: str = "") -> None:
+        backend = backend or os.environ.get("MUSREC_AUDIO_BACKEND", "")
+        config = ffi.new("ma_context_config *", lib.ma_context_config_init())
+        config.pulse.pApplicationName = _NAME
+        self.context = ffi.new("ma_context *")
+        for self.backend in [backend] if backend else _BACKENDS:
+            if (code := getattr(lib, f"ma_backend_{self.backend}", None)) is None:
+                continue
+            if lib.ma_context_init([code], 1, config, self.context) == lib.MA_SUCCESS:
+                return
+        raise OutputError
+
+    def devices(self) -> list[Device]:
+        """Empty once the sound server has gone."""
+        found, count = ffi.new("ma_device_info **"), ffi.new("ma_uint32 *")
+        if lib.ma_context_get_devices(self.context, found, count, ffi.NULL, ffi.NULL):
+            return []
+        devices = [
+            Device(
+                ffi.string(info.name).decode(errors="replace"),
+                bool(info.isDefault),
+                ffi.new("ma_device_id *", info.id),
+            )
+            for info in (found[0][number] for number in range(count[0]))
+        ]
+        return [one for one in devices if one.system_name != _DUMMY_SINK]
+
+    def close(self) -> None:
+        lib.ma_context_uninit(self.context)
+
+
+class Stream:
+    """Stereo at the device's own rate. Without a device, it follows the system's default."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        device: Device | None,
+        render: Callable[[int], Floats],
+        rerouted: Callable[[], object],
+    ) -> None:
+        self.device_name, self.last_call = device.name if device else "", time.monotonic()
+
+        def fill(_device: Any, output: Any, _input: Any, frames: int) -> None:
+            self.last_call = time.monotonic()
+            samples = render(frames)
+            ffi.memmove(output, samples, samples.nbytes)
+
+        config = ffi.new(
+            "ma_device_config *", lib.ma_device_config_init(lib.ma_device_type_playback)
+        )
+        config.playback.format, config.playback.channels = lib.ma_format_f32, 2
+        config.playback.pDeviceID = device.id if device else ffi.NULL
+        # For PulseAudio, miniaudio takes the period as the whole latency.
+        periods = 1 if connection.backend == "pulseaudio" else _PERIODS
+        config.periodSizeInMilliseconds, config.periods = BUFFER_MILLISECONDS // periods, _PERIODS
+        config.noFixedSizedCallback = True
+        self._callbacks = (  # which must outlive the stream
+            ffi.callback(ffi.typeof(config.dataCallback), fill),
+            ffi.callback(ffi.typeof(config.notificationCallback), lambda _: rerouted()),
+        )
+        config.dataCallback, config.notificationCallback = self._callbacks
+        self._handle = ffi.new("ma_device *")
+        if lib.ma_device_init(connection.context, config, self._handle) != lib.MA_SUCCESS:
+            raise OutputError
+        self.rate: int = self._handle.sampleRate
+
+    def start(self) -> None:
+        if lib.ma_device_start(self._handle) != lib.MA_SUCCESS:
+            raise OutputError
+
+    def close(self) -> None:
+        lib.ma_device_stop(self._handle)  # or a stream whose server has died would never close
+        lib.ma_device_uninit(self._handle)

@@ -1,0 +1,197 @@
+"""The audio process. Nothing in the window can hold it up, and a crash here spares the window."""
+
+import gc
+import os
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection as Pipe
+from typing import NoReturn
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.playback.decoding import waveform_levels
+from musrec_desktop.playback.device import Connection, Device, OutputError, Stream
+from musrec_desktop.playback.messages import Devices, Interruption, Report, Request, Span, Waveform
+from musrec_desktop.playback.mixer import Mixer
+
+_TICK_SECONDS, _IDLE_TICK_SECONDS = 0.25, 2.0
+_DEVICE_CHECK_SECONDS = 0.9
+_STALLED_SECONDS = 3.0  # without a callback; Bluetooth can take two to wake
+_RESTART_SECONDS = 10.0  # that a sound server gets to come back
+_LINGER_SECONDS = 3.0  # after a pause, before the device is left to sleep
+_FIRST_BLOCK_SECONDS = 0.05
+_WAVEFORM_DELAY_SECONDS = 0.2  # so that the sound starts first
+
+
+class Engine:
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe, self._sending = pipe, threading.Lock()
+        # None asks for a look at the devices, and a name says that its headphones have gone.
+        self._inbox: queue.SimpleQueue[Request | str | None] = queue.SimpleQueue()
+        self._request = Request()
+        self._mixer = Mixer(48_000)
+        self._connection: Connection | None = None
+        self._stream: Stream | None = None
+        self._devices: list[Device] = []
+        self._reported: Devices | None = None
+        self._cannot_open = False
+        self._jack_watcher: threading.Thread | None = None
+        # Once one has played. Else a restart of the server would hand its sound card to ALSA.
+        self._backend = ""
+        self._playing_on = ""  # the device's name
+        self._checked_at = self._played_at = 0.0
+        self._lost_at: float | None = None
+
+    def run(self) -> NoReturn:
+        sys.setswitchinterval(0.001)  # the longest that a decoder keeps the output waiting
+        gc.freeze()
+        _in_background(self._receive)
+        self._send(None)
+        self._inbox.put(None)
+        while True:
+            busy = self._request.playing or self._stream
+            with suppress(queue.Empty):
+                self._accept(self._inbox.get(timeout=_TICK_SECONDS if busy else _IDLE_TICK_SECONDS))
+                while True:
+                    self._accept(self._inbox.get_nowait())
+            self._mixer.update(self._request)
+            self._tend_output(time.monotonic())
+            self._report()
+
+    def _receive(self) -> NoReturn:
+        with suppress(EOFError, OSError):
+            while True:
+                self._inbox.put(self._pipe.recv())
+        os._exit(0)  # the window has gone
+
+    def _send(self, report: Report | None) -> None:
+        """None only shows that the engine is alive."""
+        with self._sending, suppress(OSError):
+            self._pipe.send(report)
+
+    def _accept(self, message: Request | str | None) -> None:
+        if message is None:
+            self._checked_at = 0
+        elif isinstance(message, Request):
+            earlier, self._request = self._request, message
+            if message.waveform_of and message.waveform_of != earlier.waveform_of:
+                _in_background(self._measure, message.waveform_of)
+        elif message == self._playing_on:
+            self._interrupt(Interruption.UNPLUGGED)
+
+    def _report(self) -> None:
+        usable = bool(self._devices) and not self._cannot_open
+        devices = Devices(tuple(device.name for device in self._devices), usable)
+        if devices != self._reported:
+            self._reported = devices
+            self._send(devices)
+        self._send(self._mixer.position)
+
+    def _measure(self, span: Span) -> None:
+        time.sleep(_WAVEFORM_DELAY_SECONDS)
+        if span != self._request.waveform_of:
+            return
+        levels = []
+        with suppress(OSError, UserError, ValueError):  # playing it will say what is wrong
+            for level in waveform_levels(span):
+                if span != self._request.waveform_of:
+                    return
+                levels.append(level)
+            loudest = max(levels) or 1
+            self._send(Waveform(span, tuple(level / loudest for level in levels)))
+
+    def _tend_output(self, now: float) -> None:
+        playing = self._request.playing
+        if self._stream and now - self._stream.last_call > _STALLED_SECONDS:
+            self._disconnect()
+        if now - self._checked_at > _DEVICE_CHECK_SECONDS or (playing and not self._stream):
+            self._checked_at = now
+            self._list_devices()
+        if not playing:
+            self._playing_on, self._lost_at = "", None
+            if now - self._played_at > _LINGER_SECONDS:
+                self._close_stream()
+            return
+        self._played_at = now
+        names = [device.name for device in self._devices]
+        # Some sound cards replace their speakers with headphones when those are plugged in.
+        to_headphones = any(one.is_default and one.is_headphones for one in self._devices)
+        is_gone = bool(self._playing_on) and self._playing_on not in names and not to_headphones
+        if is_gone and self._stream:  # the system has moved the sound, perhaps to the speakers
+            self._interrupt(Interruption.UNPLUGGED)
+        elif not is_gone and self._open_stream():
+            self._lost_at = None
+        elif not self._playing_on:
+            self._interrupt(Interruption.NO_OUTPUT)
+        else:
+            self._lost_at = self._lost_at or now
+            if now - self._lost_at > _RESTART_SECONDS:
+                self._interrupt(Interruption.UNPLUGGED if names else Interruption.NO_OUTPUT)
+
+    def _list_devices(self) -> None:
+        with suppress(OutputError):
+            self._connection = self._connection or Connection(self._backend)
+            self._devices = self._connection.devices()
+        if not self._devices:
+            self._disconnect()
+
+    def _open_stream(self) -> bool:
+        """On the chosen device while that is there, and otherwise on the default."""
+        if not self._connection:
+            return False
+        chosen = next((one for one in self._devices if one.name == self._request.device), None)
+        default = next((one for one in self._devices if one.is_default), self._devices[0])
+        if self._stream and self._stream.device_name != (chosen.name if chosen else ""):
+            self._close_stream()
+        if not self._stream:
+            try:
+                self._stream = Stream(
+                    self._connection, chosen, self._mixer.render, lambda: self._inbox.put(None)
+                )
+                self._mixer.rate = self._stream.rate
+                self._mixer.update(self._request)
+                self._mixer.wait_until_ready(_FIRST_BLOCK_SECONDS)  # or silence fills the buffer
+                self._stream.start()
+            except OutputError:
+                self._cannot_open = True
+                self._close_stream()
+                return False
+        self._cannot_open, self._backend = False, self._connection.backend
+        self._playing_on = (chosen or default).name
+        has_jacks = self._backend == "pulseaudio" and sys.platform == "linux"
+        if has_jacks and not (self._jack_watcher and self._jack_watcher.is_alive()):
+            self._jack_watcher = _in_background(_watch_jacks, self._inbox.put)
+        return True
+
+    def _interrupt(self, reason: Interruption) -> None:
+        self._request, self._playing_on = self._request._replace(playing=False), ""
+        self._close_stream()
+        self._mixer.fall_silent()
+        self._send(reason)
+
+    def _close_stream(self) -> None:
+        if self._stream:
+            self._stream.close()
+            self._stream = None
+            self._mixer.fall_silent()
+
+    def _disconnect(self) -> None:
+        self._close_stream()
+        if self._connection:
+            self._connection.close()
+        self._connection, self._devices = None, []
+
+
+def _in_background(work: Callable[..., object], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _watch_jacks(unplugged: Callable[[str], object]) -> None:
+    from musrec_desktop.playback.jacks import watch_jacks  # only Linux has its library
+
+    watch_jacks(unplugged)

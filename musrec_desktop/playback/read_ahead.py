@@ -1,0 +1,96 @@
+"""Decoding well ahead of the output, so that a slow disk or network is not heard."""
+
+import threading
+from collections import deque
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.errors import describe
+from musrec_desktop.playback.decoding import decode_span
+from musrec_desktop.playback.messages import Span
+
+_LEAST_SECONDS, _MOST_SECONDS = 15, 20  # of sound; the least exceeds the longest crossfade
+_MOST_SECONDS_WITH_SILENCE = 60
+_SILENCE = 10 ** (-55 / 20)
+
+
+class ReadAhead:
+    """One thread fills it, and the output's callback takes from it without ever waiting."""
+
+    def __init__(self, span: Span, offset: float) -> None:
+        self.span, self.offset = span, offset
+        self.rate = 0  # until the first block is there
+        self.error = ""
+        self.ready = threading.Event()  # there is a block, or there will be none
+        self.finished = False  # decoding, that is
+        self._blocks: deque[Floats] = deque()
+        self._decoded = self._audible = self._taken = 0  # frames
+        self._wanted, self._closed = threading.Event(), False
+        threading.Thread(target=self._fill, name="musrec-decoder", daemon=True).start()
+
+    @property
+    def position(self) -> float:
+        return self.offset + self._seconds(self._taken)
+
+    @property
+    def exhausted(self) -> bool:
+        return self.finished and not self._blocks
+
+    @property
+    def audible_seconds_left(self) -> float:
+        """Of what is decoded, less the silence at its end."""
+        return self._seconds(self._audible - self._taken)
+
+    def take(self) -> Floats | None:
+        if not self._blocks:
+            return None
+        samples = self._blocks.popleft()
+        self._taken += len(samples)
+        if not self._has(_LEAST_SECONDS):
+            self._wanted.set()
+        return samples
+
+    def close(self) -> None:
+        self._closed = True
+        self._wanted.set()
+
+    def _seconds(self, frames: int) -> float:
+        return frames / self.rate if self.rate else 0.0
+
+    def _has(self, seconds: float) -> bool:
+        """Silence is read past, so that a crossfade knows in time where the sound ends."""
+        spare = _MOST_SECONDS_WITH_SILENCE - _MOST_SECONDS
+        with_silence = self._seconds(self._decoded - self._taken)
+        return self.audible_seconds_left >= seconds or with_silence >= seconds + spare
+
+    def _fill(self) -> None:
+        try:
+            for block in decode_span(self.span, self.offset):
+                self.rate = block.rate
+                self._append(block.samples)
+                self._wanted.clear()
+                if self._has(_MOST_SECONDS) and not self._closed:
+                    self._wanted.wait()
+                if self._closed:
+                    return
+            if not self._decoded and not self.offset:
+                self.error = "it holds no audio"
+        except FileNotFoundError:
+            self.error = "its file is missing"
+        except Exception as error:
+            reason = getattr(error, "strerror", None) or describe(error)
+            self.error = reason[0].lower() + reason[1:]
+        finally:
+            self.finished = True
+            self.ready.set()
+
+    def _append(self, samples: Floats) -> None:
+        peak = np.abs(samples).max()
+        if not np.isfinite(peak):  # a damaged float file, which would poison the resampler
+            samples = np.nan_to_num(samples, posinf=0, neginf=0)
+        self._decoded += len(samples)
+        if peak > _SILENCE:
+            self._audible = self._decoded
+        self._blocks.append(samples)
+        self.ready.set()

@@ -1,0 +1,32 @@
+"""How a track of the queue should sound: its span, its gain and its crossfade."""
+
+from typing import NamedTuple
+
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.playback.albums import album_tracks, same_album
+from musrec_desktop.playback.gain import gain_db
+from musrec_desktop.playback.messages import Source, Span
+
+LONGEST_CROSSFADE = 12  # seconds
+
+
+class Entry(NamedTuple):
+    track: Track
+    in_album: bool = False  # it plays beside another track of its album
+
+
+def span_of(track: Track) -> Span:
+    return Span(track.path, track.start, track.end)
+
+
+def source_of(catalogue: Catalogue, entry: Entry, *, levelled: bool) -> Source:
+    if not levelled:
+        return Source(span_of(entry.track))
+    album = album_tracks(catalogue, entry.track) if entry.in_album else []
+    return Source(span_of(entry.track), 10 ** (gain_db(entry.track, album) / 20))
+
+
+def may_crossfade(first: Entry, second: Entry) -> bool:
+    """Not inside an album, nor from one whole album into the next."""
+    return not same_album(first.track, second.track) and not (first.in_album and second.in_album)

@@ -1,0 +1,25 @@
+"""The playing track's cover as a file, which is the only way that MPRIS can offer one."""
+
+import hashlib
+import os
+
+import platformdirs
+
+from musrec_desktop.service.records import Track
+from musrec_desktop.ui.state.covers import read_cover
+
+_SIDE, _FILES_KEPT = 512, 8  # a notification may still be showing an earlier one
+
+
+def cover_uri(track: Track) -> str:
+    """Empty if there is no cover. The name follows the picture, since desktops cache by name."""
+    if (image := read_cover(track, _SIDE)) is None:
+        return ""
+    folder = platformdirs.user_cache_path("musrec", ensure_exists=True) / "playing"
+    folder.mkdir(exist_ok=True)
+    path = folder / f"{hashlib.sha256(image.constBits()).hexdigest()[:16]}.jpg"
+    if not image.save(os.fspath(path), quality=90):
+        return ""
+    for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_FILES_KEPT]:
+        old.unlink(missing_ok=True)
+    return path.as_uri()
