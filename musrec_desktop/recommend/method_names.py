@@ -2,10 +2,10 @@
 
 METHODS = {
     "best": "Sound and tags, learned (best)",
-    "mfs": "Texture (MFS)",
+    "mfs": "Tone colour alone",
     "tags": "Known tags",
-    "pseudo": "Pseudo-tags",
-    "concat-lsa": "Texture and tags (LSA)",
-    "dynamic-hybrid": "Dynamic hybrid",
+    "pseudo": "Tags borrowed from tracks that sound alike",
+    "concat-lsa": "Tone colour and tags, blended",
+    "dynamic-hybrid": "Known tags, topped up with borrowed ones",
 }
 DEFAULT_METHOD = "best"

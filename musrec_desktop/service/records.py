@@ -10,6 +10,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import PREFIXES, QueryError, field_help
 from musrec_desktop.library.search.query import LONGEST_QUERY
 from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
 from musrec_desktop.tags.merging import FILE, OWNER, Tag
@@ -35,6 +36,7 @@ __all__ = [
     "Root",
     "Tag",
     "Track",
+    "artist_key",
     "field_help",
     "main_artist",
 ]

@@ -22,6 +22,7 @@ class Setting(StrEnum):
     RADIO_TAKES_OVER = "radio takes over"
     REPLAYGAIN = "replaygain"
     TAG_SERVICE = services.TAG_SERVICE
+    THEME = "theme"
 
 
 _DEFAULTS: dict[str, Any] = {
@@ -34,6 +35,7 @@ _DEFAULTS: dict[str, Any] = {
     Setting.RADIO_TAKES_OVER: False,
     Setting.REPLAYGAIN: True,
     Setting.TAG_SERVICE: None,
+    Setting.THEME: "system",
 }
 
 

@@ -93,5 +93,5 @@ def start_application() -> QApplication:
     application = set_properties(
         QApplication(["musrec"]), applicationName="musrec", desktopFileName="musrec"
     )
-    theme.follow_system(application)
+    theme.install(application)
     return application

@@ -13,6 +13,7 @@ from musrec_desktop.ui.actions.selection import Group
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
 from musrec_desktop.ui.dialogs.search_help import SearchHelp
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
+from musrec_desktop.ui.dialogs.shortcuts import ShortcutsDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.pages.registry import PAGES, SIDEBAR
 from musrec_desktop.ui.routes import Route
@@ -55,7 +56,7 @@ def build_menus(bar: QMenuBar, context: Context, actions: Actions, own: WindowAc
         ],
         "&Track": list(actions.selection.groups.values()),
         "&Discover": _discover_menu(context, actions),
-        "&Help": _help_menu(context),
+        "&Help": _help_menu(context, bar),
     }
     for title, sections in menus.items():
         menu = bar.addMenu(title)
@@ -160,9 +161,13 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
     ]
 
 
-def _help_menu(context: Context) -> Sections:
+def _help_menu(context: Context, bar: QMenuBar) -> Sections:
     window, make = context.window, partial(action, context.window)
+    shortcuts = partial(ShortcutsDialog, window, bar)
     return [
-        [make("How to search", lambda: SearchHelp(window).show(), "question", ["F1"])],
+        [
+            make("How to search", lambda: SearchHelp(window).show(), "question", ["F1"]),
+            make("Keyboard shortcuts", lambda: shortcuts().open(), "keyboard", ["Ctrl+/"]),
+        ],
         [make("About musrec", lambda: QMessageBox.about(window, "About musrec", _ABOUT))],
     ]

@@ -16,28 +16,29 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QMainWindow,
     QMenu,
-    QSplitter,
     QStackedWidget,
-    QTabWidget,
 )
 
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.service.health import Health, health
 from musrec_desktop.service.records import Library
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.error_reports import ErrorReporter
 from musrec_desktop.ui.menus import WindowActions, build_menus
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.registry import PAGES, restored_route, saved_route
 from musrec_desktop.ui.panels.browser import Browser
-from musrec_desktop.ui.panels.now_playing import NowPlaying
 from musrec_desktop.ui.panels.player_bar import PlayerBar
 from musrec_desktop.ui.panels.queue_panel import QueuePanel
+from musrec_desktop.ui.panels.side_panel import NOTHING_PLAYING, NOTHING_SELECTED, SidePanel
 from musrec_desktop.ui.panels.sidebar import Sidebar
+from musrec_desktop.ui.panels.track_panel import TrackPanel
 from musrec_desktop.ui.panels.welcome import Welcome
+from musrec_desktop.ui.panels.workspace import Workspace
 from musrec_desktop.ui.state.context import Context
-from musrec_desktop.ui.widgets import icons
-from musrec_desktop.ui.widgets.controls import action
+from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.layouts import boxed, column, rule
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.toast import Toast
@@ -53,6 +54,7 @@ class Window(QMainWindow):
         self.errors = ErrorReporter(self, library.path)
         self.all_actions = Actions(context)
         context.navigator.amend(restored_route(context.store.settings.get("place", [])))
+        self._apply_theme()
         self._make_panels(context, self.all_actions)
         self._lay_out()
         self.toast = Toast(self)
@@ -62,14 +64,22 @@ class Window(QMainWindow):
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)
         context.store.failed.connect(self.errors.report)
-        context.player.track_changed.connect(self._show_title)
+        context.store.settings.changed.connect(self._apply_theme)
+        context.player.track_changed.connect(self._show_playing)
+        self.browser.page.table.track_selected.connect(self.selected.show_track)
 
     def jump_to_playing(self) -> None:
         if track := self.context.player.track:
             self.browser.reveal(track.id)
 
     def toggle_queue(self) -> None:
-        self._panel.setCurrentIndex(1 - self._panel.currentIndex())
+        shows_queue = self.queue.isVisible()
+        self.workspace.show_panel()
+        self._panel.tabs.setCurrentWidget(self.now_playing if shows_queue else self.queue)
+
+    def show_selected(self) -> None:
+        self.workspace.show_panel()
+        self._panel.tabs.setCurrentWidget(self.selected)
 
     def bring_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -112,8 +122,8 @@ class Window(QMainWindow):
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         layout = {
             "geometry": geometry,
-            "widths": self._splitter.sizes(),
-            "panel": self._panel.currentIndex(),
+            "widths": self.workspace.widths,
+            "panel": self._panel.tabs.currentIndex(),
         }
         if self._screens.currentWidget() is not self.welcome:
             self.context.store.settings.remember("window", layout)
@@ -131,7 +141,11 @@ class Window(QMainWindow):
         }
         self.sidebar = Sidebar(navigator, context.indexing, context.online)
         self.browser = Browser(store, navigator, listing_page, own_pages)
-        self.now_playing = NowPlaying(store, covers, player, radio, navigator, actions.tags)
+        track_panel = partial(TrackPanel, store, covers, player, radio, navigator, actions.tags)
+        self.now_playing, self.selected = (
+            track_panel(NOTHING_PLAYING),
+            track_panel(NOTHING_SELECTED),
+        )
         self.queue = QueuePanel(store, covers, player, radio, actions.playlists)
         self.player_bar = PlayerBar(store, covers, player, actions.playback)
         self.welcome = Welcome(actions.files.add_folder)
@@ -140,7 +154,8 @@ class Window(QMainWindow):
         make, browser = partial(action, self), self.browser
         columns, sorts = QMenu("Columns", self), QMenu("Sort by", self)
         columns.aboutToShow.connect(partial(browser.page.table.fill_column_menu, columns))
-        browser.page.table.fill_sort_menu(sorts)
+        sorts.aboutToShow.connect(partial(browser.page.table.fill_sort_menu, sorts))
+        browser.page.sort_button.setMenu(sorts)
         jump = make("Jump to the playing song", self.jump_to_playing, "", ["Ctrl+J"])
         find = [QKeySequence.StandardKey.Find]
         return WindowActions(
@@ -148,25 +163,22 @@ class Window(QMainWindow):
             pause_fetching=self.sidebar.fetching.pause,
             search=make("Search", browser.focus_search, "magnifying-glass", find),
             navigation=[browser.back, browser.forward, jump],
-            panels=[make("Switch between song and queue", self.toggle_queue, "queue", ["Ctrl+U"])],
+            panels=[
+                make("Switch between song and queue", self.toggle_queue, "queue", ["Ctrl+U"]),
+                make("Show the selected track", self.show_selected, "", ["Ctrl+Shift+U"]),
+                self.workspace.panel_toggle,
+            ],
             table=[columns.menuAction(), sorts.menuAction()],
         )
 
     def _lay_out(self) -> None:
         saved = self.context.store.settings.get("window", {})
-        self._panel = set_properties(QTabWidget(), accessibleName="Side panel")
-        self._panel.tabBar().setDrawBase(False)
-        self._panel.addTab(self.now_playing, "Now playing")
-        self._panel.addTab(self.queue, "Queue")
-        self._panel.setCurrentIndex(saved.get("panel", 0))
-        panel = boxed(column(self._panel), "panel")
-        panel.setMinimumWidth(280)
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.sidebar, self.browser, panel):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes(saved.get("widths", [176, 700, 330]))
-        main = column(self._splitter, rule(), self.player_bar, spacing=0)
+        self._panel = SidePanel(self.now_playing, self.queue, self.selected)
+        self._panel.tabs.setCurrentIndex(saved.get("panel", 0))
+        widths = saved.get("widths", [176, 700, 330])
+        self.workspace = Workspace(self.sidebar, self.browser, self._panel, widths)
+        self.browser.top.addWidget(icon_button(self.workspace.panel_toggle))
+        main = column(self.workspace, rule(), self.player_bar, spacing=0)
         main.setStretch(0, 1)
         self._screens = QStackedWidget()
         self._screens.addWidget(boxed(main))
@@ -181,20 +193,24 @@ class Window(QMainWindow):
         if is_new != (self._screens.currentWidget() is self.welcome):
             self._screens.setCurrentIndex(int(is_new))
             if is_new:  # a first painting is slow, so it is done before the scan needs the cores
-                QTimer.singleShot(0, self, self._splitter.grab)
-            (self.welcome.choose if is_new else self.browser.page.table).setFocus()
+                QTimer.singleShot(0, self, self.workspace.grab)
+            (self.welcome.choose if is_new else self.browser.page).setFocus()
 
     def _on_library_changed(self) -> None:
         self._show_screen()
-        self._show_title()
+        self._show_playing()
         self.context.store.ask(health, self._show_health, purpose=self)
 
     def _show_health(self, found: Health) -> None:
         self.sidebar.show_problem_count(found.problems)
         self.browser.warning.show_text(found.warning and f"{found.warning} See Problems.")
 
-    def _show_title(self) -> None:
+    def _apply_theme(self) -> None:
+        theme.choose(self.context.store.settings.get(Setting.THEME))
+
+    def _show_playing(self) -> None:
         track = self.context.player.track
+        self.now_playing.show_track(track)
         self.setWindowTitle(
             f"{track.headline.replace('[*]', '[*][*]')} - musrec" if track else "musrec"
         )

@@ -23,6 +23,7 @@ class User:
         self.messages, self.errors = [], []
         self.store.message.connect(self.messages.append)
         self.store.failed.connect(self.errors.append)
+        self.window.resize(1280, 800)
         self.window.show()
         self.window.activateWindow()
         self.wait(lambda: self.window.isActiveWindow() and self.page.view)
@@ -116,7 +117,7 @@ class User:
 
 @pytest.fixture(scope="session")
 def _themed(qapp):
-    theme.follow_system(qapp)
+    theme.install(qapp)
 
 
 @pytest.fixture

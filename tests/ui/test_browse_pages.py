@@ -30,8 +30,11 @@ def test_browsing_by_album_artist_composer_disc_and_folder(open_window, empty_li
     follow(user, "Album artists")
     arrive_at("Voss")
     open_first_card(user)
-    arrive_at("Days")
-    open_first_card(user)
+    user.arrive("album_artist")
+    albums = user.page.above.grid("Albums")
+    assert [card.title for card in albums.cards] == ["Days"]
+    user.qtbot.mouseClick(albums.viewport(), Qt.LeftButton, pos=QPoint(40, 40))
+    user.arrive("album")
     arrive_at("Dawn", "Dusk")
     assert [user.page.view.listing.note(row) for row in (0, 1)] == ["Disc 1", "Disc 2"]
 

@@ -46,7 +46,7 @@ def test_albums_lead_to_their_tracks_tags_and_neighbours_and_back(user):
     user.arrive("album")
     assert user.titles() == ["harsh song 0", "harsh song 1"]
     assert {"metal", "punk"} <= {tag.name for tag in user.page.view.listing.tags}
-    assert user.page.related.widgets[1].name.startswith("Harsh")
+    assert user.page.below.grid("Similar albums").cards[0].title.startswith("Harsh")
     user.window.browser.back.trigger()
     user.arrive("albums")
     assert len(user.titles()) == 3

@@ -1,54 +1,62 @@
-"""A grid of albums, artists, tags, playlists or mixes."""
+"""Albums, artists, tags, playlists or mixes as cards: a whole page of them, or a few rows."""
 
-from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+)
 
 from musrec_desktop.ui.listings.listing import Card
-from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.store import Store
-from musrec_desktop.ui.widgets import theme
-from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
+from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.artwork import Shape
+from musrec_desktop.ui.widgets.labels import tooltip
+from musrec_desktop.ui.widgets.painting import CENTRE, LEFT, Index, draw_line, highlight
 
-_COVER, _SMALL_COVER, _PADDING = 136, 44, 8
+_COVER, _TILE_COVER, _TILE_WIDTH, _PADDING = 126, 52, 210, 8
+_PLAY_BUTTON = 36
 
 
 class CardGrid(QListView):
-    opened = Signal(object)  # a card's Route
+    opened = Signal(object)  # a Card
+    play_wanted = Signal(object)  # a Card
 
-    def __init__(self, store: Store, covers: Covers) -> None:
+    def __init__(self, covers: Covers, *, scrolls: bool = True) -> None:
+        """One that does not scroll is as high as its rows."""
         super().__init__(uniformItemSizes=True, isWrapping=True)
-        self.store, self.covers = store, covers
+        self.covers, self._scrolls = covers, scrolls
         self.cards: list[Card] = []
-        self._titles = QStringListModel(self)
+        self.as_tiles, self._most_rows = False, 0
+        self._titles, self._shown = QStringListModel(self), list[str]()
         self.setModel(self._titles)
         self.setFlow(QListView.Flow.LeftToRight)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        policy = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+        )
         self.setItemDelegate(_CardDelegate(self))
+        self.setAccessibleName("Cards")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.clicked.connect(self._open)
         covers.loaded.connect(self.viewport().update)
 
-    @property
-    def is_compact(self) -> bool:
-        """Tags have no pictures, so theirs are small."""
-        return bool(self.cards) and self.cards[0].route.page is Page.TAG
-
-    def show_cards(self, name: str, cards: list[Card]) -> None:
-        titles = [card.title for card in cards]
-        unchanged = titles == [card.title for card in self.cards]
-        self.cards = cards
+    def show_cards(
+        self, name: str, cards: list[Card], *, as_tiles: bool = False, most_rows: int = 0
+    ) -> None:
+        """Tiles are small, with the text beside the picture. `most_rows` of 0 is no limit."""
+        self.cards, self.as_tiles, self._most_rows = cards, as_tiles, most_rows
         self.setAccessibleName(name)
-        if not unchanged:
-            scrolled = self.verticalScrollBar().value()
-            self._titles.setStringList(titles)
-            self._fit_grid()
-            self.doItemsLayout()
-            self.verticalScrollBar().setValue(scrolled)
+        self._fit_grid()
+        self._show_titles()
         self.viewport().update()
 
     def selected_ids(self) -> list[int]:
@@ -61,28 +69,65 @@ class CardGrid(QListView):
     def extend_menu(self, menu: QMenu) -> None:
         pass
 
+    def cover_area(self, cell: QRect) -> QRect:
+        side = _TILE_COVER if self.as_tiles else cell.width() - 2 * _PADDING
+        return QRect(cell.x() + _PADDING, cell.y() + _PADDING, side, side)
+
+    def play_button_area(self, cell: QRect) -> QRect:
+        cover, button = self.cover_area(cell), QRect(0, 0, _PLAY_BUTTON, _PLAY_BUTTON)
+        if self.as_tiles:
+            button.moveCenter(cover.center())
+        else:
+            button.moveBottomRight(cover.bottomRight() - QPoint(_PADDING, _PADDING))
+        return button
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and index.isValid()
+            and index == self.currentIndex()
+        ):
+            card = self.cards[index.row()]
+            on_button = card.ids and self.play_button_area(self.visualRect(index)).contains(point)
+            (self.play_wanted if on_button else self.opened).emit(card)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._open(self.currentIndex())
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.opened.emit(self.cards[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_grid()
+        if not self._scrolls:
+            self._show_titles()
         super().resizeEvent(event)
 
+    @property
+    def _columns(self) -> int:
+        narrowest = _TILE_WIDTH if self.as_tiles else _COVER + 2 * _PADDING
+        return max(1, (self.viewport().width() - 1) // narrowest)
+
     def _fit_grid(self) -> None:
-        room = self.viewport().width() - 1
-        width = room // max(1, room // (180 if self.is_compact else _COVER + 2 * _PADDING))
-        height = (
-            _SMALL_COVER if self.is_compact else width - _PADDING + 2 * self.fontMetrics().height()
-        )
-        self.setGridSize(QSize(width, height + 2 * _PADDING))
+        width = (self.viewport().width() - 1) // self._columns
+        text = 2 * self.fontMetrics().height()
+        height = _TILE_COVER if self.as_tiles else width - _PADDING + text
+        if (size := QSize(width, height + 2 * _PADDING)) != self.gridSize():
+            self.setGridSize(size)
         self.verticalScrollBar().setSingleStep(32)
 
-    def _open(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self.opened.emit(self.cards[index.row()].route)
+    def _show_titles(self) -> None:
+        titles = [card.title for card in self.cards[: self._most_rows * self._columns or None]]
+        if titles != self._shown:
+            scrolled, self._shown = self.verticalScrollBar().value(), titles
+            self._titles.setStringList(titles)
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scrolled)
+        if not self._scrolls:
+            self.setFixedHeight(-(-len(titles) // self._columns) * self.gridSize().height())
 
 
 class _CardDelegate(QStyledItemDelegate):
@@ -96,24 +141,36 @@ class _CardDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, card = self._grid, self._grid.cards[index.row()]
         painter.save()
+        if not grid.hasFocus():  # a page may hold several grids, each with a current card
+            option.state &= ~QStyle.StateFlag.State_Selected
         highlight(painter, option)
-        inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-        line_height = option.fontMetrics.height()
-        if grid.is_compact:
-            cover, track = QRect(inside.topLeft(), QSize(_SMALL_COVER, _SMALL_COVER)), None
-            line = QRect(
-                cover.right() + 10,
-                cover.center().y() - line_height + 1,
-                inside.right() - cover.right() - 10,
-                line_height,
-            )
+        cover, height, align = grid.cover_area(option.rect), option.fontMetrics.height(), LEFT
+        if grid.as_tiles:
+            left, top = cover.right() + 12, cover.center().y() - height + 1
+            line = QRect(left, top, option.rect.right() - _PADDING - left, height)
         else:
-            cover = QRect(inside.topLeft(), QSize(inside.width(), inside.width()))
-            track = grid.store.snapshot.catalogue.get(card.ids[0]) if card.ids else None
-            line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), line_height)
-        name = "" if card.route.page is Page.ALBUM else card.title
-        grid.covers.draw(painter, cover, track, card.icon, name)
-        draw_line(painter, line, card.title, "text")
+            line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), height)
+            align = CENTRE if card.artwork.shape is Shape.ROUND else LEFT
+        grid.covers.draw(painter, cover, card.artwork)
+        if card.ids and option.state & QStyle.StateFlag.State_MouseOver:
+            _draw_play_button(painter, grid.play_button_area(option.rect))
+        draw_line(painter, line, card.title, "text", align)
         painter.setFont(theme.font(0.92))
-        draw_line(painter, line.translated(0, line_height), card.subtitle, "muted")
+        draw_line(painter, line.translated(0, height), card.subtitle, "muted", align)
         painter.restore()
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        if index.isValid():
+            card = self._grid.cards[index.row()]
+            QToolTip.showText(event.globalPos(), tooltip(f"{card.title}\n{card.subtitle}"), view)
+        return index.isValid()
+
+
+def _draw_play_button(painter: QPainter, area: QRect) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.COLOURS["accent"])
+    painter.drawEllipse(area)
+    icons.icon("play-fill", "on_accent").paint(painter, area.adjusted(9, 9, -9, -9))

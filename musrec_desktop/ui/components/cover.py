@@ -1,25 +1,60 @@
-"""One track's cover."""
+"""A cover, and a background tinted from one."""
 
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.records import Track
 from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.artwork import Artwork
 
 
 class Cover(QWidget):
     def __init__(self, covers: Covers, side: int) -> None:
         super().__init__()
-        self._covers = covers
-        self._track: Track | None = None
+        self._covers, self._artwork = covers, Artwork()
         self.setFixedSize(side, side)
         self.setAccessibleName("Cover")
         covers.loaded.connect(self.update)
 
     def show_track(self, track: Track | None) -> None:
-        self._track = track
+        self.show_artwork(Artwork((track.id,) if track else ()))
+
+    def show_artwork(self, artwork: Artwork) -> None:
+        self._artwork = artwork
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._covers.draw(painter, self.rect(), self._track)
+            self._covers.draw(painter, self.rect(), self._artwork)
+
+
+class Backdrop(QWidget):
+    """A rounded background in an artwork's main colour; without an artwork, none."""
+
+    def __init__(self, covers: Covers) -> None:
+        super().__init__()
+        self._covers = covers
+        self._artwork: Artwork | None = None
+        covers.loaded.connect(self._on_covers_loaded)
+
+    def tint_from(self, artwork: Artwork | None) -> None:
+        if artwork != self._artwork:
+            self._artwork = artwork
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._artwork:
+            gradient = QLinearGradient(0, 0, self.width(), self.height())
+            gradient.setColorAt(0, self._covers.tint(self._artwork))
+            gradient.setColorAt(1, theme.COLOURS["panel"])
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(gradient)
+                painter.drawRoundedRect(self.rect(), 14, 14)
+
+    def _on_covers_loaded(self) -> None:
+        if self._artwork:
+            self.update()

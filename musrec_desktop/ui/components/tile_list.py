@@ -10,6 +10,7 @@ from musrec_desktop.ui.components.track_list import TrackList, TrackModel
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
 _PADDING = 6
@@ -47,7 +48,7 @@ class _TileDelegate(QStyledItemDelegate):
         inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
         side = min(inside.height(), 44)
         cover = QRect(inside.x(), inside.y() + (inside.height() - side) // 2, side, side)
-        tiles.covers.draw(painter, cover, track)
+        tiles.covers.draw(painter, cover, Artwork((track.id,)))
         line = QRect(cover.right() + 10, inside.y(), inside.width() - side - 10, tiles.line_height)
         colour = "accent" if row == tiles.playing_row else "text" if track.available else "muted"
         draw_line(painter, line, track.title, colour)

@@ -79,7 +79,7 @@ class TrackList(QTableView):
         self.store, self.tracks = model.store, model
         self.can_reorder = self.can_remove = False
         self._drop_row: int | None = None
-        self.painted: list[Track] = []
+        self._painted: list[Track] = []
         self.setModel(model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -207,7 +207,7 @@ class TrackList(QTableView):
         super().paintEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.painted = self._visible_tracks()
+        self._painted = self._visible_tracks()
         self.paint_rows(event)
         if self._drop_row is not None:
             y = self._drop_row * self.rowHeight(0) - self.verticalOffset()
@@ -215,10 +215,10 @@ class TrackList(QTableView):
                 painter.fillRect(0, y - 1, self.width(), 2, theme.COLOURS["accent"])
 
     def _visible_tracks(self) -> list[Track]:
-        rows = self.rows_in(self.viewport().rect())
+        rows = self.rows_in(self.viewport().visibleRegion().boundingRect())
         return self.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
 
     def _repaint_if_stale(self) -> None:
         """During analysis the library changes twice a second, and mostly out of sight."""
-        if self.isVisible() and self._visible_tracks() != self.painted:
+        if self.isVisible() and self._visible_tracks() != self._painted:
             self.viewport().update()

@@ -8,16 +8,27 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.service.records import Opinion, Track
-from musrec_desktop.ui.components.track_columns import COLUMNS, KEYS, NOTE, TITLE, TableModel
+from musrec_desktop.ui.components.track_columns import (
+    COLUMNS,
+    KEYS,
+    NOTE,
+    TITLE,
+    TableColumn,
+    TableModel,
+)
 from musrec_desktop.ui.components.track_list import TrackList
 from musrec_desktop.ui.listings.view import Sort
+from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.controls import popup_menu
 from musrec_desktop.ui.widgets.painting import draw_line
 
-_INSET = 7
+_INSET, _COVER = 7, 36
+_NARROWEST = 0.55  # of their own widths, below which columns give way to the title
+_FIRST_TO_GO = ("genre", "album", "note")
 
 
 def _status_icon(track: Track, playing: bool) -> tuple[str, str] | None:
@@ -32,10 +43,12 @@ class TrackTable(TrackList):
     track_selected = Signal(object)  # a Track, when it alone is selected
     sort_wanted = Signal(object)  # a Sort, or None for the natural order
 
-    def __init__(self, store: Store, player: Player) -> None:
+    def __init__(self, store: Store, covers: Covers, player: Player) -> None:
         self._model = TableModel(store, len(COLUMNS))
         super().__init__(self._model, "Tracks", QFontMetrics(theme.font()).height() + 14)
-        self._player = player
+        self._covers, self._player = covers, player
+        self._shows_covers = False
+        covers.loaded.connect(self._on_covers_loaded)
         player.track_changed.connect(self.viewport().update)
         self._sort: Sort | None = None
         self._fitting, self._scale = False, 1.0
@@ -72,6 +85,16 @@ class TrackTable(TrackList):
             self.horizontalHeader().viewport().update()
             self.viewport().update()
 
+    def show_covers(self, shown: bool) -> None:
+        self._shows_covers = shown
+        height = _COVER + 10 if shown else self.fontMetrics().height() + 14
+        self.verticalHeader().setDefaultSectionSize(height)
+
+    def full_height(self) -> int:
+        """At which it need not scroll."""
+        rows = len(self.tracks.ids) * self.verticalHeader().defaultSectionSize()
+        return rows + self.horizontalHeader().sizeHint().height()
+
     def show_sort(self, sort: Sort | None) -> None:
         self._sort = sort
         order = (
@@ -97,21 +120,27 @@ class TrackTable(TrackList):
                 action.triggered.connect(lambda _, key=column.key: self._toggle_column(key))
 
     def fill_sort_menu(self, menu: QMenu) -> None:
+        menu.clear()
         for section, column in enumerate(COLUMNS):
             if section != NOTE:
-                menu.addAction(column.menu_title, partial(self.cycle_sort, section))
+                choice = menu.addAction(column.menu_title, partial(self.cycle_sort, section))
+                if self._sort and self._sort.column == column.key:
+                    arrow = "sort-descending" if self._sort.descending else "sort-ascending"
+                    choice.setIcon(icons.icon(arrow, "accent"))
 
     def paint_rows(self, event: QPaintEvent) -> None:
         """In one call. Qt's way calls into Python ten times a cell, and waits for it each time."""
         selected, height = self.selected_flags(), self.rowHeight(0)
-        tracks = {track.id: track for track in self.painted}
+        rows = self.rows_in(event.rect())
+        exposed = self.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
+        tracks = {track.id: track for track in exposed}
         spans = [
             (section, self.columnViewportPosition(section), self.columnWidth(section))
             for section in range(len(COLUMNS))
             if not self.isColumnHidden(section)
         ]
         with QPainter(self.viewport()) as painter:
-            for row in self.rows_in(event.rect()):
+            for row in rows:
                 top = self.rowViewportPosition(row)
                 if selected[row]:
                     painter.fillRect(0, top, self.viewport().width(), height, theme.COLOURS["tint"])
@@ -125,6 +154,10 @@ class TrackTable(TrackList):
     ) -> None:
         colour = "muted"
         if section == TITLE:
+            if self._shows_covers:
+                cover = QRect(area.x(), area.center().y() - _COVER // 2 + 1, _COVER, _COVER)
+                self._covers.draw(painter, cover, Artwork((track.id,)))
+                area.adjust(_COVER + 10, 0, 0, 0)
             playing = track.id == self._player.queue.current
             colour = "accent" if playing else "text" if track.available else "muted"
             if icon := _status_icon(track, playing):
@@ -143,9 +176,10 @@ class TrackTable(TrackList):
             for column in COLUMNS
             if self._forced.get(column.key, column.key not in self._hidden)
         ]
-        fixed = sum(self._widths[column.key] for column in shown if column.is_number)
-        shared = sum(self._widths[column.key] for column in shown if not column.is_number)
-        self._scale = max(0.2, (self.viewport().width() - fixed) / shared)
+        for key in _FIRST_TO_GO:
+            if self._scale_for(shown) < _NARROWEST:
+                shown = [column for column in shown if column.key != key]
+        self._scale = max(0.2, self._scale_for(shown))
         self._fitting = True
         for section, column in enumerate(COLUMNS):
             self.setColumnHidden(section, column not in shown)
@@ -153,6 +187,16 @@ class TrackTable(TrackList):
                 section, int(self._widths[column.key] * (1 if column.is_number else self._scale))
             )
         self._fitting = False
+
+    def _scale_for(self, columns: list[TableColumn]) -> float:
+        """The factor by which the columns of text fill the width that the numbers leave."""
+        fixed = sum(self._widths[column.key] for column in columns if column.is_number)
+        shared = sum(self._widths[column.key] for column in columns if not column.is_number)
+        return float((self.viewport().width() - fixed) / shared)
+
+    def _on_covers_loaded(self) -> None:
+        if self._shows_covers:
+            self.viewport().update()
 
     def _on_resized(self, section: int, _: int, width: int) -> None:
         if not self._fitting:

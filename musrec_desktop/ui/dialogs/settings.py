@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.service import accounts, folders, tag_edits
@@ -22,6 +22,7 @@ from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, button, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
@@ -90,6 +91,15 @@ class SettingsDialog(basic.Dialog):
         self.cores.setValue(self._store.settings.get(Setting.CORES))
         self.cores.valueChanged.connect(self._set_cores)
         self.playback = PlaybackSettings(store.settings, audio)
+        self.theme = set_properties(QComboBox(), accessibleName="Colours")
+        for name, title in theme.THEMES.items():
+            self.theme.addItem(title, name)
+        self.theme.setCurrentIndex(self.theme.findData(store.settings.get(Setting.THEME)))
+        self.theme.currentIndexChanged.connect(
+            lambda: store.settings.set(Setting.THEME, self.theme.currentData())
+        )
+        colours = row(Line("Colours"), self.theme)
+        colours.setStretch(0, 1)
         cores = row(Line("Processor cores for analysis"), self.cores)
         self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
         self.fetch = button("", self._toggle_fetching)
@@ -101,7 +111,14 @@ class SettingsDialog(basic.Dialog):
             spacing=4,
         )
         self.lay_out(
-            self.roots, self.excluded, cores, self.playback, services, self.hidden, reject="Close"
+            self.roots,
+            self.excluded,
+            colours,
+            cores,
+            self.playback,
+            services,
+            self.hidden,
+            reject="Close",
         )
         self.setMinimumWidth(520)
         self._store.changed.connect(self._show)

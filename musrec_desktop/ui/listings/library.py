@@ -11,8 +11,10 @@ from musrec_desktop.service.records import Opinion
 from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
-from musrec_desktop.ui.listings.listing import Card, Listing
+from musrec_desktop.ui.listings.cards import collage, list_card
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing
 from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.widgets.artwork import Artwork
 
 _HISTORY_SHOWN = 2000
 _EXAMPLES_SHOWN = 20
@@ -28,13 +30,18 @@ def tags(snapshot: Snapshot, _: Route) -> Listing:
     model = snapshot.model
     counts = zip(model.vocabulary.values(), model.tag_counts.tolist(), strict=True) if model else ()
     cards = [
-        Card(Route(Page.TAG, name), name, counted(count, "track"), [], "tag")
+        Card(Route(Page.TAG, name), name, counted(count, "track"), [], Artwork((), "tag", name))
         for name, count in sorted(counts, key=lambda entry: -entry[1])
         if count
     ]
     empty = "No tags yet\nThey appear as musrec analyses your music."
     return Listing(
-        "Tags", cards=cards, subtitle=counted(len(cards), "tag"), empty=empty, is_about_tags=True
+        "Tags",
+        cards=cards,
+        subtitle=counted(len(cards), "tag"),
+        empty=empty,
+        is_about_tags=True,
+        as_tiles=True,
     )
 
 
@@ -52,6 +59,10 @@ def tag(snapshot: Snapshot, route: Route) -> Listing:
         route.name,
         catalogue.ids[rows],
         empty="No track has this tag",
+        banner=Banner(
+            "Tag", collage(catalogue, catalogue.ids[rows[:40]].tolist(), "tag", route.name)
+        ),
+        shows_covers=True,
         note_title="Tag",
         station=Station(route.name, tag=route.name),
         is_about_tags=True,
@@ -69,6 +80,7 @@ def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
     return Listing(
         f"Why “{route.name}”?",
         id_array(ids),
+        shows_covers=True,
         subtitle="The most similar tracks that are known to have it",
         empty=(
             "No examples in your library\nNo other track of yours has this tag; the built-in "
@@ -78,7 +90,7 @@ def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
 
 
 def chosen(snapshot: Snapshot, route: Route) -> Listing:
-    return Listing(route.name, id_array(route.ids))
+    return Listing(route.name, id_array(route.ids), shows_covers=True)
 
 
 def untagged(snapshot: Snapshot, route: Route) -> Listing:
@@ -104,7 +116,10 @@ def loved(snapshot: Snapshot, _: Route) -> Listing:
     catalogue = snapshot.catalogue
     rows = catalogue.order()[catalogue.numbers["opinion"][catalogue.order()] == Opinion.LOVED]
     return Listing(
-        "Loved", catalogue.ids[rows], empty="Nothing loved yet\nPress the heart while a song plays."
+        "Loved",
+        catalogue.ids[rows],
+        empty="Nothing loved yet\nPress the heart while a song plays.",
+        shows_covers=True,
     )
 
 
@@ -116,15 +131,17 @@ def history(snapshot: Snapshot, _: Route) -> Listing:
         return f"{'Played' if listens[at].played else 'Skipped'} {when:%Y-%m-%d %H:%M}"
 
     ids = id_array(listen.track_id for listen in listens)
-    return Listing("History", ids, empty="Nothing played yet", note_title="When", note=note)
+    return Listing(
+        "History", ids, empty="Nothing played yet", shows_covers=True, note_title="When", note=note
+    )
 
 
 def playlists(snapshot: Snapshot, _: Route) -> Listing:
     cards = [
-        Card(
+        list_card(
+            snapshot.catalogue,
             Route(Page.PLAYLIST, ids=(playlist_id,)),
             name,
-            counted(len(ids), "track"),
             list(ids),
             "playlist",
         )
@@ -139,5 +156,14 @@ def playlists(snapshot: Snapshot, _: Route) -> Listing:
 def playlist(snapshot: Snapshot, route: Route) -> Listing:
     if found := snapshot.playlist(route.ids[0]):
         empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
-        return Listing(found.name, id_array(found.track_ids), empty=empty, playlist_id=found.id)
+        return Listing(
+            found.name,
+            id_array(found.track_ids),
+            empty=empty,
+            playlist_id=found.id,
+            banner=Banner(
+                "Playlist", collage(snapshot.catalogue, found.track_ids, "playlist", found.name)
+            ),
+            shows_covers=True,
+        )
     return Listing("Playlist", empty="This playlist was deleted\nUndo brings it back.")

@@ -8,6 +8,7 @@ from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.service.radio import Station
 from musrec_desktop.service.records import Tag
 from musrec_desktop.ui.routes import Route
+from musrec_desktop.ui.widgets.artwork import Artwork
 
 
 class Card(NamedTuple):
@@ -15,7 +16,28 @@ class Card(NamedTuple):
     title: str
     subtitle: str
     ids: list[int]
-    icon: str  # shown where there is no cover
+    artwork: Artwork
+    plays: bool = False  # a click plays its tracks, in place of opening its route
+
+
+class Shelf(NamedTuple):
+    """Cards under a heading, on a page that holds other things too."""
+
+    title: str
+    cards: list[Card]
+    subtitle: str = ""
+    rows: int = 1  # at most; 0 for all of the cards
+    as_tiles: bool = False  # small, with the text beside the picture
+    more: Route | None = None  # where "See all" leads
+
+
+class Banner(NamedTuple):
+    """A heading with a picture, on a background tinted from it."""
+
+    kind: str  # such as "Album"
+    artwork: Artwork
+    byline: str = ""
+    byline_route: Route | None = None
 
 
 class Link(NamedTuple):
@@ -32,11 +54,16 @@ class Listing:
     cards: list[Card] | None = None
     subtitle: str = ""
     empty: str = "Nothing here yet"  # the first line is a heading
-    has_cover: bool = False
+    banner: Banner | None = None
     links: list[Link] = field(default_factory=list)  # to pages beside or above this one
     tags: list[Tag] = field(default_factory=list)
-    related_title: str = ""
-    related: list[Card] = field(default_factory=list)
+    # With shelves, the page scrolls as a whole; without, its tracks or cards scroll by themselves.
+    shelves_above: list[Shelf] = field(default_factory=list)
+    shelves_below: list[Shelf] = field(default_factory=list)
+    tracks_title: str = ""  # a heading between the shelves and the tracks
+    only_shelves: bool = False  # the cards are listed only while they are searched or sorted
+    as_tiles: bool = False  # the cards are small
+    shows_covers: bool = False  # beside the tracks
     note_title: str = ""  # of an extra column
     note: Callable[[int], str] | None = None  # by position in `ids`
     columns: dict[str, bool] = field(default_factory=dict)  # shown or hidden, whatever is set

@@ -10,8 +10,8 @@ from musrec_desktop.service.radio import Station, plan_journey
 from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
 from musrec_desktop.service.records import Tag, Track
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.text import counted
-from musrec_desktop.ui.listings.listing import Card, Listing
+from musrec_desktop.ui.listings.cards import collage, list_card
+from musrec_desktop.ui.listings.listing import Banner, Listing
 from musrec_desktop.ui.routes import Page, Route
 
 WAITING = "Still analysing\nRecommendations appear in a moment."
@@ -70,9 +70,7 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
     if recommender := snapshot.recommender():
         for name, picks in for_you(recommender, _MIX_LENGTH):
             ids = recommender.model.ids[[pick.row for pick in picks]].tolist()
-            cards.append(
-                Card(Route(Page.MIX, name), name, counted(len(ids), "track"), ids, "sparkle")
-            )
+            cards.append(list_card(snapshot.catalogue, Route(Page.MIX, name), name, ids, "sparkle"))
     empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
     return Listing(
         "For you",
@@ -88,7 +86,9 @@ def mix(snapshot: Snapshot, route: Route) -> Listing:
     if recommender := snapshot.recommender():
         for named in for_you(recommender, _MIX_LENGTH, only=route.name):
             found += named.explained(recommender)
-    return _listing(route.name, found, "This mix has given way to another\nSee For you.")
+    listing = _listing(route.name, found, "This mix has given way to another\nSee For you.")
+    artwork = collage(snapshot.catalogue, listing.ids.tolist(), "sparkle", route.name)
+    return replace(listing, banner=Banner("Mix", artwork))
 
 
 def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
@@ -96,11 +96,10 @@ def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
     seeds, model = snapshot.catalogue.select(seed_ids[:100]), snapshot.model
     if seeds and all(seed.status == "failed" for seed in seeds):
         return f"This file could not be read\n{seeds[0].problem}."
-    if (
-        model is None
-        or "pending" in {seed.status for seed in seeds}
-        or model.revision < (snapshot.revision or 0)
-    ):
+    if model is None or snapshot.catalogue.texts["status"].equal_to("pending").any():
+        return WAITING
+    is_behind = model.revision < (snapshot.revision or 0)
+    if is_behind and not model.placed[model.rows_of(seed_ids)].any():
         return WAITING
     return "Nothing like it yet\nAdd more music, and recommendations will follow."
 
@@ -112,5 +111,6 @@ def _listing(title: str, found: list[Recommendation], empty: str) -> Listing:
         empty=empty,
         note_title="Why",
         note=lambda at: found[at].why,
+        shows_covers=True,
         recommended=True,
     )

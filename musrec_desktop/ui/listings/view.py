@@ -1,15 +1,19 @@
 """A listing as the user has searched and sorted it."""
 
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.service.records import QueryError
+from musrec_desktop.service.records import FIELDS, Catalogue, QueryError
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, fold, span
-from musrec_desktop.ui.listings.listing import Listing
+from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route
+
+_SUMMED = {"duration", "plays"}
 
 
 class Sort(NamedTuple):
@@ -23,6 +27,8 @@ class View(NamedTuple):
     shown: Ints  # positions in the listing's ids or cards
     summary: str
     empty: str
+    query: str
+    sort: Sort | None
 
 
 def view_of(
@@ -31,7 +37,9 @@ def view_of(
     try:
         return _view_of(snapshot, route, listing, query, sort)
     except QueryError as error:
-        return View(route, listing, id_array(), "", f"This search cannot be read\n{error}")
+        return View(
+            route, listing, id_array(), "", f"This search cannot be read\n{error}", query, sort
+        )
 
 
 def _view_of(
@@ -42,7 +50,11 @@ def _view_of(
     empty = f"Nothing matches “{query}”\n{advice}." if query else listing.empty
     if listing.cards is not None:
         shown = _matching_cards(snapshot, listing, query)
-        return View(route, listing, shown, listing.subtitle, empty)
+        if sort:
+            shown = shown[
+                _card_order(catalogue, [listing.cards[at] for at in shown.tolist()], sort)
+            ]
+        return View(route, listing, shown, listing.subtitle, empty, query, sort)
     shown = np.flatnonzero(np.isin(listing.ids, catalogue.ids))
     rows = catalogue.rows_of(listing.ids)
     if query:
@@ -54,7 +66,7 @@ def _view_of(
         shown = shown[np.argsort(-rank[rows] if sort.descending else rank[rows])]
     length = span(float(catalogue.numbers["duration"][rows].sum()))
     parts = [listing.subtitle, counted(len(shown), "track"), length] if len(shown) else []
-    return View(route, listing, shown, " · ".join(filter(None, parts)), empty)
+    return View(route, listing, shown, " · ".join(filter(None, parts)), empty, query, sort)
 
 
 def _matching_cards(snapshot: Snapshot, listing: Listing, query: str) -> Ints:
@@ -66,3 +78,21 @@ def _matching_cards(snapshot: Snapshot, listing: Listing, query: str) -> Ints:
         return np.flatnonzero([name in fold(card.title) for card in cards])
     found = set(snapshot.catalogue.ids[snapshot.search(query)].tolist())
     return np.flatnonzero([not found.isdisjoint(card.ids) for card in cards])
+
+
+def _card_order(catalogue: Catalogue, cards: list[Card], sort: Sort) -> Ints:
+    """By the cards' titles, or by their tracks: the total of a count, or else the highest value."""
+    if sort.column in ("title", "album"):
+        keys: NDArray[Any] = np.unique([fold(card.title) for card in cards], return_inverse=True)[1]
+    else:
+        name = next(name for name, field in FIELDS.items() if field.key == sort.column)
+        if name in catalogue.numbers:
+            values = np.nan_to_num(catalogue.numbers[name])
+        else:
+            values = np.argsort(catalogue.order(sort.column))
+        ids = np.fromiter(chain.from_iterable(card.ids for card in cards), np.int64)
+        owners = np.repeat(np.arange(len(cards)), [len(card.ids) for card in cards])
+        keys, combine = np.zeros(len(cards)), np.add if name in _SUMMED else np.maximum
+        found = values[catalogue.rows_of(ids)].astype(float)
+        combine.at(keys, owners[np.isin(ids, catalogue.ids)], found)
+    return np.argsort(-keys if sort.descending else keys, kind="stable")

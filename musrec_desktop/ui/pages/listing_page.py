@@ -2,18 +2,31 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QMenu,
+    QScrollArea,
+    QScrollBar,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+)
 
 from musrec_desktop.playback.queue import in_random_order
 from musrec_desktop.service.radio import Station
+from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.card_grid import CardGrid
-from musrec_desktop.ui.components.cover import Cover
+from musrec_desktop.ui.components.shelves import Shelves
 from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.components.track_table import TrackTable
-from musrec_desktop.ui.listings.listing import Listing
+from musrec_desktop.ui.dialogs.basic import confirm
+from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.listings.view import View
+from musrec_desktop.ui.pages.page_header import PageHeader
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
@@ -24,15 +37,14 @@ from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, button, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
-from musrec_desktop.ui.widgets.labels import Line, Notice, caption, link
+from musrec_desktop.ui.widgets.labels import Line, Notice, link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
+from musrec_desktop.ui.widgets.properties import set_properties
+
+_UNLIMITED = 2**24 - 1  # Qt's largest size
 
 
-def _chips_of(listing: Listing) -> object:
-    return listing.links, listing.tags, listing.related
-
-
-class ListingPage(QWidget):
+class ListingPage(QScrollArea):
     def __init__(
         self,
         store: Store,
@@ -43,17 +55,15 @@ class ListingPage(QWidget):
         playlists: PlaylistActions,
         tags: TagActions,
     ) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        set_properties(self, accessibleName="Page")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._store, self._player, self._radio = store, player, radio
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
         self.view: View | None = None
-        self.title, self.summary = Line(scale=1.7, bold=True), Line(muted=True)
-        self.table, self.grid, self.notice = (
-            TrackTable(store, player),
-            CardGrid(store, covers),
-            Notice(),
-        )
-        self._cover, self._chips, self.related = Cover(covers, 84), Flow(), Flow()
+        self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers)
+        self.notice, self._chips, self._tracks_title = Notice(), Flow(), Line(scale=1.2, bold=True)
+        self.above, self.below = Shelves(covers), Shelves(covers)
         self.body = QStackedWidget()
         for widget in (self.notice, self.table, self.grid):
             self.body.addWidget(widget)
@@ -68,25 +78,32 @@ class ListingPage(QWidget):
         self.accept_all = button("Accept tags", self._accept_inferred, "check")
         self.steering = SteeringBar(store, navigator)
         self.credit = link("Includes tags from Last.fm", "https://www.last.fm/")
-        self._tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))
-        names = column(STRETCH, self.title, self.summary, STRETCH, spacing=2)
-        self.heading = column(
-            row(self._cover, names, self._tools, spacing=14),
-            self._chips,
-            self.steering,
-            spacing=10,
-            margins=(7, 4, 7, 4),
-        )
-        layout = column(self.heading, self.body, self.related, self.credit)
-        layout.setStretchFactor(self.body, 1)
-        for footer in (self.related, self.credit):
-            footer.setContentsMargins(7, 0, 7, 4)
-        self.setLayout(layout)
-        self._cover.hide()
+        self.sort_button = icon_button(action(self, "Sort by", lambda: None, "arrows-down-up"))
+        self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._track_tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))
+        self._tools = boxed(row(self._track_tools, self.sort_button))
+        self.header = PageHeader(covers, navigator, self._tools)
+        self.title = self.header.title
+        self.heading = column(self._chips, self.steering, spacing=10, margins=(7, 0, 7, 0))
+        self._column = column(
+            self.header, self.heading, self.above, self._tracks_title, self.body, self.below,
+            self.credit, STRETCH, spacing=10,
+        )  # fmt: skip
+        self.credit.setContentsMargins(7, 0, 7, 4)
+        self._tracks_title.setContentsMargins(7, 6, 7, 0)
+        self._tracks_title.hide()
+        self._content = boxed(self._column)
+        self.setWidget(self._content)
+        self._size_body(None)
         self._tools.hide()
         self.credit.hide()
         self._tools.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.grid.opened.connect(navigator.go)
+        for cards in (self.grid, self.above, self.below):
+            cards.opened.connect(self._open_card)
+            cards.play_wanted.connect(self._play_card)
+        for shelves in (self.above, self.below):
+            shelves.more_wanted.connect(navigator.go)
+        self.table.selectionModel().currentRowChanged.connect(self._keep_in_sight)
         self.table.chosen.connect(self._play)
         self.table.reordered.connect(self._reorder)
         self.table.removed.connect(self._remove)
@@ -96,54 +113,109 @@ class ListingPage(QWidget):
         ids: list[int] = self.table.tracks.ids.tolist()
         return ids
 
-    def show_view(self, view: View, *, in_own_order: bool) -> None:
+    @property
+    def results(self) -> QAbstractItemView | None:
+        """The list of tracks or cards, if one is shown."""
+        current = self.body.currentWidget()
+        return (
+            current if isinstance(current, QAbstractItemView) and not self.body.isHidden() else None
+        )
+
+    @property
+    def scroll_bar(self) -> QScrollBar:
+        has_shelves = self.above.shelves or self.below.shelves
+        return (self if has_shelves else self.results or self).verticalScrollBar()
+
+    def show_view(self, view: View) -> None:
         old, self.view = self.view, view
         listing, shown = view.listing, view.shown
-        self.title.setText(listing.title)
-        self.summary.setText(view.summary)
+        is_new = not old or old.route != view.route
+        focused = self.window().focusWidget()
+        if takes_focus := focused is self or (is_new and self._holds_list(focused)):
+            self.setFocus()  # or hiding the focused part would pass it to the search box
+        is_large = bool(listing.shelves_above or listing.shelves_below)
+        self.header.show_heading(listing.title, view.summary, listing.banner, large=is_large)
         self.notice.say(view.empty)
-        self._cover.setVisible(listing.has_cover)
-        self._tools.setVisible(
+        self._tools.show()
+        self.sort_button.setVisible(listing.searched_by_tracks and len(shown) > 1)
+        self._track_tools.setVisible(
             listing.cards is None and (len(shown) > 0 or listing.playlist_id is not None)
         )
         self.play_button.setEnabled(len(shown) > 0)
         self.accept_all.setVisible(listing.offers_accepting)
         shows_tags = bool(listing.tags) or listing.is_about_tags
         self.credit.setVisible(shows_tags and self._store.snapshot.has_lastfm_tags)
-        if listing.has_cover:
-            self._cover.show_track(self._store.snapshot.catalogue.get(listing.ids[0]))
-        if not old or _chips_of(old.listing) != _chips_of(listing):
-            self._show_chips(view)
+        if not old or (old.listing.links, old.listing.tags) != (listing.links, listing.tags):
+            links = [Link(title, partial(self._navigator.go, to)) for title, to in listing.links]
+            self._chips.show_widgets([*links, *(TagChip(self._tags, tag) for tag in listing.tags)])
+        self._show_body(view, is_new=is_new)
+        if takes_focus and self.results and not self.above.shelves:
+            self.results.setFocus()
+
+    def _holds_list(self, widget: QWidget | None) -> bool:
+        return isinstance(widget, QAbstractItemView) and self.isAncestorOf(widget)
+
+    def _show_body(self, view: View, *, is_new: bool) -> None:
+        listing, shown = view.listing, view.shown
+        has_shelves = not view.query and (not view.sort or listing.cards is None)
+        self.above.show_shelves(listing.shelves_above if has_shelves else [])
+        self.below.show_shelves(listing.shelves_below if has_shelves else [])
+        self._tracks_title.show_text(listing.tracks_title if self.above.shelves else "")
+        only_shelves = listing.only_shelves and bool(self.above.shelves)
         if listing.cards is None:
-            self._show_tracks(view, in_own_order, is_new=not old or old.route != view.route)
-        else:
-            self.grid.show_cards(listing.title, [listing.cards[at] for at in shown.tolist()])
+            self._show_tracks(view, is_new=is_new)
+        elif not only_shelves:
+            cards = [listing.cards[at] for at in shown.tolist()]
+            self.grid.show_cards(listing.title, cards, as_tiles=listing.as_tiles)
         self.body.setCurrentWidget(
             self.notice if not len(shown) else self.table if listing.cards is None else self.grid
         )
+        self.body.setHidden(only_shelves)
+        scrolls_whole = self.above.shelves or self.below.shelves
+        self._size_body(self.table.full_height() if scrolls_whole else None)
 
-    def _show_tracks(self, view: View, in_own_order: bool, *, is_new: bool) -> None:
+    def _size_body(self, height: int | None) -> None:
+        """Without a height, it fills the page and scrolls by itself."""
+        fills = height is None
+        self.body.setMinimumHeight(height or 1)
+        self.body.setMaximumHeight(height or _UNLIMITED)
+        sizing = QSizePolicy.Policy
+        self.body.setSizePolicy(sizing.Ignored, sizing.Ignored if fills else sizing.Fixed)
+        self._column.setStretchFactor(self.body, int(fills))
+        self._column.setStretch(self._column.count() - 1, int(not fills))
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAsNeeded if fills else policy.ScrollBarAlwaysOn
+        )
+
+    def _keep_in_sight(self, index: QModelIndex) -> None:
+        if index.isValid() and self.table.hasFocus():
+            centre = self.table.visualRect(index).center()
+            self.ensureVisible(0, self.table.viewport().mapTo(self._content, centre).y(), 0, 20)
+
+    def _open_card(self, card: Card) -> None:
+        if card.plays:
+            self._play_card(card)
+        else:
+            self._navigator.go(card.route)
+
+    def _play_card(self, card: Card) -> None:
+        if card.route.page is Page.MIX:
+            self._player.recommended.update(card.ids)
+        self._player.play_tracks(card.ids)
+
+    def _show_tracks(self, view: View, *, is_new: bool) -> None:
         listing, note = view.listing, view.listing.note
         if is_new:
             self.table.clearSelection()
+        self.table.show_covers(listing.shows_covers)
         forced = ({"album": False} if note else {}) | listing.columns
         self.table.show_notes(
             listing.note_title, note and (lambda at: note(int(view.shown[at]))), forced
         )
         self.table.show_ids(listing.ids[view.shown])
         self.table.can_remove = listing.playlist_id is not None
-        self.table.can_reorder = self.table.can_remove and in_own_order
-
-    def _show_chips(self, view: View) -> None:
-        chips: list[QWidget] = [
-            Link(title, partial(self._navigator.go, route)) for title, route in view.listing.links
-        ]
-        self._chips.show_widgets(chips + [TagChip(self._tags, tag) for tag in view.listing.tags])
-        links: list[QWidget] = [
-            Link(card.title, partial(self._navigator.go, card.route), hint=card.subtitle)
-            for card in view.listing.related
-        ]
-        self.related.show_widgets(links and [caption(view.listing.related_title), *links])
+        self.table.can_reorder = self.table.can_remove and not view.query and not view.sort
 
     def _play(self, start: int) -> None:
         if self.view and self.view.listing.recommended:
@@ -151,8 +223,18 @@ class ListingPage(QWidget):
         self._player.play_tracks(self.ids, start)
 
     def _accept_inferred(self) -> None:
-        """Of the selected tracks, or of all that are shown."""
-        self._tags.accept_inferred(self.table.selected_ids() or self.ids)
+        """Of the selected tracks or, after asking, of all that are shown."""
+        if ids := self.table.selected_ids():
+            self._tags.accept_inferred(ids)
+        else:
+            confirm(
+                self,
+                f"Accept the inferred tags of {counted(len(self.ids), 'track')}?",
+                "They become your own tags, wrong guesses included. To accept fewer, select "
+                "tracks first.",
+                "Accept all",
+                partial(self._tags.accept_inferred, self.ids),
+            )
 
     def _shuffle(self) -> None:
         self._player.play_tracks(in_random_order(self.table.tracks.ids))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.actions.all import Actions
-from musrec_desktop.ui.listings import browsing, library, recommendations
+from musrec_desktop.ui.listings import browsing, folders, library, recommendations
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.pages.map.page import MapPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
@@ -40,12 +40,12 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.TRACKS: PageSpec(library.tracks, title="Tracks", icon="music-notes", restored=True),
     Page.ALBUMS: PageSpec(browsing.albums, title="Albums", icon="disc", restored=True),
     Page.ALBUM: PageSpec(browsing.album, parent=Page.ALBUMS, restored=True),
-    Page.ARTISTS: PageSpec(browsing.artists, title="Artists", icon="users", restored=True),
-    Page.ARTIST: PageSpec(browsing.artist, parent=Page.ARTISTS, restored=True),
-    Page.ALBUM_ARTISTS: PageSpec(browsing.album_artists, parent=Page.ARTISTS, restored=True),
-    Page.ALBUM_ARTIST: PageSpec(browsing.album_artist, parent=Page.ARTISTS, restored=True),
-    Page.COMPOSERS: PageSpec(browsing.composers, parent=Page.ARTISTS, restored=True),
-    Page.COMPOSER: PageSpec(browsing.composer, parent=Page.ARTISTS, restored=True),
+    Page.ARTISTS: PageSpec(browsing.people, title="Artists", icon="users", restored=True),
+    Page.ARTIST: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
+    Page.ALBUM_ARTISTS: PageSpec(browsing.people, parent=Page.ARTISTS, restored=True),
+    Page.ALBUM_ARTIST: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
+    Page.COMPOSERS: PageSpec(browsing.people, parent=Page.ARTISTS, restored=True),
+    Page.COMPOSER: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
     Page.TAGS: PageSpec(library.tags, title="Tags", icon="tag"),
     Page.TAG: PageSpec(library.tag, parent=Page.TAGS),
     Page.TAG_EXAMPLES: PageSpec(library.tag_examples),
@@ -62,7 +62,7 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
         library.history, title="History", icon="clock-counter-clockwise", restored=True
     ),
     Page.UNTAGGED: PageSpec(library.untagged, title="Untagged", icon="circle-dashed"),
-    Page.FOLDERS: PageSpec(browsing.folder, title="Folders", icon="folder", restored=True),
+    Page.FOLDERS: PageSpec(folders.folder, title="Folders", icon="folder", restored=True),
     Page.PROBLEMS: PageSpec(widget=_problems, title="Problems", icon="warning-circle"),
 }
 SIDEBAR = [page for page, spec in PAGES.items() if spec.title]

@@ -22,11 +22,17 @@ class JobProgress(QWidget):
         self._bar = set_properties(QProgressBar(textVisible=False), accessibleName="Progress")
         self.pause = action(self, "", lambda: work.set_paused(not work.paused), "pause")
         top = row(self.label, icon_button(self.pause, 14), spacing=0)
-        self.setLayout(
-            column(top, self._bar, self._count, self._left, spacing=3, margins=(8, 0, 4, 0))
-        )
+        self._column = column(top, self._bar, self._count, self._left, spacing=3)
+        self.setLayout(self._column)
+        self.set_compact(False)
         work.progressed.connect(self._show)
         self._show()
+
+    def set_compact(self, compact: bool) -> None:
+        """With only the bar and the button."""
+        for line in (self.label, self._count, self._left):
+            line.setHidden(compact)
+        self._column.setContentsMargins(*((4, 0, 4, 0) if compact else (8, 0, 4, 0)))
 
     def _show(self) -> None:
         progress, paused = self._work.progress, self._work.paused

@@ -4,9 +4,9 @@ from functools import partial
 from weakref import ref
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.components.query_edit import QueryEdit
@@ -59,8 +59,10 @@ class Browser(QWidget):
         self._pages = QStackedWidget()
         for widget in (page, *own_pages.values()):
             self._pages.addWidget(widget)
-        top = row(icon_button(self.back), icon_button(self.forward), 4, self.search, 7, spacing=2)
-        self.setLayout(column(top, self.warning, self._pages, margins=(12, 10, 8, 6)))
+        self.top = row(
+            icon_button(self.back), icon_button(self.forward), 4, self.search, 4, spacing=2
+        )
+        self.setLayout(column(self.top, self.warning, self._pages, margins=(12, 10, 8, 6)))
         self.search.edited.connect(self._on_typed)
         self.search.returnPressed.connect(self._on_entered)
         for key, act in [("Down", self._focus_results), ("Esc", self._clear_query)]:
@@ -104,7 +106,7 @@ class Browser(QWidget):
         self._refresh()
 
     def _on_entered(self) -> None:
-        if self._results():
+        if self.page.results:
             self._focus_results()
         elif self.search.text() and self._route.page is not Page.TRACKS:
             self._search_all_tracks(self.search.text())
@@ -112,24 +114,26 @@ class Browser(QWidget):
     def _search_all_tracks(self, query: str) -> None:
         self.search.clear()
         self._visited[Route(Page.TRACKS)] = query, 0
+        is_typing = self.search.hasFocus()
         self._navigator.go(Route(Page.TRACKS))
+        if is_typing:
+            self.search.setFocus()
 
     def _on_moved(self) -> None:
-        navigator, results = self._navigator, self._results()
-        self._visited[self._route] = (
-            self.search.text(),
-            results.verticalScrollBar().value() if results else 0,
-        )
+        navigator = self._navigator
+        self._visited[self._route] = self.search.text(), self.page.scroll_bar.value()
         self._route, self._visit = navigator.route, object()
         query, self._scroll_to = self._visited.get(self._route, ("", 0))
         self.search.setText(query)
         self.search.setPlaceholderText(_placeholder(self._route.page))
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
-        had_focus = self._pages.isAncestorOf(self.window().focusWidget())
-        self._pages.setCurrentWidget(self.own_pages.get(self._route.page, self.page))
-        if had_focus and self._route.page in self.own_pages:
-            self.own_pages[self._route.page].setFocus()
+        focused = self.window().focusWidget()
+        had_focus, shown = self._pages.isAncestorOf(focused), self._pages.currentWidget()
+        wanted = self.own_pages.get(self._route.page, self.page)
+        self._pages.setCurrentWidget(wanted)
+        if focused is self.search or (wanted is not shown and had_focus):
+            wanted.setFocus()
         self._refresh()
 
     def _set_sort(self, sort: Sort | None) -> None:
@@ -175,26 +179,21 @@ class Browser(QWidget):
     def _show(self, view: View) -> None:
         if view.route != self._route:
             return
-        is_first = self.page.view is None
-        self.page.show_view(
-            view, in_own_order=not self.search.text() and view.route.page not in self._sorts
-        )
-        if is_first and not self.search.hasFocus() and (results := self._results()):
-            results.setFocus()
-        if self._scroll_to is not None and (results := self._results()):
-            results.verticalScrollBar().setValue(self._scroll_to)
+        if self.page.view is None and not self.search.hasFocus():
+            self.page.setFocus()
+        self.page.show_view(view)
+        if self._scroll_to:
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # sets its range
+        if self._scroll_to is not None:
+            self.page.scroll_bar.setValue(self._scroll_to)
         if len(rows := np.flatnonzero(self.page.table.tracks.ids == (self._reveal_id or 0))):
             self.page.table.reveal(int(rows[0]))
             self.page.table.setFocus()
         self._scroll_to = self._reveal_id = None
         self.shown.emit()
 
-    def _results(self) -> QAbstractItemView | None:
-        current = self.page.body.currentWidget()
-        return current if isinstance(current, QAbstractItemView) else None
-
     def _focus_results(self) -> None:
-        if results := self._results():
+        if results := self.page.results:
             results.setFocus()
             results.setCurrentIndex(results.indexAt(results.viewport().rect().topLeft()))
 

@@ -13,11 +13,14 @@ from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
 
+_ICONS_WIDTH, _NARROWEST, _WIDEST = 54, 150, 320
+
 
 class Sidebar(QFrame):
     def __init__(self, navigator: Navigator, indexing: Indexing, online: Online) -> None:
         super().__init__()
-        set_properties(self, objectName="panel", minimumWidth=150)
+        set_properties(self, objectName="panel", minimumWidth=_NARROWEST, maximumWidth=_WIDEST)
+        self._icons_only, self._problems = False, 0
         self._navigator = navigator
         self.pages = set_properties(
             QListWidget(),
@@ -28,7 +31,8 @@ class Sidebar(QFrame):
         )
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for spec in map(PAGES.__getitem__, SIDEBAR):
-            QListWidgetItem(icons.icon(spec.icon, "muted"), f" {spec.title}", self.pages)
+            QListWidgetItem(icons.icon(spec.icon, "muted"), "", self.pages)
+        self._show_titles()
         self.activity = JobProgress(indexing, "analysis")
         self.fetching = JobProgress(online, "fetching tags")
         self.setLayout(column(self.pages, self.activity, self.fetching, margins=(8, 10, 8, 10)))
@@ -38,9 +42,31 @@ class Sidebar(QFrame):
         self._show_route()
 
     def show_problem_count(self, count: int) -> None:
-        self.pages.item(SIDEBAR.index(Page.PROBLEMS)).setText(
-            f" Problems ({count:,})" if count else " Problems"
-        )
+        if count != self._problems:
+            self._problems = count
+            self._show_titles()
+
+    def show_icons_only(self, icons_only: bool) -> None:
+        if icons_only != self._icons_only:
+            self._icons_only = icons_only
+            self.setMinimumWidth(_ICONS_WIDTH if icons_only else _NARROWEST)
+            self.setMaximumWidth(_ICONS_WIDTH if icons_only else _WIDEST)
+            policy = Qt.ScrollBarPolicy
+            self.pages.setVerticalScrollBarPolicy(
+                policy.ScrollBarAlwaysOff if icons_only else policy.ScrollBarAsNeeded
+            )
+            for progress in (self.activity, self.fetching):
+                progress.set_compact(icons_only)
+            self._show_titles()
+
+    def _show_titles(self) -> None:
+        for number, page in enumerate(SIDEBAR):
+            item, title = self.pages.item(number), PAGES[page].title
+            if page is Page.PROBLEMS and self._problems:
+                title += f" ({self._problems:,})"
+            item.setText("" if self._icons_only else f" {title}")
+            item.setToolTip(title if self._icons_only else "")
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, title)
 
     def _go(self, row: int) -> None:
         if row >= 0 and self._navigator.route != Route(SIDEBAR[row]):

@@ -30,7 +30,7 @@ class Context(QObject):
         self.sleep_timer = SleepTimer(self.player)
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
-        self.covers = Covers(self)
+        self.covers = Covers(self.store)
         self.navigator = Navigator(self)
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.indexing.scanned.connect(self.covers.retry)

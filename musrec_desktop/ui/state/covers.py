@@ -1,8 +1,11 @@
 """Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
 
 import zlib
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Sequence
 from functools import partial
+from itertools import product
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -20,53 +23,71 @@ from PySide6.QtGui import (
 from musrec_desktop.service.artwork import cover_key, cover_pictures
 from musrec_desktop.service.records import Track
 from musrec_desktop.ui.state.executor import SerialExecutor
+from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets.artwork import Artwork, Shape
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 2.5
 _GATHER_MS = 40  # so that a grid is not painted again for each cover
 _WAITING = 120  # more than a screenful; older requests have scrolled out of sight
+_SWATCH = 12  # pixels a side, from which a cover's main colour is taken
+_HUE_STEP = 20
+
+
+class _Request(NamedTuple):
+    key: str
+    tracks: Sequence[Track]
+    side: int
+    shape: Shape
 
 
 class Covers(QObject):
     loaded = Signal()
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
         pixels = max(
             screen.size().width() * screen.size().height() * screen.devicePixelRatio() ** 2
             for screen in QGuiApplication.screens()
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
-        self._executor = SerialExecutor(self)
-        self._requests: deque[tuple[str, Track, int]] = deque(maxlen=_WAITING)
+        self._store, self._executor = store, SerialExecutor(self)
+        self._requests: deque[_Request] = deque(maxlen=_WAITING)
         self._absent: set[str] = set()
         self._loading = ""
         self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._announcing.timeout.connect(self.loaded)
 
-    def draw(
-        self,
-        painter: QPainter,
-        area: QRect,
-        track: Track | None,
-        icon: str = "music-note",
-        name: str = "",
-    ) -> None:
-        """Without a picture, draw an icon on a colour that depends on `name` or the album."""
-        side = round(area.width() * painter.device().devicePixelRatioF())
-        if picture := track and self._picture(track, side):
+    def draw(self, painter: QPainter, area: QRect, artwork: Artwork) -> None:
+        """Without a picture, or until it has loaded, draw the artwork's icon on a colour."""
+        side, tracks = (
+            round(area.width() * painter.device().devicePixelRatioF()),
+            self._tracks(artwork),
+        )
+        if picture := self._picture(tracks, side, artwork.shape):
             painter.drawPixmap(area, picture)
             return
         inset = round(area.width() * 0.3)
         painter.save()
-        _fill_rounded(
-            painter,
-            area,
-            _placeholder_brush(area, name or (track and (track.album or track.headline)) or ""),
-        )
+        _fill_shape(painter, area, _placeholder_brush(area, _hue(artwork, tracks)), artwork.shape)
         painter.restore()
-        icons.icon(icon, opacity=0.4).paint(painter, area.adjusted(inset, inset, -inset, -inset))
+        icon = icons.icon(artwork.icon, opacity=0.4)
+        icon.paint(painter, area.adjusted(inset, inset, -inset, -inset))
+
+    def tint(self, artwork: Artwork) -> QColor:
+        """The artwork's main colour, made light or dark enough to stand behind text."""
+        tracks, lightness = self._tracks(artwork), 52 if theme.is_dark() else 222
+        if not (swatch := self._picture(tracks, _SWATCH, Shape.SQUARE)):
+            hue = _hue(artwork, tracks)
+            return theme.COLOURS["raised"] if hue is None else QColor.fromHsl(hue, 80, lightness)
+        image, weights = swatch.toImage(), Counter[int]()
+        for x, y in product(range(_SWATCH), repeat=2):
+            colour = image.pixelColor(x, y)
+            weights[colour.hsvHue() // _HUE_STEP] += colour.hsvSaturation() * colour.value() // 255
+        ((step, _),) = weights.most_common(1)
+        saturation = min(110 if theme.is_dark() else 150, 4 * weights.total() // _SWATCH**2)
+        return QColor.fromHsl(max(0, step) * _HUE_STEP + _HUE_STEP // 2, saturation, lightness)
 
     def retry(self) -> None:
         """Look again for the covers that were not found, whose drive may have been away."""
@@ -77,26 +98,27 @@ class Covers(QObject):
     def close(self) -> None:
         self._executor.close()
 
-    def _picture(self, track: Track, side: int) -> QPixmap | None:
-        key, pixmap = f"{side}{cover_key(track)}", QPixmap()
+    def _tracks(self, artwork: Artwork) -> list[Track]:
+        return list(filter(None, map(self._store.snapshot.catalogue.get, artwork.track_ids)))
+
+    def _picture(self, tracks: list[Track], side: int, shape: Shape) -> QPixmap | None:
+        if not tracks:
+            return None
+        key, pixmap = f"{side}{shape.name}{''.join(map(cover_key, tracks))}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
-        if (
-            key not in self._absent
-            and key != self._loading
-            and all(key != request[0] for request in self._requests)
-        ):
-            self._requests.append((key, track, side))
+        is_known = key in self._absent or key == self._loading
+        if not is_known and all(key != request.key for request in self._requests):
+            self._requests.append(_Request(key, tracks, side, shape))
             self._load_next()
         return None
 
     def _load_next(self) -> None:
         if self._requests and not self._loading:
-            self._loading, track, side = self._requests.pop()
+            request = self._requests.pop()
+            self._loading = request.key
             self._executor.run(
-                partial(_rounded_cover, track, side),
-                self._keep,
-                on_error=lambda _: self._keep(None),
+                partial(_render, request), self._keep, on_error=lambda _: self._keep(None)
             )
 
     def _keep(self, image: QImage | None) -> None:
@@ -110,6 +132,25 @@ class Covers(QObject):
         self._load_next()
 
 
+def _render(request: _Request) -> QImage | None:
+    side, wanted = request.side, 4 if request.shape is Shape.COLLAGE else 1
+    images: list[QImage] = []
+    for track in request.tracks:
+        if (image := read_cover(track, side)) is not None and image not in images:
+            images.append(image)
+        if len(images) == wanted:
+            break
+    if not images:
+        return None
+    if len(images) > 1:
+        images = [_collage(images, side)]
+    shaped = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    shaped.fill(0)
+    with QPainter(shaped) as painter:
+        _fill_shape(painter, shaped.rect(), QBrush(images[0]), request.shape)
+    return shaped
+
+
 def read_cover(track: Track, side: int) -> QImage | None:
     """Cropped to a square."""
     for data in cover_pictures(track):
@@ -118,37 +159,41 @@ def read_cover(track: Track, side: int) -> QImage | None:
         reader = QImageReader(buffer)
         size = reader.size()
         if 0 < size.width() * size.height() <= MAX_COVER_PIXELS:
-            reader.setScaledSize(
-                size.scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
-            )
+            expand = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+            reader.setScaledSize(size.scaled(QSize(side, side), expand))
             if not (image := reader.read()).isNull():
                 left, top = (image.width() - side) // 2, (image.height() - side) // 2
                 return image.copy(left, top, side, side)
     return None
 
 
-def _rounded_cover(track: Track, side: int) -> QImage | None:
-    if (image := read_cover(track, side)) is None:
-        return None
-    rounded = QImage(image.size(), QImage.Format.Format_ARGB32_Premultiplied)
-    rounded.fill(0)
-    with QPainter(rounded) as painter:
-        _fill_rounded(painter, rounded.rect(), QBrush(image))
-    return rounded
+def _collage(images: list[QImage], side: int) -> QImage:
+    """With fewer than four pictures, the diagonals repeat."""
+    collage, half = QImage(side, side, QImage.Format.Format_RGB32), (side + 1) // 2
+    quarters = {2: [0, 1, 1, 0], 3: [0, 1, 2, 0], 4: [0, 1, 2, 3]}[len(images)]
+    with QPainter(collage) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for (top, left), number in zip(product((0, half), repeat=2), quarters, strict=True):
+            painter.drawImage(QRect(left, top, half, half), images[number])
+    return collage
 
 
-def _fill_rounded(painter: QPainter, area: QRect, brush: QBrush) -> None:
+def _fill_shape(painter: QPainter, area: QRect, brush: QBrush, shape: Shape) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
-    radius = max(5, area.width() / 16)
+    radius = area.width() / 2 if shape is Shape.ROUND else max(4, area.width() / 20)
     painter.drawRoundedRect(area, radius, radius)
 
 
-def _placeholder_brush(area: QRect, name: str) -> QBrush:
-    if not name:
+def _hue(artwork: Artwork, tracks: list[Track]) -> int | None:
+    name = artwork.name or (tracks and (tracks[0].album or tracks[0].headline))
+    return zlib.crc32(name.encode()) % 360 if name else None
+
+
+def _placeholder_brush(area: QRect, hue: int | None) -> QBrush:
+    if hue is None:
         return QBrush(theme.COLOURS["raised"])
-    hue = zlib.crc32(name.encode()) % 360
     saturation, lightness = (70, 66) if theme.is_dark() else (125, 222)
     gradient = QLinearGradient(area.topLeft(), area.bottomRight())
     gradient.setColorAt(0, QColor.fromHsl(hue, saturation, lightness))

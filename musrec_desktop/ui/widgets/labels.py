@@ -1,10 +1,11 @@
 """Text on the screen. All of it is shown as it is, and never taken for markup."""
 
 import html
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QSizePolicy, QWidget
 
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.layouts import STRETCH, column
@@ -49,8 +50,52 @@ class Line(Text):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             draw_line(
-                painter, self.rect(), self.text(), "muted" if self.property("muted") else "text"
+                painter,
+                self.contentsRect(),
+                self.text(),
+                "muted" if self.property("muted") else "text",
             )
+
+
+class TextLink(QAbstractButton):
+    """One line that leads to another page, cut short where it does not fit."""
+
+    def __init__(
+        self, text: str, act: Callable[[], object], *, scale: float = 1.0, muted: bool = False
+    ) -> None:
+        super().__init__()
+        self._colour = "muted" if muted else "text"
+        self.setText(text)
+        self.setFont(theme.font(scale))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: act())
+
+    def show_text(self, text: str) -> None:
+        """Takes no room while there is nothing to say."""
+        self.setText(menu_text(text))
+        self.setVisible(bool(text))
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self._plain_text) + 2, metrics.height())
+
+    def hitButton(self, point: QPoint) -> bool:
+        return self.rect().contains(point) and point.x() < self.sizeHint().width()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = "accent" if self.underMouse() or self.hasFocus() else self._colour
+        with QPainter(self) as painter:
+            draw_line(painter, self.rect(), self._plain_text, colour)
+
+    @property
+    def _plain_text(self) -> str:
+        return self.text().replace("&&", "&")
 
 
 def caption(text: str = "") -> Text:

@@ -1,4 +1,4 @@
-"""Colours and type, following the system's light or dark scheme."""
+"""Colours and type, in a light or a dark scheme."""
 
 from string import Template
 
@@ -34,14 +34,34 @@ _PALETTE = {
 COLOURS = {name: QColor() for name in _SCHEMES}
 
 
-def follow_system(application: QApplication) -> None:
+THEMES = {"system": "Same as the system", "light": "Light", "dark": "Dark"}
+_FORCED = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+
+
+def install(application: QApplication) -> None:
+    """It follows the system until `choose` says otherwise."""
     application.setStyle("Fusion")
-    hints = application.styleHints()
-    hints.colorSchemeChanged.connect(lambda scheme: apply_scheme(application, scheme))
-    apply_scheme(application, hints.colorScheme())
+    application.styleHints().colorSchemeChanged.connect(lambda: _update(application))
+    _apply_scheme(application, application.styleHints().colorScheme())
 
 
-def apply_scheme(application: QApplication, scheme: Qt.ColorScheme) -> None:
+def choose(name: str) -> None:
+    """One of THEMES."""
+    application = QApplication.instance()
+    if isinstance(application, QApplication) and application.property("theme") != name:
+        application.setProperty("theme", name)
+        # The title bar and native dialogs follow this, where the platform allows.
+        application.styleHints().setColorScheme(_FORCED.get(name, Qt.ColorScheme.Unknown))
+        _update(application)
+
+
+def _update(application: QApplication) -> None:
+    scheme = _FORCED.get(application.property("theme"), application.styleHints().colorScheme())
+    if (scheme == Qt.ColorScheme.Dark) != is_dark():
+        _apply_scheme(application, scheme)
+
+
+def _apply_scheme(application: QApplication, scheme: Qt.ColorScheme) -> None:
     values = {name: pair[scheme == Qt.ColorScheme.Dark] for name, pair in _SCHEMES.items()}
     for name, value in values.items():
         COLOURS[name].setRgb(QColor(value).rgb())

@@ -1,14 +1,15 @@
-"""The panel that follows the playing song: its cover, its tags and more like it."""
+"""The panel for one track, playing or selected: its cover, its tags and more like it."""
 
 from functools import partial
 from urllib.parse import quote
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import LASTFM, Track
+from musrec_desktop.service.records import LASTFM, Track, main_artist
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.components.tag_chip import TagChip
@@ -23,12 +24,12 @@ from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
-from musrec_desktop.ui.widgets.labels import Line, Notice, Text, link, set_link
+from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink, link, set_link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
 
-class NowPlaying(QScrollArea):
+class TrackPanel(QScrollArea):
     def __init__(
         self,
         store: Store,
@@ -37,18 +38,20 @@ class NowPlaying(QScrollArea):
         radio: Radio,
         navigator: Navigator,
         tags: TagActions,
+        idle: str,
     ) -> None:
+        """`idle` is what it says while it has no track."""
         super().__init__(widgetResizable=True)
         set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._store, self._player, self._radio = store, player, radio
         self._navigator, self._tags = navigator, tags
-        self._details = TrackDetails()
+        self._details, self._track_id = TrackDetails(), 0
         self.cover = Cover(covers, 92)
         self.title = Line(scale=1.15, bold=True)
-        self._artist = Line()
-        self._album = Line(muted=True)
-        self.chips, self._no_tags, self._no_tracks = Flow(), Text(muted=True), Text(muted=True)
+        self._artist = TextLink("Artist", self._go_to_artist)
+        self._album = TextLink("Album", self._go_to_album, muted=True)
+        self.chips, self._no_tags, self.no_tracks = Flow(), Text(muted=True), Text(muted=True)
         self.similar = TileList(
             store, covers, "More like this", lambda at: self._details.similar[at].why
         )
@@ -75,25 +78,33 @@ class NowPlaying(QScrollArea):
             row(Line("Tags", bold=True), icon_button(add_tag)),
             self.chips, self.credit, self._no_tags, 4,
             row(heading, icon_button(start_radio), icon_button(see_all), spacing=0),
-            self._no_tracks,
+            self.no_tracks,
             spacing=6, margins=(6, 0, 6, 0),
         )  # fmt: skip
         self._song = boxed(column(described, self.similar, STRETCH, spacing=2))
         self._idle = Notice()
-        self._idle.say(
-            "Nothing is playing\nDouble-click a track to hear it, see its tags and find more "
-            "like it."
-        )
+        self._idle.say(idle)
         self.setWidget(boxed(column(self._song, self._idle, margins=(10, 14, 10, 8)), "inside"))
-        player.track_changed.connect(self._refresh)
         store.changed.connect(self._refresh)
         self._refresh()
 
+    def show_track(self, track: Track | None) -> None:
+        if (track_id := track.id if track else 0) != self._track_id:
+            self._track_id = track_id
+            self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    @property
+    def _track(self) -> Track | None:
+        return self._store.snapshot.catalogue.get(self._track_id)
+
     def _refresh(self) -> None:
-        track = self._player.track
+        track = self._track
         self._song.setVisible(track is not None)
         self._idle.setVisible(track is None)
-        if track:
+        if track and self.isVisible():
             self.cover.show_track(track)
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
@@ -109,12 +120,12 @@ class NowPlaying(QScrollArea):
             self.chips.show_widgets(
                 [TagChip(self._tags, tag, found.track_id) for tag in found.tags]
             )
-        set_link(self.credit, "Tags from Last.fm", _lastfm_page(self._player.track))
+        set_link(self.credit, "Tags from Last.fm", _lastfm_page(self._track))
         self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
         if not same_song:
             self.similar.clearSelection()
         self._no_tags.show_text("" if found.tags else found.no_tags)
-        self._no_tracks.show_text("" if found.similar else found.no_similar.replace("\n", ". "))
+        self.no_tracks.show_text("" if found.similar else found.no_similar.replace("\n", ". "))
         self.similar.show_ids(id_array(entry.track.id for entry in found.similar))
         if [entry.why for entry in found.similar] != [entry.why for entry in old.similar]:
             self.similar.viewport().update()
@@ -132,11 +143,18 @@ class NowPlaying(QScrollArea):
         self._player.play_now([track_id])
 
     def _start_radio(self) -> None:
-        if track := self._player.track:
+        if track := self._track:
             self._radio.start(Station(track.title, (track.id,)))
 
+    def _go_to_artist(self) -> None:
+        if track := self._track:
+            self._navigator.go(Route(Page.ARTIST, main_artist(track), (track.id,)))
+
+    def _go_to_album(self) -> None:
+        self._navigator.go(Route(Page.ALBUM, ids=(self._track_id,)))
+
     def _see_all(self) -> None:
-        if track := self._player.track:
+        if track := self._track:
             self._navigator.go(Route(Page.SIMILAR, track.title, (track.id,)))
 
 

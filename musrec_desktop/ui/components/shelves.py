@@ -1,0 +1,67 @@
+"""Rows of cards, each under a heading."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from musrec_desktop.ui.components.card_grid import CardGrid
+from musrec_desktop.ui.listings.listing import Shelf
+from musrec_desktop.ui.routes import Route
+from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.widgets.labels import Line, TextLink
+from musrec_desktop.ui.widgets.layouts import column, row
+
+
+class Shelves(QWidget):
+    opened = Signal(object)  # a Card
+    play_wanted = Signal(object)  # a Card
+    more_wanted = Signal(object)  # a Route
+
+    def __init__(self, covers: Covers) -> None:
+        super().__init__()
+        self._covers, self._column = covers, column(spacing=14)
+        self._rows: list[_ShelfRow] = []
+        self.shelves: Sequence[Shelf] = []
+        self.setLayout(self._column)
+        self.hide()
+
+    def grid(self, title: str) -> CardGrid | None:
+        shown = zip(self._rows, self.shelves, strict=False)
+        return next((row.grid for row, shelf in shown if shelf.title == title), None)
+
+    def show_shelves(self, shelves: Sequence[Shelf]) -> None:
+        self.shelves = [shelf for shelf in shelves if shelf.cards]
+        while len(self._rows) < len(self.shelves):
+            self._rows.append(_ShelfRow(self._covers, self))
+            self._column.addWidget(self._rows[-1])
+        for number, shelf_row in enumerate(self._rows):
+            if number < len(self.shelves):
+                shelf_row.show_shelf(self.shelves[number])
+            shelf_row.setVisible(number < len(self.shelves))
+        self.setVisible(bool(self.shelves))
+
+
+class _ShelfRow(QWidget):
+    def __init__(self, covers: Covers, owner: Shelves) -> None:
+        super().__init__()
+        self._more: Route | None = None
+        self.grid = CardGrid(covers, scrolls=False)
+        self._title, self._subtitle = Line(scale=1.2, bold=True), Line(muted=True)
+        self._see_all = TextLink("See all", lambda: owner.more_wanted.emit(self._more), muted=True)
+        names = column(self._title, self._subtitle, spacing=1)
+        heading = row(names, self._see_all, margins=(7, 0, 10, 0))
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.grid, spacing=2))
+        self.grid.opened.connect(owner.opened)
+        self.grid.play_wanted.connect(owner.play_wanted)
+
+    def show_shelf(self, shelf: Shelf) -> None:
+        self._more = shelf.more
+        self._title.setText(shelf.title)
+        self._subtitle.show_text(shelf.subtitle)
+        self._see_all.setVisible(shelf.more is not None)
+        self._see_all.setAccessibleName(f"See all: {shelf.title}")
+        self.grid.show_cards(
+            shelf.title, shelf.cards, as_tiles=shelf.as_tiles, most_rows=shelf.rows
+        )

@@ -1,0 +1,78 @@
+"""Cards for albums, artists and lists of tracks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints, positions
+from musrec_desktop.service import artists, groups
+from musrec_desktop.service.records import Catalogue, artist_key
+from musrec_desktop.text import counted
+from musrec_desktop.ui.listings.listing import Card
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.widgets.artwork import Artwork, Shape
+
+_TRACKS_SAMPLED, _COVERS_TRIED = 40, 6
+_GROUPS = {
+    Page.ALBUM: groups.albums,
+    Page.ARTIST: artists.artists,
+    Page.ALBUM_ARTIST: artists.album_artists,
+    Page.COMPOSER: artists.composers,
+}
+
+
+class GroupIndex:
+    """Every album, or every artist, album artist or composer, with its card."""
+
+    def __init__(self, catalogue: Catalogue, page: Page) -> None:
+        self.groups = _GROUPS[page](catalogue)
+        self.cards = [_group_card(page, group) for group in self.groups]
+        # Pairs of a track and its group's position, in order of track id.
+        ids = np.fromiter(chain.from_iterable(group.ids for group in self.groups), np.int64)
+        sizes, order = [len(group.ids) for group in self.groups], np.argsort(ids)
+        self.member_ids: Ints = ids[order]
+        self.member_groups: Ints = np.repeat(np.arange(len(sizes)), sizes)[order]
+        self._by_name: dict[str, list[int]] = defaultdict(list)
+        if page is not Page.ALBUM:
+            for at, group in enumerate(self.groups):
+                self._by_name[artist_key(group.name)].append(at)
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, page: Page) -> "GroupIndex":
+        """`page` is that of one group, such as Page.ALBUM."""
+        return catalogue.derived(cls, page)
+
+    def holding(self, track_ids: Sequence[int]) -> list[int]:
+        """Positions of these tracks' groups, each once, in the tracks' order."""
+        found = self.member_groups[positions(self.member_ids, track_ids)]
+        return list(dict.fromkeys(found.tolist()))
+
+    def named(self, name: str, track_id: int | None = None) -> int | None:
+        """A position. Of namesakes, that of the one with this track."""
+        namesakes = self._by_name.get(artist_key(name), [])
+        return max(namesakes, key=lambda at: track_id in self.groups[at].ids, default=None)
+
+
+def _group_card(page: Page, group: groups.Group) -> Card:
+    first, ids = (group.ids[0],), group.ids
+    if page is Page.ALBUM:
+        subtitle = f"{group.artist} · {group.year}" if group.year else group.artist
+        return Card(Route(page, ids=first), group.name, subtitle, ids, Artwork(first, "disc"))
+    subtitle = " · ".join(filter(None, [counted(len(ids), "track"), group.artist]))
+    artwork = Artwork((ids[0], ids[-1]), "user", group.name, Shape.ROUND)
+    return Card(Route(page, group.name, first), group.name, subtitle, ids, artwork)
+
+
+def list_card(catalogue: Catalogue, route: Route, name: str, ids: list[int], icon: str) -> Card:
+    return Card(route, name, counted(len(ids), "track"), ids, collage(catalogue, ids, icon, name))
+
+
+def collage(catalogue: Catalogue, ids: Sequence[int], icon: str, name: str) -> Artwork:
+    """From the first few albums among the tracks."""
+    rows = catalogue.rows_of(ids[:_TRACKS_SAMPLED])
+    firsts = np.sort(np.unique(catalogue.texts["album"].codes[rows], return_index=True)[1])
+    return Artwork(
+        tuple(catalogue.ids[rows[firsts[:_COVERS_TRIED]]].tolist()), icon, name, Shape.COLLAGE
+    )
