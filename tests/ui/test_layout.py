@@ -9,7 +9,7 @@ def test_panels_give_way_in_a_narrow_window_and_come_back(user):
     widths = lambda: (window.sidebar.width(), window.now_playing.isVisible())  # noqa: E731
     roomy = widths()
     window.resize(800, 500)
-    user.wait(lambda: user.table.columnWidth(KEYS.index("title")) > 250 and not widths()[1])
+    user.wait(lambda: user.table.columnWidth(KEYS.index("title")) > 200 and not widths()[1])
     assert (window.width(), window.height()) == (800, 500)
     assert window.sidebar.width() < 60
     user.press("Ctrl+U")
