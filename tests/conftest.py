@@ -28,7 +28,8 @@ from musrec_desktop.jobs.refit import refit
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
-from musrec_desktop.online import credentials, host, lastfm, listenbrainz
+from musrec_desktop.online import credentials, lastfm, listenbrainz_api, rate_limit
+from musrec_desktop.online.services import SERVICES
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from tests.audio_files import write_collection
 from tests.sound_server import IS_INSTALLED, SoundServer
@@ -94,11 +95,12 @@ def service(monkeypatch):
         for name in ("MUSREC_LASTFM_HOST", "MUSREC_LISTENBRAINZ_HOST"):
             monkeypatch.setenv(name, stand_in.netloc)
         monkeypatch.setattr(lastfm, "SECONDS_APART", 0)
-        monkeypatch.setattr(listenbrainz, "SECONDS_APART", 0)
-        monkeypatch.setattr(host, "FIRST_BACK_OFF_SECONDS", 0.001)
+        monkeypatch.setattr(listenbrainz_api, "SECONDS_APART", 0)
+        monkeypatch.setattr(rate_limit, "FIRST_BACK_OFF_SECONDS", 0.001)
         yield stand_in
-    host.shared_client.cache_clear()
-    credentials.credentials_path().unlink(missing_ok=True)
+    rate_limit.shared_client.cache_clear()
+    for name in SERVICES:
+        credentials.credentials_path(name).unlink(missing_ok=True)
 
 
 @pytest.fixture

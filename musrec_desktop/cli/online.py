@@ -1,79 +1,145 @@
 """`musrec fetch-tags` and `scrobble`, each of which asks before it goes online"""
 
 import os
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
 
 import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs import scrobbling
+from musrec_desktop.jobs.fetching import Fetch
 from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.tag_fetching import TagFetch
+from musrec_desktop.jobs.scrobbling import Scrobbler, refusal_text
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.outbox import SIGNED_IN
-from musrec_desktop.online import services
-from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
-from musrec_desktop.online.lastfm import LastFm
+from musrec_desktop.online.credentials import load_credentials
+from musrec_desktop.online.services import LASTFM, LISTENBRAINZ, SERVICES, Purpose, Service
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+from musrec_desktop.service import accounts
+from musrec_desktop.service.tag_coverage import tag_coverage
 from musrec_desktop.text import counted
 
 _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without being asked.")
+_services = click.option(
+    "--service",
+    "names",
+    multiple=True,
+    type=click.Choice(list(SERVICES), case_sensitive=False),
+    help="May be repeated. Default: those in use.",
+)
 
 
 @click.command("fetch-tags")
-@click.option(
-    "--service",
-    type=click.Choice(list(services.TITLES), case_sensitive=False),
-    help="Default: the last one used.",
-)
+@_services
 @click.option("--new-key", is_flag=True, help="Enter another Last.fm API key.")
+@click.option("--contact", metavar="ADDRESS", help="An email or web address for ListenBrainz.")
+@click.option("--stop", is_flag=True, help="Withdraw consent. What was fetched is kept.")
 @_yes
 @options.with_library
-def fetch_tags(library: Library, service: str | None, new_key: bool, yes: bool) -> None:
-    """Fetch listeners' tags from Last.fm, or without a key from ListenBrainz."""
-    agreed = library.setting(services.TAG_SERVICE)
-    has_key = new_key or os.environ.get("LASTFM_API_KEY") or load_credentials().api_key
-    service = service or agreed or (services.LASTFM if has_key else services.LISTENBRAINZ)
-    if service != agreed:
-        _ask_consent(services.CONSENT.format(service=services.TITLES[service]), yes)
-    if service == services.LASTFM:
-        _credentials(new_key)
-    library.set_setting(services.TAG_SERVICE, service)
-    fetch = TagFetch(library, service)
-    run_with_progress(iter(fetch))
-    refit_if_needed(library, DEFAULT_METHOD)
-    note(
-        f"{services.TITLES[service]} had tags for {counted(fetch.tagged, 'name')}, and none for "
-        f"{fetch.untagged:,}."
-    )
-    if fetch.failed:
-        raise UserError(
-            f"{counted(fetch.failed, 'name')} could not be looked up; try again in ten minutes"
-        )
+def fetch_tags(
+    library: Library,
+    names: Collection[str],
+    new_key: bool,
+    contact: str | None,
+    stop: bool,
+    yes: bool,
+) -> None:
+    """Fetch tags and similar artists from Last.fm, or without a key from ListenBrainz."""
+    agreed = accounts.fetching_services(library)
+    if stop:
+        kept = {name: agreed[name] for name in agreed if names and name not in names}
+        return accounts.set_fetching_services(library, kept)
+    has_key = os.environ.get("LASTFM_API_KEY") or load_credentials(LASTFM).api_key
+    names = names or [*agreed, *[LASTFM] * new_key] or [LASTFM if has_key else LISTENBRAINZ]
+    if new := [name for name in names if name not in agreed]:
+        _ask_consent(accounts.fetching_consent(new), yes)
+    if contact is not None:
+        accounts.save_contact(SERVICES[LISTENBRAINZ], contact.strip())
+    if LASTFM in names:
+        _set_lastfm_key(new_key)
+    accounts.set_fetching_services(library, agreed | accounts.full_consent(names if yes else new))
+    try:
+        _for_each(names, partial(_fetch, library))
+    finally:
+        note(str(tag_coverage(library)))
+    return refit_if_needed(library, DEFAULT_METHOD)
 
 
 @click.command()
+@_services
 @click.option("--sign-out", is_flag=True, help="Stop scrobbling, and drop what is unsent.")
 @click.option("--sign-in", is_flag=True, help="Sign in again.")
 @_yes
 @options.with_library
-def scrobble(library: Library, sign_in: bool, sign_out: bool, yes: bool) -> None:
-    """Send waiting plays and loves to Last.fm, signing in first if need be."""
-    if sign_out:
-        return scrobbling.sign_out(library)
-    if sign_in or not library.setting(SIGNED_IN):
-        _ask_consent(services.SCROBBLING_CONSENT, yes)
-        credentials = _credentials(new_key=False)
-        secret = click.prompt("The key's shared secret", hide_input=True, err=True).strip()
-        lastfm = LastFm(replace(credentials, api_secret=secret, session_key=""))
-        page = lastfm.start_sign_in()
+def scrobble(
+    library: Library, names: Collection[str], sign_in: bool, sign_out: bool, yes: bool
+) -> None:
+    """Send waiting plays and loves to Last.fm or ListenBrainz, signing in first if need be."""
+    status = {name: accounts.scrobbling_status(library, SERVICES[name]) for name in SERVICES}
+
+    def send(service: Service) -> None:
+        if sign_in or not status[service.name].is_signed_in:
+            _ask_consent(service.scrobbling_consent, yes)
+            _sign_in(library, service)
+        _send(library, service)
+
+    names = names or [name for name in SERVICES if status[name].is_wanted] or [LASTFM]
+    _for_each(names, partial(accounts.sign_out, library) if sign_out else send)
+
+
+def _for_each(names: Collection[str], work: Callable[[Service], None]) -> None:
+    """One service's failure does not keep the others from their turn."""
+    failures = []
+    for service in (service for name, service in SERVICES.items() if name in names):
+        try:
+            work(service)
+        except UserError as error:
+            failures.append(str(error))
+    if failures:
+        raise UserError("; ".join(failures))
+
+
+def _fetch(library: Library, service: Service) -> None:
+    fetch = Fetch(library, service)
+    run_with_progress(iter(fetch))
+    tags = f"{counted(fetch.tagged, 'name')}, and none for {fetch.untagged:,}"
+    note(f"{service.title} had tags for {tags}.")
+    if Purpose.SIMILAR in fetch.purposes:
+        note(f"It had {counted(fetch.similar, 'list')} of similar artists or songs.")
+    else:
+        note("You agreed to tags only. To fetch similar artists too, add --yes, which means:")
+        note(accounts.fetching_consent([service.name]))
+    if fetch.failed:
+        raise UserError(
+            f"{counted(fetch.failed, 'name')} could not be looked up; try again in ten minutes. "
+            f"{fetch.last_failure}"
+        )
+
+
+def _sign_in(library: Library, service: Service) -> None:
+    entered = {"api_key": _set_lastfm_key(new_key=False)} if service.name == LASTFM else {}
+    if not entered:
+        note(f"{service.account_link}: {service.account_page}")
+    for name, label in service.sign_in_fields.items():
+        if name not in entered:
+            entered[name] = click.prompt(label, hide_input=True, err=True).strip()
+    page, finish = accounts.start_sign_in(library, service, entered)
+    if page:
         click.confirm(f"Allow musrec at {page}\nDone", default=True, abort=True, err=True)
-        scrobbling.sign_in(library, lastfm.finish_sign_in(page))
-    lastfm = LastFm(load_credentials())
-    note(f"Sent {scrobbling.send_outbox(library, lastfm):,} plays and loves.")
-    return scrobbling.refresh_taste(library, lastfm)
+    finish()
+
+
+def _send(library: Library, service: Service) -> None:
+    scrobbler = Scrobbler(library, service)
+    delivery = scrobbler.send_outbox()
+    note(f"Sent {delivery.sent:,} plays and loves to {service.title}.")
+    for reason, count in Counter(delivery.postponed).items():
+        note(f"{counted(count, 'play')} will be sent later: {reason}.")
+    for message in delivery.refused:
+        note(refusal_text(service, [message]))
+    scrobbler.refresh_taste()
 
 
 def _ask_consent(text: str, yes: bool) -> None:
@@ -85,14 +151,14 @@ def _ask_consent(text: str, yes: bool) -> None:
         raise UserError("Nothing was sent. To agree without being asked, add --yes")
 
 
-def _credentials(new_key: bool) -> Credentials:
-    stored = load_credentials()
-    key = os.environ.get("LASTFM_API_KEY") or ("" if new_key else stored.api_key)
+def _set_lastfm_key(new_key: bool) -> str:
+    service, stored = SERVICES[LASTFM], load_credentials(LASTFM)
+    key = (os.environ.get("LASTFM_API_KEY") or ("" if new_key else stored.api_key)).strip()
     if not key:
-        note(f"Get a free API key at {services.KEY_PAGE}")
-        key = click.prompt("API key", hide_input=True, err=True)
-    if key.strip() != stored.api_key:
-        stored = Credentials(key.strip())
-        LastFm(stored).check_key()
-        save_credentials(stored)
-    return stored
+        note(f"Get a free API key at {service.account_page}")
+        key = click.prompt("API key", hide_input=True, err=True).strip()
+    if key != stored.api_key:
+        accounts.save_key(service, key)
+        if stored.session_key:
+            note("The new key has ended your sign-in. Plays wait for `musrec scrobble --sign-in`.")
+    return key

@@ -3,43 +3,50 @@
 from collections import deque
 from collections.abc import Callable
 from time import monotonic
+from typing import NamedTuple
 
 from musrec_desktop.jobs.background import BackgroundLoop
+from musrec_desktop.jobs.fetching import Fetch
 from musrec_desktop.jobs.progress import Progress
+from musrec_desktop.jobs.scrobbling import Scrobbler, refusal_text
+from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.outbox import SIGNED_IN
-from musrec_desktop.library.tracks import main_artist
-from musrec_desktop.metadata.names import is_somebody
-from musrec_desktop.online.services import TAG_SERVICE
+from musrec_desktop.online.client import UnavailableError
+from musrec_desktop.online.services import SERVICES, Service, agreed_purposes
 
 _RETRY_SECONDS = 900
 
 
+class Callbacks(NamedTuple):
+    """They run on a background thread."""
+
+    report: Callable[[str, Progress | None], None]  # with the service's name
+    tags_arrived: Callable[[], None]  # those of the playing track
+    tell: Callable[[str], None]
+    fail: Callable[[Exception], None]
+
+
 class OnlineSync:
-    def __init__(
-        self,
-        library: Library,
-        report: Callable[[Progress | None], None],
-        tags_arrived: Callable[[], None],
-        fail: Callable[[Exception], None],
-    ) -> None:
-        """Callbacks run on a background thread; `tags_arrived` after the playing track's tags."""
-        self._library = library
-        self._report = report
-        self._tags_arrived = tags_arrived
-        self._fail = fail
+    """For one service. Each has its own thread, so that a slow one holds up no other."""
+
+    def __init__(self, library: Library, service: Service, callbacks: Callbacks) -> None:
+        self._library, self._service, self._callbacks = library, service, callbacks
         self._urgent: deque[Track] = deque(maxlen=2)
         self._playing: deque[Track] = deque(maxlen=1)
-        self._fetch_wanted = False
+        self._fetch_wanted = self._told_unavailable = False
         self._retry_at: float | None = None
-        self._refused: set[str] = set()
-        self._loop = BackgroundLoop("online", self._sync, fail)
+        self._refused: set[Callable[[], None]] = set()
+        self._loop = BackgroundLoop(service.name, self._sync, callbacks.fail)
         self.send, self.set_paused = self._loop.request, self._loop.set_paused
         self.close = self._loop.close
 
+    @classmethod
+    def of_every_service(cls, library: Library, callbacks: Callbacks) -> list["OnlineSync"]:
+        return [cls(library, service, callbacks) for service in SERVICES.values()]
+
     def fetch(self, *, settings_changed: bool = False) -> None:
-        """Look for tags that are due. A refusal stands until the settings change."""
+        """Look for what is due. A refusal stands until the settings change."""
         if settings_changed:
             self._refused.clear()
         self._fetch_wanted = True
@@ -53,61 +60,65 @@ class OnlineSync:
     def _sync(self) -> None:
         if self._retry_at is not None and monotonic() >= self._retry_at:
             self._fetch_wanted, self._retry_at = True, None
-        self._attempt(SIGNED_IN, self._scrobble)
-        self._attempt(TAG_SERVICE, self._fetch)
+        self._attempt(self._scrobble)
+        self._attempt(self._fetch)
         if self._retry_at is not None:
             self._loop.repeat_in = max(0, self._retry_at - monotonic())
 
-    def _attempt(self, setting: str, work: Callable[[str], None]) -> None:
-        if (agreed := self._library.setting(setting)) and setting not in self._refused:
-            # Imported only now, so that a library that stays offline never loads a client.
-            from musrec_desktop.online.host import UnavailableError
+    def _attempt(self, work: Callable[[], None]) -> None:
+        try:
+            if work not in self._refused:
+                work()
+        except UnavailableError as error:
+            self._retry_later(str(error))
+        except Exception as error:
+            self._refused.add(work)
+            if not self._loop.is_closed:
+                self._callbacks.fail(error)
 
-            try:
-                work(agreed)
-            except UnavailableError:
-                self._retry_at = monotonic() + _RETRY_SECONDS
-            except Exception as error:
-                self._refused.add(setting)
-                if not self._loop.is_closed:
-                    self._fail(error)
+    def _retry_later(self, reason: str = "") -> None:
+        self._retry_at = monotonic() + _RETRY_SECONDS
+        if reason and not self._told_unavailable:
+            self._told_unavailable = True
+            self._callbacks.tell(f"{reason.rstrip('.')}. musrec will try again later.")
 
-    def _scrobble(self, _: str) -> None:
-        from musrec_desktop.jobs.scrobbling import refresh_taste, send_outbox
-        from musrec_desktop.online.credentials import load_credentials
-        from musrec_desktop.online.lastfm import LastFm
+    def _scrobble(self) -> None:
+        track = self._playing.pop() if self._playing else None
+        if self._service.name not in self._library.setting(outbox.SCROBBLING, {}):
+            return
+        scrobbler = Scrobbler(self._library, self._service)
+        if track:
+            scrobbler.now_playing(track)
+        if refused := scrobbler.send_outbox().refused:
+            self._callbacks.tell(refusal_text(self._service, refused))
+        if outbox.waiting(self._library, self._service.name):
+            self._retry_later()
+        scrobbler.refresh_taste()
 
-        lastfm = LastFm(load_credentials())
-        if self._playing and is_somebody(main_artist(track := self._playing.pop())):
-            lastfm.now_playing(track.first_artist, track.title, track.album)
-        send_outbox(self._library, lastfm)
-        refresh_taste(self._library, lastfm)
-
-    def _fetch(self, service: str) -> None:
-        from musrec_desktop.jobs.tag_fetching import TagFetch
-
-        if not self._fetch_wanted:
+    def _fetch(self) -> None:
+        name = self._service.name
+        if not (self._fetch_wanted and agreed_purposes(self._library, name)):
             return
         self._fetch_wanted = False
-        fetch = TagFetch(self._library, service)
+        fetch = Fetch(self._library, self._service)
         try:
-            self._serve_urgent(fetch.look_up_now)
+            self._serve_urgent(fetch)
             for progress in fetch:
-                self._report(progress)
+                self._callbacks.report(name, progress)
                 self._loop.wait_while_paused()
-                if self._library.setting(TAG_SERVICE) != service:
+                if agreed_purposes(self._library, name) != fetch.purposes:
                     return
                 if self._loop.take_request():
-                    self._serve_urgent(fetch.look_up_now)
-                    self._attempt(SIGNED_IN, self._scrobble)
+                    self._serve_urgent(fetch)
+                    self._attempt(self._scrobble)
             if fetch.failed:
-                self._retry_at = monotonic() + _RETRY_SECONDS
+                self._retry_later(fetch.last_failure)
         finally:
-            self._report(None)
+            self._callbacks.report(name, None)
             if self._fetch_wanted:
                 self._loop.request()
 
-    def _serve_urgent(self, look_up: Callable[[Track], None]) -> None:
+    def _serve_urgent(self, fetch: Fetch) -> None:
         while self._urgent:
-            look_up(self._urgent.pop())
-            self._tags_arrived()
+            if fetch.look_up_now(self._urgent.pop()):
+                self._callbacks.tags_arrived()

@@ -1,73 +1,160 @@
-"""Sending plays and loves to Last.fm, and learning the user's taste from it."""
+"""Sending plays and loves to a service, and learning the user's taste from it."""
 
 import time
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
 from musrec_desktop.library.history import store_lastfm_history
+from musrec_desktop.library.outbox import SCROBBLING, Message
+from musrec_desktop.online.client import (
+    Ignored,
+    RefusedError,
+    RejectedError,
+    SignedOutError,
+    UnavailableError,
+)
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
-from musrec_desktop.online.host import RefusedError
-from musrec_desktop.online.lastfm import LastFm
+from musrec_desktop.online.services import Service
+from musrec_desktop.text import counted
 
 _BATCH = 50
-_OLDEST_SECONDS = 14 * 86_400  # Last.fm says yes to older plays, and drops them
 _TASTE_READ_AT, _TASTE_FRESH_SECONDS = "lastfm taste read at", 7 * 86_400
 
 
-def send_outbox(library: Library, lastfm: LastFm) -> int:
-    """Returns how many were sent. A failure leaves the rest for next time."""
-    messages = outbox.waiting(library)
-    plays = [message for message in messages if message.action == "scrobble"]
-    oldest = time.time() - _OLDEST_SECONDS
-    outbox.remove(library, [play for play in plays if play.started_at < oldest])
-    plays = [play for play in plays if play.started_at >= oldest]
-    for start in range(0, len(plays), _BATCH):
-        _scrobble(library, lastfm, plays[start : start + _BATCH])
-    loves = [message for message in messages if message.action != "scrobble"]
-    for love in loves:
-        lastfm.set_loved(love.artist, love.title, love.action == "love")
-        outbox.remove(library, [love])
-    return len(plays) + len(loves)
+@dataclass
+class Delivery:
+    sent: int = 0
+    refused: list[Message] = field(default_factory=list)
+    postponed: list[str] = field(default_factory=list)  # the reason for each
 
 
-def refresh_taste(library: Library, lastfm: LastFm) -> None:
-    if time.time() - library.setting(_TASTE_READ_AT, 0) > _TASTE_FRESH_SECONDS:
-        with suppress(RefusedError):  # a private profile can still be scrobbled to
-            store_lastfm_history(library, lastfm.taste())
-        library.set_setting(_TASTE_READ_AT, int(time.time()))
+def refusal_text(service: Service, refused: list[Message]) -> str:
+    """One sentence, which names the last."""
+    last = refused[-1]
+    kind = "play" if last.action == "scrobble" else "love"
+    others = f", nor {counted(len(refused) - 1, 'other')}" if len(refused) > 1 else ""
+    return (
+        f"{service.title} did not take the {kind} of {last.artist} - {last.title} "
+        f"({last.refusal}){others}."
+    )
 
 
-def sign_in(library: Library, credentials: Credentials) -> None:
-    save_credentials(credentials)
-    library.set_setting(outbox.SIGNED_IN, credentials.username)
-    library.set_setting(_TASTE_READ_AT, 0)
+class Scrobbler:
+    """For a service that the user has agreed to scrobble to."""
+
+    def __init__(self, library: Library, service: Service) -> None:
+        self._library, self._service = library, service
+        credentials = load_credentials(service.name)
+        if not credentials.session_key:
+            raise RefusedError(f"Sign in to {service.title} again; until then, your plays wait")
+        self._client = service.connect(credentials)
+
+    def now_playing(self, track: Track) -> None:
+        """Never worth a retry."""
+        with suppress(UnavailableError, RejectedError, OSError), self._noticing_sign_out():
+            play = outbox.message_for(self._library, "scrobble", track)
+            if play and not outbox.has_guessed_names(self._library, play):
+                self._client.now_playing(play)
+
+    def send_outbox(self) -> Delivery:
+        """A failure leaves the rest for next time."""
+        delivery, messages = Delivery(), list(self._sendable())
+        plays = [message for message in messages if message.action == "scrobble"]
+        with self._noticing_sign_out():
+            for start in range(0, len(plays), _BATCH):
+                self._send(self._not_yet_arrived(plays[start : start + _BATCH]), delivery)
+            for love in (message for message in messages if message.action != "scrobble"):
+                self._send([love], delivery)
+        return delivery
+
+    def refresh_taste(self) -> None:
+        if time.time() - self._library.setting(_TASTE_READ_AT, 0) > _TASTE_FRESH_SECONDS:
+            with suppress(RefusedError):  # a private profile can still be scrobbled to
+                if (taste := self._client.taste()) is None:
+                    return
+                store_lastfm_history(self._library, taste)
+            self._library.set_setting(_TASTE_READ_AT, int(time.time()))
+
+    def _sendable(self) -> Iterator[Message]:
+        for message in outbox.due(self._library, self._service.name):
+            with suppress(OSError):  # it waits until its file can tell
+                if outbox.has_guessed_names(self._library, message):
+                    outbox.remove(self._library, [message])
+                else:
+                    yield message
+
+    def _not_yet_arrived(self, plays: list[Message]) -> list[Message]:
+        """A reply can be lost after the service has taken the plays."""
+        unsure = [play for play in plays if play.maybe_sent]
+        times = self._client.already_scrobbled(unsure) if unsure else set()
+        arrived = [play for play in unsure if play.started_at in times]
+        outbox.remove(self._library, arrived)
+        return [play for play in plays if play not in arrived]
+
+    def _send(self, messages: list[Message], delivery: Delivery) -> None:
+        """Plays, or one love."""
+        if not messages:
+            return
+        outbox.mark_sending(self._library, messages)
+        outcomes: list[Ignored | None] = [None]
+        try:
+            if messages[0].action == "scrobble":
+                outcomes = self._client.scrobble(messages)
+            else:
+                self._client.set_loved(messages[0])
+        except RejectedError as error:
+            if half := len(messages) // 2:  # one bad play spoils a whole batch
+                self._send(messages[:half], delivery)
+                self._send(messages[half:], delivery)
+                return
+            outcomes = [Ignored(str(error))]
+        with self._library.writing():
+            for message, ignored in zip(messages, outcomes, strict=True):
+                self._settle(message, ignored, delivery)
+
+    def _settle(self, message: Message, ignored: Ignored | None, delivery: Delivery) -> None:
+        if not ignored:
+            outbox.remove(self._library, [message])
+            delivery.sent += 1
+        elif ignored.retry_in:
+            outbox.postpone(self._library, message, ignored.retry_in)
+            delivery.postponed.append(ignored.reason)
+        else:
+            outbox.mark_refused(self._library, message, ignored.reason)
+            delivery.refused.append(message._replace(refusal=ignored.reason))
+
+    @contextmanager
+    def _noticing_sign_out(self) -> Iterator[None]:
+        """The dead session is forgotten, so that Settings shows it. Plays go on waiting."""
+        try:
+            yield
+        except SignedOutError:
+            _forget_session(self._service)
+            raise
 
 
-def sign_out(library: Library) -> None:
-    library.set_setting(outbox.SIGNED_IN, None)
-    outbox.remove(library, outbox.waiting(library))
-    save_credentials(replace(load_credentials(), session_key="", username=""))
+def sign_in(library: Library, service: Service, credentials: Credentials) -> None:
+    save_credentials(service.name, credentials)
+    with library.writing():
+        users = library.setting(SCROBBLING, {})
+        library.set_setting(SCROBBLING, users | {service.name: credentials.username})
+        library.set_setting(_TASTE_READ_AT, 0)
 
 
-def _scrobble(library: Library, lastfm: LastFm, plays: list[outbox.Message]) -> None:
-    # A reply can be lost after Last.fm has taken the plays, so look before sending them again.
-    unsure = [play.started_at for play in plays if play.maybe_sent]
-    arrived = lastfm.scrobbled_times(min(unsure), max(unsure)) if unsure else set()
-    outbox.mark_sending(library, plays)
-    fresh = [
-        {
-            "artist": play.artist,
-            "title": play.title,
-            "album": play.album or None,
-            "timestamp": play.started_at,
-            "duration": play.duration,
-            "chosen_by_user": int(play.chosen),
-        }
-        for play in plays
-        if not (play.maybe_sent and play.started_at in arrived)
-    ]
-    if fresh:
-        lastfm.scrobble(fresh)
-    outbox.remove(library, plays)
+def sign_out(library: Library, service: Service) -> None:
+    name = service.name
+    with library.writing():
+        users = library.setting(SCROBBLING, {})
+        library.set_setting(SCROBBLING, {other: users[other] for other in users if other != name})
+        outbox.remove(library, outbox.waiting(library, name) + outbox.refused(library, name))
+    _forget_session(service)
+
+
+def _forget_session(service: Service) -> None:
+    stored = load_credentials(service.name)
+    if stored.session_key:
+        save_credentials(service.name, replace(stored, session_key="", username=""))

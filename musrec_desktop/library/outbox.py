@@ -1,70 +1,131 @@
-"""Plays and loves waiting for Last.fm. Each joins in the transaction that records it."""
+"""Plays and loves waiting for a service. Each joins in the transaction that records it."""
 
 import json
+import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.musicbrainz_ids import musicbrainz_ids
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import is_somebody
+from musrec_desktop.metadata.reading import read_metadata
 
-SIGNED_IN = "lastfm user"  # a setting: the user's name, while they want to scrobble
+SCROBBLING = "scrobbling"  # a setting: for each service that is scrobbled to, the user's name
 _SHORTEST_SCROBBLE_SECONDS = 30
+_REFUSALS_KEPT = 100
 
 Action = Literal["scrobble", "love", "unlove"]
 
 
 class Message(NamedTuple):
-    id: int
     action: Action
+    track_id: int | None
     artist: str
     title: str
     album: str
+    album_artist: str
+    recording_mbid: str
     duration: int
-    started_at: int
-    chosen: bool
-    maybe_sent: bool
+    started_at: int = 0
+    chosen: bool = True
+    maybe_sent: bool = False
+    refusal: str = ""  # why the service will never take it
+    id: int | None = None
 
 
 _COLUMNS = ", ".join(Message._fields)
 
 
+def message_for(library: Library, action: Action, track: Track) -> Message | None:
+    """None if the track must not be sent."""
+    too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
+    if too_short or not is_somebody(main_artist(track)) or _is_marked_guessed(library, track.id):
+        return None
+    names = track.first_artist, track.title, track.album, track.album_artist
+    mbid = musicbrainz_ids(library, track.id).recording
+    return Message(action, track.id, *names, mbid, round(track.duration))
+
+
 def post(
     library: Library, action: Action, track: Track, *, started_at: int = 0, chosen: bool = True
 ) -> None:
-    too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
-    if library.setting(SIGNED_IN) and is_somebody(main_artist(track)) and not too_short:
+    services = library.setting(SCROBBLING)
+    if services and (message := message_for(library, action, track)):
+        message = message._replace(started_at=started_at, chosen=chosen)
         with library.writing() as db:
-            db.execute(
-                f"INSERT INTO outbox ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
-                [
-                    action,
-                    track.first_artist,
-                    track.title,
-                    track.album,
-                    round(track.duration),
-                    started_at,
-                    chosen,
-                ],
+            db.conn.executemany(
+                f"INSERT INTO outbox (service, {_COLUMNS}) VALUES (?{', ?' * len(message)})",
+                [(service, *message) for service in services],
             )
 
 
-def waiting(library: Library) -> list[Message]:
-    return [Message(*row) for row in library.rows(f"SELECT {_COLUMNS} FROM outbox ORDER BY id")]
+def has_guessed_names(library: Library, message: Message) -> bool:
+    """Reads the file if no scan has since the library was upgraded, and may raise OSError."""
+    unread = library.rows(
+        "SELECT roots.path, files.path FROM tracks JOIN files ON files.id = file_id "
+        "JOIN roots ON roots.id = root_id WHERE tracks.id = ? AND needs_reading",
+        [message.track_id],
+    ).fetchone()
+    return (
+        read_metadata(*unread).guessed if unread else _is_marked_guessed(library, message.track_id)
+    )
+
+
+def waiting(library: Library, service: str) -> list[Message]:
+    return _select(library, "service = ? AND refusal = ''", service)
+
+
+def due(library: Library, service: str) -> list[Message]:
+    return _select(library, "service = ? AND refusal = '' AND retry_at <= ?", service, time.time())
+
+
+def refused(library: Library, service: str) -> list[Message]:
+    return _select(library, "service = ? AND refusal != ''", service)
 
 
 def mark_sending(library: Library, messages: Sequence[Message]) -> None:
     _change(library, "UPDATE outbox SET maybe_sent = 1", messages)
 
 
+def postpone(library: Library, message: Message, seconds: int) -> None:
+    statement = "UPDATE outbox SET maybe_sent = 0, retry_at = ?"
+    _change(library, statement, [message], int(time.time()) + seconds)
+
+
+def mark_refused(library: Library, message: Message, reason: str) -> None:
+    """The latest refusals stay, so that the user can see them."""
+    with library.writing():
+        _change(library, "UPDATE outbox SET refusal = ?", [message], reason)
+        remove(library, _select(library, "refusal != ''")[:-_REFUSALS_KEPT])
+
+
 def remove(library: Library, messages: Sequence[Message]) -> None:
     _change(library, "DELETE FROM outbox", messages)
 
 
-def _change(library: Library, statement: str, messages: Sequence[Message]) -> None:
-    with library.writing() as db:
-        db.execute(
-            f"{statement} WHERE id IN (SELECT value FROM json_each(?))",
-            [json.dumps([message.id for message in messages])],
-        )
+def _is_marked_guessed(library: Library, track_id: int | None) -> bool:
+    """Names from a path stay a guess until the owner has corrected the artist and the title."""
+    query = """
+        SELECT guessed AND 2 > (
+            SELECT count(*) FROM corrections
+            WHERE track_id = id AND field IN ('artist_lines', 'title')
+        ) FROM tracks WHERE id = ?"""
+    return bool(library.value(query, [track_id]))
+
+
+def _select(library: Library, condition: str, *parameters: object) -> list[Message]:
+    query = f"SELECT {_COLUMNS} FROM outbox WHERE {condition} ORDER BY id"
+    return list(map(Message._make, library.rows(query, parameters)))
+
+
+def _change(
+    library: Library, statement: str, messages: Sequence[Message], *parameters: object
+) -> None:
+    if messages:
+        with library.writing() as db:
+            db.execute(
+                f"{statement} WHERE id IN (SELECT value FROM json_each(?))",
+                [*parameters, json.dumps([message.id for message in messages])],
+            )

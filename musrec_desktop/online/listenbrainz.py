@@ -1,72 +1,158 @@
-"""MusicBrainz's tags, in bulk and without a key, through ListenBrainz."""
+"""ListenBrainz: MusicBrainz's tags and its listeners' similar music without a key; scrobbling."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from musrec_desktop.online.host import shared_client
+from musrec_desktop.library.outbox import Message
+from musrec_desktop.online.client import (
+    Ignored,
+    Lookup,
+    Matches,
+    RefusedError,
+    RejectedError,
+    Song,
+    Subject,
+    Weights,
+)
+from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.online.listenbrainz_api import Api
+from musrec_desktop.online.listenbrainz_recordings import (
+    Recording,
+    artist_tags,
+    find_ids,
+    find_recordings,
+)
 
-Parsed = TypeVar("Parsed")
-Weights = dict[str, float]
+# An artist or album is found through one of its songs. Most are found by the first.
+_SONGS_TRIED = slice(0, 1), slice(1, 4), slice(4, None)
+# Those that its own site uses. They change now and then, so the environment can name others.
+_SESSIONS = "session_based_days_7500_session_300_contribution_5_threshold"
+ALGORITHMS = {
+    "artist": f"{_SESSIONS}_10_limit_100_filter_True_skip_30",
+    "recording": f"{_SESSIONS}_15_limit_50_skip_30_top_n_listeners_1000",
+}
 
-SECONDS_APART = 1.0
-_SCOPES = {"song": "recording", "album": "release_group", "artist": "artist"}
 
+class ListenBrainz:
+    batch_size = 200
 
-def find_recordings(names: Sequence[tuple[str, str]]) -> dict[int, str]:
-    """MusicBrainz ids for (artist, title) pairs, by position. A name must match nearly exactly."""
-    query = [{"artist_credit_name": artist, "recording_name": title} for artist, title in names]
+    def __init__(self, credentials: Credentials) -> None:
+        self._credentials, self._api = credentials, Api(credentials)
 
-    def parse(reply: Any) -> dict[int, str]:
-        return {
-            int(row["index"]): str(row["recording_mbid"]) for row in reply if row["recording_mbid"]
+    def check_key(self) -> None:
+        """It needs none."""
+
+    def tags(self, lookups: Sequence[Lookup]) -> dict[Subject, Weights]:
+        """Every recording brings its artist's and album's tags too."""
+        found = {
+            subject: weights
+            for recording in self._recordings(lookups)
+            for subject, weights in recording.tags.items()
+        }
+        by_id = _artists_ids_in_files([lookup for lookup in lookups if lookup.subject not in found])
+        of_artists = artist_tags(self._api, by_id.values())
+        return found | {subject: of_artists.get(mbid, {}) for subject, mbid in by_id.items()}
+
+    def identify(self, lookups: Sequence[Lookup]) -> dict[Subject, str]:
+        return _artists_ids_in_files(lookups) | {
+            subject: mbid
+            for recording in self._recordings(lookups)
+            for subject in recording.tags
+            if (mbid := recording.artist_mbid if subject.scope == "artist" else recording.mbid)
         }
 
-    return _request("labs.api.listenbrainz.org", "POST", "/acr-lookup/json", parse, json=query)
+    def similar(self, subject: Subject, identifier: str) -> Matches:
+        """One at a time: asked about several, the server credits a shared neighbour to only one."""
+        kind = "artist" if subject.scope == "artist" else "recording"
+        name = "name" if subject.scope == "artist" else "artist_credit_name"
 
+        def parse(reply: Any) -> Matches:
+            return {
+                (str(row[name]), str(row.get("recording_name") or "")): float(row["score"])
+                for row in reply
+                if row.get(name) and row.get("score")
+            }
 
-def recording_tags(mbids: Sequence[str]) -> dict[str, dict[str, Weights]]:
-    """By recording and then scope. Unknown recordings are left out."""
-
-    def parse(reply: Any) -> dict[str, dict[str, Weights]]:
-        return {
-            mbid: {scope: _weights(entry, part) for scope, part in _SCOPES.items()}
-            for mbid, entry in reply.items()
+        variable = f"MUSREC_LISTENBRAINZ_{kind.upper()}_ALGORITHM"
+        query = {
+            f"{kind}_mbids": [identifier],
+            "algorithm": os.environ.get(variable, ALGORITHMS[kind]),
         }
+        return self._api.labs(f"similar-{kind}s", [query], parse)
 
-    query = {"recording_mbids": list(mbids), "inc": "artist tag"}
-    return _request("api.listenbrainz.org", "POST", "/1/metadata/recording/", parse, json=query)
+    def start_sign_in(self) -> str:
+        return ""
+
+    def finish_sign_in(self, page: str) -> Credentials:
+        name = self._api.as_user("validate-token", lambda it: it["valid"] and str(it["user_name"]))
+        if not name:
+            raise RefusedError("ListenBrainz does not accept this token; copy it again")
+        return replace(self._credentials, username=name)
+
+    def now_playing(self, play: Message) -> None:
+        self._submit("playing_now", [{"track_metadata": _track_metadata(play)}])
+
+    def already_scrobbled(self, plays: Sequence[Message]) -> set[int]:
+        return set()  # it keeps one listen for each time and title
+
+    def scrobble(self, plays: Sequence[Message]) -> list[Ignored | None]:
+        listens = [
+            {"listened_at": play.started_at, "track_metadata": _track_metadata(play)}
+            for play in plays
+        ]
+        self._submit("single" if len(listens) == 1 else "import", listens)
+        return [None] * len(plays)
+
+    def set_loved(self, love: Message) -> None:
+        """It takes a love only by the recording's id."""
+        song, score = Song(love.artist, love.title), int(love.action == "love")
+        if mbid := love.recording_mbid or find_ids(self._api, [song]).get(song):
+            feedback = {"recording_mbid": mbid, "score": score}
+            self._api.as_user("feedback/recording-feedback", _status, json=feedback)
+        elif score:
+            raise RejectedError("MusicBrainz does not know this recording")
+
+    def taste(self) -> None:
+        return None
+
+    def _recordings(self, lookups: Sequence[Lookup]) -> list[Recording]:
+        recordings: list[Recording] = []
+        for tried in _SONGS_TRIED:
+            answered = {subject for recording in recordings for subject in recording.tags}
+            left = [lookup for lookup in lookups if lookup.subject not in answered]
+            songs = [song for lookup in left for song in lookup.songs[tried]]
+            recordings += find_recordings(self._api, songs).values()
+        return recordings
+
+    def _submit(self, kind: str, listens: list[Any]) -> None:
+        self._api.as_user("submit-listens", _status, json={"listen_type": kind, "payload": listens})
 
 
-def artist_tags(mbids: Sequence[str]) -> dict[str, Weights]:
-    def parse(reply: Any) -> dict[str, Weights]:
-        return {entry["artist_mbid"]: _weights(entry, "artist") for entry in reply}
-
-    query = {"artist_mbids": ",".join(mbids), "inc": "tag"}
-    return _request("api.listenbrainz.org", "GET", "/1/metadata/artist/", parse, params=query)
-
-
-def _weights(entry: Any, part: str) -> Weights:
-    """Votes, scaled so that the top tag has 100. Of several artists, only the first counts."""
-    tags = (entry.get("tag") or {}).get(part) or []
-    if credited := (entry.get("artist") or {}).get("artists") if part == "artist" else None:
-        first = credited[0].get("artist_mbid")
-        tags = [tag for tag in tags if tag.get("artist_mbid", first) == first]
-    votes = {str(tag["tag"]): tag["count"] for tag in tags if tag["count"] > 0}
-    return {name: round(100 * count / max(votes.values())) for name, count in votes.items()}
+def _artists_ids_in_files(lookups: Sequence[Lookup]) -> dict[Subject, str]:
+    return {
+        subject: song.artist_mbid
+        for subject, songs in lookups
+        for song in songs
+        if subject.scope == "artist" and song.artist_mbid
+    }
 
 
-def _request(
-    netloc: str, method: str, path: str, parse: Callable[[Any], Parsed], **content: Any
-) -> Parsed:
-    netloc = os.environ.get("MUSREC_LISTENBRAINZ_HOST", netloc)
-    client = shared_client("ListenBrainz", netloc, SECONDS_APART)
-    reply = client.request(method, f"https://{netloc}{path}", **content)
-    if not reply.is_success:
-        raise client.back_off(f"refused the request (HTTP {reply.status_code})")
-    try:
-        parsed = parse(reply.json())
-    except (LookupError, ValueError, TypeError, AttributeError):
-        raise client.back_off("sent a reply that makes no sense") from None
-    client.reset_back_off()
-    return parsed
+def _track_metadata(play: Message) -> dict[str, Any]:
+    details = {
+        "duration": play.duration,
+        "recording_mbid": play.recording_mbid,
+        "release_artist_name": play.album_artist,
+        "submission_client": "musrec",
+    }
+    return {
+        "artist_name": play.artist,
+        "track_name": play.title,
+        **({"release_name": play.album} if play.album else {}),
+        "additional_info": {name: value for name, value in details.items() if value},
+    }
+
+
+def _status(reply: Any) -> str:
+    return str(reply["status"])

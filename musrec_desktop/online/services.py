@@ -1,15 +1,92 @@
-"""The tag services by name, and what the user is asked before any is used."""
+"""The online services, and what the user agrees to before one is used."""
 
-TAG_SERVICE = "tag service"  # a setting: the one that the user agreed to, if any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pkgutil import resolve_name
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.online.client import Client
+from musrec_desktop.online.credentials import Credentials, load_credentials
+
 LASTFM, LISTENBRAINZ = "last.fm", "listenbrainz"
-TITLES = {LASTFM: "Last.fm", LISTENBRAINZ: "ListenBrainz"}
-KEY_PAGE = "https://www.last.fm/api/account/create"
-CONSENT = (
-    "musrec will send {service} the artist, album and title of your tracks, or their MusicBrainz "
-    "ids, to ask for their tags. Where a file has no such names, they are read from its name and "
-    "folders. No audio is sent."
+FETCHING = "fetching"  # a setting: for each service's name, the purposes that the user agreed to
+
+
+class Purpose(StrEnum):
+    """Consent covers the purposes that it named, so a new use of a service needs a new one."""
+
+    TAGS = "tags"
+    SIMILAR = "similar"
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str  # in the library and on the command line
+    title: str
+    summary: str
+    client: str  # the class, which is imported on first use since HTTP would slow every start
+    needs_key: bool  # for fetching; otherwise it takes a contact address
+    account_page: str
+    account_link: str
+    sign_in_fields: Mapping[str, str]  # labels for the `Credentials` that the user enters
+    scrobbling_consent: str
+    most_megabytes: float = float("inf")  # of its data in a library
+
+    def connect(self, credentials: Credentials | None = None) -> Client:
+        """Sends nothing yet. By default, with the stored credentials."""
+        client: Client = resolve_name(self.client)(credentials or load_credentials(self.name))
+        return client
+
+
+_SCROBBLING = (
+    "While you are signed in, musrec tells {} what you play and love, and when, which shows on "
+    "your public profile. Names that were read from a file's path are never sent."
 )
-SCROBBLING_CONSENT = (
-    "While you are signed in, musrec tells Last.fm what you play and love, and when. It also reads "
-    "your top and loved tracks, to start “For you”."
-)
+_ALL = [
+    Service(
+        name=LISTENBRAINZ,
+        title="ListenBrainz",
+        summary="needs no key or account",
+        client="musrec_desktop.online.listenbrainz:ListenBrainz",
+        needs_key=False,
+        account_page="https://listenbrainz.org/settings/",
+        account_link="Copy your user token from ListenBrainz",
+        sign_in_fields={"session_key": "User token"},
+        scrobbling_consent=_SCROBBLING.format("ListenBrainz"),
+    ),
+    Service(
+        name=LASTFM,
+        title="Last.fm",
+        summary="has the richest tags, and needs a free key",
+        client="musrec_desktop.online.lastfm:LastFm",
+        needs_key=True,
+        account_page="https://www.last.fm/api/account/create",
+        account_link="Get a key from Last.fm; any application name will do",
+        sign_in_fields={"api_key": "API key", "api_secret": "Shared secret"},
+        scrobbling_consent=_SCROBBLING.format("Last.fm")
+        + " It also reads your top and loved tracks, to start “For you”.",
+        most_megabytes=60,  # its terms allow 100, and models hold a copy
+    ),
+]
+SERVICES = {service.name: service for service in _ALL}
+
+
+def titles(names: Iterable[str]) -> str:
+    chosen = set(names)
+    return " and ".join(service.title for service in _ALL if service.name in chosen)
+
+
+def fetching_consent(names: Iterable[str]) -> str:
+    """Names every Purpose."""
+    return (
+        f"musrec will send {titles(names) or 'the service'} the artist, album and title of your "
+        "tracks, or their MusicBrainz ids, to ask for tags and similar artists. It also asks for "
+        "songs like those that you play most, which shows which they are. Where a file has no "
+        "names, its file name and the two folders above it are sent as title, album and artist. "
+        "No audio is sent."
+    )
+
+
+def agreed_purposes(library: Library, name: str) -> list[str]:
+    return list(library.setting(FETCHING, {}).get(name, ()))

@@ -1,60 +1,109 @@
-"""Choosing a service to fetch tags from, and signing in to Last.fm.
+"""Choosing the services to fetch from, and signing in to them."""
 
-The Last.fm client is imported on first use, since it would add a sixth to the window's start.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.jobs import scrobbling
+from musrec_desktop.jobs.scrobbling import sign_out
+from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
-from musrec_desktop.online import services
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
+from musrec_desktop.online.services import (
+    FETCHING,
+    SERVICES,
+    Purpose,
+    Service,
+    fetching_consent,
+    titles,
+)
+from musrec_desktop.text import counted
 
-KEY_PAGE, SCROBBLING_CONSENT = services.KEY_PAGE, services.SCROBBLING_CONSENT
+__all__ = [
+    "SERVICES",
+    "Credentials",
+    "Purpose",
+    "Service",
+    "fetching_consent",
+    "sign_out",
+    "titles",
+]
 
 
 class PendingSignIn(NamedTuple):
-    page: str  # where the user approves it
+    page: str  # where the user approves it; empty if there is no need
     finish: Callable[[], None]  # to call once they have
 
 
-def service_title(service: str) -> str:
-    return services.TITLES[service]
+class ScrobblingStatus(NamedTuple):
+    is_wanted: bool  # plays join the outbox
+    is_signed_in: bool
+    summary: str
+    refusals: list[str]  # the latest last
 
 
-def tag_consent(service: str) -> str:
-    """What the user agrees to by choosing this service."""
-    return services.CONSENT.format(service=service_title(service))
+def stored_credentials() -> dict[str, Credentials]:
+    return {name: load_credentials(name) for name in SERVICES}
 
 
-def stored_api_key() -> str:
-    return load_credentials().api_key
-
-
-def save_api_key(key: str) -> None:
-    """Only if Last.fm accepts it."""
-    from musrec_desktop.online.lastfm import LastFm
-
+def save_key(service: Service, key: str) -> None:
+    """Only if the service accepts it. A sign-in belongs to its key, so a new key ends it."""
     if not key:
         raise UserError("Paste your API key first")
-    LastFm(Credentials(key)).check_key()
-    if key != stored_api_key():
-        save_credentials(Credentials(key))
+    service.connect(Credentials(key)).check_key()
+    if key != load_credentials(service.name).api_key:
+        save_credentials(service.name, Credentials(key))
 
 
-def start_sign_in(library: Library, key: str, secret: str) -> PendingSignIn:
-    from musrec_desktop.jobs import scrobbling
-    from musrec_desktop.online.lastfm import LastFm
-
-    if not key or not secret:
-        raise UserError("Paste both the API key and its shared secret")
-    lastfm = LastFm(Credentials(key, secret))
-    page = lastfm.start_sign_in()
-    return PendingSignIn(page, lambda: scrobbling.sign_in(library, lastfm.finish_sign_in(page)))
+def save_contact(service: Service, contact: str) -> None:
+    """An empty one removes it. Nothing is sent."""
+    stored = load_credentials(service.name)
+    if contact != stored.contact:
+        service.connect(replace(stored, contact=contact)).check_key()
+        save_credentials(service.name, replace(stored, contact=contact))
 
 
-def sign_out(library: Library) -> None:
-    from musrec_desktop.jobs import scrobbling
+def full_consent(names: Collection[str]) -> dict[str, list[str]]:
+    """The setting that stands for agreeing to `fetching_consent`."""
+    return {name: list(Purpose) for name in names}
 
-    scrobbling.sign_out(library)
+
+def fetching_services(library: Library) -> dict[str, list[str]]:
+    """The agreed purposes, by service."""
+    return dict(library.setting(FETCHING, {}))
+
+
+def set_fetching_services(library: Library, purposes: Mapping[str, list[str]]) -> None:
+    library.set_setting(FETCHING, purposes)
+
+
+def start_sign_in(library: Library, service: Service, entered: Mapping[str, str]) -> PendingSignIn:
+    """`entered` has the service's `sign_in_fields`."""
+    for name, label in service.sign_in_fields.items():
+        if not entered.get(name):
+            raise UserError(f"“{label}” is empty")
+    client = service.connect(Credentials(**entered, contact=load_credentials(service.name).contact))
+    page = client.start_sign_in()
+    return PendingSignIn(
+        page, lambda: scrobbling.sign_in(library, service, client.finish_sign_in(page))
+    )
+
+
+def scrobbling_status(library: Library, service: Service) -> ScrobblingStatus:
+    """The credentials are shared by all libraries, so they have the last word on a sign-in."""
+    if service.name not in library.setting(outbox.SCROBBLING, {}):
+        return ScrobblingStatus(False, False, f"Nothing is scrobbled to {service.title}", [])
+    credentials = load_credentials(service.name)
+    summary = (
+        f"Scrobbling to {service.title} as {credentials.username}"
+        if credentials.session_key
+        else f"Signed out of {service.title}"
+    )
+    if waiting := len(outbox.waiting(library, service.name)):
+        summary += f"; {waiting:,} waiting"
+    refused = outbox.refused(library, service.name)
+    if refused:
+        summary += f"; {counted(len(refused), 'refusal')}"
+    refusals = [scrobbling.refusal_text(service, [message]) for message in refused]
+    return ScrobblingStatus(True, bool(credentials.session_key), summary, refusals)

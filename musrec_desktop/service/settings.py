@@ -16,12 +16,13 @@ class Setting(StrEnum):
     CORES = "cores"
     CROSSFADE = "crossfade"  # seconds
     EXCLUDED = "excluded"
-    LASTFM_USER = outbox.SIGNED_IN
+    FETCHING = services.FETCHING
     METHOD = "method"
     OUTPUT_DEVICE = "output device"
+    ONLINE_OFFERED = "online offered"
     RADIO_TAKES_OVER = "radio takes over"
     REPLAYGAIN = "replaygain"
-    TAG_SERVICE = services.TAG_SERVICE
+    SCROBBLING = outbox.SCROBBLING
     THEME = "theme"
 
 
@@ -29,12 +30,13 @@ _DEFAULTS: dict[str, Any] = {
     Setting.CORES: default_cores(),
     Setting.CROSSFADE: 0,
     Setting.EXCLUDED: [],
-    Setting.LASTFM_USER: None,
+    Setting.FETCHING: {},
     Setting.METHOD: DEFAULT_METHOD,
     Setting.OUTPUT_DEVICE: "",
+    Setting.ONLINE_OFFERED: False,
     Setting.RADIO_TAKES_OVER: False,
     Setting.REPLAYGAIN: True,
-    Setting.TAG_SERVICE: None,
+    Setting.SCROBBLING: {},
     Setting.THEME: "system",
 }
 

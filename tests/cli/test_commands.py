@@ -132,7 +132,7 @@ def test_a_blind_test_scores_its_hidden_method(musrec):
 
 def test_fetch_tags_sends_nothing_without_consent(musrec, music, service, monkeypatch):
     monkeypatch.setenv("LASTFM_API_KEY", KEY)
-    service.tags["artist", "Calm C", ""] = {"drone": 100}
+    service.lastfm.tags["artist", "Calm C", ""] = {"drone": 100}
     code, _, err = musrec("fetch-tags", typed="n\n")
     assert (code, service.connections) == (1, 0)
     assert "will send Last.fm the artist, album and title" in err

@@ -82,7 +82,7 @@ def dump(library):
 def test_a_player_is_imported_once_and_undone(library, rows, file, program):
     PLAYERS[program](file, rows, [("Road & <trip>", [2, 3, 0, 2]), ("Empty", [3])])
     theirs = {path: path.read_bytes() for path in file.parent.iterdir()}
-    library.set_setting(outbox.SIGNED_IN, "me")
+    library.set_setting(outbox.SCROBBLING, {"last.fm": "me"})
     before = all_tracks(library)
     preview = preview_import(library, file)
     assert all_tracks(library) == before
@@ -100,7 +100,7 @@ def test_a_player_is_imported_once_and_undone(library, rows, file, program):
     assert lists(library) == {"Road & <trip>": (3, 1, 3)}
     once = dump(library)
     assert bring(library, file).changes.startswith("Nothing in it is new.")
-    assert dump(library) == once and not outbox.waiting(library)
+    assert dump(library) == once and not outbox.waiting(library, "last.fm")
     assert theirs == {path: path.read_bytes() for path in file.parent.iterdir()}
     undone = undo_last_import(library)
     assert (undone.result, all_tracks(library), lists(library)) == (program, before, {})

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musrec_desktop.tags.lookups import record_answer
+from musrec_desktop.tags.lookups import record_tags
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
@@ -73,7 +73,7 @@ def test_song_album_and_artist_tags_count_in_that_order(empty_library):
         TagTarget("album", "Band", "Record"),
         TagTarget("song", "Band", "Song"),
     ):
-        record_answer(empty_library, target, "last.fm", {f"of {target.scope}": 100})
+        record_tags(empty_library, target, "last.fm", {f"of {target.scope}": 100})
     assert list(known_tags(empty_library, track)) == ["of song", "of album", "of artist"]
 
 
@@ -83,7 +83,7 @@ def test_the_owner_outranks_every_source_and_can_take_it_back(empty_library):
         empty_library, [UserLabel(track.id, "ROCK", False), UserLabel(track.id, "favourites", True)]
     )
     set_hidden(empty_library, "Pop", True)
-    record_answer(empty_library, TagTarget("artist", "Band"), "last.fm", {"rock": 100, "pop": 100})
+    record_tags(empty_library, TagTarget("artist", "Band"), "last.fm", {"rock": 100, "pop": 100})
     assert known_tags(empty_library, track) == {"favourites": (100, "owner")}
     set_user_labels(empty_library, undo)
     set_hidden(empty_library, "pop", False)

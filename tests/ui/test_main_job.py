@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.routes import Page
 from tests.audio_files import sound, write_audio
 
@@ -10,6 +11,7 @@ def test_from_choosing_a_folder_to_playing_a_recommendation(open_window, empty_l
     assert user.window.welcome.isVisible()
     user.qtbot.mouseClick(user.window.welcome.choose, Qt.LeftButton)
     user.pick_path(music)
+    user.dialog(TagServiceDialog).reject()
     user.wait(lambda: len(user.titles()) == 18)
     assert not user.window.welcome.isVisible()
 

@@ -66,10 +66,10 @@ def test_quick_changes_all_count(open_window, library):
 
 def test_a_service_set_by_a_command_is_used_shown_and_can_be_stopped(service, user, library):
     user.choose("Settings…")
-    library.set_setting("tag service", "listenbrainz")
-    user.wait(lambda: service.connections and user.dialog().fetch.text() == "Stop")
-    user.dialog().fetch.click()
-    user.wait(lambda: library.setting("tag service") is None)
+    library.set_setting("fetching", {"listenbrainz": ["tags"]})
+    user.wait(lambda: service.connections and user.dialog().online.stop.isVisible())
+    user.dialog().online.stop.click()
+    user.wait(lambda: library.setting("fetching") == {})
 
 
 def test_backups_are_considered_again_while_the_window_stays_open(

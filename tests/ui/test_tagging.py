@@ -6,7 +6,6 @@ from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title, known_tags
-from tests.stand_in import KEY, SECRET
 
 
 def chips(user):
@@ -58,47 +57,6 @@ def test_the_owners_tag_spreads_and_untagged_tracks_are_accepted_in_bulk(user, l
     assert {
         source for _, source in known_tags(library, by_title(library)["beat song 5"]).values()
     } == {"owner"}
-
-
-def test_tags_are_fetched_only_after_consent_and_a_good_key(service, user, library):
-    service.tags["artist", "Calm C", ""] = {"drone": 100}
-    user.player.enqueue([by_title(library)["calm song 5"].id])
-    user.choose("Fetch tags online…")
-    dialog = user.dialog()
-    assert service.connections == 0
-    dialog.key.setText("wrong")
-    dialog.accept_button.click()
-    user.wait(lambda: "does not accept" in dialog.status.text())
-    dialog.key.setText(KEY)
-    dialog.accept_button.click()
-    user.wait(lambda: "drone" in chips(user))
-    assert "Last.fm's listeners, for this artist" in chips(user)["drone"].toolTip().replace(
-        "&#x27;", "'"
-    )
-    assert "https://www.last.fm/music/Calm%20C" in user.window.now_playing.credit.text()
-
-
-def test_signing_in_sends_loves(service, user, monkeypatch):
-    pages = []
-    monkeypatch.setattr("musrec_desktop.ui.dialogs.sign_in.QDesktopServices.openUrl", pages.append)
-    user.choose("Settings…")
-    user.dialog().scrobble.click()
-    dialog = user.dialog()
-    dialog.key.setText(KEY)
-    dialog.secret.setText(SECRET)
-    dialog.accept_button.click()
-    user.wait(lambda: pages)
-    dialog.accept_button.click()
-    user.wait(lambda: user.store.settings.get("lastfm user") == "listener")
-    user.dialog().reject()
-    user.player.queue.repeat = "one"
-    user.play("calm song 0")
-    user.press("Ctrl+L")
-    user.wait(
-        lambda: (
-            service.loved == {("Calm A", "calm song 0")} and service.asked("track.updateNowPlaying")
-        )
-    )
 
 
 def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(

@@ -7,6 +7,7 @@ from pathlib import Path
 from musrec_desktop.service import folders, tag_files
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.dialogs.choose_path import choose_file, choose_folder, choose_target
+from musrec_desktop.ui.dialogs.tag_service import offer_once
 from musrec_desktop.ui.state.context import Context
 
 
@@ -14,6 +15,7 @@ class FileActions:
     def __init__(self, context: Context, playlists: PlaylistActions) -> None:
         self._window, self._store, self._playlists = context.window, context.store, playlists
         self._indexing, self._player = context.indexing, context.player
+        self._online = context.online
         self._to_play: list[Path] = []
         context.store.changed.connect(self._play_when_listed)
 
@@ -22,6 +24,8 @@ class FileActions:
         opened = folders.sort_opened(paths)
         for path in opened.playlists:
             self._playlists.import_file(path)
+        if opened.music and not opened.songs:
+            self._store.after_writes(partial(offer_once, self._window, self._store, self._online))
         if opened.music:
             self._to_play = opened.songs
             self._indexing.add_paths(opened.music)

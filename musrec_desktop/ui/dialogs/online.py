@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.errors import describe
 from musrec_desktop.service import accounts
@@ -26,8 +26,8 @@ class ServiceDialog(Dialog):
         self._executor.failed.connect(self._show_failure)
         self.finished.connect(lambda: self._executor.close())
 
-    def offer_stored_key(self, field: QLineEdit) -> None:
-        self._executor.run(accounts.stored_api_key, lambda key: field.setText(field.text() or key))
+    def with_credentials(self, then: Callable[[dict[str, accounts.Credentials]], object]) -> None:
+        self._executor.run(accounts.stored_credentials, then)
 
     def attempt(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         def succeed(result: Result) -> None:

@@ -9,14 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QWidget
 
 from musrec_desktop.jobs.workers import core_count
-from musrec_desktop.service import accounts, folders, tag_edits
+from musrec_desktop.service import folders, tag_edits
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
+from musrec_desktop.ui.dialogs.online_settings import OnlineSettings
 from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
-from musrec_desktop.ui.dialogs.sign_in import SignInDialog
-from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.indexing import Indexing
@@ -24,7 +23,7 @@ from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.chips import Link
-from musrec_desktop.ui.widgets.controls import action, button, icon_button
+from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, caption
 from musrec_desktop.ui.widgets.layouts import column, row
@@ -75,7 +74,7 @@ class SettingsDialog(basic.Dialog):
         audio: AudioOutput,
     ) -> None:
         super().__init__(parent, "Settings")
-        self._store, self._edits, self._indexing, self._online = store, edits, indexing, online
+        self._store, self._edits, self._indexing = store, edits, indexing
         self.roots = FolderList(
             "Music folders",
             lambda path: self._indexing.add_paths([path]),
@@ -101,22 +100,14 @@ class SettingsDialog(basic.Dialog):
         colours = row(Line("Colours"), self.theme)
         colours.setStretch(0, 1)
         cores = row(Line("Processor cores for analysis"), self.cores)
-        self._fetching, self._scrobbling, self.hidden = Line(), Line(), Flow()
-        self.fetch = button("", self._toggle_fetching)
-        self.scrobble = button("", self._toggle_scrobbling)
-        services = column(
-            Line("Online", bold=True),
-            row(self._fetching, self.fetch),
-            row(self._scrobbling, self.scrobble),
-            spacing=4,
-        )
+        self.online, self.hidden = OnlineSettings(store, online), Flow()
         self.lay_out(
             self.roots,
             self.excluded,
             colours,
             cores,
             self.playback,
-            services,
+            self.online,
             self.hidden,
             reject="Close",
         )
@@ -126,20 +117,6 @@ class SettingsDialog(basic.Dialog):
         self._show()
 
     def _show(self) -> None:
-        service, user = (
-            self._store.settings.get(Setting.TAG_SERVICE),
-            self._store.settings.get(Setting.LASTFM_USER),
-        )
-        self._fetching.setText(
-            f"Tags are fetched from {accounts.service_title(service)}"
-            if service
-            else "No tags are fetched"
-        )
-        self.fetch.setText("Stop" if service else "Fetch tags…")
-        self._scrobbling.setText(
-            f"Scrobbling to Last.fm as {user}" if user else "Nothing is scrobbled"
-        )
-        self.scrobble.setText("Sign out" if user else "Sign in…")
         self.ask(self._store, tag_edits.hidden_tags, self._show_hidden)
         self.roots.show_paths([root.path for root in self._store.snapshot.roots])
         self.excluded.show_paths(list(map(os.fsencode, self._store.settings.get(Setting.EXCLUDED))))
@@ -153,18 +130,6 @@ class SettingsDialog(basic.Dialog):
             for name in names
         ]
         self.hidden.show_widgets(links and [caption("Hidden tags"), *links])
-
-    def _toggle_fetching(self) -> None:
-        if self._store.settings.get(Setting.TAG_SERVICE):
-            self._store.settings.set(Setting.TAG_SERVICE, None)
-        else:
-            TagServiceDialog(self, self._store, self._online).open()
-
-    def _toggle_scrobbling(self) -> None:
-        if self._store.settings.get(Setting.LASTFM_USER):
-            self._store.write(accounts.sign_out, lambda _: self._store.settings.reload())
-        else:
-            SignInDialog(self, self._store, self._online).open()
 
     def _ask_to_remove(self, at: int) -> None:
         root = self._store.snapshot.roots[at]

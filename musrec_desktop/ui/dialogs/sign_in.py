@@ -1,4 +1,4 @@
-"""Signing in to Last.fm, to scrobble."""
+"""Signing in to a service, to scrobble."""
 
 from functools import partial
 
@@ -15,37 +15,45 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class SignInDialog(ServiceDialog):
-    def __init__(self, parent: QWidget, store: Store, online: Online) -> None:
-        super().__init__(parent, "Sign in to Last.fm")
-        self._store, self._online = store, online
+    def __init__(
+        self, parent: QWidget, store: Store, online: Online, service: accounts.Service
+    ) -> None:
+        super().__init__(parent, f"Sign in to {service.title}")
+        self._store, self._online, self._service = store, online, service
         self._pending: accounts.PendingSignIn | None = None
-        self.key = set_properties(QLineEdit(placeholderText="API key"), accessibleName="API key")
-        self.secret = set_properties(
-            QLineEdit(placeholderText="Shared secret", echoMode=QLineEdit.EchoMode.Password),
-            accessibleName="Shared secret",
-        )
-        heading = Text("Scrobble to Last.fm?", scale=1.15, bold=True)
-        steps = link("Get a key and its shared secret from Last.fm", accounts.KEY_PAGE)
+        self.fields = {
+            name: set_properties(
+                QLineEdit(placeholderText=label, echoMode=QLineEdit.EchoMode.Password),
+                accessibleName=label,
+            )
+            for name, label in service.sign_in_fields.items()
+        }
         self.lay_out(
-            heading,
-            Text(accounts.SCROBBLING_CONSENT),
-            steps,
-            self.key,
-            self.secret,
+            Text(f"Scrobble to {service.title}?", scale=1.15, bold=True),
+            Text(service.scrobbling_consent),
+            link(service.account_link, service.account_page),
+            *self.fields.values(),
             self.status,
             accept="Agree and sign in",
         )
-        self.offer_stored_key(self.key)
+        self.with_credentials(self._offer)
 
     def accept(self) -> None:
         if self._pending:
             self.attempt(self._pending.finish, self._on_signed_in)
         else:
-            key, secret = self.key.text().strip(), self.secret.text().strip()
-            start = partial(accounts.start_sign_in, self._store.library, key, secret)
+            entered = {name: field.text().strip() for name, field in self.fields.items()}
+            start = partial(accounts.start_sign_in, self._store.library, self._service, entered)
             self.attempt(start, self._await_approval)
 
+    def _offer(self, stored: dict[str, accounts.Credentials]) -> None:
+        for name, field in self.fields.items():
+            field.setText(field.text() or getattr(stored[self._service.name], name))
+
     def _await_approval(self, pending: accounts.PendingSignIn) -> None:
+        if not pending.page:
+            self.attempt(pending.finish, self._on_signed_in)
+            return
         self._pending = pending
         opened = QDesktopServices.openUrl(QUrl(pending.page))
         self.status.show_text(

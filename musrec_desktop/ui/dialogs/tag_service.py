@@ -1,11 +1,11 @@
-"""Asking before tags are fetched, and getting a Last.fm key."""
+"""Asking before tags and similar artists are fetched, and taking a key or a contact address."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from musrec_desktop.service import accounts
-from musrec_desktop.service.records import LASTFM, LISTENBRAINZ
+from musrec_desktop.service.accounts import SERVICES, Credentials, Service
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.dialogs.online import ServiceDialog
 from musrec_desktop.ui.state.online import Online
@@ -14,58 +14,92 @@ from musrec_desktop.ui.widgets.labels import Text, link
 from musrec_desktop.ui.widgets.layouts import boxed, column
 from musrec_desktop.ui.widgets.properties import set_properties
 
+_PITCH = (
+    "What other listeners tag and play makes recommendations much better than sound alone can. "
+    "You can change this in Settings."
+)
+_CONTACT_NOTE = "It asks for a way to reach whoever runs a program, and may block those without."
+
+
+class ServiceChoice(QWidget):
+    """A service's tick box, and under it the field for its key or for a contact address."""
+
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self.service = service
+        self.box = QCheckBox(f"{service.title} {service.summary}")
+        label = "API key" if service.needs_key else "Your email or web address (optional)"
+        self.field = set_properties(
+            QLineEdit(placeholderText=label), accessibleName=f"{service.title}: {label}"
+        )
+        hint = (
+            link(service.account_link, service.account_page)
+            if service.needs_key
+            else Text(_CONTACT_NOTE, muted=True)
+        )
+        details = boxed(column(self.field, hint, spacing=4, margins=(24, 0, 0, 4)))
+        details.setEnabled(False)
+        self.box.toggled.connect(details.setEnabled)
+        self.setLayout(column(self.box, details, spacing=4))
+
+    def offer(self, stored: dict[str, Credentials]) -> None:
+        own = stored[self.service.name]
+        self.field.setText(
+            self.field.text() or (own.api_key if self.service.needs_key else own.contact)
+        )
+
 
 class TagServiceDialog(ServiceDialog):
     def __init__(self, parent: QWidget, store: Store, online: Online) -> None:
         super().__init__(parent, "Fetch tags online")
         self._store, self._online = store, online
-        self.lastfm = QRadioButton("Last.fm: the richest tags, with a free key")
-        self.listenbrainz = QRadioButton("ListenBrainz: fewer tags, and no key")
-        self.key = set_properties(
-            QLineEdit(placeholderText="Paste the API key here"), accessibleName="Last.fm API key"
-        )
+        self.choices = {name: ServiceChoice(service) for name, service in SERVICES.items()}
         self._consent = Text()
-        steps = link("Get a key from Last.fm", accounts.KEY_PAGE)
-        self._key_box = boxed(
-            column(
-                steps,
-                Text("Any application name will do.", muted=True),
-                self.key,
-                spacing=4,
-                margins=(24, 0, 0, 4),
-            )
-        )
-        heading = Text("Fetch listeners' tags online?", scale=1.15, bold=True)
+        self._in_use = store.settings.get(Setting.FETCHING)
         self.lay_out(
-            heading,
+            Text("Use what listeners know?", scale=1.15, bold=True),
+            Text(_PITCH),
+            *self.choices.values(),
             self._consent,
-            self.lastfm,
-            self._key_box,
-            self.listenbrainz,
             self.status,
             accept="Agree and fetch",
+            reject="Cancel" if self._in_use else "No, thanks",
         )
-        for choice in (self.lastfm, self.listenbrainz):
-            choice.toggled.connect(self._show_choice)
-        keyless = store.settings.get(Setting.TAG_SERVICE) == LISTENBRAINZ
-        (self.listenbrainz if keyless else self.lastfm).setChecked(True)
-        self.offer_stored_key(self.key)
+        self.setMinimumWidth(540)
+        for name, choice in self.choices.items():
+            keyless = not choice.service.needs_key
+            choice.box.setChecked(name in self._in_use if self._in_use else keyless)
+            choice.box.toggled.connect(self._show_choice)
+            self.with_credentials(choice.offer)
+        self._show_choice()
+        self.finished.connect(lambda: store.settings.set(Setting.ONLINE_OFFERED, True))
 
     def accept(self) -> None:
-        if self.lastfm.isChecked():
-            self.attempt(
-                partial(accounts.save_api_key, self.key.text().strip()),
-                lambda _: self._agree(LASTFM),
-            )
-        else:
-            self._agree(LISTENBRAINZ)
+        entered = [(choice.service, choice.field.text().strip()) for choice in self._ticked()]
+        names = [service.name for service, _ in entered]
+        self.attempt(partial(_save, entered), lambda _: self._agree(names))
+
+    def _ticked(self) -> list[ServiceChoice]:
+        return [choice for choice in self.choices.values() if choice.box.isChecked()]
 
     def _show_choice(self) -> None:
-        self._key_box.setEnabled(self.lastfm.isChecked())
-        service = LASTFM if self.lastfm.isChecked() else LISTENBRAINZ
-        self._consent.setText(accounts.tag_consent(service))
+        names = [choice.service.name for choice in self._ticked()]
+        self._consent.setText(accounts.fetching_consent(names))
+        self._consent.setEnabled(bool(names))
+        self.accept_button.setText("Agree and fetch" if names else "Fetch nothing")
 
-    def _agree(self, service: str) -> None:
-        self._store.settings.set(Setting.TAG_SERVICE, service)
+    def _agree(self, names: list[str]) -> None:
+        self._store.settings.set(Setting.FETCHING, accounts.full_consent(names))
         self._online.settings_changed()
         super().accept()
+
+
+def offer_once(parent: QWidget, store: Store, online: Online) -> None:
+    """Unless the owner has chosen before, whichever way."""
+    if not (store.settings.get(Setting.ONLINE_OFFERED) or store.settings.get(Setting.FETCHING)):
+        TagServiceDialog(parent, store, online).open()
+
+
+def _save(entered: list[tuple[Service, str]]) -> None:
+    for service, text in entered:
+        (accounts.save_key if service.needs_key else accounts.save_contact)(service, text)

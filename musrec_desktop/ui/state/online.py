@@ -4,7 +4,7 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.jobs.online_sync import OnlineSync
+from musrec_desktop.jobs.online_sync import Callbacks, OnlineSync
 from musrec_desktop.jobs.progress import Progress
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.player import Player
@@ -15,55 +15,79 @@ _FIRST_REFIT_SECONDS, _LONGEST_REFIT_SECONDS = 10, 600
 
 class Online(QObject):
     progressed = Signal()
-    _reported = Signal(object)
+    _reported = Signal(str, object)
     _tags_arrived = Signal()
 
     def __init__(self, store: Store, player: Player) -> None:
         super().__init__(store)
         self._store, self._player = store, player
-        self.progress: Progress | None = None
+        self._progresses: dict[str, Progress] = {}  # by service
         self.paused = False
         self._refreshed_at, self._refresh_after = monotonic(), _FIRST_REFIT_SECONDS
-        self._sync = OnlineSync(
-            store.library, self._reported.emit, self._tags_arrived.emit, store.failed.emit
+        callbacks = Callbacks(
+            self._reported.emit, self._tags_arrived.emit, store.message.emit, store.failed.emit
         )
+        self._syncs = OnlineSync.of_every_service(store.library, callbacks)
         self._reported.connect(self._on_progress)
         self._tags_arrived.connect(store.refresh)
-        store.written.connect(self._sync.send)
+        store.written.connect(self._send)
         store.settings.changed.connect(self._on_setting_changed)
         player.started.connect(self._on_playing)
 
+    @property
+    def progress(self) -> Progress | None:
+        """Of all the services together."""
+        if not (parts := list(self._progresses.values())):
+            return None
+        return Progress(
+            parts[0].activity,
+            sum(part.done for part in parts),
+            sum(part.total or 0 for part in parts),
+            max(part.seconds_left or 0 for part in parts),
+        )
+
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
-        self._sync.set_paused(paused)
+        for sync in self._syncs:
+            sync.set_paused(paused)
         self.progressed.emit()
 
-    def fetch_tags(self) -> None:
-        self._sync.fetch()
+    def fetch_tags(self, *, settings_changed: bool = False) -> None:
+        for sync in self._syncs:
+            sync.fetch(settings_changed=settings_changed)
 
     def settings_changed(self) -> None:
-        self._store.after_writes(lambda: self._sync.fetch(settings_changed=True))
+        self._store.after_writes(lambda: self.fetch_tags(settings_changed=True))
 
     def close(self) -> None:
-        self._sync.close()
+        for sync in self._syncs:
+            sync.close()
+
+    def _send(self) -> None:
+        for sync in self._syncs:
+            sync.send()
 
     def _on_setting_changed(self, name: str) -> None:
-        if name in (Setting.TAG_SERVICE, Setting.LASTFM_USER):
+        if name in (Setting.FETCHING, Setting.SCROBBLING):
             self.settings_changed()
 
     def _on_playing(self) -> None:
         if track := self._player.track:
-            self._sync.playing(track)
+            for sync in self._syncs:
+                sync.playing(track)
 
-    def _on_progress(self, progress: Progress | None) -> None:
+    def _on_progress(self, service: str, progress: Progress | None) -> None:
         """New tags mean a refit and a fetch can last hours, so refreshes grow rarer."""
-        self.progress = progress
+        if progress:
+            self._progresses[service] = progress
+        else:
+            self._progresses.pop(service, None)
         self.progressed.emit()
         if progress is None or monotonic() - self._refreshed_at > self._refresh_after:
             self._refreshed_at = monotonic()
             self._refresh_after = (
                 min(2 * self._refresh_after, _LONGEST_REFIT_SECONDS)
-                if progress
+                if self._progresses
                 else _FIRST_REFIT_SECONDS
             )
             self._store.refresh()

@@ -1,4 +1,4 @@
-"""A rate-limited HTTP client for each service, and the two ways in which a request can fail."""
+"""A rate-limited HTTP client for each service."""
 
 import threading
 from functools import cache
@@ -8,19 +8,12 @@ from typing import Any
 
 import httpx2
 
-from musrec_desktop.errors import UserError
+from musrec_desktop.online.client import UnavailableError
 
+USER_AGENT = f"musrec/{version('musrec_desktop')}"
 MAX_REPLY_MEGABYTES = 20
 FIRST_BACK_OFF_SECONDS, _LONGEST_WAIT_SECONDS = 2.0, 300.0
 CONNECT_SECONDS, REPLY_SECONDS = 5.0, 20.0
-
-
-class UnavailableError(UserError):
-    """A passing failure: the same request may succeed later."""
-
-
-class RefusedError(UserError):
-    """A lasting failure, such as a bad key: the request fails until the user acts."""
 
 
 class RateLimitedClient:
@@ -29,7 +22,7 @@ class RateLimitedClient:
     def __init__(self, name: str, seconds_apart: float) -> None:
         self.name, self._seconds_apart = name, seconds_apart
         self._client = httpx2.Client(
-            headers={"User-Agent": f"musrec/{version('musrec_desktop')}"},
+            headers={"User-Agent": USER_AGENT},
             timeout=httpx2.Timeout(CONNECT_SECONDS, read=REPLY_SECONDS),
         )
         self._lock = threading.Lock()

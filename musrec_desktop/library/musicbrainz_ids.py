@@ -1,0 +1,22 @@
+"""The MusicBrainz ids that a track's file has."""
+
+import re
+from typing import NamedTuple
+
+from musrec_desktop.library.database import Library
+
+_MBID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+class MusicBrainzIds(NamedTuple):
+    recording: str
+    artist: str
+
+
+def musicbrainz_ids(library: Library, track_id: int) -> MusicBrainzIds:
+    """Empty where the file has none, or a malformed one, which would spoil a whole request."""
+    query = "SELECT recording_mbid, artist_mbid FROM tracks WHERE id = ?"
+    texts = library.rows(query, [track_id]).fetchone() or ("", "")
+    return MusicBrainzIds._make(
+        found[0] if (found := _MBID.match(text.lower())) else "" for text in texts
+    )

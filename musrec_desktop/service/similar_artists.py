@@ -1,0 +1,32 @@
+"""Artists whom the services find similar to one in the library."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.similar_lists import similar_artists
+from musrec_desktop.metadata.names import artist_key, is_somebody
+from musrec_desktop.online.services import titles
+from musrec_desktop.service.artists import artists
+from musrec_desktop.service.snapshot import Snapshot
+
+
+class SimilarElsewhere(NamedTuple):
+    names: list[str]  # the most similar first
+    source: str  # the services' titles
+
+
+def similar_elsewhere(snapshot: Snapshot, artist: str, count: int = 6) -> SimilarElsewhere:
+    """Those who are not in the library."""
+    lists = similar_artists(snapshot.library, artist)
+    totals: Counter[str] = Counter()
+    names: dict[str, str] = {}
+    for entries in lists.values():
+        for name, weight in entries.items():
+            if is_somebody(name) and artist_key(name) not in snapshot.catalogue.derived(_keys):
+                totals[names.setdefault(artist_key(name), name)] += weight
+    return SimilarElsewhere([name for name, _ in totals.most_common(count)], titles(lists))
+
+
+def _keys(catalogue: Catalogue) -> set[str]:
+    return {artist_key(group.name) for group in artists(catalogue)}
