@@ -67,6 +67,7 @@ class Collection:
             tags=tags,
             user_labels=tags * 0,
             artists=self.artist_of,
+            albums=np.arange(count),
             years=np.zeros(count, int),
             keys=self.keys,
             hidden=np.zeros(len(self.keys), bool),

@@ -13,7 +13,7 @@ from lab.report import table
 from musrec_desktop.audio.config import EXCERPT_SECONDS
 from musrec_desktop.audio.decode import read_samples, split_excerpts
 from musrec_desktop.audio.network import run_network
-from musrec_desktop.audio.spectra import log_mel, mfs_frames
+from musrec_desktop.audio.spectra import log_mel, mfs_frames, mfs_spectra
 from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.recommend.models.thesis import mfs_lsa
 
@@ -27,7 +27,9 @@ def vectors_by_plan(path: Path) -> list[tuple[np.ndarray, np.ndarray]]:
         count, length = plan or (1, len(pieces))
         starts = ((np.arange(count) + 0.5) * len(pieces) / count - length / 2).astype(int)
         chosen = [piece for start in starts for piece in pieces[start : start + length]]
-        found.append((mfs_frames(chosen).mean(axis=0), run_network(log_mel(chosen))["sound"]))
+        found.append(
+            (mfs_frames(mfs_spectra(chosen)).mean(axis=0), run_network(log_mel(chosen))["sound"])
+        )
     return found
 
 

@@ -14,7 +14,7 @@ from lab.hetrec import Hetrec
 from lab.options import data_folder, work_folder
 from lab.report import table
 from musrec_desktop.audio.decode import read_excerpts
-from musrec_desktop.audio.spectra import mfs_frames
+from musrec_desktop.audio.spectra import mfs_frames, mfs_spectra
 from musrec_desktop.recommend.method_names import METHODS
 from musrec_desktop.recommend.models import thesis
 
@@ -143,7 +143,10 @@ def pseudo_tags(collection: Collection, axes) -> str:
 
 def texture(collection: Collection) -> str:
     association = truths.association(collection.hetrec.likes(collection.artists))
-    mfs = [mfs_frames(read_excerpts(os.fsencode(clip.path)).samples) for clip in collection.clips]
+    mfs = [
+        mfs_frames(mfs_spectra(read_excerpts(os.fsencode(clip.path)).samples))
+        for clip in collection.clips
+    ]
     rows = []
     for name, frames in {"MFS": mfs, "MFCC": list(map(rivals.mfcc, mfs))}.items():
         for model in (rivals.lsa, rivals.voc, rivals.gmm):

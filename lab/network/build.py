@@ -1,87 +1,108 @@
 """Rebuild the listening network: python -m lab.network.build --help"""
 
-import hashlib
+import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
 import torch
+from scipy.special import expit
+from torch import nn
 
-from lab.corpus import audio_files, read_clips
+from lab.corpus import Clip, full_length_clips, read_clips
 from lab.hetrec import Hetrec
-from lab.network.distil import distil, held_out_fit
-from lab.network.examples import SNIPPET_FRAMES, make_examples, unaltered
+from lab.network import export
+from lab.network.branch import CLASSES
+from lab.network.branch_examples import make_branch_examples
+from lab.network.distil import distil, held_out_fit, sound_projection
+from lab.network.examples import make_examples, unaltered
 from lab.network.factors import factorise
-from lab.network.heads import Fitted, fit_listener
-from lab.network.tag_heads import LEAST_AUC
+from lab.network.heads import Heads, Network, fit_heads
+from lab.network.student import Student
+from lab.network.summary import Summariser, snippets, summarise
+from lab.network.tempo import tempo_examples, train_tempo
+from lab.network.train_branch import train_branch
+from lab.network.warm_start import read_student
 from lab.options import data_folder, music_folders, work_folder
-from musrec_desktop.audio.mel_filters import NETWORK_SCALE
-from musrec_desktop.bundled import RESOURCES
+from lab.report import table
+
+_CALIBRATION_TRACKS = 100
 
 
 @click.command()
 @data_folder
 @music_folders
 @work_folder
-@click.option("--steps", default=7500, show_default=True)
-def build(data: Path, music: tuple[Path, ...], work: Path, steps: int) -> None:
-    """Train on DATA's train/ and hetrec/, and on folders of MUSIC. Run it again to resume.
+@click.option("--yamnet", required=True, type=click.Path(exists=True), help="Its .tflite file.")
+@click.option(
+    "--student",
+    "earlier",
+    type=click.Path(exists=True, path_type=Path),
+    help="Take the student from this file of release 0.1.0, instead of training one.",
+)
+@click.option("--steps", default=7500, show_default=True, help="For the student.")
+@click.option("--minutes", default=50.0, show_default=True, help="For the branch.")
+def build(
+    data: Path,
+    music: tuple[Path, ...],
+    work: Path,
+    yamnet: str,
+    earlier: Path | None,
+    steps: int,
+    minutes: float,
+) -> None:
+    """Train on DATA's train/, gtzan/ and hetrec/, and on instrumental MUSIC. Run again to resume.
 
     Of DATA's check/, only the artists' ids are read, so that they can be left out.
     """
+    os.environ["YAMNET"] = yamnet  # for the worker processes too
     work.mkdir(parents=True, exist_ok=True)
-    clips, hetrec = read_clips(data / "train"), Hetrec(data / "hetrec")
-    examples = make_examples(clips, audio_files(music), work)
+    train, tracks = read_clips(data / "train"), full_length_clips(music)
+    student, to_sound = read_student(earlier) if earlier else _student(train, tracks, work, steps)
+    clips = train + read_clips(data / "gtzan") + tracks
+    examples = make_branch_examples(clips, work)
+    branch = train_branch(student, clips, examples, work, minutes=minutes)
+    summariser = Summariser(student, to_sound, branch).eval()
+
+    plain = sorted((one for one in examples if one.version == "plain"), key=lambda one: one.clip)
+    clips, mels = [clips[one.clip] for one in plain], [snippets(one.mel) for one in plain]
+    taught = np.stack([expit(one.logits[:, CLASSES].astype(float)).mean(axis=0) for one in plain])
+    hetrec = Hetrec(data / "hetrec")
+    unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
+    heads = fit_heads(
+        clips, summarise(summariser, mels), taught, hetrec, factorise(hetrec, without=unseen)
+    )
+    sample = mels[:: len(mels) // _CALIBRATION_TRACKS]
+    export.export_network(Network(summariser, heads), sample, work)
+    same_sound = export.file_version(earlier) if earlier else ""
+    export.export_tag_priors(replace(heads.tag_priors, same_sound=same_sound))
+    export.export_tempo(train_tempo(tempo_examples(clips, mels)))
+    export.write_version()
+    print(report(heads))
+
+
+def _student(
+    clips: list[Clip], tracks: list[Clip], work: Path, steps: int
+) -> tuple[Student, nn.Linear]:
+    examples = make_examples(clips, [track.path for track in tracks], work)
     student = distil(examples, work, steps=steps)
-    factorisation = factorise(
-        hetrec, without={clip.hetrec_id for clip in read_clips(data / "check")}
-    )
-    fitted = fit_listener(student, clips, unaltered(examples, len(clips)), hetrec, factorisation)
-    export(fitted)
-    print(f"Held-out R²: {held_out_fit(student, examples):.3f}\n\n{tag_table(fitted)}")
+    print(f"The student's held-out R²: {held_out_fit(student, examples):.3f}")
+    mels = [torch.from_numpy(snippets(one.views[0])) for one in unaltered(examples, len(clips))]
+    return student, sound_projection(student, mels)
 
 
-def export(fitted: Fitted) -> None:
-    network = RESOURCES / "network.onnx"
-    torch.onnx.export(
-        fitted.listener,
-        (torch.zeros(2, SNIPPET_FRAMES, NETWORK_SCALE.bands),),
-        network,
-        input_names=["mel"],
-        output_names=["sound", "factors", "built_in"],
-        dynamic_axes={"mel": {0: "snippets"}},
-        dynamo=False,
-    )
-    tag_priors = fitted.tag_priors
-    np.savez_compressed(
-        RESOURCES / "tag_priors.npz",
-        keys=tag_priors.keys,
-        built_in=tag_priors.built_in,
-        factors=tag_priors.factors,
-        indicators=tag_priors.indicators,
-    )
-    (RESOURCES / "network.version").write_text(
-        hashlib.sha256(network.read_bytes()).hexdigest()[:8] + "\n"
-    )
-
-
-def tag_table(fitted: Fitted) -> str:
-    heads = sorted(fitted.heads, key=lambda head: -head.auc)
-    rows = [
-        f"| {h.name} | {h.auc:.2f} | {h.positives} | {h.reference} |"
-        for h in heads
-        if h.auc >= LEAST_AUC
-    ]
-    dropped = ", ".join(f"{head.name} ({head.auc:.2f})" for head in heads if head.auc < LEAST_AUC)
-    return "\n".join(
-        [
-            "| Tag | AUC | Positive labels | From |",
-            "| --- | --- | --- | --- |",
-            *rows,
-            "",
-            f"Left out: {dropped}.",
-        ]
-    )
+def report(heads: Heads) -> str:
+    """The model card's tables."""
+    measures = table(["Head", "AUC"], [[name, one.auc] for name, one in heads.measures.items()])
+    ranked = sorted(heads.tags, key=lambda head: -head.auc)
+    kinds: dict[str, list[str]] = {}
+    for head in ranked:
+        labels = f"{head.positives} {''.join(origin[0].upper() for origin in head.origins)}"
+        kind = head.candidate.kind if head.kept else "left out"
+        kinds.setdefault(kind, []).append(f"{head.candidate.name} {head.auc:.2f} ({labels})")
+    rows = [[kind, len(tags), ", ".join(tags)] for kind, tags in kinds.items()]
+    return f"{measures}\n{table(['Kind', 'Tags', 'AUC (labels)'], rows)}"
 
 
 if __name__ == "__main__":

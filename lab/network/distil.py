@@ -4,16 +4,19 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import nn
 from torch.nn import functional
 
 from lab.network.examples import SNIPPET_FRAMES, SNIPPET_HOP, Example
+from lab.network.optimiser import Optimiser
 from lab.network.student import Student
 from lab.network.teacher import Teacher
+from musrec_desktop.audio.config import SOUND_SIZE
 
 BATCH = 96
 _WITH_INSTRUMENTS = 12  # of each batch; only the middle of an unaltered example has these labels
-_MATRIX_RATE, _OTHER_RATE, _WEIGHT_DECAY = 0.02, 3e-3, 0.015
 _SAVE_EVERY = 250
+_WHITENING = 0.25
 
 
 def distil(examples: list[Example], work: Path, *, steps: int) -> Student:
@@ -21,30 +24,23 @@ def distil(examples: list[Example], work: Path, *, steps: int) -> Student:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     student = Student().to(memory_format=torch.channels_last)
-    matrices = [p for p in student.parameters() if p.ndim > 1 and p is not student.output.weight]
-    others = [p for p in student.parameters() if all(p is not matrix for matrix in matrices)]
-    adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0.01, fused=True)
-    momenta = [torch.zeros_like(matrix) for matrix in matrices]
+    optimiser = Optimiser(student, student.output)
     first = 0
     checkpoint = work / "student.pt"
     if checkpoint.exists():
-        weights, adam_state, momenta, first = torch.load(checkpoint)
+        weights, state, first = torch.load(checkpoint)
         student.load_state_dict(weights)
-        adam.load_state_dict(adam_state)
+        optimiser.load(state)
     teacher = Teacher("MSD", work)
     training = [example for example in examples if not example.held_out]
     unaltered = [example for example in training if example.instruments is not None]
     for step in range(first, steps):
         pace = min((step + 1) / 50, 1, (steps - step) / (0.6 * steps))
-        adam.param_groups[0]["lr"] = _OTHER_RATE * pace
         student.zero_grad()
         _loss(student, teacher, training, unaltered, np.random.default_rng(step)).backward()
-        adam.step()
-        _muon_step(matrices, momenta, _MATRIX_RATE * pace)
+        optimiser.step(pace)
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == steps:
-            torch.save(
-                (student.state_dict(), adam.state_dict(), momenta, step + 1), work / "student.part"
-            )
+            torch.save((student.state_dict(), optimiser.state(), step + 1), work / "student.part")
             (work / "student.part").replace(checkpoint)
             print(f"step {step + 1}: held-out R² {held_out_fit(student, examples):.4f}", flush=True)
             student.train()
@@ -63,6 +59,18 @@ def held_out_fit(student: Student, examples: list[Example]) -> float:
         predicted.append(student(torch.from_numpy(mel).float())[0].mean(0).numpy())
         wanted.append(example.embeddings[windows].astype(np.float32).mean(0))
     return float(1 - np.mean((np.array(predicted) - wanted) ** 2) / np.var(wanted, axis=0).mean())
+
+
+@torch.no_grad()
+def sound_projection(student: Student, mels: list[torch.Tensor]) -> nn.Linear:
+    """To the principal components of the clips' mean embeddings, partly whitened."""
+    embeddings = torch.stack([student(mel)[0].mean(0) for mel in mels])
+    centre = embeddings.mean(0)
+    _, spread, axes = torch.linalg.svd(embeddings - centre, full_matrices=False)
+    layer = nn.Linear(len(centre), SOUND_SIZE)
+    layer.weight.data = (axes / spread[:, None] ** _WHITENING)[:SOUND_SIZE]
+    layer.bias.data = -layer.weight.data @ centre
+    return layer
 
 
 def _snippet(view: np.ndarray, window: int) -> np.ndarray:
@@ -91,16 +99,3 @@ def _loss(student, teacher, training, unaltered, rng: np.random.Generator) -> to
         + 8 * cross_entropy(styles, teacher.logits(wanted).sigmoid())
         + 2 * cross_entropy(instruments[:_WITH_INSTRUMENTS], wanted_instruments.sigmoid())
     )
-
-
-@torch.no_grad()
-def _muon_step(matrices: list[torch.Tensor], momenta: list[torch.Tensor], rate: float) -> None:
-    """Momentum, orthogonalised by Newton-Schulz. torch's own works in bfloat16, slow on a CPU."""
-    for matrix, momentum in zip(matrices, momenta, strict=True):
-        momentum.lerp_(matrix.grad, 0.07)
-        update = matrix.grad.lerp(momentum, 0.93).flatten(1)
-        update /= update.norm() + 1e-9
-        for _ in range(4):
-            gram = update @ update.T
-            update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
-        matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(update.reshape(matrix.shape), alpha=rate)

@@ -1,20 +1,17 @@
 """Training examples: altered audio, as the student hears it and as the teacher labels it."""
 
-import io
 import os
 import pickle
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import av
 import numpy as np
-import scipy.fft
-import soxr
 import torch
 
 from lab.corpus import Clip
 from lab.network import teacher
+from lab.network.augment import alter, level, mix, through_opus
 from musrec_desktop.audio.config import EXCERPT_SAMPLES, SAMPLE_RATE
 from musrec_desktop.audio.decode import read_excerpts, read_samples
 from musrec_desktop.audio.mel_filters import NETWORK_SCALE
@@ -24,7 +21,6 @@ from musrec_desktop.metadata.ffmpeg import UndecodableError
 SNIPPET_FRAMES = 1 + (EXCERPT_SAMPLES - NETWORK_SCALE.frame) // NETWORK_SCALE.hop
 SNIPPET_HOP = 12  # frames between two labelled snippets
 VALIDATION_FOLDS = 25  # one of them is held out
-_ALTERED_SAMPLES = 3 * EXCERPT_SAMPLES
 _CLIPS_PER_SHARD = 64
 _TRACKS_PER_SHARD = 8
 # Songs with singers are scarce in the data and common in collections, so they are altered most.
@@ -86,7 +82,7 @@ class _Labeller:
     def label(self, samples: np.ndarray, *, instruments: bool) -> Example:
         view = _view(samples)
         # The student cannot hear level and the teacher can, so extremes are brought halfway in.
-        mel = teacher.spectrogram(samples * np.float32((_USUAL_LEVEL / _level(samples)) ** 0.5))
+        mel = teacher.spectrogram(samples * np.float32((_USUAL_LEVEL / level(samples)) ** 0.5))
         seconds = np.arange(0, len(view) - SNIPPET_FRAMES + 1, SNIPPET_HOP) * (
             NETWORK_SCALE.hop / SAMPLE_RATE
         )
@@ -109,13 +105,9 @@ def _from_clips(clips: list[Clip], labeller: _Labeller, rng: np.random.Generator
             turns += [len(sounds)] * _ALTERATIONS.get(clip.source, _USUAL_ALTERATIONS)
             sounds.append(samples)
     for turn in turns:
-        altered = _alter(sounds[turn], rng)
+        altered = alter(sounds[turn], rng)
         if rng.random() < 0.5:
-            other = _alter(sounds[rng.choice(turns)], rng)
-            share = 10 ** (rng.uniform(-12, 0) / 20)
-            altered = (altered + other * share * _level(altered) / _level(other)) / np.hypot(
-                1, share
-            )
+            altered = mix(altered, alter(sounds[rng.choice(turns)], rng), rng)
         examples.append(labeller.label(altered.astype(np.float32), instruments=False))
     return examples
 
@@ -131,39 +123,9 @@ def _from_tracks(paths: list[Path], labeller: _Labeller, _: np.random.Generator)
             continue
         for samples in (np.concatenate(three) for three in _batches(excerpts, 3)):
             examples.append(labeller.label(samples, instruments=True))
-            examples[-1].views.append(_view(_through_opus(samples)))
+            examples[-1].views.append(_view(through_opus(samples)))
     return examples
-
-
-def _alter(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A random stretch at another pitch and speed, equalised, and at times band-limited."""
-    length = scipy.fft.next_fast_len(int(_ALTERED_SAMPLES * 2 ** (rng.uniform(-3, 3) / 12)))
-    start = rng.integers(max(1, len(samples) - length))
-    spectrum = scipy.fft.rfft(np.resize(samples[start:], length))
-    hertz = np.arange(len(spectrum)) * (SAMPLE_RATE / _ALTERED_SAMPLES)
-    decibels = np.interp(hertz, np.geomspace(50, 8000, 7), rng.normal(0, 3, 7))
-    if rng.random() < 0.08:
-        decibels -= np.maximum(0, hertz - rng.uniform(4000, 7000)) / 30
-    gain = np.exp((decibels * np.log(10) / 20).astype(np.float32))
-    return scipy.fft.irfft(spectrum * gain, _ALTERED_SAMPLES)
-
-
-def _through_opus(samples: np.ndarray) -> np.ndarray:
-    frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
-    frame.sample_rate = SAMPLE_RATE
-    file = io.BytesIO()
-    with av.open(file, "w", format="ogg") as container:
-        stream = container.add_stream("libopus", rate=48_000, layout="mono", bit_rate=24_000)
-        container.mux([*stream.encode(frame), *stream.encode(None)])
-    file.seek(0)
-    with av.open(file) as container:
-        decoded = np.concatenate([part.to_ndarray()[0] for part in container.decode(audio=0)])
-    return np.resize(soxr.resample(decoded, 48_000, SAMPLE_RATE), len(samples))
 
 
 def _view(samples: np.ndarray) -> np.ndarray:
     return log_mel(samples[None])[0].astype(np.float16)
-
-
-def _level(samples: np.ndarray) -> float:
-    return float(samples.std()) + 1e-4

@@ -1,92 +1,106 @@
-"""From the student's output to what musrec stores: a sound vector, tags and listener factors."""
+"""From a track's summary to what musrec stores: sound, listener factors, tags and measures."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from scipy.special import expit, logit
 from torch import nn
-from torch.nn import functional
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.network.examples import SNIPPET_FRAMES, Example
+from lab.network.calibration import calibrate
 from lab.network.factors import Factorisation, ridge, with_bias
-from lab.network.student import Student
-from lab.network.tag_heads import LEAST_AUC, Head, fit_heads
-from lab.network.tag_priors import learn_tag_priors
-from musrec_desktop.audio.config import SOUND_SIZE
+from lab.network.measure_heads import MeasureHead, fit_female, fit_rating, fit_vocals
+from lab.network.summary import SOUND, SUMMARY_SIZE, Linear, Summariser
+from lab.network.tag_heads import TagHead, Training, fit_tag
+from lab.network.tag_priors import learn_tag_priors, tagged_artists
+from lab.network.vocabulary import CANDIDATES, SUNG_TAGS
+from musrec_desktop.audio.config import NETWORK_MEASURES, SOUND_SIZE
 from musrec_desktop.recommend.features import TagPriors
 from musrec_desktop.recommend.linear_algebra import unit
-from musrec_desktop.tags.normalising import tag_name
 
-FACTOR_PENALTY = 1.5
-_WHITENING = 0.25
-
-
-class Listener(nn.Module):
-    """The network that ships: a track's snippets in, three vectors out."""
-
-    def __init__(self, student: Student) -> None:
-        super().__init__()
-        self.student = student
-        self.to_sound = self.to_tags = self.to_factors = nn.Identity()
-
-    def summarise(self, mel: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The mean embedding, and the logits of the teachers' tags' mean probabilities."""
-        embedding, *logits = self.student(mel)
-        mean = torch.cat(logits, 1).sigmoid().mean(0).clamp(1e-5, 1 - 1e-5)
-        return embedding.mean(0), (mean / (1 - mean)).log()
-
-    def forward(self, mel: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        embedding, logits = self.summarise(mel)
-        sound = functional.normalize(self.to_sound(embedding), dim=0)
-        return sound, self.to_factors(sound), self.to_tags(torch.cat([sound, logits])).sigmoid()
+_FACTOR_PENALTY = 1.5
 
 
 @dataclass
-class Fitted:
-    listener: Listener
+class Heads:
+    tags: list[TagHead]  # every candidate, kept or not
+    measures: dict[str, MeasureHead]
+    factors: list[Linear]
     tag_priors: TagPriors
-    heads: list[Head]  # every candidate, kept or not
-    sound: np.ndarray  # of each training clip
 
 
-@torch.no_grad()
-def fit_listener(
-    student: Student,
+class Network(nn.Module):
+    """The network that ships: a track's snippets in, four vectors out."""
+
+    def __init__(self, summariser: Summariser, heads: Heads) -> None:
+        super().__init__()
+        kept = [head for head in heads.tags if head.kept]
+        self.summariser = summariser
+        self.to_factors = _layer(heads.factors)
+        self.to_tags = _layer([head.logit for head in kept])
+        self.to_measures = _layer([heads.measures[name].logit for name in NETWORK_MEASURES])
+        self.given = torch.tensor(heads.tag_priors.calibration.given)
+        self.sung = torch.tensor([head.candidate.name in SUNG_TAGS for head in kept]).float()
+
+    def forward(self, mel: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        summary = self.summariser(mel)
+        measures = self.to_measures(summary).sigmoid()
+        unsung = 1 - measures[NETWORK_MEASURES.index("vocals")]
+        tags = self.to_tags(summary).sigmoid() * self.given * (1 - self.sung * unsung)
+        return summary[:SOUND_SIZE], self.to_factors(summary), tags, 100 * measures
+
+
+def fit_heads(
     clips: list[Clip],
-    examples: list[Example],
+    summaries: np.ndarray,
+    yamnet: np.ndarray,
     hetrec: Hetrec,
     factorisation: Factorisation,
-) -> Fitted:
-    """`examples` are the clips, unaltered and in order."""
-    listener = Listener(student).eval()
-    summaries = [listener.summarise(_snippets(example)) for example in examples]
-    embeddings, logits = (torch.stack(part).numpy() for part in zip(*summaries, strict=True))
-    centre = embeddings.mean(axis=0)
-    _, spread, axes = np.linalg.svd(embeddings - centre, full_matrices=False)
-    projection = (axes.T / spread**_WHITENING)[:, :SOUND_SIZE]
-    sound = unit((embeddings - centre) @ projection)
-    heads = fit_heads(
-        sound, logits, clips, hetrec, np.stack([example.instruments for example in examples])
+) -> Heads:
+    """`summaries` and `yamnet`, the teacher's mean chances, have a row for each clip."""
+    measures = {
+        "energy": fit_rating(summaries, clips, "arousal"),
+        "valence": fit_rating(summaries, clips, "valence"),
+        "vocals": fit_vocals(summaries, clips),
+        "female": fit_female(summaries, clips, hetrec),
+    }
+    training = Training(clips, summaries, yamnet, hetrec, measures)
+    tags = [fit_tag(candidate, training) for candidate in CANDIDATES]
+    kept = [head for head in tags if head.kept]
+    artists = tagged_artists(hetrec, factorisation)
+    calibration = calibrate(kept, hetrec, artists)
+    chances = expit(np.column_stack([head.held_out for head in kept]))
+    chances[:, [head.candidate.name in SUNG_TAGS for head in kept]] *= expit(
+        measures["vocals"].held_out[:, None]
     )
-    kept = [head for head in heads if head.auc >= LEAST_AUC]
-    names = {tag_name(head.name).key: tag_name(head.name).name for head in kept}
-    tag_priors = learn_tag_priors(
-        hetrec, factorisation, names, np.array([head.held_out.mean() for head in kept])
+    chances *= calibration.given
+    keys, factors, indicators = learn_tag_priors(
+        hetrec, factorisation, artists, [head.candidate.key for head in kept], chances.mean(axis=0)
     )
-    rows, wanted, weights = factor_targets(clips, hetrec, factorisation, tag_priors)
-    to_factors = ridge(with_bias(sound[rows]), wanted, weights, penalty=FACTOR_PENALTY)
-    listener.to_sound = _linear(projection, -centre @ projection)
-    listener.to_tags = _linear(
-        np.column_stack([head.weights for head in kept]), [head.bias for head in kept]
+    sound = with_bias(summaries[:, SOUND])
+    rows, wanted, weights = _factor_targets(clips, hetrec, factorisation, keys, factors)
+    to_factors = ridge(sound[rows], wanted, weights, penalty=_FACTOR_PENALTY)
+    to_logits = ridge(sound, logit(chances.clip(1e-4, 0.999)), np.ones(len(clips)), penalty=0.1)
+    tag_priors = TagPriors(
+        keys=keys,
+        built_in=[head.candidate.name for head in kept],
+        factors=factors,
+        indicators=indicators,
+        calibration=calibration,
+        from_sound=np.hstack([to_factors, to_logits]).astype(np.float32),
     )
-    listener.to_factors = _linear(to_factors[:-1], to_factors[-1])
-    return Fitted(listener, tag_priors, heads, sound)
+    linear = [Linear(np.bincount(SOUND, own[:-1], SUMMARY_SIZE), own[-1]) for own in to_factors.T]
+    return Heads(tags, measures, linear, tag_priors)
 
 
-def factor_targets(
-    clips: list[Clip], hetrec: Hetrec, factorisation: Factorisation, tag_priors: TagPriors
+def _factor_targets(
+    clips: list[Clip],
+    hetrec: Hetrec,
+    factorisation: Factorisation,
+    keys: list[str],
+    tag_factors: np.ndarray,
 ) -> tuple[list[int], np.ndarray, np.ndarray]:
     """Clips of HetRec's artists, their factors' directions, and how sure each is.
 
@@ -97,18 +111,13 @@ def factor_targets(
     listeners = np.array([hetrec.listeners[artist] for artist in artists])
     votes = np.array([sum(hetrec.votes.get(artist, {}).values()) for artist in artists])
     own = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
-    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, tag_priors.keys))) @ tag_priors.factors
+    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, keys))) @ tag_factors
     share = (listeners / (listeners + 3))[:, None]
     return rows, share * own + (1 - share) * suggested, np.minimum(1, (listeners + votes / 3) / 12)
 
 
-def _snippets(example: Example) -> torch.Tensor:
-    view = example.views[0]
-    starts = np.linspace(0, len(view) - SNIPPET_FRAMES, -(-len(view) // SNIPPET_FRAMES)).astype(int)
-    return torch.from_numpy(np.stack([view[start:][:SNIPPET_FRAMES] for start in starts])).float()
-
-
-def _linear(weights: np.ndarray, bias) -> nn.Linear:
-    layer = nn.Linear(*weights.shape)
-    layer.weight.data, layer.bias.data = torch.tensor(weights.T).float(), torch.tensor(bias).float()
+def _layer(heads: list[Linear]) -> nn.Linear:
+    layer = nn.Linear(SUMMARY_SIZE, len(heads))
+    layer.weight.data = torch.tensor(np.stack([head.weights for head in heads])).float()
+    layer.bias.data = torch.tensor([head.bias for head in heads]).float()
     return layer

@@ -1,124 +1,142 @@
-"""One calibrated classifier for each built-in tag, on the student's description of a track."""
+"""One classifier for each built-in tag: from people's labels if there are any, or else YAMNet's."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.network import teacher
-from lab.network.labels import CANDIDATES, Candidate, catalogue_labels, lastfm_labels
-from lab.network.student import TEACHER_TAGS
-from musrec_desktop.tags.normalising import tag_name
+from lab.network.columns import mean_of, musicnn_columns, yamnet_columns
+from lab.network.labels import catalogue_labels, lastfm_labels
+from lab.network.logistic import fit_logistic
+from lab.network.measure_heads import MeasureHead, cross_validated
+from lab.network.summary import EMBEDDING, SOUND, SUMMARY_SIZE, YAMNET, Linear
+from lab.network.vocabulary import SUNG_TAGS, Candidate
 
-FOLDS = 5
-LEAST_AUC, LEAST_POSITIVES = 0.65, 8
-_USUAL_VOTES = 25  # strengths are for an artist whom listeners have tagged this often
-_INVERSE_PENALTY, _TEACHERS_SHARE = 2.0, 0.5
+_LEAST_AUC, _LEAST_AGREEMENT = 0.65, 0.85
+_LEAST_AUC_IF_TAUGHT = 0.55  # musicnn learned the tag from far more labels than measure it here
+_LEAST_POSITIVES, _FEW_POSITIVES = 8, 25
+_USUAL_VOTES = 25  # a Last.fm chance is for an artist whom listeners have tagged this often
+_PENALTY, _TEACHER_PENALTY = 2.0, 100.0
+_TEACHERS_WEIGHT = 0.8  # expected, of all of a tag's teachers together
+_YAMNET_SURE = 0.025  # YAMNet's mean chance for the middling clip that people call reggae
+_YAMNET_TOP, _YAMNET_SLOPE = 0.02, 1.5
 
 
 @dataclass
-class Head:
-    """strength = sigmoid(inputs @ weights + bias)."""
+class Training:
+    clips: list[Clip]
+    summaries: np.ndarray
+    yamnet: np.ndarray  # the teacher's own mean chances, (clips, CLASSES)
+    hetrec: Hetrec
+    measures: dict[str, MeasureHead]
 
-    name: str
-    weights: np.ndarray
-    bias: float
-    auc: float  # cross-validated, by artist
+
+@dataclass
+class TagHead:
+    candidate: Candidate
+    logit: Linear  # of the chance that Last.fm's listeners give the tag, or that YAMNet does
+    held_out: np.ndarray  # each clip's logit, from the fold that never saw its artist
+    auc: float
     positives: int
-    reference: str
-    held_out: np.ndarray  # each clip's strength, from the fold that never saw its artist
+    origins: list[str]  # of the labels
+
+    @property
+    def model_labelled(self) -> bool:
+        return self.origins == ["YAMNet"]
+
+    @property
+    def kept(self) -> bool:
+        least = _LEAST_AGREEMENT if self.model_labelled else _LEAST_AUC
+        if len(musicnn_columns([self.candidate.name])) and not self.model_labelled:
+            least = _LEAST_AUC_IF_TAUGHT
+        return self.auc >= least and self.positives >= _LEAST_POSITIVES
 
 
-def fit_heads(
-    sound: np.ndarray,
-    logits: np.ndarray,
-    clips: list[Clip],
-    hetrec: Hetrec,
-    teacher_instruments: np.ndarray,
-) -> list[Head]:
-    """Every candidate with enough labels. A head's inputs are `sound` and then `logits`."""
-    heads = (
-        _instrument_head(candidate, sound, logits, teacher_instruments)
-        if candidate.instrument
-        else _learned_head(candidate, sound, logits, clips, hetrec)
-        for candidate in CANDIDATES
-    )
-    return [head for head in heads if head]
+def fit_tag(candidate: Candidate, training: Training) -> TagHead:
+    if candidate.name in (*SUNG_TAGS, "instrumental"):
+        return _from_voice(candidate, training)
+    given = {
+        "Last.fm": lastfm_labels(candidate, training.clips, training.hetrec),
+        "catalogues": catalogue_labels(candidate, training.clips),
+    }
+    few = np.nansum(list(given.values())) < _FEW_POSITIVES
+    # An artist's tags say little of the instruments in one clip, or of whether it is from a film.
+    per_track = candidate.kind == "instrument" or candidate.name == "soundtrack"
+    if candidate.yamnet and (per_track or (few and not candidate.musicnn)):
+        return _from_yamnet(candidate, training)
+    return _from_people(candidate, training, given)
 
 
-def _instrument_head(candidate: Candidate, sound, logits, teacher_instruments) -> Head | None:
-    """Nobody labelled these clips' instruments, so the reference is model-labelled."""
-    column = teacher.tag_names("MTT").index(candidate.instrument)
-    labels = expit(teacher_instruments[:, column]) > 0.25
-    if labels.sum() < LEAST_POSITIVES:
-        return None
-    weights = np.zeros(sound.shape[1] + logits.shape[1])
-    weights[sound.shape[1] + TEACHER_TAGS + column] = 1
-    own = logits[:, TEACHER_TAGS + column]
-    return Head(
-        candidate.name,
-        weights,
-        0,
-        roc_auc_score(labels, own),
-        int(labels.sum()),
-        "model-labelled",
-        expit(own),
-    )
+def _from_voice(candidate: Candidate, training: Training) -> TagHead:
+    """The network multiplies the strengths of SUNG_TAGS by the chance of vocals."""
+    name, sign, origin = {
+        "female vocalists": ("female", 1, "Last.fm"),
+        "male vocalists": ("female", -1, "Last.fm"),
+        "instrumental": ("vocals", -1, "catalogues"),
+    }[candidate.name]
+    head = training.measures[name]
+    signed = Linear(sign * head.logit.weights, sign * head.logit.bias)
+    positives = int((sign * (2 * head.labels - 1) > 0).sum())
+    return TagHead(candidate, signed, sign * head.held_out, head.auc, positives, [origin])
 
 
-def _learned_head(
-    candidate: Candidate, sound, logits, clips: list[Clip], hetrec: Hetrec
-) -> Head | None:
-    lastfm, catalogue = lastfm_labels(candidate, clips, hetrec), catalogue_labels(candidate, clips)
-    of_lastfm, of_catalogue = (np.flatnonzero(~np.isnan(labels)) for labels in (lastfm, catalogue))
-    rows, labels = np.r_[of_lastfm, of_catalogue], np.r_[lastfm[of_lastfm], catalogue[of_catalogue]]
-    if labels.sum() < LEAST_POSITIVES:
-        return None
+def _from_yamnet(candidate: Candidate, training: Training) -> TagHead:
+    """Its AUC is for the teacher's top 2% of the clips that the branch never trained on."""
+    columns = yamnet_columns(candidate.yamnet)
+    taught = training.yamnet[:, columns - YAMNET[0]].mean(axis=1)
+    threshold = max(_YAMNET_SURE, np.quantile(taught, 1 - 2 * _YAMNET_TOP))
+    head = Linear(_YAMNET_SLOPE * mean_of(columns), -_YAMNET_SLOPE * logit(threshold))
+    own, unseen = head(training.summaries), np.array([clip.held_out for clip in training.clips])
+    auc = roc_auc_score(taught[unseen] > np.quantile(taught[unseen], 1 - _YAMNET_TOP), own[unseen])
+    return TagHead(candidate, head, own, auc, int((taught > threshold).sum()), ["YAMNet"])
+
+
+def _from_people(candidate: Candidate, training: Training, given: dict[str, np.ndarray]) -> TagHead:
+    clips, summaries = training.clips, training.summaries
+    of_lastfm, of_catalogue = (np.flatnonzero(~np.isnan(labels)) for labels in given.values())
+    rows = np.r_[of_lastfm, of_catalogue]
+    labels = np.r_[given["Last.fm"][of_lastfm], given["catalogues"][of_catalogue]]
     # Each source has its own habits, and a much-tagged artist has more of every tag.
     sources = np.array(["Last.fm"] * len(of_lastfm) + [clips[row].source for row in of_catalogue])
-    votes = np.array(
-        [sum(hetrec.votes.get(clips[row].hetrec_id, {}).values()) or 1 for row in rows]
+    votes = [sum(training.hetrec.votes[clips[row].hetrec_id].values()) for row in of_lastfm]
+    fame = np.pad(np.log(np.divide(votes, _USUAL_VOTES)), (0, len(of_catalogue)))
+    habits = [np.ones(len(rows)), fame, *(sources == one for one in set(sources) - {"Last.fm"})]
+    select, prior, penalties = _inputs(candidate, training)
+    centre = summaries.mean(axis=0)
+    design = np.column_stack([(summaries[rows] - centre) @ select, *habits])
+    prior = np.r_[prior, -3, 0.8, np.zeros(len(habits) - 2)]
+    penalties = np.r_[penalties, 0.1, 5, np.full(len(habits) - 2, 0.3)]
+
+    def fit(chosen: np.ndarray) -> Linear:
+        found = fit_logistic(design[chosen[rows]], labels[chosen[rows]], prior, penalties)
+        weights = select @ found[: select.shape[1]]
+        return Linear(weights, found[select.shape[1]] - centre @ weights)
+
+    head, held_out = cross_validated(fit, summaries, clips)
+    auc = _auc_within_sources(labels, expit(held_out[rows]), sources)
+    origins = [name for name, own in given.items() if np.nansum(own)]
+    return TagHead(candidate, head, held_out, auc, int(labels.sum()), origins)
+
+
+def _inputs(candidate: Candidate, training: Training) -> tuple[np.ndarray, ...]:
+    """A head's inputs as columns of weights on a summary, and each one's prior and penalty.
+
+    The teachers saw far more labels than these, so their logits for the tag start with a say.
+    """
+    groups = musicnn_columns([candidate.name, *candidate.musicnn]), yamnet_columns(candidate.yamnet)
+    teachers = [mean_of(columns) for columns in groups if len(columns)]
+    names = ("energy", "valence") if candidate.kind == "mood" else ()
+    measures = [training.measures[name].logit.weights for name in names]
+    plain = np.eye(SUMMARY_SIZE)[np.r_[SOUND, EMBEDDING]]
+    counts = len(teachers), len(measures), len(plain)
+    return (
+        np.column_stack([*teachers, *measures, *plain]),
+        np.repeat([_TEACHERS_WEIGHT / max(1, len(teachers)), 0, 0], counts),
+        np.repeat([_TEACHER_PENALTY, 10, _PENALTY], counts),
     )
-    fame = np.where(sources == "Last.fm", np.log(votes / _USUAL_VOTES), 0)
-    habits = np.column_stack(
-        [*(sources == source for source in sorted(set(sources) - {"Last.fm"})), fame]
-    )
-    everything, same = np.column_stack([sound, logits]), _teachers_logit(candidate, sound.shape[1])
-    select = np.column_stack([np.eye(len(same))[:, : sound.shape[1]], same / 2])
-    design = np.column_stack([everything[rows] @ select, habits])
-    folds = np.array([clip.fold(FOLDS) for clip in clips])
-
-    def fit(wanted: np.ndarray) -> tuple[np.ndarray, float]:
-        model = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cholesky")
-        model.fit(design[wanted], labels[wanted])
-        weights, bias = select @ model.coef_[0, : select.shape[1]], model.intercept_[0]
-        # The teacher saw far more labels than these, so it keeps a say, at this base rate.
-        share = _TEACHERS_SHARE * same.any()
-        shift = (everything @ (weights - same)).mean() + bias
-        return (1 - share) * weights + share * same, (1 - share) * bias + share * shift
-
-    held_out = np.zeros(len(clips))
-    for fold in range(FOLDS):
-        weights, bias = fit(folds[rows] != fold)
-        held_out[folds == fold] = expit(everything[folds == fold] @ weights + bias)
-    given = [("Last.fm", lastfm), ("catalogues", catalogue)]
-    reference = " and ".join(name for name, own in given if np.nansum(own))
-    auc = _auc_within_sources(labels, held_out[rows], sources)
-    return Head(
-        candidate.name, *fit(np.ones(len(rows), bool)), auc, int(labels.sum()), reference, held_out
-    )
-
-
-def _teachers_logit(candidate: Candidate, sound_size: int) -> np.ndarray:
-    """Weights on a head's inputs that average the teachers' logits for this same tag."""
-    names, key = teacher.tag_names("MSD") + teacher.tag_names("MTT"), tag_name(candidate.name).key
-    same = np.array([tag_name(name).key == key for name in names], float)
-    same[TEACHER_TAGS:] *= not same[:TEACHER_TAGS].any()
-    return np.r_[np.zeros(sound_size), same / max(1, same.sum())]
 
 
 def _auc_within_sources(labels: np.ndarray, strengths: np.ndarray, sources: np.ndarray) -> float:
@@ -126,4 +144,4 @@ def _auc_within_sources(labels: np.ndarray, strengths: np.ndarray, sources: np.n
     parts = [sources == source for source in np.unique(sources)]
     parts = [part for part in parts if 0 < labels[part].sum() < part.sum()]
     aucs = [roc_auc_score(labels[part], strengths[part]) for part in parts]
-    return float(np.average(aucs, weights=[labels[part].sum() for part in parts]))
+    return float(np.average(aucs, weights=[labels[part].sum() for part in parts])) if aucs else 0.5

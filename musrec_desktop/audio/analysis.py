@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Floats
-from musrec_desktop.audio.config import EXCERPT_COUNT
+from musrec_desktop.audio.config import EXCERPT_COUNT, NETWORK_MEASURES
 from musrec_desktop.audio.decode import read_excerpts
+from musrec_desktop.audio.loudness import loudness
 from musrec_desktop.audio.network import run_network
-from musrec_desktop.audio.spectra import log_mel, mfs_frames
+from musrec_desktop.audio.spectra import log_mel, mfs_frames, mfs_spectra
+from musrec_desktop.audio.tempo import tempo
 
 _SILENCE = 10 ** (-70 / 20)  # RMS, relative to full scale
 _LOUDEST = 1e4
@@ -17,6 +19,7 @@ _CLOSER_LOOK = 5 * EXCERPT_COUNT
 
 class Analysis(NamedTuple):
     vectors: dict[str, Floats]  # by name; none for silence, which resembles nothing
+    measures: dict[str, float | None]  # bpm, energy, valence, vocals and loudness
     complete: bool  # false if the file holds less audio than it claims, as while it is copied
 
     @property
@@ -30,17 +33,27 @@ class Analysis(NamedTuple):
 
 def analyse(path: bytes, start: float = 0, end: float | None = None) -> Analysis:
     """Of the file from `start` to `end` seconds; None is the end of the file."""
-    found, complete = read_excerpts(path, start=start, end=end)
+    found, complete, channel_frames = read_excerpts(path, start=start, end=end)
     excerpts = _audible(found)
     if len(excerpts) < (len(found) if complete else EXCERPT_COUNT) / 2:
         # The music may be a small part of the file, as before a hidden track.
-        excerpts = _audible(read_excerpts(path, start=start, end=end, count=_CLOSER_LOOK).samples)
+        found, _, channel_frames = read_excerpts(path, start=start, end=end, count=_CLOSER_LOOK)
+        excerpts = _audible(found)
         excerpts = excerpts[:: 1 + (len(excerpts) - 1) // EXCERPT_COUNT or 1]
     if not excerpts:
-        return Analysis({}, complete)
-    return Analysis(
-        {"mfs": mfs_frames(excerpts).mean(axis=0), **run_network(log_mel(excerpts))}, complete
-    )
+        return Analysis({}, {}, complete)
+    spectra, mel = mfs_spectra(excerpts), log_mel(excerpts)
+    vectors = {"mfs": mfs_frames(spectra).mean(axis=0), **run_network(mel)}
+    levels = map(round, vectors.pop("measures").tolist())
+    # Audio shorter than an excerpt was looped, which is no pulse of its own.
+    bpm = tempo(mel) if len(excerpts) > 1 else None
+    sane_frames = [frames for frames in channel_frames if np.abs(frames).max() < _LOUDEST]
+    measures = {
+        "bpm": bpm and round(bpm, 1),
+        **dict(zip(NETWORK_MEASURES, levels, strict=True)),
+        "loudness": round(loudness(spectra, sane_frames), 2),
+    }
+    return Analysis(vectors, measures, complete)
 
 
 def _audible(excerpts: list[Floats]) -> list[Floats]:

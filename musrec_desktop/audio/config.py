@@ -7,9 +7,10 @@ EXCERPT_SAMPLES = 2**17  # 2.97 s, which is 16 MFS frames
 EXCERPT_SECONDS = EXCERPT_SAMPLES / SAMPLE_RATE
 EXCERPT_COUNT = 8
 SOUND_SIZE = 64
+NETWORK_MEASURES = ("energy", "valence", "vocals")
 
 # Each analyser's results are stored under its version, and a library is analysed again when it
-# lacks one. Raise a number with any change to its results. The hash is written with the network.
+# lacks one. Raise a number with any change to its results. The hash is written with the models.
 ANALYSER_VERSIONS = {
     "mfs": "1",
     "network": "1-" + (RESOURCES / "network.version").read_text(encoding="ascii").strip(),

@@ -17,46 +17,61 @@ from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
 _SETTLING_SECONDS = 0.06
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
+_CHANNEL_FRAME, _CHANNEL_HOP = 1024, 16_384
 
 
 class Excerpts(NamedTuple):
     samples: list[Floats]  # each EXCERPT_SAMPLES long
     complete: bool  # whether the audio is as long as the file claims
+    channel_frames: list[Floats]  # a few before mixing to mono, each (channels, frames, samples)
 
 
 def read_excerpts(
     path: bytes, *, start: float = 0, end: float | None = None, count: int = EXCERPT_COUNT
 ) -> Excerpts:
     """Up to `count` excerpts spread evenly over the track, which may be a span of the file."""
+    channel_frames: list[Floats] = []
     # A quick seek in a long MP3 can miss by seconds, and so land in another track.
     with open_audio(path, exact_seeks=bool(start or end)) as container:
         seconds = (end or (container.duration or 0) / av.time_base) - start
         if seconds > count * (EXCERPT_SECONDS + _SETTLING_SECONDS):
             starts = start + (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
-            found = [_excerpt_at(container, at) for at in starts]
+            found = [_excerpt_at(container, at, channel_frames) for at in starts]
             if whole := [samples for samples in found if len(samples) == EXCERPT_SAMPLES]:
-                return Excerpts(whole, len(whole) == count)
+                return Excerpts(whole, len(whole) == count, channel_frames)
     # The track is short, cannot be sought in, or is far shorter than it claims.
-    samples = read_samples(path, start=start, end=end, seconds=(count + 1) * EXCERPT_SECONDS)
-    return Excerpts(split_excerpts(samples)[:count], len(samples) > 0.9 * seconds * SAMPLE_RATE)
+    most = (count + 1) * EXCERPT_SECONDS
+    samples = read_samples(path, start=start, end=end, seconds=most, channel_frames=channel_frames)
+    complete = len(samples) > 0.9 * seconds * SAMPLE_RATE
+    return Excerpts(split_excerpts(samples)[:count], complete, channel_frames)
 
 
 def read_samples(
-    path: bytes, *, start: float = 0, end: float | None = None, seconds: float = np.inf
+    path: bytes,
+    *,
+    start: float = 0,
+    end: float | None = None,
+    seconds: float = np.inf,
+    channel_frames: list[Floats] | None = None,
 ) -> Floats:
-    """Mono at SAMPLE_RATE. It stops exactly at `end`, or else at a frame's end after `seconds`."""
+    """Mono at SAMPLE_RATE. It stops exactly at `end`, or else at a frame's end after `seconds`.
+
+    `channel_frames`, if given, gains what Excerpts has under that name.
+    """
     length = (end or np.inf) - start
     with open_audio(path, exact_seeks=bool(start)) as container:
         if start:
-            samples = _samples_from(container, start, min(seconds, length))
+            samples = _samples_from(container, start, min(seconds, length), channel_frames)
         else:
-            samples = _mono(decode_frames(container, min(seconds, length)))
+            samples = _mono(decode_frames(container, min(seconds, length)), channel_frames)
     if not len(samples):
         raise UndecodableError("The file holds no playable audio")
     return samples[: round(length * SAMPLE_RATE)] if end else samples
 
 
-def _samples_from(container: InputContainer, start: float, seconds: float) -> Floats:
+def _samples_from(
+    container: InputContainer, start: float, seconds: float, channel_frames: list[Floats] | None
+) -> Floats:
     """A seek lands at the start of a frame, which in some formats is seconds early."""
     sought = seek(container, max(0, start - _SETTLING_SECONDS))
     frames = list(decode_frames(container, _SETTLING_SECONDS)) if sought else []
@@ -65,9 +80,8 @@ def _samples_from(container: InputContainer, start: float, seconds: float) -> Fl
     origin = (container.start_time or 0) / av.time_base
     early = 0 if frames[0].time is None else max(0, origin + start - frames[0].time)
     left = early + seconds - sum(frame.samples / frame.sample_rate for frame in frames)
-    return _mono(itertools.chain(frames, decode_frames(container, left)))[
-        round(early * SAMPLE_RATE) :
-    ]
+    samples = _mono(itertools.chain(frames, decode_frames(container, left)), channel_frames)
+    return samples[round(early * SAMPLE_RATE) :]
 
 
 def split_excerpts(samples: Floats) -> list[Floats]:
@@ -79,10 +93,11 @@ def split_excerpts(samples: Floats) -> list[Floats]:
     return [samples[start : start + EXCERPT_SAMPLES] for start in starts]
 
 
-def _excerpt_at(container: InputContainer, start: float) -> Floats:
+def _excerpt_at(container: InputContainer, start: float, channel_frames: list[Floats]) -> Floats:
     if not seek(container, start):
         return _NOTHING
-    return _mono(decode_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS))[-EXCERPT_SAMPLES:]
+    frames = decode_frames(container, _SETTLING_SECONDS + EXCERPT_SECONDS)
+    return _mono(frames, channel_frames)[-EXCERPT_SAMPLES:]
 
 
 def seek(container: InputContainer, start: float) -> bool:
@@ -112,14 +127,14 @@ def decode_frames(container: InputContainer, seconds: float = np.inf) -> Iterato
         return  # the container is cut short, and what came before is still good
 
 
-def _mono(frames: Iterable[av.AudioFrame]) -> Floats:
+def _mono(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) -> Floats:
     """Join frames, whose rate and channels may change midway, as in concatenated MP3s."""
     runs = itertools.groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels))
-    parts = [_mono_run(run) for _, run in runs] or [_NOTHING]
+    parts = [_mono_run(run, channel_frames) for _, run in runs] or [_NOTHING]
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
-def _mono_run(frames: Iterable[av.AudioFrame]) -> Floats:
+def _mono_run(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) -> Floats:
     fifo = av.AudioFifo()
     for frame in frames:
         frame.pts = None
@@ -127,11 +142,17 @@ def _mono_run(frames: Iterable[av.AudioFrame]) -> Floats:
     joined = fifo.read()
     if joined is None:
         return _NOTHING
-    (planar,) = av.AudioResampler(format="fltp").resample(joined)
-    first, *others = (
+    planar = joined
+    if joined.format.name != "fltp":
+        (planar,) = av.AudioResampler(format="fltp").resample(joined)
+    channels = [
         np.frombuffer(cast(bytes, plane), np.float32, planar.samples) for plane in planar.planes
-    )
-    samples: Floats = sum(others, first) / np.float32(1 + len(others))
+    ]
+    if channel_frames is not None and planar.samples >= _CHANNEL_HOP:
+        whole = planar.samples - planar.samples % _CHANNEL_HOP
+        hops = (channel[:whole].reshape(-1, _CHANNEL_HOP) for channel in channels)
+        channel_frames.append(np.stack([one[:, -_CHANNEL_FRAME:] for one in hops]))
+    samples: Floats = sum(channels[1:], channels[0]) * np.float32(1 / len(channels))
     if planar.sample_rate != SAMPLE_RATE:
         samples = soxr.resample(samples, planar.sample_rate, SAMPLE_RATE, quality="MQ")
     return samples

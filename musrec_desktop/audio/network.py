@@ -7,12 +7,12 @@ from typing import Any
 from musrec_desktop.arrays import Floats
 from musrec_desktop.bundled import RESOURCES
 
-_OUTPUTS = ["sound", "factors", "built_in"]
+OUTPUTS = ["sound", "factors", "built_in", "measures"]
 
 
 def run_network(log_mel: Floats) -> dict[str, Floats]:
-    """A track's sound vector, listener factors and built-in tags, from its excerpts' log-mels."""
-    return dict(zip(_OUTPUTS, _network().run(_OUTPUTS, {"mel": log_mel}), strict=True))
+    """A track's sound vector, listener factors, built-in tags and NETWORK_MEASURES."""
+    return dict(zip(OUTPUTS, _network().run(OUTPUTS, {"mel": log_mel}), strict=True))
 
 
 @cache

@@ -15,10 +15,14 @@ _LOG_MEL_FLOOR = 1e-5  # 50 dB under the track's mean band, where codecs begin t
 _BANDS_A_BLOCK = 8
 
 
-def mfs_frames(excerpts: Iterable[Floats]) -> Floats:
+def mfs_spectra(excerpts: Iterable[Floats]) -> Floats:
+    """Magnitudes, shape (frames, bins)."""
+    return np.concatenate([_magnitudes(one, MFS_SCALE) for one in excerpts])
+
+
+def mfs_frames(spectra: Floats) -> Floats:
     """Log mel magnitudes without a DCT, shape (frames, 40). A track's MFS is their mean."""
-    mel = np.concatenate([_mel(_magnitudes(one, MFS_SCALE), MFS_SCALE) for one in excerpts])
-    return np.log(mel + np.float32(MFS_FLOOR))
+    return np.asarray(np.log(_mel(spectra, MFS_SCALE) + np.float32(MFS_FLOOR)))
 
 
 def log_mel(excerpts: Iterable[Floats]) -> Floats:

@@ -31,7 +31,7 @@ def tags(library: Library, files: tuple[Path, ...], count: int, method: str, as_
             print_json([{"path": os.fsdecode(track.path), "tags": list(map(_tag_entry, found))}])
         elif found:
             click.echo(track.headline)
-            print_table(["Tag", "Weight", "Source"], map(_tag_cells, found))
+            print_table(["Tag", "Kind", "Weight", "Source"], map(_tag_cells, found))
         else:
             click.echo(f"{track.headline}: no tags")
 
@@ -58,9 +58,15 @@ def export_tags(library: Library, csv: Path) -> None:
 
 def _tag_entry(tag: Tag) -> dict[str, object]:
     weight = round(tag.weight, 2)
-    return {"name": tag.name, "weight": weight, "source": tag.source, "doubted": tag.doubted}
+    return {
+        "name": tag.name,
+        "weight": weight,
+        "source": tag.source,
+        "doubted": tag.doubted,
+        "kind": tag.kind,
+    }
 
 
 def _tag_cells(tag: Tag) -> list[str]:
     doubt = ", but does not sound like it" if tag.doubted else ""
-    return [tag.name, f"{tag.weight:6.0f}", tag.source + doubt]
+    return [tag.name, tag.kind, f"{tag.weight:6.0f}", tag.source + doubt]

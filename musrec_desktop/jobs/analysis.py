@@ -72,6 +72,7 @@ def _store(library: Library, track: Track, result: analysis_worker.AnalysisResul
         track.id,
         ANALYSER_VERSIONS,
         results=result.results,
+        measures=result.measures,
         digest=result.digest,
         duration=result.duration,
         problem=result.problem,

@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Floats
@@ -17,6 +18,7 @@ class AnalysisResult(NamedTuple):
     problem: str = ""
     passing: bool = False  # the problem lies outside the file, so the next scan tries again
     traceback: str = ""  # of a fault in musrec
+    measures: Mapping[str, float | None] = {}
 
 
 def analyse_track(track: Track) -> AnalysisResult:
@@ -29,7 +31,9 @@ def analyse_track(track: Track) -> AnalysisResult:
         if not os.path.getsize(track.path):
             return AnalysisResult({}, problem="The file is empty")
         analysis = analyse(track.path, track.start, track.end)
-        return AnalysisResult(analysis.results, *identify(track.path), analysis.complete)
+        return AnalysisResult(
+            analysis.results, *identify(track.path), analysis.complete, measures=analysis.measures
+        )
     except OSError as error:
         return AnalysisResult({}, problem=str(error.strerror), passing=True)
     except MemoryError:

@@ -11,16 +11,17 @@ from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE
 from musrec_desktop.audio.mel_filters import MFS_SCALE
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.jobs.traits import traits_of
+from musrec_desktop.jobs.traits import album_codes, traits_of
 from musrec_desktop.library.analyses import read_results, stored_versions
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.recommend.features import (
+    Calibration,
     Features,
     TagPriors,
     Traits,
 )
-from musrec_desktop.recommend.imputation import fill_in
+from musrec_desktop.recommend.imputation import fill_in, fill_in_from_sound
 from musrec_desktop.tags.merging import FULL_WEIGHT, TagMerger
 
 
@@ -28,7 +29,13 @@ from musrec_desktop.tags.merging import FULL_WEIGHT, TagMerger
 def tag_priors() -> TagPriors:
     with np.load(RESOURCES / "tag_priors.npz") as stored:
         return TagPriors(
-            stored["keys"].tolist(), stored["built_in"].tolist(), stored["factors"], stored["signs"]
+            keys=stored["keys"].tolist(),
+            built_in=stored["built_in"].tolist(),
+            factors=stored["factors"],
+            indicators=stored["indicators"],
+            calibration=Calibration(*stored["calibration"]),
+            from_sound=stored["from_sound"],
+            same_sound=stored["same_sound"].item(),
         )
 
 
@@ -51,6 +58,7 @@ def load_features(
         tags=known,
         user_labels=_user_label_matrix(merger, tracks, keys),
         artists=traits["artist"],
+        albums=album_codes(tracks),
         years=traits["year"],
         keys=keys,
         tag_priors=tag_priors(),
@@ -71,8 +79,13 @@ def _network_vectors(library: Library, ids: Ints) -> dict[str, Floats]:
     results = read_results(library, "network", current, ids, ends[-1])
     if not results.any(axis=1).all():
         for version in stored_versions(library, "network"):
-            if version != current:
-                fill_in(results, read_results(library, "network", version, ids, SOUND_SIZE))
+            if version == current:
+                continue
+            earlier_sound = read_results(library, "network", version, ids, SOUND_SIZE)
+            if version.endswith(f"-{tag_priors().same_sound}"):
+                fill_in_from_sound(results, earlier_sound, tag_priors())
+            else:
+                fill_in(results, earlier_sound)
     sound, factors, built_in = np.split(results, ends[:-1], axis=1)
     return {"sound": sound, "factors": factors, "built_in": built_in.clip(0, 1)}
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from musrec_desktop.arrays import Floats, Sparse
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import artist_key, is_somebody, song_name
@@ -45,6 +47,8 @@ def traits_of(
     traits["rating"] = [track.rating / 5 for track in tracks]
     traits["opinion"] = [track.opinion for track in tracks]
     traits["year"] = [track.year for track in tracks]
+    traits["energy"] = [-1 if track.energy is None else track.energy for track in tracks]
+    traits["vocals"] = [-1 if track.vocals is None else track.vocals for track in tracks]
     traits["texture"] = mfs[:, :TEXTURE_BANDS]
     traits["sound"] = sound
     traits["analysed"] = mfs.any(axis=1)
@@ -59,6 +63,17 @@ def traits_of(
         if key in keys:
             traits["kind"][known[:, [keys.index(key)]].toarray()[:, 0] >= 0.5] |= kind.value
     return traits
+
+
+def album_codes(tracks: Sequence[Track]) -> Ints:
+    """Shared by one artist's tracks of one album. A track that lacks either has its own."""
+    codes = [_album_code(main_artist(track), track.album) or -track.id for track in tracks]
+    return np.array(codes, np.int64)
+
+
+@lru_cache(maxsize=1000)
+def _album_code(artist: str, album: str) -> int | None:
+    return name_code(f"{artist_key(artist)}\n{album}") if album and is_somebody(artist) else None
 
 
 def _kind(track: Track) -> int:

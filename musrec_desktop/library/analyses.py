@@ -12,6 +12,11 @@ from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 Versions = Mapping[str, str]  # by analyser
 
 _STORED_AS = "<f2"
+_MEASURE_COLUMNS = {
+    "bpm": "measured_bpm",
+    **{name: name for name in ("energy", "valence", "vocals", "loudness")},
+}
+_STORE_MEASURES = f"UPDATE tracks SET {' = ?, '.join(_MEASURE_COLUMNS.values())} = ? WHERE id = ?"
 _CURRENT = "version IS json_extract(:versions, '$.' || analyser)"
 _NEEDS_ANALYSIS = f"""
 FROM tracks JOIN files ON files.id = file_id WHERE presence = 'present' AND (
@@ -27,6 +32,7 @@ def store_analysis(
     versions: Versions,
     *,
     results: Mapping[str, Floats],
+    measures: Mapping[str, float | None] = {},
     digest: bytes | None = None,
     duration: float = 0.0,
     problem: str = "",
@@ -42,6 +48,7 @@ def store_analysis(
             "WHERE id = ?",
             [problem, duration, track_id],
         )
+        db.execute(_STORE_MEASURES, [*map(measures.get, _MEASURE_COLUMNS), track_id])
         db.execute(
             "UPDATE files SET digest = coalesce(?, digest), complete = ?, "
             "duration = iif(duration, duration, ?) WHERE id = ?",

@@ -25,7 +25,7 @@ class Column:
 
     title: str
     width: int
-    show: Callable[[Any], str] = str  # a value that is not empty or zero
+    show: Callable[[Any], str] = str  # a value that is known
     menu_title: str = ""  # if it differs from the title
     hidden: bool = False  # until the user asks for it
 
@@ -45,6 +45,22 @@ class Field:
 
 def _joined(lines: str) -> str:
     return lines.replace("\n", ", ")
+
+
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 2)
+
+
+def _measure(name: str, title: str) -> Field:
+    """A number that analysis fills in."""
+    return Field(
+        "f4",
+        column=Column(title, 68, "{:.0f}".format, hidden=True),
+        queries=(name,),
+        json=lambda level: None if level is None else round(level),
+        nullable=True,
+        volatile=True,
+    )
 
 
 _STATUS = """CASE
@@ -173,7 +189,34 @@ class Track(NamedTuple):
             json=lambda time: round(time, 3),
         ),
     ]
-    bpm: Annotated[float | None, Field("f8", queries=("bpm",), nullable=True)]  # the file's own
+    bpm: Annotated[
+        float | None,
+        replace(
+            _measure("bpm", "BPM"), sql="coalesce(bpm, measured_bpm)", dtype="f8", json=_rounded
+        ),
+    ]
+    energy: Annotated[float | None, _measure("energy", "Energy")]  # these three from 0 to 100
+    valence: Annotated[float | None, _measure("valence", "Valence")]
+    vocals: Annotated[float | None, _measure("vocals", "Vocals")]
+    loudness: Annotated[  # in LUFS, as measured
+        float | None,
+        Field(
+            "f8",
+            column=Column("Loudness", 96, "{:.1f} LUFS".format, hidden=True),
+            nullable=True,
+            volatile=True,
+        ),
+    ]
+    gain: Annotated[  # in dB, to ReplayGain's reference
+        float | None,
+        Field(
+            "f8",
+            sql="coalesce(track_gain, album_gain, -18 - loudness)",
+            json=_rounded,
+            nullable=True,
+            volatile=True,
+        ),
+    ]
     release_year: Annotated[int, Field("i2", queries=("released",))]  # `year` is of the original
     side: Annotated[str, Field()]  # of a record
     disc_subtitle: Annotated[str, Field()]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import IntFlag
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,18 @@ Traits = NDArray[np.void]
 TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
 
 
+class Calibration(NamedTuple):
+    """For each built-in tag, from the chance q that Last.fm gives it to the chance that it fits.
+
+    That is ceiling * sigmoid(slope * logit(q / given) + shift).
+    """
+
+    given: Floats
+    slope: Floats
+    shift: Floats
+    ceiling: Floats
+
+
 @dataclass(frozen=True)
 class TagPriors:
     """What comes with musrec about common tags. Every vocabulary begins with the built-in ones."""
@@ -19,9 +32,10 @@ class TagPriors:
     keys: list[str]
     built_in: list[str]  # the names of the first keys, which the network predicts
     factors: Floats  # (keys, factors): where each tag puts a track among listeners
-    indicators: (
-        Floats  # (keys, built-in): what a tag sounds like, scaled so that the usual track has 1
-    )
+    indicators: Floats  # (keys, built-in): what a tag sounds like; the usual track scores 1
+    calibration: Calibration
+    from_sound: Floats  # (sound + 1, factors + built-in): guesses factors and the tags' logits
+    same_sound: str = ""  # the hash of an earlier network whose sound vectors are this one's
 
 
 @dataclass(frozen=True)
@@ -31,10 +45,11 @@ class Features:
     mfs: Floats
     sound: Floats  # the network's sound vector, of length 1
     factors: Floats  # the network's guess at listener factors
-    built_in: Floats  # the network's strength for each built-in tag
+    built_in: Floats  # the network's chance that Last.fm's listeners give each built-in tag
     tags: Sparse  # (tracks, vocabulary), known weights from 0 to 1
     user_labels: Sparse  # the same shape: 1 where the owner gave a tag, -1 where they rejected it
     artists: Ints
+    albums: Ints  # one artist's tracks of one album share a code, so a compilation's do not
     years: Ints  # 0 if unknown
     keys: list[str]  # the vocabulary
     hidden: Flags  # its tags that the owner never wants to see
@@ -49,6 +64,7 @@ class Features:
             "tags",
             "user_labels",
             "artists",
+            "albums",
             "years",
         )
         return replace(self, **{name: getattr(self, name)[rows] for name in by_track})
@@ -86,6 +102,8 @@ def blank_traits(count: int, sound_size: int) -> Traits:
         ("opinion", "i1"),
         ("rating", "f2"),
         ("year", "i2"),
+        ("energy", "i1"),  # from 0 to 100, or -1 if unknown
+        ("vocals", "i1"),
         ("labels", "i4"),  # a checksum of the tags that the owner gave or rejected
         ("kind", "i1"),
         ("analysed", "?"),
@@ -93,4 +111,6 @@ def blank_traits(count: int, sound_size: int) -> Traits:
         ("texture", "f2", TEXTURE_BANDS),
         ("sound", "f2", sound_size),
     ]
-    return np.zeros(count, fields)
+    traits = np.zeros(count, fields)
+    traits["energy"] = traits["vocals"] = -1
+    return traits

@@ -3,6 +3,7 @@
 import numpy as np
 
 from musrec_desktop.arrays import Floats
+from musrec_desktop.recommend.features import TagPriors
 from musrec_desktop.recommend.linear_algebra import has_any, unit
 
 _LEAST_PAIRS = 200
@@ -29,3 +30,12 @@ def fill_in(results: Floats, earlier_sound: Floats) -> None:
     weights = np.linalg.solve(gram, (inputs - centre).T @ results[paired])
     results[waiting] = (earlier_sound[waiting] - centre) @ weights + mean
     results[waiting, :size] = unit(results[waiting, :size])
+
+
+def fill_in_from_sound(results: Floats, earlier_sound: Floats, tag_priors: TagPriors) -> None:
+    """The same, where the earlier network gave the same sound vectors as this one."""
+    waiting = has_any(earlier_sound) & ~has_any(results)
+    sound, from_sound = earlier_sound[waiting], tag_priors.from_sound
+    guess = sound @ from_sound[:-1] + from_sound[-1]
+    factors, logits = np.split(guess, [tag_priors.factors.shape[1]], axis=1)
+    results[waiting] = np.hstack([sound, factors, 1 / (1 + np.exp(-logits))])

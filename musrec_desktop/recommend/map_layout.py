@@ -7,11 +7,13 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.linear_algebra import blocks, top, unit
 from musrec_desktop.recommend.model import LIKELY, Model
+from musrec_desktop.tags.kinds import tag_kind, tag_meaning
 
 LANDMARKS = 3000
 _NEIGHBOURS = 8
 _CLOSE = 0.05  # of the map's width
-_CELLS, _SMALLEST_REGION = 12, 0.02
+_CELLS, _SMALLEST_REGION, _LARGEST_REGION = 12, 0.02, 0.2
+_NAMING_WEIGHT = {"genre": 1, "instrument": 0.6, "other": 0.5, "mood": 0.3}
 
 
 class Region(NamedTuple):
@@ -53,13 +55,17 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
     """Tags that each mark their own part of the map, and each track's region, or -1."""
     cells = (spots.clip(0, 0.999) * _CELLS).astype(np.int64) @ [_CELLS, 1]
     has_tag = (model.known[rows].maximum(model.inferred[rows]) >= LIKELY).astype(np.float32).tocsc()
-    candidates = top(np.asarray(has_tag.sum(axis=0), np.float32), 150)
+    naming = np.array([_NAMING_WEIGHT.get(tag_kind(key), 0) for key in model.keys], np.float32)
+    candidates = top(np.asarray(has_tag.sum(axis=0), np.float32) * (naming > 0), 150)
     members = has_tag[:, candidates].astype(bool).toarray().T
     in_cell = np.maximum(1, np.bincount(cells, minlength=_CELLS**2))
     # A good tag fills the cells that it is in, and is far from filling the whole map.
     lift = np.stack(
         [np.bincount(cells[own], minlength=_CELLS**2) / in_cell - own.mean() for own in members]
     )
+    # A tag that much of the library has names a region only for want of any other.
+    worth = naming[candidates] / (1 + (members.mean(axis=1) / _LARGEST_REGION) ** 4)
+    meanings = np.array([tag_meaning(model.keys[column]) for column in candidates])
     found: list[Region] = []
     region_of = np.full(len(rows), -1)
     while len(found) < count:
@@ -67,11 +73,13 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
         gains = (
             np.stack([np.bincount(cells[own], minlength=_CELLS**2) for own in free])
             * lift.clip(0) ** 2
+            * worth[:, None]
         )
         gains[free.sum(axis=1) < max(2, _SMALLEST_REGION * len(rows))] = 0
         if not gains[best := int(gains.sum(axis=1).argmax())].any():
             break
         x, y = spots[free[best] & (cells == gains[best].argmax())].mean(axis=0).tolist()
         region_of[free[best]] = len(found)
+        worth[meanings == meanings[best]] = 0
         found.append(Region(model.tag_name(candidates[best]), x, y))
     return found, region_of

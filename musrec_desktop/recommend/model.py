@@ -1,6 +1,6 @@
 """A fitted recommender: all that a query needs, with one row a track."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
@@ -13,6 +13,7 @@ from musrec_desktop.recommend.features import Embedding, Traits
 from musrec_desktop.recommend.linear_algebra import blocks, lengths, row_sizes, unit
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
+from musrec_desktop.tags.choosing import most_telling, varied
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
@@ -105,10 +106,10 @@ class Model:
         return [f" {fold(name).replace('-', ' ')}" for name in self.vocabulary.values()]
 
     @cached_property
-    def rarity(self) -> list[float]:
+    def rarity(self) -> dict[str, float]:
         """For each tag, how much it sets a track apart in this library: its IDF, from a sample."""
         shares = self.known[self._sample].maximum(self.inferred[self._sample]).mean(axis=0)
-        return list(np.log(1 + 1 / (shares + 0.02)).tolist())
+        return dict(zip(self.keys, np.log(1 + 1 / (shares + 0.02)).tolist(), strict=True))
 
     def known_strength(self, columns: list[int]) -> Floats:
         """For each track, how strongly it is known to have any of these tags."""
@@ -131,10 +132,22 @@ class Model:
             counts += np.bincount(either.indices, minlength=len(counts))
         return counts
 
+    def known_tags(self, row: int) -> dict[str, float]:
+        return {self.keys[column]: weight for column, weight in self.known.entries(row).items()}
+
+    def inferred_tags(self, row: int) -> dict[str, float]:
+        return {self.keys[column]: weight for column, weight in self.inferred.entries(row).items()}
+
     def likely_tags(self, row: int, count: int = 4) -> list[str]:
-        strengths = self.inferred.entries(row)
-        columns = sorted(strengths, key=strengths.__getitem__, reverse=True)[:count]
-        return [self.tag_name(column) for column in columns if strengths[column] >= LIKELY]
+        likely = {
+            key: weight for key, weight in self.inferred_tags(row).items() if weight >= LIKELY
+        }
+        return [self.vocabulary[key] for key in varied(likely, count)]
+
+    def telling(self, strengths: Mapping[str, float], count: int) -> list[str]:
+        """The names of the tags, given by key, that are both strong and rare in this library."""
+        scores = {key: strength * self.rarity[key] for key, strength in strengths.items()}
+        return [self.vocabulary[key] for key in most_telling(scores, count)]
 
     def preparations(self) -> Iterator[object]:
         """In short steps, works out what a first question would wait for."""

@@ -79,7 +79,7 @@ def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
     named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
     for rows in kinds:
         ids = recommender.model.ids[rows[:_TRACKS_NAMED_BY]].tolist()
-        tags = [tag.name for tag in recommender.shared_tags(ids, 3)]
+        tags = recommender.telling_tags(ids, 3)
         names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
         named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
     return named

@@ -18,6 +18,7 @@ from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 from musrec_desktop.recommend.playlists.reasons import reason
 from musrec_desktop.recommend.playlists.similar import Pick, Steering, more_like
+from musrec_desktop.tags.choosing import varied
 from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 
@@ -67,31 +68,41 @@ class Recommender:
             )
             for tag in self._merger.known(track)
         ]
-        taken = self._merger.unwanted(track.id) | {tag.key for tag in known}
-        guesses = [
-            self._tag(column, strength, INFERRED)
+        unwanted = self._merger.unwanted(track.id)
+        strengths = {
+            key: strength
             for row in self.model.rows_of([track.id])
-            for column, strength in self.model.inferred.entries(row).items()
-            if self.model.keys[column] not in taken
-        ]
-        return _strongest_first(known + _strongest_first(guesses)[:inferred])
+            for key, strength in self.model.inferred_tags(row).items()
+            if key not in unwanted
+        }
+        chosen = varied(strengths, inferred, [tag.key for tag in known])
+        return _strongest_first(known + [self._tag(*tag, INFERRED) for tag in chosen.items()])
 
     def shared_tags(self, track_ids: Sequence[int], count: int) -> list[Tag]:
         """The tags of an album or artist: the mean of its tracks'."""
-        rows = self.model.rows_of(track_ids)
-        if not len(rows) or not self.model.keys:
-            return []
+        known, strengths = self._mean_strengths(track_ids)
+        return [
+            self._tag(key, strength, "tracks" if key in known else INFERRED)
+            for key, strength in varied(strengths, count).items()
+        ]
+
+    def telling_tags(self, track_ids: Sequence[int], count: int) -> list[str]:
+        """The names of the tags that best set these tracks apart from the library."""
+        return self.model.telling(self._mean_strengths(track_ids)[1], count)
+
+    def _mean_strengths(self, track_ids: Sequence[int]) -> tuple[set[str], dict[str, float]]:
+        """By key: the tags that many of the tracks are known to have, and all that many have."""
+        rows, keys = self.model.rows_of(track_ids), self.model.keys
+        if not len(rows) or not keys:
+            return set(), {}
         known, inferred = (
             part[rows].mean(axis=0) for part in (self.model.known, self.model.inferred)
         )
         strengths = np.maximum(known, inferred)
-        return [
-            self._tag(
-                column, strengths[column], "tracks" if known[column] >= _SHARED_ENOUGH else INFERRED
-            )
-            for column in top(strengths, count)
-            if strengths[column] >= _SHARED_ENOUGH
-        ]
+        return (
+            {keys[column] for column in np.flatnonzero(known >= _SHARED_ENOUGH)},
+            {keys[at]: float(strengths[at]) for at in np.flatnonzero(strengths >= _SHARED_ENOUGH)},
+        )
 
     def tag_examples(self, track: Track, name: str, count: int) -> list[int]:
         """Ids of the tracks most like this one that are known to have the tag."""
@@ -147,8 +158,7 @@ class Recommender:
             for track in tracks_by_id(self.library, by_id)
         ]
 
-    def _tag(self, column: int, strength: float, source: str) -> Tag:
-        key = self.model.keys[column]
+    def _tag(self, key: str, strength: float, source: str) -> Tag:
         return Tag(key, self.model.vocabulary[key], float(strength) * FULL_WEIGHT, source)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.written_genres import own_genres
+from musrec_desktop.tags.kinds import TagKind, tag_kind
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.sources import IMPORTED, read_tag_sets
 from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
@@ -28,6 +29,12 @@ class Tag(NamedTuple):
     scope: Scope = "song"
     doubted: bool = False  # the track has none of the sound that goes with it
     artist: str = ""  # whose song, album or name an import or a service tagged
+
+    @property
+    def kind(self) -> TagKind:
+        """A word that is new to musrec is taken for a genre if a file gives it as one."""
+        kind = tag_kind(self.key)
+        return "genre" if kind == "other" and self.source == FILE else kind
 
 
 def weight_share(source: str, scope: Scope) -> float:

@@ -59,7 +59,7 @@ def test_content_counts_and_not_the_name(tmp_path, reference):
 def test_excerpts_are_spread_over_the_whole_track(tmp_path, suffix):
     time = np.arange(40 * RATE) / RATE
     sweep = (0.3 * np.sin(2 * np.pi * (500 * time + 50 * time**2))).astype(np.float32)
-    excerpts, complete = read_excerpts(
+    excerpts, complete, _ = read_excerpts(
         os.fsencode(write_audio(tmp_path / f"sweep{suffix}", sweep, layout="mono")), count=4
     )
     middles = [np.abs(np.fft.rfft(one[len(one) // 2 :][:4410])).argmax() * 10 for one in excerpts]
@@ -112,7 +112,7 @@ def test_a_change_of_rate_and_channels_midway_is_followed(tmp_path):
 def test_a_file_far_shorter_than_it_claims_is_analysed_and_marked(tmp_path, reference):
     path = write_audio(tmp_path / "cut.flac", np.tile(SONG, 30), layout="mono")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 25])
-    vectors, complete = analyse(os.fsencode(path))
+    vectors, _, complete = analyse(os.fsencode(path))
     assert vectors["sound"] @ reference > 0.9
     assert not complete
 
@@ -196,7 +196,7 @@ def test_the_network_leaves_no_telemetry_behind(tmp_path):
 def test_a_span_is_analysed_as_it_would_be_in_a_file_of_its_own(tmp_path, suffix, seconds):
     song, other = sound("calm", seconds=seconds), sound("harsh", seconds=3)
     image = write_audio(tmp_path / f"image{suffix}", np.concatenate([other, song, other]))
-    span, complete = analyse(os.fsencode(image), 3, 3 + seconds)
+    span, _, complete = analyse(os.fsencode(image), 3, 3 + seconds)
     alone = analyse(os.fsencode(write_audio(tmp_path / f"song{suffix}", song))).vectors
     assert complete
     assert span["sound"] @ alone["sound"] > 0.99

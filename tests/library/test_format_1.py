@@ -15,7 +15,7 @@ from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.recommender import INFERRED, RecommendOptions
 from tests.audio_files import retag, sound, write_audio
 from tests.factories import by_title, known_tags
 
@@ -66,6 +66,20 @@ def test_it_recommends_before_any_scan(old):
     )
     assert {entry.track.title[:4] for entry in found} <= {"calm", "Кино"}
     assert len(found) == 3
+
+
+def test_it_infers_tags_before_any_scan_much_as_it_will_after(old, library):
+    """`library` has the same songs, analysed by the current network."""
+
+    def inferred(library, title):
+        found = recommender_for(library).tags(by_title(library)[title], 10)
+        return {tag.name: tag.kind for tag in found if tag.source == INFERRED}
+
+    upgraded = Library.open(old)
+    for title in ("calm song 4", "harsh song 4", "beat song 4"):
+        before = inferred(upgraded, title)
+        assert {"genre", "mood"} <= set(before.values())
+        assert len(before.keys() & inferred(library, title).keys()) >= 4
 
 
 def test_the_ids_of_forgotten_tracks_are_not_used_again(old):

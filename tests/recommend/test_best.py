@@ -81,9 +81,9 @@ def test_ten_tracks_teach_a_tag_and_rejections_unteach_it():
     assert np.median(found[45:80]) < 0.5 < found[80:].min()
 
 
-def test_metalcore_on_a_folk_singer_is_doubted_unless_the_owner_says_so():
+def test_black_metal_on_a_folk_singer_is_doubted_unless_the_owner_says_so():
     features = made_up_features(tagged=lambda _: False)
-    features.keys[-2:] = "metalcore", "british"
+    features.keys[-2:] = "blackmetal", "british"
     features.built_in[[0, 2]] = [
         0.5 if key in ("folk", "country") else 0.002
         for key in features.keys[: features.built_in.shape[1]]
@@ -93,7 +93,7 @@ def test_metalcore_on_a_folk_singer_is_doubted_unless_the_owner_says_so():
         for key in features.keys[: features.built_in.shape[1]]
     ]
     features = with_cells(
-        with_cells(features, "tags", np.s_[:3], "metalcore", 1), "user_labels", 2, "metalcore", 1
+        with_cells(features, "tags", np.s_[:3], "blackmetal", 1), "user_labels", 2, "metalcore", 1
     )
     folk, metal, insisted = trusted_tags(features).toarray()[:3, -2]
     assert folk < 0.3

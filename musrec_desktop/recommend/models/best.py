@@ -6,6 +6,7 @@ library's tagged tracks corrects that guess. docs/recommendations.md has the equ
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import scipy
@@ -24,6 +25,8 @@ from musrec_desktop.recommend.linear_algebra import (
 )
 from musrec_desktop.recommend.models import prototypes, regression
 from musrec_desktop.recommend.models.fair_share import untagged_lift
+from musrec_desktop.recommend.models.pooling import GroupMeans, lent_tags, pooled
+from musrec_desktop.recommend.models.tag_strengths import add_built_in, strongest_allowed
 from musrec_desktop.recommend.models.tag_trust import by_vocabulary, trust, trusted_tags
 
 _CONCEPTS = 40
@@ -34,7 +37,6 @@ _CONCEPT_WEIGHT, _SOUND_WEIGHT, _YEAR_WEIGHT = 0.8, 0.3, 0.12
 _SOUND_FADE = 0.6  # the share of the sound's weight that fully trusted tags take away
 _YEARS_AROUND = 120
 _KEPT_AS = np.float16  # or these would outweigh the rest of a small library
-_INFERRED_KEPT, _WEAKEST_INFERRED = 20, 0.05
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,15 @@ class _Learned:
     prototype_labels: Floats
     centre: Floats
     lift: Floats  # for untagged tracks
+    album_codes: Ints
+    album_means: Floats
+    artist_codes: Ints
+    artist_means: Floats
+
+    @property
+    def group_means(self) -> tuple[GroupMeans, GroupMeans]:
+        albums = GroupMeans(self.album_codes, self.album_means)
+        return albums, GroupMeans(self.artist_codes, self.artist_means)
 
 
 def fit_best(features: Features) -> Embedding:
@@ -65,14 +76,28 @@ def fit_best(features: Features) -> Embedding:
     return replace(embedding, learned=vars(replace(learned, centre=centre, lift=np.array([lift]))))
 
 
-def place(features: Features, arrays: dict[str, Floats]) -> Embedding:
+def place(features: Features, arrays: dict[str, Any]) -> Embedding:
     """Place tracks that came later by what was learned."""
-    return _place(features, _Learned(**arrays), [])
+    learned = _Learned(**arrays)
+    albums, artists = map(GroupMeans.joined, learned.group_means, _group_means(features))
+    return _place(features, replace(learned, **_group_arrays(albums, artists)), [])
+
+
+def _group_means(features: Features) -> list[GroupMeans]:
+    return [
+        GroupMeans.of(codes, features.built_in) for codes in (features.albums, features.artists)
+    ]
+
+
+def _group_arrays(albums: GroupMeans, artists: GroupMeans) -> dict[str, Any]:
+    names = "album_codes", "album_means", "artist_codes", "artist_means"
+    return dict(zip(names, [*albums, *artists], strict=True))
 
 
 def _place(features: Features, learned: _Learned, without_folds: list[Floats]) -> Embedding:
     runs = list(blocks(len(features.sound), 2 * learned.correction.shape[1])) or [slice(0)]
-    parts = [_place_run(features.rows(run), learned, without_folds) for run in runs]
+    lent = lent_tags(features)
+    parts = [_place_run(features.rows(run), learned, without_folds, lent[run]) for run in runs]
     return Embedding(
         np.vstack([np.asarray(part.vectors) for part in parts]),
         stacked([part.known for part in parts]),
@@ -113,11 +138,14 @@ def _learn(features: Features, analysed: Ints) -> tuple[_Learned, list[Floats]]:
         prototype_labels=prototype_labels,
         centre=np.zeros(1, np.float32),
         lift=np.ones(1, np.float32),
+        **_group_arrays(*_group_means(features)),
     )
     return learned, without_folds
 
 
-def _place_run(features: Features, learned: _Learned, without_folds: list[Floats]) -> Embedding:
+def _place_run(
+    features: Features, learned: _Learned, without_folds: list[Floats], lent: Sparse
+) -> Embedding:
     tags, analysed = trusted_tags(features), features.sound.any(axis=1, keepdims=True)
     concepts = learned.concepts.astype(np.float32)
     guess = _first_guess(features, concepts, len(learned.columns))
@@ -135,7 +163,7 @@ def _place_run(features: Features, learned: _Learned, without_folds: list[Floats
     return Embedding(
         vectors * np.where(sure > 0, np.float32(1), analysed * learned.lift),
         tags,
-        _inferred(features, strengths, learned),
+        _inferred(features, strengths, learned, lent),
     )
 
 
@@ -175,21 +203,17 @@ def _presence(tags: Sparse) -> Floats:
     return tags.sqrt().sqrt().toarray()
 
 
-def _inferred(features: Features, strengths: Floats, learned: _Learned) -> Sparse:
-    columns, built_in = learned.columns.astype(np.int64), features.built_in.shape[1]
-    # Where tracks have only a genre, lacking a tag is no evidence against it.
-    floor = features.built_in * (1 - learned.richness**2)
-    strengths[:, :built_in] = np.maximum(strengths[:, :built_in], floor)
+def _inferred(features: Features, strengths: Floats, learned: _Learned, lent: Sparse) -> Sparse:
+    columns, own = learned.columns.astype(np.int64), features.built_in
+    built_in = pooled(features, *learned.group_means)
+    strengths[:, : own.shape[1]] += built_in - own
+    add_built_in(strengths, built_in, features, learned.richness)
+    if lent.nnz:
+        strengths += (1 - strengths) * lent[:, columns].toarray()
     prototypes.apply_prototypes(
         strengths, columns, features.sound, learned.prototype_sounds, learned.prototype_labels
     )
-    strengths[:, features.hidden[columns]] = 0
-    strengths[(features.user_labels[:, columns] < 0).nonzero()] = 0
-    kept = top(strengths, _INFERRED_KEPT)
-    values = np.take_along_axis(strengths, kept, 1).clip(max=0.99)
-    rows, ranks = np.nonzero(values >= _WEAKEST_INFERRED)
-    places = rows.astype(np.int32), columns[kept[rows, ranks]].astype(np.int32)
-    return scipy.sparse.csr_array((values[rows, ranks], places), features.tags.shape)
+    return strongest_allowed(strengths, columns, features)
 
 
 def _era(years: Ints) -> Floats:

@@ -7,11 +7,13 @@ import numpy as np
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend.linear_algebra import top_among, unit
 from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.contrast import contrast
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 
 _WAYPOINTS, _CHOICES = 16, 160
 _LINE_POINTS, _STONES_A_POINT, _STONES_ANYWHERE = 6, 120, 900
 _STEP_POWER = 8  # of 1 - cosine: one long step costs more than many short ones
+_CONTRAST_WEIGHT = 0.2  # as 1 - cosine
 _BARRED = 1000.0  # more than any step costs
 
 
@@ -68,5 +70,6 @@ def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:
 
 def _costs(model: Model, rows: Ints, following: Ints) -> Floats:
     apart = np.maximum(1e-3, 1 - unit(model.points[rows]) @ unit(model.points[following]).T)
+    apart += _CONTRAST_WEIGHT * contrast(model, rows, following)
     same_artist = model.trait("artist")[rows, None] == model.trait("artist")[following]
     return np.asarray(apart**_STEP_POWER + same_artist, np.float32)

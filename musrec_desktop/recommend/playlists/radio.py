@@ -7,11 +7,13 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.contrast import without_clashes
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 from musrec_desktop.recommend.playlists.similar import (
     Pick,
     Steering,
     kinds_of,
+    mean_vectors,
     picks,
     placed,
     similarities,
@@ -41,13 +43,18 @@ def next_tracks(
     """Measured from the seeds, never from the last track, so that it cannot drift."""
     if not len(seeds := placed(model, seeds)):
         return []
-    anchors = rng.permutation(kinds_of(model, seeds))[:count]
+    kinds = kinds_of(model, seeds)
+    kinds = [kinds[at] for at in rng.permutation(len(kinds))[:count]]
+    anchors = mean_vectors(model, kinds)
     # Rocchio's feedback: towards what was loved, and away from what was skipped.
     pull, push = (_offset(model, rows, anchors) for rows in (reactions.loved, reactions.skipped))
     anchors += _LOVE_PULL * pull - _SKIP_PUSH * push
     artists = model.trait("artist")
     skipped_artists = np.isin(artists, artists[reactions.skipped[-_LATEST_HEEDED:]])
-    rankings = [steer(model, scores, steering) for scores in similarities(model, anchors)]
+    rankings = [
+        steer(model, without_clashes(model, kind, scores), steering)
+        for kind, scores in zip(kinds, similarities(model, anchors), strict=True)
+    ]
     shuffled = [
         _shuffled(
             scores - _ARTIST_PUSH * abs(scores.max()) * skipped_artists, diversity, count, rng

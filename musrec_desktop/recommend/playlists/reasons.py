@@ -1,21 +1,27 @@
 """Why one track was recommended for another, in a few true words."""
 
-from musrec_desktop.recommend.model import LIKELY, Model
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.tags.kinds import tag_kind, tag_meaning
 
-_KNOWN_ENOUGH = 0.1
-_TAGS_NAMED, _STEM = 2, 7
+_KNOWN_ENOUGH, _GUESSED_ENOUGH = 0.1, 0.25
+_TAGS_NAMED, _GUESSES_NAMED = 2, 3
 _STRONG_LINK = 0.5
 
 
 def reason(model: Model, seed: int, result: int) -> str:
     """The word "both" is said only of tags known for both; a guess is put as sound."""
-    known = [_above(model.known.entries(row), _KNOWN_ENOUGH) for row in (seed, result)]
-    if shared := _shared(model, *known):
-        return f"both {shared}"
-    guessed = [_above(model.inferred.entries(row), LIKELY) for row in (seed, result)]
-    if shared := _shared(model, guessed[0] | known[0], guessed[1] | known[1]):
-        return f"sounds alike: {shared}"
-    return "sounds alike" if model.trait("analysed")[[seed, result]].all() else "related tags"
+    known = [_above(model.known_tags(row), _KNOWN_ENOUGH) for row in (seed, result)]
+    both = _shared(*known)
+    named = model.telling(both, _TAGS_NAMED)
+    parts = [f"both {', '.join(named)}"] if named else []
+    if len(named) < _TAGS_NAMED:
+        guessed = [_above(model.inferred_tags(row), _GUESSED_ENOUGH) for row in (seed, result)]
+        shared = _shared(guessed[0] | known[0], guessed[1] | known[1])
+        further = {key: strength for key, strength in shared.items() if _adds_to(key, both)}
+        if alike := model.telling(further, _GUESSES_NAMED - 2 * len(named)):
+            parts.append(f"sounds alike: {', '.join(alike)}")
+    analysed = model.trait("analysed")[[seed, result]].all()
+    return "; ".join(parts) or ("sounds alike" if analysed else "related tags")
 
 
 def is_listed_song(model: Model, seed: int, result: int) -> bool:
@@ -28,16 +34,13 @@ def is_listed_artist(model: Model, seed: int, result: int) -> bool:
     return model.listeners.artists.weight(seed, result) >= _STRONG_LINK
 
 
-def _above(weights: dict[int, float], least: float) -> dict[int, float]:
-    return {column: weight for column, weight in weights.items() if weight >= least}
+def _above(weights: dict[str, float], least: float) -> dict[str, float]:
+    return {key: weight for key, weight in weights.items() if weight >= least}
 
 
-def _shared(model: Model, first: dict[int, float], second: dict[int, float]) -> str:
-    telling = {
-        tag: first[tag] * second[tag] * model.rarity[tag] ** 2
-        for tag in first.keys() & second.keys()
-    }
-    by_stem: dict[str, str] = {}  # "electronic, electronica" says one thing twice
-    for column in sorted(telling, key=telling.__getitem__, reverse=True):
-        by_stem.setdefault(model.keys[column][:_STEM], model.tag_name(column))
-    return ", ".join(list(by_stem.values())[:_TAGS_NAMED])
+def _shared(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
+    return {key: (first[key] * second[key]) ** 0.5 for key in first if key in second}
+
+
+def _adds_to(key: str, said: dict[str, float]) -> bool:
+    return tag_kind(key) != "era" and tag_meaning(key) not in map(tag_meaning, said)

@@ -10,6 +10,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints, id_array
 from musrec_desktop.recommend.linear_algebra import clusters, top, unit
 from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.playlists.contrast import without_clashes
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 
 _MOST_KINDS = 5
@@ -42,24 +43,20 @@ def more_like(
     seeds = placed(model, seeds)
     if not len(seeds):
         return []
-    kinds = _grouped(model, seeds)
-    rankings = [
-        steer(model, scores + model.listeners.bonus(kind), steering or Steering())
-        for kind, scores in zip(kinds, similarities(model, _means(model, kinds)), strict=True)
-    ]
+    kinds = kinds_of(model, seeds)
+    rankings = []
+    for kind, alike in zip(kinds, similarities(model, mean_vectors(model, kinds)), strict=True):
+        scores = without_clashes(model, kind, alike) + model.listeners.bonus(kind)
+        rankings.append(steer(model, scores, steering or Steering()))
     return picks(model, diversity.take(rankings, count), rankings, seeds)
 
 
-def kinds_of(model: Model, seeds: Ints) -> Floats:
-    """The mean vector of each kind of track among the seeds."""
-    return _means(model, _grouped(model, seeds))
-
-
-def _grouped(model: Model, seeds: Ints) -> list[Ints]:
+def kinds_of(model: Model, seeds: Ints) -> list[Ints]:
+    """The seeds, grouped by the kind of track."""
     return [seeds[kind] for kind in clusters(model.dense(seeds), _MOST_KINDS)]
 
 
-def _means(model: Model, groups: list[Ints]) -> Floats:
+def mean_vectors(model: Model, groups: list[Ints]) -> Floats:
     return np.stack([model.dense(rows).mean(axis=0) for rows in groups])
 
 

@@ -49,7 +49,8 @@ def _columns() -> Iterator[TableColumn]:
 
 
 def _text(name: str, show: Callable[[Any], str], track: Track) -> str:
-    return show(value) if (value := getattr(track, name)) else ""
+    value = getattr(track, name)
+    return show(value) if value or (value == 0 and FIELDS[name].nullable) else ""
 
 
 COLUMNS = list(_columns())

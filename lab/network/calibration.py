@@ -1,0 +1,50 @@
+"""Turning heads, which lean to what was common in training, into strengths that do not."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from lab.hetrec import Hetrec
+from lab.network.tag_heads import TagHead
+from musrec_desktop.recommend.features import Calibration
+
+# The share of tracks that a tag is taken to describe, before any is analysed.
+_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.15, 0.02, 0.15, 0.03
+_POPULARITY_POWER = 0.2  # of a genre's share of HetRec's artists, by which its prior varies
+_SLOPE = 1.4  # people leave out many tags that fit, which flattens the heads
+_SUREST_GUESS = 0.65  # for moods, on which people differ, and for tags that no person labelled
+_SUREST = {"female vocalists": 0.8, "male vocalists": 0.45, "instrumental": 0.8}
+# How often Last.fm's listeners give these tags where they are true.
+_GIVEN = {"female vocalists": 0.7, "male vocalists": 0.2, "instrumental": 0.4}
+_GIVEN_IF_MODEL_LABELLED = 0.1
+
+
+def calibrate(heads: list[TagHead], hetrec: Hetrec, artists: list[str]) -> Calibration:
+    """`artists` are those of HetRec that may be learned from."""
+    tags = hetrec.tag_matrix(artists, [head.candidate.key for head in heads])
+    popularity = ((tags >= 0.3).sum(axis=0) + 3) ** _POPULARITY_POWER
+    priors = np.array([_prior(head) for head in heads])
+    for level in (_BROAD_GENRE, _SPECIFIC_GENRE):
+        own = (priors == level) & [head.candidate.kind == "genre" for head in heads]
+        priors[own] *= popularity[own] / popularity[own].mean()
+    rows = [_row(head, prior) for head, prior in zip(heads, priors, strict=True)]
+    return Calibration(*np.array(rows, np.float32).T)
+
+
+def _prior(head: TagHead) -> float:
+    if head.candidate.kind == "genre":
+        return _BROAD_GENRE if head.candidate.broad else _SPECIFIC_GENRE
+    return _MOOD if head.candidate.kind == "mood" else _OTHER
+
+
+def _row(head: TagHead, prior: float) -> tuple[float, float, float, float]:
+    """In the order of Calibration's fields."""
+    name, kind = head.candidate.name, head.candidate.kind
+    if name in _GIVEN:
+        return _GIVEN[name], 1, 0, _SUREST[name]
+    if head.model_labelled:
+        return _GIVEN_IF_MODEL_LABELLED, 1, 0, _SUREST_GUESS
+    if kind == "era":
+        return 1, 1, 0, 0  # the sound says too little of the decade to go beyond Last.fm's habits
+    # Bayes' rule: the odds in training are divided out, and the prior's put in their place.
+    shift = logit(prior) - _SLOPE * logit(expit(head.held_out).mean())
+    return 1, _SLOPE, shift, 1 if kind == "genre" else _SUREST_GUESS

@@ -1,0 +1,88 @@
+"""Tempo from the excerpts' log-mels: a small network scores each candidate by its periodicities."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import scipy.fft
+
+from musrec_desktop.arrays import Floats
+from musrec_desktop.audio.config import SAMPLE_RATE
+from musrec_desktop.audio.mel_filters import NETWORK_SCALE
+from musrec_desktop.bundled import RESOURCES
+
+CANDIDATES = np.geomspace(45, 260, 100)  # BPM
+_FRAMES_A_MINUTE = 60 * SAMPLE_RATE / NETWORK_SCALE.hop
+_BAND_EDGES = [0, 4, 14, 32, 48]  # in mel bands; the first holds the bass drum
+_BEATS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 3 / 2, 2, 3, 4])
+_HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
+_FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110
+_FAINT_ONSETS = 2e-4  # a variance; a steady tone's ripple stays under it
+_LEAST_CONFIDENCE = 0.3
+
+
+class Periodicity(NamedTuple):
+    """Of the onsets in each group of bands, and last in all of them."""
+
+    autocorrelation: Floats  # (groups, lags), at _LAGS_A_FRAME
+    spectrum: Floats  # (groups, frequencies)
+
+
+def tempo(log_mel: Floats) -> float | None:
+    """Beats a minute, from shape (excerpts, frames, bands). None where there is no steady pulse."""
+    found = periodicity(log_mel)
+    bpm, confidence = best_candidate(candidate_features(found), _weights())
+    return refined(found, bpm) if confidence >= _LEAST_CONFIDENCE else None
+
+
+def periodicity(log_mel: Floats) -> Periodicity:
+    flux = np.diff(np.maximum(log_mel, -3), axis=1).clip(min=0)
+    groups = np.add.reduceat(flux, _BAND_EDGES, axis=2) / np.diff([*_BAND_EDGES, flux.shape[2]])
+    onsets = np.dstack([groups, flux.mean(axis=2)]).transpose(2, 0, 1)
+    onsets -= onsets.mean(axis=2, keepdims=True)
+    frames = onsets.shape[2]
+    power = (np.abs(scipy.fft.rfft(onsets, _FFT_SIZE)) ** 2).mean(axis=1) / frames
+    power /= power.mean(axis=1, keepdims=True) + _FAINT_ONSETS
+    lags = np.arange(_LONGEST_LAG * _LAGS_A_FRAME)
+    overlap = np.maximum(1 - lags / (frames * _LAGS_A_FRAME), 0.35)
+    autocorrelation = scipy.fft.irfft(power, _FFT_SIZE * _LAGS_A_FRAME)[:, : len(lags)]
+    return Periodicity(autocorrelation * _LAGS_A_FRAME / overlap, np.log1p(power))
+
+
+def candidate_features(found: Periodicity, *, speed: float = 1) -> Floats:
+    """Shape (candidates, features), as if the track were played `speed` times as fast."""
+    bpm = CANDIDATES / speed
+    bins = np.rint(np.outer(bpm, _HARMONICS) * _FFT_SIZE / _FRAMES_A_MINUTE).astype(np.int64)
+    spectrum = found.spectrum[:, bins.clip(max=_FFT_SIZE // 2)]
+    octaves = np.log2(CANDIDATES / 120)[:, None]
+    parts = [*(3 * _at_beats(found.autocorrelation, bpm, _BEATS)), *(spectrum / 2)]
+    return np.hstack([*parts, octaves, octaves**2], dtype=np.float32)
+
+
+def best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float, float]:
+    """Its BPM, and the chance that the pulse is at it, or at a half, a double or a triple of it."""
+    scores = (features @ weights["hidden"] + weights["bias"]).clip(min=0) @ weights["output"]
+    chances = np.exp(scores - scores.max())
+    chances /= chances.sum() + np.exp(-scores.max())  # "no pulse" always scores 0
+    bpm = CANDIDATES[np.convolve(chances, [0.8, 1, 0.8], "same").argmax()]
+    ratios = CANDIDATES[:, None] / (bpm * np.array([1 / 3, 1 / 2, 1, 2, 3]))
+    return float(bpm), float(chances[(np.abs(ratios - 1) < 0.04).any(axis=1)].sum())
+
+
+def refined(found: Periodicity, bpm: float) -> float:
+    """The tempo within 2% at which whole beats line up best."""
+    near = bpm * np.linspace(0.98, 1.02, 41)
+    comb = _at_beats(found.autocorrelation, near, np.arange(1.0, 5)).sum(axis=(0, 2))
+    return float(near[comb.argmax()])
+
+
+def _at_beats(autocorrelation: Floats, bpm: Floats, beats: Floats) -> Floats:
+    """Shape (groups, tempi, beats); 0 past the longest lag."""
+    lags = np.rint(np.outer(_LAGS_A_FRAME * _FRAMES_A_MINUTE / bpm, beats)).astype(np.int64)
+    return np.pad(autocorrelation, [(0, 0), (0, 1)]).take(lags, axis=1, mode="clip")
+
+
+@cache
+def _weights() -> dict[str, Floats]:
+    with np.load(RESOURCES / "tempo.npz") as stored:
+        return dict(stored)

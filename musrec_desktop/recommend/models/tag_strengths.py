@@ -1,0 +1,50 @@
+"""From the chance that Last.fm gives a tag to the chance that it fits, and which tags to keep."""
+
+import numpy as np
+import scipy
+
+from musrec_desktop.arrays import Floats, Ints, Sparse
+from musrec_desktop.recommend.features import Calibration, Features
+from musrec_desktop.recommend.linear_algebra import top
+from musrec_desktop.tags.kinds import tag_kind, years_of
+
+_KEPT, _WEAKEST = 24, 0.05
+_GENRE_FADE = 0.6  # how far a fully tagged library's own genres replace the network's
+
+
+def calibrated(built_in: Floats, calibration: Calibration) -> Floats:
+    chances = (built_in / calibration.given).clip(1e-6, 1 - 1e-4)
+    odds = (chances / (1 - chances)) ** calibration.slope * np.exp(calibration.shift)
+    strengths: Floats = calibration.ceiling * odds / (1 + odds) * (built_in > 0)
+    return strengths
+
+
+def add_built_in(strengths: Floats, built_in: Floats, features: Features, richness: Floats) -> None:
+    """In place. `strengths` come from the regression on known tags, and start with the built-in."""
+    count = built_in.shape[1]
+    # Where tracks have only a genre, lacking a tag is no evidence against it.
+    given = np.maximum(strengths[:, :count], built_in * (1 - richness**2))
+    fitting = calibrated(built_in, features.tag_priors.calibration)
+    genres = np.array([tag_kind(key) == "genre" for key in features.keys[:count]])
+    either = 1 - (1 - fitting * (1 - _GENRE_FADE * richness**2)) * (1 - given)
+    strengths[:, :count] = np.where(genres, either, np.maximum(fitting, given))
+
+
+def strongest_allowed(strengths: Floats, columns: Ints, features: Features) -> Sparse:
+    """Shape (tracks, vocabulary), from a column for each of the vocabulary's `columns`."""
+    keys = [features.keys[column] for column in columns.tolist()]
+    strengths[:, features.hidden[columns]] = 0
+    strengths[(features.user_labels[:, columns] < 0).nonzero()] = 0
+    for at, key in enumerate(keys):
+        if years := years_of(key):
+            within = (features.years >= years.start) & (features.years < years.stop)
+            strengths[(features.years > 0) & ~within, at] = 0
+    # The best mood is kept even where two dozen genres are stronger.
+    ranks = strengths.copy()
+    moods = np.flatnonzero([tag_kind(key) == "mood" for key in keys])
+    ranks[np.arange(len(ranks)), moods[strengths[:, moods].argmax(axis=1)]] += 1
+    kept = top(ranks, _KEPT)
+    values = np.take_along_axis(strengths, kept, 1).clip(max=0.99)
+    rows, places = np.nonzero(values >= _WEAKEST)
+    entries = rows.astype(np.int32), columns[kept[rows, places]].astype(np.int32)
+    return scipy.sparse.csr_array((values[rows, places], entries), features.tags.shape)

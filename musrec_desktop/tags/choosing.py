@@ -1,0 +1,61 @@
+"""Choosing the few tags that say the most, out of many."""
+
+from collections.abc import Collection, Mapping
+
+from musrec_desktop.tags.kinds import TagKind, is_narrower, tag_kind, tag_meaning
+
+_SURE = 0.8
+# The strength from which the best tag of each kind has a place, in order of claim.
+_PLACE_FROM: dict[TagKind, float] = {"genre": 0, "mood": 0, "instrument": 0.4, "voice": 0.4}
+_SHORT_LIST = 3
+
+
+def varied(
+    strengths: Mapping[str, float], count: int, known: Collection[str] = ()
+) -> dict[str, float]:
+    """Up to `count` of the keys, strongest first, that add something to `known` and each other.
+
+    There is room for the best of each kind. A sure, specific genre goes ahead of its broad one.
+    """
+    said = set(map(tag_meaning, known))
+    distinct = {
+        key: strength
+        for key, strength in _distinct(strengths).items()
+        if tag_meaning(key) not in said
+    }
+    sure = [key for key, strength in distinct.items() if strength >= _SURE]
+    for key in sure:
+        distinct[key] = max(distinct[one] for one in sure if one == key or is_narrower(key, one))
+    ranked = sorted(distinct, key=lambda key: (-distinct[key], -len(key)))
+    leaders = {tag_kind(key): key for key in reversed(ranked)}
+    placed = [
+        leaders[kind]
+        for kind, least in _PLACE_FROM.items()
+        if kind in leaders and distinct[leaders[kind]] >= least
+    ]
+    # No more than every third place is set aside for a kind but the genre.
+    chosen = list(dict.fromkeys([*placed[: 1 + count // _SHORT_LIST], *ranked]))[:count]
+    return {key: distinct[key] for key in ranked if key in chosen}
+
+
+def most_telling(scores: Mapping[str, float], count: int) -> list[str]:
+    """The best keys for naming something: no word twice, and only genres may repeat a kind."""
+    distinct, chosen = _distinct(scores), list[str]()
+    for key in sorted(distinct, key=distinct.__getitem__, reverse=True):
+        if len(chosen) < count and not any(_overlap(key, other) for other in chosen):
+            chosen.append(key)
+    return chosen
+
+
+def _distinct(strengths: Mapping[str, float]) -> dict[str, float]:
+    """Near-synonyms as one, at the greatest strength, and by the usual word if that is there."""
+    best: dict[str, str] = {}
+    for key in sorted(strengths, key=strengths.__getitem__):
+        best[tag_meaning(key)] = key
+    return {usual if usual in strengths else key: strengths[key] for usual, key in best.items()}
+
+
+def _overlap(key: str, other: str) -> bool:
+    if tag_kind(key) == tag_kind(other) and tag_kind(key) not in ("genre", "other"):
+        return True
+    return is_narrower(key, other) or is_narrower(other, key)
