@@ -18,6 +18,7 @@ from musrec_desktop.text import shown_path
 
 DRAFT_PREFIX = ".musrec-"
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
+_PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # a few accents fit several code pages
 _DRAFT_SECONDS = 3600  # no write leaves its draft untouched for this long
 
 
@@ -52,7 +53,9 @@ def _encoding_of(data: bytes) -> str | None:
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
+    guesses = chardet.detect_all(data, encoding_era=era, max_bytes=len(data) + 1)
+    best = max(guesses, key=lambda one: one["confidence"] * _PRIORS.get(one["encoding"], 1))
+    return best["encoding"]
 
 
 def path_of_uri(uri: str) -> str:
