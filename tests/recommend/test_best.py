@@ -93,7 +93,7 @@ def test_black_metal_on_a_folk_singer_is_doubted_unless_the_owner_says_so():
         for key in features.keys[: features.built_in.shape[1]]
     ]
     features = with_cells(
-        with_cells(features, "tags", np.s_[:3], "blackmetal", 1), "user_labels", 2, "metalcore", 1
+        with_cells(features, "tags", np.s_[:3], "blackmetal", 1), "user_labels", 2, "blackmetal", 1
     )
     folk, metal, insisted = trusted_tags(features).toarray()[:3, -2]
     assert folk < 0.3
