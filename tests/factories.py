@@ -10,7 +10,7 @@ from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.recommend.features import Features, blank_traits
 from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.recommend.model import Model
@@ -23,7 +23,9 @@ def add_track(library, title, artist="", *, path=None, **fields):
     add_root(library, library.path.parent)
     relative = os.fsencode(path or f"{len(all_tracks(library))}.mp3")
     add_file(
-        library, FoundFile(all_roots(library)[0], relative, 0, 0), Metadata(title, artist, **fields)
+        library,
+        FoundFile(all_roots(library)[0], relative, 0, 0),
+        Contents(Metadata(title, artist, **fields)),
     )
     return all_tracks(library)[-1]
 

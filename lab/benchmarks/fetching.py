@@ -14,7 +14,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.online.services import LISTENBRAINZ, SERVICES
 from musrec_desktop.service import accounts
 from tests.stand_in import StandIn
@@ -32,7 +32,7 @@ def _fill(library: Library, server: StandIn, artists: int) -> None:
             is_known = rng.random() < _KNOWN_ARTISTS
             for title in (f"Song {number}" for number in range(_TRACKS_AN_ARTIST)):
                 file = FoundFile(root, f"{artist} {title}.mp3".encode(), 0, 0)
-                add_file(library, file, Metadata(title, artist, "Record"))
+                add_file(library, file, Contents(Metadata(title, artist, "Record")))
                 if is_known and rng.random() < _KNOWN_TRACKS:
                     server.listenbrainz.add(artist, title, album="Record")
                     server.listenbrainz.artist_tags[artist] = {"rock": 3}

@@ -41,8 +41,8 @@ def _rate_a_round(library: Library) -> None:
             write_sample(
                 track.path,
                 Path(folder, f"{name}.wav"),
-                start=sample_start(track),
-                seconds=SAMPLE_SECONDS,
+                start=track.start + sample_start(track),
+                seconds=min(SAMPLE_SECONDS, track.duration or SAMPLE_SECONDS),
             )
         note(f"Play the samples in {folder}. The seed is {seed.headline}.")
         for number in range(1, len(tracks) + 1):

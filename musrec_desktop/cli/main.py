@@ -18,6 +18,7 @@ _INTERRUPTED = 130
 _COMMANDS = {
     "scan": ("scan", "Add folders, or rescan the known ones, and analyse what is new."),
     "list": ("list_tracks", "List the tracks that match a query, or all of them."),
+    "edit": ("edit", "Correct metadata in the library, and on request in the files."),
     "tags": ("tags", "Show each file's known and inferred tags, strongest first."),
     "import-tags": ("tags", "Add tags from a CSV file."),
     "export-tags": ("tags", "Write every track's known tags as the CSV that import-tags reads."),

@@ -23,8 +23,13 @@ def print_json(objects: Iterable[Mapping[str, Any]]) -> None:
     sys.stdout.writelines(f"{json.dumps(entry)}\n" for entry in objects)
 
 
-def names_of(track: Track) -> dict[str, str]:
-    return {"path": os.fsdecode(track.path), "artist": track.artist, "title": track.title}
+def place_of(track: Track) -> dict[str, object]:
+    """`start` tells the tracks of a CUE image apart."""
+    return {"path": os.fsdecode(track.path)} | ({"start": track.start} if track.cue_track else {})
+
+
+def names_of(track: Track) -> dict[str, object]:
+    return {**place_of(track), "artist": track.artist, "title": track.title}
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

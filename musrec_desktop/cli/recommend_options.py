@@ -13,7 +13,7 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.playlists import create_playlist
-from musrec_desktop.library.tracks import track_at
+from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.metadata.m3u import M3U, write_m3u
 from musrec_desktop.service.answers import matching_tracks, playlist_tracks
 from musrec_desktop.service.recommender import Recommendation, RecommendOptions
@@ -71,7 +71,7 @@ output_options = _together(
 
 
 def seeds_from(library: Library, given: dict[str, Any]) -> list[Track]:
-    seeds = [track_at(library, file) for file in given["files"]]
+    seeds = tracks_at(library, given["files"])
     seeds += matching_tracks(library, given["query"]) if given["query"] else []
     seeds += playlist_tracks(library, given["playlist"]) if given["playlist"] else []
     if not seeds:
@@ -82,7 +82,7 @@ def seeds_from(library: Library, given: dict[str, Any]) -> list[Track]:
 
 
 def options_from(library: Library, given: dict[str, Any]) -> RecommendOptions:
-    away_from = tuple(track_at(library, file).id for file in given["away_from"])
+    away_from = tuple(track.id for track in tracks_at(library, given["away_from"]))
     return RecommendOptions(
         given["more"],
         given["less"],
@@ -98,7 +98,7 @@ def why_not_analysed(seeds: Sequence[Track]) -> str:
     if not seeds or any(seed.status == "ready" for seed in seeds):
         return ""
     return (
-        f"{shown_path(seeds[0].path)} has not been analysed: "
+        f"{shown_path(seeds[0].address)} has not been analysed: "
         f"{seeds[0].problem or 'run musrec scan'}"
     )
 
@@ -120,7 +120,7 @@ def print_answer(
         ]
         named = {"name": name} if name else {}
         print_json(
-            [{**named, "seeds": [os.fsdecode(seed.path) for seed in seeds], "results": entries}]
+            [{**named, "seeds": [os.fsdecode(seed.address) for seed in seeds], "results": entries}]
         )
     else:
         heads = (

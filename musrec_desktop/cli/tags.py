@@ -1,15 +1,14 @@
 """`musrec tags`, `import-tags` and `export-tags`"""
 
-import os
 from pathlib import Path
 
 import click
 
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import note, print_json, print_table
+from musrec_desktop.cli.output import note, place_of, print_json, print_table
 from musrec_desktop.jobs.refit import refit_if_needed
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.tracks import track_at
+from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.service import tag_files
 from musrec_desktop.service.answers import recommender_for
@@ -23,12 +22,12 @@ from musrec_desktop.tags.merging import Tag
 @options.as_json
 @options.with_library
 def tags(library: Library, files: tuple[Path, ...], count: int, method: str, as_json: bool) -> None:
-    tracks = [track_at(library, file) for file in files]
+    tracks = tracks_at(library, files)
     recommender = recommender_for(library, method)
     for track in tracks:
         found = recommender.tags(track, count)
         if as_json:
-            print_json([{"path": os.fsdecode(track.path), "tags": list(map(_tag_entry, found))}])
+            print_json([{**place_of(track), "tags": list(map(_tag_entry, found))}])
         elif found:
             click.echo(track.headline)
             print_table(["Tag", "Kind", "Weight", "Source"], map(_tag_cells, found))

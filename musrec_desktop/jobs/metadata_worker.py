@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.metadata.record import Metadata, metadata_from_names
+from musrec_desktop.metadata.record import Contents, metadata_from_names
 
 
 class Request(NamedTuple):
@@ -17,15 +17,14 @@ class Request(NamedTuple):
 
 class ReadResult(NamedTuple):
     file: FoundFile
-    metadata: Metadata
+    contents: Contents
     digest: bytes | None = None
     problem: str = ""  # why it could not be read; the metadata is then only a guess
 
     @classmethod
     def failed(cls, file: FoundFile, problem: str) -> "ReadResult":
-        return cls(
-            file, metadata_from_names(file.relative or os.path.basename(file.path)), problem=problem
-        )
+        guess = metadata_from_names(file.relative or os.path.basename(file.path))
+        return cls(file, Contents(guess), problem=problem)
 
 
 def read_metadata_of(requests: Sequence[Request]) -> list[ReadResult]:
@@ -33,12 +32,16 @@ def read_metadata_of(requests: Sequence[Request]) -> list[ReadResult]:
 
 
 def _read(request: Request) -> ReadResult:
-    from musrec_desktop.metadata.reading import read_metadata
+    from musrec_desktop.metadata.contents import read_contents
 
     file = request.file
     try:
-        metadata = read_metadata(file.root.path, file.relative, request.encoding)
-        return ReadResult(file, metadata, _digest(file) if request.with_digest else None)
+        contents, all_read = read_contents(
+            file.root.path, file.relative, file.sheets, request.encoding
+        )
+        if not all_read:  # no folder has this stamp, so the next scan tries the sheets again
+            file = file._replace(sheets=file.sheets._replace(stamp=-1))
+        return ReadResult(file, contents, _digest(file) if request.with_digest else None)
     except OSError as error:
         return ReadResult.failed(file, str(error.strerror))
 

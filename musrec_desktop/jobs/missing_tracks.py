@@ -13,6 +13,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import Recording, hand_over, recordings
 from musrec_desktop.library.roots import mark_root_deleted, remove_root
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
+from musrec_desktop.library.scan.spans import hand_over_images
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.metadata.names import song_name
 from musrec_desktop.recommend.features import TEXTURE_BANDS
@@ -39,6 +40,7 @@ def hand_over_histories(library: Library) -> None:
         for missing_id, playable_id in pairs:
             with keeping_imported_tags(library, missing_id, playable_id):
                 hand_over(library, missing_id, playable_id)
+        hand_over_images(library)
 
 
 def forget_root(library: Library, root: Root) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import wait
-from contextlib import ExitStack
 from itertools import islice
 from time import sleep, time_ns
 
@@ -23,7 +22,8 @@ from musrec_desktop.library.scan.differences import (
 from musrec_desktop.library.scan.inventory import StoredFile
 from musrec_desktop.library.scan.matching import UnmatchedFiles, is_new_version
 from musrec_desktop.library.scan.walk import FoundFile, is_unchanged
-from musrec_desktop.tags.sources import keeping_imported_tags
+from musrec_desktop.library.tracks import stored_track
+from musrec_desktop.tags.sources import IMPORTED, carry_imported_tags, has_tags_from
 from musrec_desktop.text import shown_path
 
 SETTLING_SECONDS = 1.0
@@ -68,32 +68,33 @@ class Scan:
     def _record(
         self, read: ReadResult, unchanged: StoredFile | None, unmatched: UnmatchedFiles
     ) -> None:
-        file, metadata, digest, problem = read
+        file, contents, digest, problem = read
         if problem:
             self._unreadable[file.path] = problem
             self._left_for_later.add(file.place)
-            inventory.add_file(self._library, file, metadata, needs_reading=True)  # if it is new
+            inventory.add_file(self._library, file, contents, needs_reading=True)  # if it is new
         elif unchanged:
             self._store(unchanged, read)
-        elif known := unmatched.claim(file, digest, metadata.duration):
+        elif known := unmatched.claim(file, digest, contents.metadata.duration):
             self._update(known, read)
             if not known.complete and file.size != known.size:
                 discard_analyses_of_file(self._library, known.id)
         elif unmatched.last_at(file):
             self._overwritten.append(read)  # the audio that was here may turn up elsewhere
         else:
-            inventory.add_file(self._library, file, metadata)
+            inventory.add_file(self._library, file, contents)
 
     def _record_overwritten(self, read: ReadResult, unmatched: UnmatchedFiles) -> None:
         if known := unmatched.last_at(read.file):
             del unmatched.unclaimed[known.id]
             before = inventory.stored_metadata(self._library, known.id)
-            if before and is_new_version(known, before, read.metadata):
+            now = read.contents.spans[0].metadata._replace(duration=read.contents.metadata.duration)
+            if before and is_new_version(known, before, now):
                 self._update(known, read)
                 discard_analyses_of_file(self._library, known.id)
                 return
             inventory.set_presence(self._library, [known.id], "deleted")
-        inventory.add_file(self._library, read.file, read.metadata)
+        inventory.add_file(self._library, read.file, read.contents)
 
     def _update(self, known: StoredFile, read: ReadResult) -> None:
         if known.encoding:
@@ -102,10 +103,12 @@ class Scan:
         self._store(known, read)
 
     def _store(self, known: StoredFile, read: ReadResult) -> None:
-        with ExitStack() as stack:
-            for track_id in inventory.track_ids_of(self._library, known.id):
-                stack.enter_context(keeping_imported_tags(self._library, track_id, track_id))
-            inventory.update_file(self._library, known.id, read.file, read.metadata)
+        library = self._library
+        ids = inventory.track_ids_of(library, known.id) if has_tags_from(library, IMPORTED) else []
+        before = {track_id: stored_track(library, track_id) for track_id in ids}
+        for old_id, new_id in inventory.update_file(library, known.id, read.file, read.contents):
+            if old_id in before:
+                carry_imported_tags(library, before[old_id], stored_track(library, new_id))
 
     def _record_absences(self, found: Differences, unmatched: UnmatchedFiles) -> None:
         absent = (

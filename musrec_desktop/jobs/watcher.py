@@ -11,6 +11,7 @@ from time import monotonic, sleep
 
 from musrec_desktop.jobs.background import BackgroundLoop
 from musrec_desktop.jobs.workers import WorkerLostError
+from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
@@ -18,6 +19,7 @@ Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 QUIET_SECONDS, DRIVE_CHECK_SECONDS, RESCAN_SECONDS = 1, 2, 600
 MOUNTS = Path("/proc/self/mounts")
 _REMOTE_FILE_SYSTEMS = (b"nfs", b"cifs", b"smb", b"9p", b"afs", b"ceph", b"virtiofs", b"fuse")
+_SUFFIXES = AUDIO_SUFFIXES | {CUE_SUFFIX}
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
 _FILE_SUFFIX = re.compile(r"\.[\w-]{2,}")
 _LONGEST_BURST_MS = 60_000
@@ -144,9 +146,9 @@ def _is_remote(path: str) -> bool:
 
 
 def _may_be_music(path: str) -> bool:
-    """A music file or a folder. What has gone can be told only by its name."""
+    """A music file, a CUE sheet or a folder. What has gone can be told only by its name."""
     suffix = os.path.splitext(path)[1].lower()
-    return suffix in AUDIO_SUFFIXES or os.path.isdir(path) or not _FILE_SUFFIX.fullmatch(suffix)
+    return suffix in _SUFFIXES or os.path.isdir(path) or not _FILE_SUFFIX.fullmatch(suffix)
 
 
 def _drives(roots: tuple[bytes, ...]) -> Drives:

@@ -225,8 +225,9 @@ class Track(NamedTuple):
     album_artist_sort: Annotated[str, Field()]
     artist_mbid: Annotated[str, Field()]
     album_mbid: Annotated[str, Field()]
-    start: Annotated[float, Field("f8")]  # seconds into the file
+    start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file
     end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
+    cue_track: Annotated[str, Field()]  # its number in a CUE sheet; empty for a whole file
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
     album_gain: Annotated[float | None, Field("f8", nullable=True)]
     opinion: Annotated[
@@ -263,6 +264,11 @@ class Track(NamedTuple):
     @property
     def headline(self) -> str:
         return f"{self.artist} - {self.title}" if self.artist_lines else self.title
+
+    @property
+    def address(self) -> bytes:
+        """How a command names the track: its path, as in `image.flac#3` for one of a CUE sheet."""
+        return self.path + f"#{self.cue_track}".encode() if self.cue_track else self.path
 
     @property
     def uri(self) -> str:

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from musrec_desktop.library.corrections import store_metadata, uncorrected
 from musrec_desktop.library.database import Library
 
 _MISSING = "FROM files JOIN roots ON roots.id = root_id WHERE presence IN ('offline', 'deleted')"
 _TABLES = ("listens", "imported_listens", "playlist_tracks", "owner_tags", "corrections")
-_HAS_HISTORY = " OR ".join(
+HAS_HISTORY = " OR ".join(
     [
         "opinion OR plays OR imported_plays OR imported_skips",
         "coalesce(own_rating, imported_rating) IS NOT NULL",
@@ -68,7 +69,7 @@ def recordings(library: Library) -> list[Recording]:
     """In order of id: the analysed tracks, the offline, and the deleted that have a history."""
     rows = library.rows(
         "SELECT tracks.id, presence = 'present', digest, start, tracks.duration, title, "
-        f"artist_lines, album, guessed, ({_HAS_HISTORY}) AS has_history "
+        f"artist_lines, album, guessed, ({HAS_HISTORY}) AS has_history "
         "FROM tracks JOIN files ON files.id = file_id WHERE presence = 'offline' "
         "OR presence = 'present' AND problem = '' OR presence = 'deleted' AND (has_history "
         "OR successor_id IS NULL) ORDER BY tracks.id"
@@ -85,8 +86,8 @@ def hand_over(library: Library, missing_id: int, playable_id: int) -> None:
         missing, playable = (library.value(presence, [one]) for one in (missing_id, playable_id))
         if missing not in ("offline", "deleted") or playable != "present":
             return  # another scan has found otherwise since
-        merges = library.value(f"SELECT {_HAS_HISTORY} FROM tracks WHERE id = ?", [playable_id])
-        lends = library.value(f"SELECT {_HAS_HISTORY} FROM tracks WHERE id = ?", [missing_id])
+        merges = library.value(f"SELECT {HAS_HISTORY} FROM tracks WHERE id = ?", [playable_id])
+        lends = library.value(f"SELECT {HAS_HISTORY} FROM tracks WHERE id = ?", [missing_id])
         _move_history(library, missing_id, playable_id)
         db.execute(
             "UPDATE tracks SET successor_id = ? WHERE id = ?",
@@ -145,8 +146,8 @@ def _move_history(library: Library, source_id: int, target_id: int) -> None:
         ids,
     )
     db.execute("UPDATE tracks SET successor_id = :target WHERE successor_id = :source", ids)
-    query = "SELECT field, value FROM corrections WHERE track_id = ?"
-    for field, value in library.rows(query, [target_id]).fetchall():
-        db.execute(f"UPDATE tracks SET {field} = ? WHERE id = ?", [value, target_id])
+    for track_id in (source_id, target_id):  # the corrections have moved
+        if own := uncorrected(library, track_id):
+            store_metadata(library, track_id, own)
     if library.value("SELECT 1 FROM owner_tags WHERE track_id = ?", [target_id]):
         db.execute("UPDATE revision SET latest = latest + 1, of_tags = latest + 1")

@@ -190,14 +190,21 @@ CREATE TABLE files (
     encoding TEXT NOT NULL DEFAULT '',
     needs_reading INTEGER NOT NULL DEFAULT 0,
     digest BLOB,
-    complete INTEGER
+    complete INTEGER,
+    sheets_stamp INTEGER NOT NULL DEFAULT 0,
+    sheet BLOB,
+    sheet_problems TEXT,
+    retired_from INTEGER REFERENCES files ON DELETE SET NULL
 );
+CREATE INDEX files_by_retired_from ON files (retired_from) WHERE retired_from IS NOT NULL;
 CREATE UNIQUE INDEX files_by_path ON files (root_id, path) WHERE presence != 'deleted';
 CREATE TABLE new_tracks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     start REAL NOT NULL DEFAULT 0,
     "end" REAL,
+    cue_track TEXT NOT NULL DEFAULT '',
+    uncorrected TEXT,
     problem TEXT,
     title TEXT NOT NULL,
     artist_lines TEXT NOT NULL,
@@ -278,10 +285,20 @@ ALTER TABLE outbox ADD COLUMN album_artist TEXT NOT NULL DEFAULT '';
 ALTER TABLE outbox ADD COLUMN recording_mbid TEXT NOT NULL DEFAULT '';
 ALTER TABLE outbox ADD COLUMN retry_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE outbox ADD COLUMN refusal TEXT NOT NULL DEFAULT '';
+CREATE TABLE file_writes (
+    id INTEGER PRIMARY KEY,
+    batch INTEGER NOT NULL,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    written TEXT NOT NULL,
+    replaced TEXT NOT NULL,
+    own_genres TEXT,
+    state INTEGER NOT NULL
+);
+CREATE INDEX file_writes_by_track ON file_writes (track_id);
 CREATE TABLE corrections (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     field TEXT NOT NULL,
-    value NOT NULL,
+    value,
     PRIMARY KEY (track_id, field)
 ) WITHOUT ROWID
 """
@@ -290,7 +307,10 @@ CREATE TABLE corrections (
 # when a file could not be read. The next scan reads every file again, and settles both.
 _FROM_FORMAT_1 = """
 INSERT INTO new_roots SELECT * FROM roots;
-INSERT INTO files
+INSERT INTO files (
+    id, root_id, path, size, modified_ns, duration, presence, encoding, needs_reading, digest,
+    complete
+)
     SELECT id, root_id, path, size, modified_ns, duration,
         iif(presence = 'missing', 'offline', presence), encoding, 1, digest, complete
     FROM tracks LEFT JOIN analyses ON track_id = id;
@@ -320,7 +340,12 @@ INSERT INTO new_analyses
 UPDATE outbox SET track_id = tracks.id, album_artist = tracks.album_artist FROM tracks
     WHERE (tracks.title, tracks.album) = (outbox.title, outbox.album)
     AND instr(artist_lines, outbox.artist) = 1;
+INSERT INTO file_writes
+    SELECT id, batch, track_id, json_object('genre', json_array(genre)),
+        json_object('genre', json(replaced)), own_lines, undone
+    FROM written_genres;
 DELETE FROM arrays;
+DROP TABLE written_genres;
 DROP TABLE sounds;
 DROP TABLE analyses;
 DROP TABLE tracks;

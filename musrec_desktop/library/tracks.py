@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
+from musrec_desktop.metadata.cue_sheets import CUE_ADDRESS, CUE_SUFFIX
 from musrec_desktop.text import shown_path
 
 _SHARED = {
@@ -59,28 +60,63 @@ def stored_track(library: Library, track_id: int) -> Track:
     return Track._make(library.rows(f"{_SELECT_ANY} WHERE tracks.id = ?", [track_id]).fetchone())
 
 
+def find_tracks(library: Library, path: Path) -> list[Track]:
+    """In playing order: those of a file or of a CUE sheet, or one of them, as in `image.flac#3`."""
+    if path.suffix.lower() == CUE_SUFFIX:
+        cut = _select(library, "sheet = ?", [os.fsencode(path.name)])
+        folder = os.fsencode(os.path.realpath(path.parent))
+        found = [track for track in cut if os.path.realpath(os.path.dirname(track.path)) == folder]
+        return sorted(found, key=lambda track: (track.number, track.start))
+    if found := _tracks_of_file(library, path):
+        return sorted(found, key=lambda track: track.start)
+    if named := CUE_ADDRESS.fullmatch(os.fspath(path)):
+        return [one for one in find_tracks(library, Path(named[1])) if one.cue_track == named[2]]
+    return []
+
+
 def find_track(library: Library, path: Path) -> Track | None:
+    return next(iter(find_tracks(library, path)), None)
+
+
+def tracks_at(library: Library, paths: Iterable[Path]) -> list[Track]:
+    """Raises UserError if a path names none."""
+    return [track for path in paths for track in find_tracks(library, path) or _fail(library, path)]
+
+
+def track_at(library: Library, path: Path) -> Track:
+    track, *others = tracks_at(library, [path])
+    if others:
+        raise UserError(
+            f"{shown_path(path)} holds {1 + len(others)} tracks; name one, as in "
+            f"{shown_path(Path(path.name))}#{track.cue_track or 1}"
+        )
+    return track
+
+
+def _fail(library: Library, path: Path) -> NoReturn:
+    named = CUE_ADDRESS.fullmatch(os.fspath(path))
+    if named and find_tracks(library, Path(named[1])):
+        raise UserError(f"{shown_path(Path(named[1]))} has no track {named[2]}")
+    if not path.exists() and not (named and os.path.isfile(named[1])):
+        raise UserError(f"There is no file {shown_path(path)}")
+    raise UserError(f"{shown_path(path)} is not a track in the library; scan its folder first")
+
+
+def _tracks_of_file(library: Library, path: Path) -> list[Track]:
     roots = all_roots(library)
     for spelling in _spellings(path):
         for root in roots:
             if spelling.startswith(root.path):
                 where = [root.id, spelling.removeprefix(root.path)]
                 if found := _select(library, "root_id = ? AND files.path = ?", where):
-                    return found[0]
+                    return found
+    if not os.path.isfile(path):
+        return []
     # The library may know the file through a link.
-    if os.path.isfile(path):
-        for track in _select(library, "size = ?", [path.stat().st_size]):
-            if os.path.realpath(track.path) == os.fsencode(os.path.realpath(path)):
-                return track
-    return None
-
-
-def track_at(library: Library, path: Path) -> Track:
-    if track := find_track(library, path):
-        return track
-    if not path.exists():
-        raise UserError(f"There is no file {shown_path(path)}")
-    raise UserError(f"{shown_path(path)} is not a track in the library; scan its folder first")
+    real = os.fsencode(os.path.realpath(path))
+    alike = _select(library, "size = ?", [path.stat().st_size])
+    found = [track for track in alike if os.path.realpath(track.path) == real]
+    return [track for track in found if track.path == found[0].path]
 
 
 def _spellings(path: Path) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """M3U and M3U8 playlist files."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
@@ -10,6 +11,7 @@ from musrec_desktop.metadata.exports import ExportKind
 
 MAX_PLAYLIST_MEGABYTES = 50
 PLAYLIST_SUFFIXES = (".m3u", ".m3u8")
+_SPAN_OPTION = re.compile(r"#EXTVLCOPT:(start|stop)-time=([0-9]{1,7}(?:\.[0-9]*)?)", re.IGNORECASE)
 
 
 class Entry(Protocol):
@@ -23,6 +25,10 @@ class Entry(Protocol):
     def duration(self) -> float: ...
     @property
     def headline(self) -> str: ...
+    @property
+    def start(self) -> float: ...
+    @property
+    def end(self) -> float | None: ...
 
 
 def _is_m3u(path: Path, text: str) -> bool:
@@ -33,10 +39,21 @@ M3U = ExportKind("playlist", "utf-8", _is_m3u)
 
 
 def read_m3u(path: Path) -> list[str]:
-    """The entries as written, but with file: addresses turned into paths."""
+    """The entries as written, but with file: addresses turned into paths.
+
+    One that starts or stops inside its file ends in its start, as in `image.flac#t=25.4`.
+    """
     text = read_text(path, megabytes=MAX_PLAYLIST_MEGABYTES).replace("\r", "\n")
     lines = (line.strip(" \t\ufeff") for line in text.split("\n"))
-    return [_as_path(line) for line in lines if line and not line.startswith("#")]
+    entries = []
+    times: dict[str, str] = {}
+    for line in lines:
+        if line and not line.startswith("#"):
+            entries.append(_as_path(line) + (f"#t={times.get('start', 0)}" if times else ""))
+            times = {}
+        elif option := _SPAN_OPTION.match(line):
+            times[option[1].lower()] = option[2]
+    return entries
 
 
 def write_m3u(path: Path, tracks: Iterable[Entry]) -> None:
@@ -45,9 +62,11 @@ def write_m3u(path: Path, tracks: Iterable[Entry]) -> None:
     with M3U.writing(path) as file:
         file.write("#EXTM3U\n")
         for track in tracks:
-            file.write(
-                f"#EXTINF:{round(track.duration)},{track.headline}\n{_entry(track, folder)}\n"
-            )
+            file.write(f"#EXTINF:{round(track.duration)},{track.headline}\n")
+            for name, seconds in [("start", track.start), ("stop", track.end)]:
+                if seconds:  # VLC's way to name a track of a CUE image
+                    file.write(f"#EXTVLCOPT:{name}-time={seconds:.3f}\n")
+            file.write(f"{_entry(track, folder)}\n")
 
 
 def _entry(track: Entry, folder: str) -> str:

@@ -7,7 +7,7 @@ from mutagen.id3 import TCON
 
 from musrec_desktop.metadata.ratings import read_plays, read_rating
 from musrec_desktop.metadata.record import Metadata, metadata_from_names
-from musrec_desktop.metadata.stored import Fields, leading_number, read_stored
+from musrec_desktop.metadata.stored import Fields, Stored, leading_number, read_stored
 
 # Each field's names in ID3, Vorbis comments, APE, MP4, ASF and FFmpeg.
 _TITLE = "tit2", "title", "©nam"
@@ -44,23 +44,28 @@ _R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and 
 
 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
-    """The file's own fields; its name and folders stand in for a missing title.
+    """`encoding` is what text that was read as Latin-1 really is. Raises OSError."""
+    return metadata_of(read_file(root + relative), relative or os.path.basename(root), encoding)
 
-    `encoding` is what text that was read as Latin-1 really is. Raises OSError.
-    """
-    with open(root + relative, "rb") as file:
-        tags, duration = read_stored(file, root + relative)
-    stored = _metadata(Fields(tags, encoding), duration)
+
+def read_file(path: bytes) -> Stored:
+    with open(path, "rb") as file:
+        return read_stored(file, path)
+
+
+def metadata_of(file: Stored, relative: bytes, encoding: str) -> Metadata:
+    """The file's own fields; its name and folders stand in for a missing title."""
+    stored = _metadata(Fields(file.tags, encoding), file.duration)
     if stored.title:
         return stored
-    named = metadata_from_names(relative or os.path.basename(root))
+    named = metadata_from_names(relative)
     return Metadata._make(own or guess or own for own, guess in zip(stored, named, strict=True))
 
 
 def _metadata(fields: Fields, duration: float) -> Metadata:
     is_compilation = fields.text(*_COMPILATION).lower() in ("1", "true")
-    artist_lines, release_year = fields.lines(*_ARTIST), _year(fields.text(*_DATE))
-    years = [release_year, _year(fields.text(*_ORIGINAL_DATE))]
+    artist_lines, release_year = fields.lines(*_ARTIST), year_in(fields.text(*_DATE))
+    years = [release_year, year_in(fields.text(*_ORIGINAL_DATE))]
     side, number = _position(fields.text(*_NUMBER))
     bpm = fields.decimal(*_BPM) or 0
     return Metadata(
@@ -74,7 +79,7 @@ def _metadata(fields: Fields, duration: float) -> Metadata:
         composer="; ".join(fields.texts(*_COMPOSER)),
         work=fields.text(*_WORK),
         genre_lines="\n".join(dict.fromkeys(TCON(text=fields.texts(*_GENRE)).genres)),
-        disc=_count(fields.text(*_DISC)),
+        disc=count_in(fields.text(*_DISC)),
         disc_subtitle=fields.text(*_DISC_SUBTITLE),
         side=side,
         number=number,
@@ -99,7 +104,7 @@ def _artist_names(names: list[str], artist_lines: str) -> str:
     return "\n".join(names) if names != [artist_lines] or len(names) > 1 else ""
 
 
-def _year(date: str) -> int:
+def year_in(date: str) -> int:
     return int(year[0]) if (year := _FOUR_DIGITS.search(date)) else 0
 
 
@@ -107,10 +112,10 @@ def _position(text: str) -> tuple[str, int]:
     """The side of a record, as in "B2", and the track's number."""
     if vinyl := _VINYL_POSITION.fullmatch(text):
         return vinyl[1].upper(), int(vinyl[2] or 1)
-    return "", _count(text)
+    return "", count_in(text)
 
 
-def _count(text: str) -> int:
+def count_in(text: str) -> int:
     number = int(leading_number(text) or 0)
     return number if 0 < number < 10_000 else 0
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from musrec_desktop.text import one_line, shown_path
 
@@ -53,6 +54,47 @@ class Metadata(NamedTuple):
     bpm: float | None = None
     album_mbid: str = ""
     file_plays: int = 0  # as another player counted them
+
+    def changed(self, **values: Any) -> "Metadata":
+        """With these values, and without what was true only of those that they replace."""
+        stale = {
+            name: self._field_defaults[name]
+            for field, value in values.items()
+            if value != getattr(self, field)
+            for name in _GOES_WITH.get(field, ())
+        }
+        return self._replace(**stale | values)
+
+
+_GOES_WITH = {
+    "title": ("guessed",),
+    "artist_lines": ("guessed", "artist_names", "artist_sort", "artist_mbid"),
+    "album": ("album_mbid",),
+    "year": ("release_year",),
+    "album_artist": ("album_artist_sort",),
+}
+
+
+class FileTrack(NamedTuple):
+    """A track, and where it is in its file."""
+
+    metadata: Metadata
+    start: float = 0.0  # seconds
+    end: float | None = None  # None for the end of the file
+    cue_track: str = ""  # its number in a CUE sheet; empty for a whole file
+
+
+class Contents(NamedTuple):
+    """What a file holds."""
+
+    metadata: Metadata  # the file's own
+    cut: Sequence[FileTrack] = ()  # if a CUE sheet describes it
+    sheet: bytes | None = None  # that sheet's name; empty if it is embedded
+    sheet_problems: Sequence[tuple[str, str]] = ()  # a name in the file's folder, and the reason
+
+    @property
+    def spans(self) -> Sequence[FileTrack]:
+        return self.cut or [FileTrack(self.metadata)]
 
 
 def metadata_from_names(relative: bytes) -> Metadata:

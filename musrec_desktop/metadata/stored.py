@@ -33,6 +33,7 @@ from musrec_desktop.metadata.containers import (
     read_layout,
     size_of,
 )
+from musrec_desktop.metadata.cue_sheets import text_of_flac_block
 from musrec_desktop.metadata.id3 import decode_text, id3v1_fields, id3v2_fields
 from musrec_desktop.metadata.lengths import mpeg_length, wave_length
 from musrec_desktop.text import one_line
@@ -100,11 +101,14 @@ class Fields:
     def names_starting(self, prefix: str) -> list[str]:
         return sorted(name for name in self._names if name.startswith(prefix))
 
-    def _tidied(self, text: str) -> str:
+    def repaired(self, text: str) -> str:
         if self._encoding:
             with suppress(UnicodeError):
-                text = text.encode("latin-1").decode(self._encoding)
-        return one_line(text[:_MAX_TEXT])
+                return text.encode("latin-1").decode(self._encoding)
+        return text
+
+    def _tidied(self, text: str) -> str:
+        return one_line(self.repaired(text)[:_MAX_TEXT])
 
 
 def leading_number(text: str) -> float | None:
@@ -155,6 +159,8 @@ def _own(file: BinaryIO, layout: Layout) -> Stored:
             parsed = _parse(file, _PARSERS[container])
             if container in _OWN_TAG:
                 tags.append(_as_tag((parsed.tags or {}).items()))
+            if container is Container.FLAC and parsed.cuesheet:
+                tags.append({"cuesheet": [text_of_flac_block(parsed)]})
             return Stored(tags, max(0.0, parsed.info.length))
     return Stored(tags, 0.0)
 

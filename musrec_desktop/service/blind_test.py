@@ -61,6 +61,7 @@ def new_round(library: Library) -> Round:
 
 
 def sample_start(track: Track) -> float:
+    """In seconds from the start of the track."""
     return max(0, (track.duration - SAMPLE_SECONDS) / 2)
 
 

@@ -9,7 +9,7 @@ from musrec_desktop.jobs.missing_tracks import forget_root as forget_folder
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.roots import add_roots as add_folders
-from musrec_desktop.library.tracks import find_track
+from musrec_desktop.library.tracks import find_tracks
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 from musrec_desktop.metadata.m3u import PLAYLIST_SUFFIXES
 from musrec_desktop.service.settings import Setting
@@ -43,8 +43,8 @@ def sort_opened(paths: Sequence[Path]) -> OpenedPaths:
 
 def track_ids_at(library: Library, paths: Sequence[Path]) -> list[int]:
     """Empty until a scan has listed all of these files."""
-    ids = [track.id for path in paths if (track := find_track(library, path))]
-    return ids if len(ids) == len(paths) else []
+    found = [find_tracks(library, path) for path in paths]
+    return [track.id for tracks in found for track in tracks] if all(found) else []
 
 
 def set_excluded(library: Library, folder: Path, excluded: bool) -> None:

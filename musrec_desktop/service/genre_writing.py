@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from mutagen.id3 import TCON
 
-from musrec_desktop.errors import UserError, describe
-from musrec_desktop.library import written_genres
+from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.tracks import tracks_by_id
-from musrec_desktop.library.written_genres import State, Written
-from musrec_desktop.metadata.writing import read_fields, write_fields
+from musrec_desktop.metadata.writing import Values
+from musrec_desktop.service.file_writing import Batch, Outcome
 from musrec_desktop.service.recommender import INFERRED, Recommender
 from musrec_desktop.tags.merging import FILE, Tag
 from musrec_desktop.tags.normalising import tag_name
@@ -38,18 +37,16 @@ class Change(NamedTuple):
     guessed: bool
 
 
-class Outcome(NamedTuple):
-    track: Track
-    problem: str = ""
-
-
 def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
-    """Each track's strongest genre, where that differs from its file's. Known beats inferred."""
+    """Each track's strongest genre, where that differs from its file's. Known beats inferred.
+
+    The tracks of a CUE image get none, since they share a file.
+    """
     changes = []
     for track in tracks:
         tags = (
             [tag for tag in recommender.tags(track, 10) if _is_genre(tag)]
-            if track.available
+            if track.available and not track.cue_track
             else []
         )
         if tag := min(tags, key=lambda tag: tag.source == INFERRED, default=None):
@@ -60,57 +57,16 @@ def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
 
 
 def write(library: Library, changes: Sequence[Change]) -> Iterator[Outcome]:
-    """A file at a time. Each is recorded first, so that a crash leaves no guess unmarked."""
-    batch = written_genres.next_batch(library)
-    for track, genre, _ in changes:
-        written_id = 0
-        try:
-            replaced = _genres_in_file(track)
-            if any(map(one_line, replaced)) and not track.genre_lines:
-                raise UserError("It has been given a genre since the preview")
-            written_id = written_genres.record_write(library, batch, track, genre, replaced)
-            write_fields(track.path, {"genre": [genre]})
-            yield Outcome(track)
-        except (UserError, OSError) as error:
-            written_genres.forget_write(library, written_id)
-            yield Outcome(track, describe(error))
+    """A file at a time."""
+    batch = Batch(library, guesses=True)
+    for change in changes:
+        yield batch.write(change.track, ["genre"], partial(_new_genre, change))
 
 
-def undo_last(library: Library) -> Iterator[Outcome]:
-    """Undo the last batch. Files that failed to be undone before never hold up older batches.
-
-    They are tried first, and if any now succeeds, that is what the user asked for.
-    """
-    failures, any_undone = [], False
-    for outcome in _undo(library, written_genres.failed_undos(library)):
-        if outcome.problem:
-            failures.append(outcome)
-        else:
-            any_undone = True
-            yield outcome
-    batch = [] if any_undone else written_genres.last_batch(library)
-    yield from _undo(library, batch) if batch else failures
-
-
-def _undo(library: Library, writes: Sequence[Written]) -> Iterator[Outcome]:
-    for written in writes:
-        state, problem = State.UNDONE, ""
-        tracks = tracks_by_id(library, [written.track_id])
-        try:
-            if not tracks:
-                state = State.UNDO_FAILED
-            elif (genres := _genres_in_file(tracks[0])) == [written.genre]:
-                write_fields(tracks[0].path, {"genre": written.replaced})
-            elif genres != written.replaced:
-                problem = "Its genre has been changed again since"
-        except (UserError, OSError) as error:
-            state, problem = State.UNDO_FAILED, describe(error)
-        written_genres.set_state(library, written.id, state)
-        yield from (Outcome(track, problem) for track in tracks)
-
-
-def _genres_in_file(track: Track) -> list[str]:
-    return read_fields(track.path, ["genre"])["genre"]
+def _new_genre(change: Change, replaced: Values) -> Values:
+    if any(map(one_line, replaced["genre"])) and not change.track.genre_lines:
+        raise UserError("It has been given a genre since the preview")
+    return {"genre": [change.genre]}
 
 
 def _is_genre(tag: Tag) -> bool:

@@ -1,7 +1,11 @@
 """Importing a playlist that another player, perhaps on another computer, wrote."""
 
 import os
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +14,18 @@ import numpy as np
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import Playlist, create_playlist
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.paths import PathEndings, last_parts
 from musrec_desktop.library.search.storage import current_catalogue
-from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.library.tracks import find_tracks, tracks_by_id
+from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.m3u import read_m3u, write_m3u
 from musrec_desktop.text import counted, one_line, shown_path
+
+# One track of a CUE image: by its start, or by its number as musrec, Audacious and MPD write it.
+_PART = re.compile(
+    r"(.+\.\w+)(?:#t=(?P<start>[0-9]{1,7}\.?[0-9]*)|(?:[#?]|/track)0*(?P<number>[0-9]{1,4}))"
+)
 
 
 class ImportedPlaylist(NamedTuple):
@@ -35,15 +46,13 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
     if not (entries := read_m3u(path)):
         raise UserError(f"{shown_path(path)} names no tracks")
     _, catalogue = current_catalogue(library)
-    paths = map(os.fsdecode, catalogue.values("path", np.arange(len(catalogue))))
-    ids_by_path = dict(zip(paths, catalogue.ids.tolist(), strict=True))
-    finder = _Finder(ids_by_path, os.path.dirname(os.path.realpath(path)))
+    finder = _Finder(library, catalogue, os.path.dirname(os.path.realpath(path)))
     found = [finder.find(entry) for entry in entries]
     if not any(found):
         raise UserError(
             f"None of the {len(entries):,} entries of {shown_path(path)} is in the library"
         )
-    playlist = create_playlist(library, shown_path(Path(path.stem)), list(filter(None, found)))
+    playlist = create_playlist(library, shown_path(Path(path.stem)), [*chain(*found)])
     return ImportedPlaylist(
         playlist, [entry for entry, hit in zip(entries, found, strict=True) if not hit]
     )
@@ -56,19 +65,36 @@ def export_tracks(library: Library, path: Path, track_ids: Sequence[int]) -> Non
 class _Finder:
     """By exact path, or else by the longest ending that only one track has."""
 
-    def __init__(self, ids_by_path: dict[str, int], folder: str) -> None:
-        self._folder = folder
-        self._by_path = ids_by_path
-        self._endings = PathEndings(ids_by_path)
+    def __init__(self, library: Library, catalogue: Catalogue, folder: str) -> None:
+        self._catalogue, self._folder = catalogue, folder
+        self._by_path: dict[str, list[int]] = defaultdict(list)
+        rows = np.argsort(catalogue.numbers["start"], kind="stable")
+        paths = map(os.fsdecode, catalogue.values("path", rows))
+        for path, track_id in zip(paths, catalogue.ids[rows].tolist(), strict=True):
+            self._by_path[path].append(track_id)
+        self._endings = PathEndings(self._by_path)
+        self._of_sheet = cache(lambda path: [one.id for one in find_tracks(library, Path(path))])
 
-    def find(self, entry: str) -> int | None:
-        if "://" in entry:
-            return None
+    def find(self, entry: str) -> list[int]:
+        """A CUE sheet or its image stands for all its tracks."""
+        if (ids := self._of_file(entry)) or not (part := _PART.fullmatch(entry)):
+            return ids
+        tracks = self._catalogue.select(self._of_file(part[1]))
+        if part["number"]:
+            return [track.id for track in tracks if track.cue_track == part["number"]]
+        start = float(part["start"])  # it may be rounded, or lie in the pregap
+        nearest = min(tracks, key=lambda track: abs(track.start - start), default=None)
+        return [nearest.id] if nearest else []
+
+    def _of_file(self, entry: str) -> list[int]:
+        if "://" in entry or "\0" in entry:
+            return []
         for spelling in (entry, entry.replace("\\", "/")):
             path = os.path.normpath(os.path.join(self._folder, spelling))
-            if track_id := self._by_path.get(path):
-                return track_id
+            is_sheet = path.lower().endswith(CUE_SUFFIX)
+            if ids := self._of_sheet(path) if is_sheet else self._by_path.get(path):
+                return ids
         length, paths = self._endings.longest(entry)
         # A name like "01.mp3" says too little, unless it is all that the entry gives.
         is_enough = length >= min(2, len(last_parts(entry)))
-        return self._by_path[paths[0]] if is_enough and len(paths) == 1 else None
+        return self._by_path[paths[0]] if is_enough and len(paths) == 1 else []

@@ -1,10 +1,11 @@
-"""Files and folders that could not be read."""
+"""Files, CUE sheets and folders that could not be read."""
 
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.scan.inventory import sheet_problems
 from musrec_desktop.library.tracks import status_counts, tracks_with_status
 from musrec_desktop.text import counted, shown_path
 
@@ -18,7 +19,8 @@ class Problem(NamedTuple):
 
 def problems(library: Library) -> list[Problem]:
     reasons = library.setting("unreadable", {})
-    reasons |= {shown_path(t.path): t.problem for t in tracks_with_status(library, "failed")}
+    reasons |= {shown_path(path): reason for path, reason in sheet_problems(library).items()}
+    reasons |= {shown_path(t.address): t.problem for t in tracks_with_status(library, "failed")}
     return [Problem(*entry) for entry in reasons.items()]
 
 

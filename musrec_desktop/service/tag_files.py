@@ -204,8 +204,8 @@ def _user_labels(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
 
 def _path_cell(track: Track) -> str:
     """A path that would not survive as text is written as an address."""
-    path = os.fsdecode(track.path)
-    return path if path == one_line(path) else track.uri
+    path, address = os.fsdecode(track.path), os.fsdecode(track.address)
+    return address if path == one_line(path) else track.uri + address.removeprefix(path)
 
 
 def _endings(path: str) -> list[str]:

@@ -1,12 +1,15 @@
 """Repairing tags that were stored in a legacy encoding and read as Latin-1. Files never change."""
 
+import os
 from collections.abc import Sequence
+from functools import cache
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.scan.inventory import set_encoding
-from musrec_desktop.metadata.reading import read_metadata
-from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.library.scan.inventory import encoding_of, set_encoding
+from musrec_desktop.library.scan.walk import sheets_in_folder
+from musrec_desktop.metadata.contents import read_contents
+from musrec_desktop.metadata.record import FileTrack, Metadata
 
 ENCODINGS = {
     "": "As stored (no repair)",
@@ -28,13 +31,23 @@ ENCODINGS = {
 
 
 def preview(tracks: Sequence[Track], encoding: str) -> list[Metadata]:
-    return [read_metadata(track.path, b"", encoding) for track in tracks]
+    sheets_in = cache(sheets_in_folder)
+
+    @cache
+    def spans_of(path: bytes) -> Sequence[FileTrack]:
+        return read_contents(path, b"", sheets_in(os.path.dirname(path)), encoding)[0].spans
+
+    return [
+        min(spans_of(track.path), key=lambda span: abs(span.start - track.start)).metadata
+        for track in tracks
+    ]
 
 
 def repair(library: Library, encodings: dict[int, str]) -> dict[int, str]:
     """Have the next scan read these tracks in these encodings. Returns those that undo it."""
     with library.writing():
-        return {
-            track_id: set_encoding(library, track_id, encoding)
-            for track_id, encoding in encodings.items()
-        }
+        # The tracks of a CUE image share a file, so what each had is noted before any changes.
+        earlier = {track_id: encoding_of(library, track_id) for track_id in encodings}
+        for track_id, encoding in encodings.items():
+            set_encoding(library, track_id, encoding)
+    return earlier

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.written_genres import own_genres
+from musrec_desktop.library.file_writes import own_genres
 from musrec_desktop.tags.kinds import TagKind, tag_kind
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.sources import IMPORTED, read_tag_sets

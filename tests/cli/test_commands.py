@@ -31,7 +31,7 @@ def test_scan_names_bad_files_and_list_reports_every_track(musrec, music, tmp_pa
     good, bad = musrec("list", "--json", at=at).lines
     assert good.items() >= {
         "id": 1, "path": str(odd_name), "artist": "Calm A", "title": "calm song 0",
-        "album": "Calm A album", "duration": 4.0, "status": "ready",
+        "album": "Calm A album", "duration": 4.0, "status": "ready", "start": 0,
     }.items()  # fmt: skip
     assert bad["status"] == "failed"
     answers = musrec("similar", "--each", "--json", odd_name, bad["path"], at=at).lines

@@ -8,15 +8,17 @@ from pathlib import Path
 
 import pytest
 
+from musrec_desktop.audio.decode import read_samples
 from musrec_desktop.jobs.missing_tracks import forget_root
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.tracks import all_tracks, find_track, tracks_by_id
+from musrec_desktop.library.tracks import all_tracks, find_track, find_tracks, tracks_by_id
 from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.audio_files import RATE, retag, sound, write_audio
+from tests.cue_files import TRACKS, write_image, write_sheet
 from tests.factories import known_tags
 
 STYLES = ("calm", "harsh", "beat")
@@ -271,3 +273,120 @@ def test_history_follows_the_music_through_any_file_operations(
             collection.change()
         scan(empty_library)
         collection.check()
+
+
+@pytest.fixture
+def image(tmp_path):
+    return write_image(tmp_path / "music/Tide/image.flac")
+
+
+def histories(library, image):
+    return [history(library, Path(os.fsdecode(t.address))) for t in find_tracks(library, image)]
+
+
+def playlist_titles(library):
+    return [
+        [track.title for track in tracks_by_id(library, playlist.track_ids)]
+        for playlist in all_playlists(library)
+    ]
+
+
+def split(image):
+    """As a splitting program does, after which the owner deletes the image."""
+    samples = read_samples(bytes(image))
+    for title, start in TRACKS.items():
+        piece = samples[start * RATE :][: 4 * RATE]
+        write_audio(image.with_name(f"{title}.flac"), piece, title=title, artist="Owls")
+    image.unlink()
+
+
+def test_an_images_history_goes_to_each_of_its_tracks(image, empty_library, scan):
+    scan(empty_library, image.parent)
+    use(empty_library, image)
+    write_sheet(image)
+    scan(empty_library)
+    assert histories(empty_library, image) == [USED] * 3
+    assert playlist_titles(empty_library) == [list(TRACKS)]
+    assert empty_library.value("SELECT count(*) FROM listens") == 1
+    assert missing_by_root(empty_library) == []
+
+
+def test_a_sheet_that_goes_and_returns_changes_nothing(image, empty_library, scan):
+    sheet = write_sheet(image)
+    scan(empty_library, image.parent)
+    use(empty_library, Path(f"{image}#2"))
+    sheet.write_text("TRACK")
+    scan(empty_library)
+    assert (histories(empty_library, image), playlist_titles(empty_library)) == (
+        [USED],
+        [["image"]],
+    )
+    write_sheet(image)
+    scan(empty_library)
+    assert histories(empty_library, image) == [UNUSED, USED, UNUSED]
+    assert playlist_titles(empty_library) == [["Noon"]]
+
+
+def test_a_corrected_sheet_keeps_its_tracks_and_only_moved_ones_are_analysed(
+    image, empty_library, scan
+):
+    write_sheet(image)
+    scan(empty_library, image.parent)
+    use(empty_library, Path(f"{image}#2"))
+    write_sheet(image, {"Dawn": 0, "Midday": 4, "Night": 8.5})
+    assert scan(empty_library).count("Analysing") == 2
+    assert histories(empty_library, image) == [UNUSED, USED, UNUSED]
+
+
+@pytest.mark.parametrize("original_is_cut", [True, False])
+def test_a_copy_of_an_image_takes_over_even_if_only_one_has_the_sheet(
+    image, empty_library, scan, tmp_path, original_is_cut
+):
+    copy = shutil.copytree(image.parent, tmp_path / "music/Copy") / image.name
+    write_sheet(image if original_is_cut else copy)
+    scan(empty_library, tmp_path / "music")
+    use(empty_library, image)
+    shutil.rmtree(image.parent)
+    scan(empty_library)
+    forget_missing(empty_library)
+    assert set(histories(empty_library, copy)) == {USED}
+
+
+SHEETS = [
+    TRACKS,
+    {"Morning": 0, "Midday": 4.2, "Night": 7.9},
+    {"Morning and noon": 0, "Night": 8},
+    {"Faulty": 5, "Sheet": 0},
+    None,
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_history_follows_the_music_through_any_sheets_and_a_split(image, empty_library, scan, seed):
+    rng, plays, library = random.Random(seed), Counter(), empty_library
+
+    def songs_in(track):
+        return [song for song, at in TRACKS.items() if track.start < at + 2 < (track.end or 12)]
+
+    scan(library, image.parent.parent)
+    for starts in [*rng.choices(SHEETS, k=7), TRACKS]:
+        track = rng.choice(find_tracks(library, image))
+        if rng.random() < 0.6:
+            use(library, Path(os.fsdecode(track.address)))
+            plays.update(songs_in(track))
+        write_sheet(image, starts) if starts else image.with_suffix(".cue").unlink(missing_ok=True)
+        if rng.random() < 0.3:
+            image = image.parent.rename(image.parent.with_name(f"{rng.random()}")) / image.name
+        scan(library)
+        assert all(playlist_titles(library))
+        for track, found in zip(
+            find_tracks(library, image), histories(library, image), strict=True
+        ):
+            most = max(plays[song] for song in songs_in(track))
+            assert found[:4] == (most, *(USED if most else UNUSED)[1:4])
+    assert Counter(title for titles in playlist_titles(library) for title in titles) == plays
+    before = histories(library, image)
+    split(image)
+    scan(library)
+    assert [history(library, image.with_name(f"{title}.flac")) for title in TRACKS] == before
+    assert len(listed(library)) == 3

@@ -13,14 +13,14 @@ from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.recommender import INFERRED, RecommendOptions
 from tests.audio_files import retag, sound, write_audio
 from tests.factories import by_title, known_tags
 
 UNCHANGED_TABLES = [
-    "roots", "tag_sets", "owner_tags", "hidden_tags", "lookups", "written_genres", "outbox",
+    "roots", "tag_sets", "owner_tags", "hidden_tags", "lookups", "outbox",
     "outside_taste", "blind_ratings", "map_points", "listens", "playlists", "playlist_tracks",
 ]  # fmt: skip
 
@@ -84,7 +84,7 @@ def test_it_infers_tags_before_any_scan_much_as_it_will_after(old, library):
 
 def test_the_ids_of_forgotten_tracks_are_not_used_again(old):
     library = Library.open(old)
-    add_file(library, FoundFile(all_roots(library)[0], b"new.mp3", 0, 0), Metadata("new"))
+    add_file(library, FoundFile(all_roots(library)[0], b"new.mp3", 0, 0), Contents(Metadata("new")))
     assert by_title(library)["new"].id == 26
 
 

@@ -8,6 +8,7 @@ from musrec_desktop.library.tracks import find_track
 from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.service import genre_writing
 from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.service.file_writing import undo_last
 from musrec_desktop.service.genre_writing import Change
 from tests.audio_files import sound, write_audio
 from tests.factories import known_tags
@@ -31,7 +32,7 @@ def test_a_written_guess_is_no_evidence_and_can_be_undone(library, scan, untagge
     assert "Analysing" not in scan(library)
     assert find_track(library, untagged).genre_lines == change.genre
     assert known_tags(library, find_track(library, untagged)) == {}
-    list(genre_writing.undo_last(library))
+    list(undo_last(library))
     assert read_genres(bytes(untagged)) == []
 
 
@@ -60,7 +61,7 @@ def test_a_missing_file_holds_up_no_earlier_batch_and_is_undone_on_its_return(
     away = other.rename(other.with_suffix(".away"))
 
     def undo():
-        return [(track.title, bool(problem)) for track, problem in genre_writing.undo_last(library)]
+        return [(track.title, bool(problem)) for track, problem in undo_last(library)]
 
     assert [undo(), undo(), undo()] == [[("other", True)], [("new", False)], [("other", True)]]
     away.rename(other)

@@ -36,7 +36,7 @@ def find_differences(library: Library) -> Differences:
             matched.add(known.id)
             if known.presence != "present":
                 returned.append(known.id)
-            if not known.needs_reading:
+            if not known.needs_reading and known.sheets_stamp == file.sheets.stamp:
                 continue
             unchanged[file.place] = known
         files.append(file)

@@ -1,17 +1,21 @@
 """What the library last saw of each file, and recording what has changed since."""
 
-import time
+import json
+import os
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from musrec_desktop.library.corrections import uncorrected
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.scan.spans import add_track, update_tracks
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.metadata.record import Contents, Metadata
 
 # An offline file is on a drive that is away. A deleted one is in no list, but keeps its history.
 Presence = Literal["present", "offline", "deleted", "excluded"]
 
-_COLUMNS, _MARKS = ", ".join(Metadata._fields), ", ".join("?" * len(Metadata._fields))
+_OF_TRACK = "WHERE id = (SELECT file_id FROM tracks WHERE id = ?)"
+_READ_COLUMNS = "path, size, modified_ns, sheets_stamp, sheet, sheet_problems, needs_reading"
 
 
 class StoredFile(NamedTuple):
@@ -25,6 +29,7 @@ class StoredFile(NamedTuple):
     encoding: str
     digest: bytes | None
     complete: bool | None  # whether the analysis found all the audio that the file promised
+    sheets_stamp: int
     needs_reading: bool  # even if it has not changed
 
 
@@ -32,8 +37,9 @@ def stored_files(library: Library) -> list[StoredFile]:
     # A file that is known to be undecodable may be one that hangs the reader, so it is left alone.
     rows = library.rows(
         "SELECT root_id, path, size, modified_ns, id, presence, duration, encoding, digest, "
-        "complete, needs_reading AND NOT EXISTS (SELECT 1 FROM tracks JOIN analyses "
-        "ON track_id = id WHERE file_id = files.id AND problem != '') FROM files"
+        "complete, sheets_stamp, needs_reading AND NOT EXISTS (SELECT 1 FROM tracks JOIN analyses "
+        "ON track_id = id WHERE file_id = files.id AND problem != '') FROM files "
+        "WHERE retired_from IS NULL"
     )
     return list(map(StoredFile._make, rows))
 
@@ -43,47 +49,68 @@ def track_ids_of(library: Library, file_id: int) -> list[int]:
 
 
 def stored_metadata(library: Library, file_id: int) -> Metadata | None:
-    """Of the file's first track. None if the file has been forgotten."""
-    query = f"SELECT {_COLUMNS} FROM tracks WHERE file_id = ? ORDER BY start"
-    return next(map(Metadata._make, library.rows(query, [file_id])), None)
+    """What the file said of its first track. None if it has been forgotten."""
+    first = library.value("SELECT id FROM tracks WHERE file_id = ? ORDER BY start", [file_id])
+    return uncorrected(library, first)
 
 
 def add_file(
-    library: Library, file: FoundFile, metadata: Metadata, *, needs_reading: bool = False
+    library: Library, file: FoundFile, contents: Contents, *, needs_reading: bool = False
 ) -> None:
     """Does nothing if its root has been forgotten, or if another scan added it first."""
     with library.writing() as db:
         added = db.execute(
-            "INSERT OR IGNORE INTO files (root_id, path, size, modified_ns, duration, "
-            "needs_reading) SELECT id, ?, ?, ?, ?, ? FROM roots WHERE id = ?",
-            [*file[1:], metadata.duration, needs_reading, file.root.id],
+            f"INSERT OR IGNORE INTO files (root_id, {_READ_COLUMNS}, duration) "
+            "SELECT id, ?, ?, ?, ?, ?, ?, ?, ? FROM roots WHERE id = ?",
+            [*_as_read(file, contents), needs_reading, contents.metadata.duration, file.root.id],
         )
-        if added.rowcount:
-            db.execute(
-                f"INSERT INTO tracks (file_id, added_at, {_COLUMNS}) VALUES (?, ?, {_MARKS})",
-                [added.lastrowid, int(time.time()), *metadata],
-            )
+        for span in contents.spans if added.rowcount else ():
+            add_track(library, added.lastrowid or 0, span)
 
 
-def update_file(library: Library, file_id: int, file: FoundFile, metadata: Metadata) -> None:
-    """Record that a known file is here now. Any other that had the path counts as deleted."""
+def update_file(
+    library: Library, file_id: int, file: FoundFile, contents: Contents
+) -> list[tuple[int, int]]:
+    """Record that a known file is here now. Any other that had the path counts as deleted.
+
+    Returns pairs of an earlier track's id and that of a track which now holds its music.
+    """
     with library.writing() as db:
         db.execute(
             "UPDATE files SET presence = 'deleted' "
             "WHERE root_id = ? AND path = ? AND presence != 'deleted' AND id != ?",
             [file.root.id, file.relative, file_id],
         )
-        db.execute(
-            "UPDATE files SET (root_id, path, size, modified_ns) = (roots.id, ?, ?, ?), "
-            "duration = coalesce(nullif(?, 0), duration), presence = 'present', needs_reading = 0 "
+        updated = db.execute(
+            f"UPDATE files SET (root_id, {_READ_COLUMNS}) = (roots.id, ?, ?, ?, ?, ?, ?, 0), "
+            "duration = coalesce(nullif(?, 0), duration), presence = 'present' "
             "FROM roots WHERE roots.id = ? AND files.id = ?",
-            [*file[1:], metadata.duration, file.root.id, file_id],
+            [*_as_read(file, contents), contents.metadata.duration, file.root.id, file_id],
         )
-        query = "SELECT id, duration FROM tracks WHERE file_id = ?"
-        for track_id, duration in library.rows(query, [file_id]).fetchall():
-            _update_track(
-                library, track_id, metadata._replace(duration=metadata.duration or duration)
-            )
+        if not updated.rowcount:
+            return []
+        db.execute(
+            "UPDATE files SET root_id = ?, path = ? WHERE retired_from = ?", [*file.place, file_id]
+        )
+        return update_tracks(library, file_id, contents.spans)
+
+
+def _as_read(file: FoundFile, contents: Contents) -> list[object]:
+    problems = json.dumps(contents.sheet_problems) if contents.sheet_problems else None
+    return [file.relative, file.size, file.modified_ns, file.sheets.stamp, contents.sheet, problems]
+
+
+def sheet_problems(library: Library) -> dict[bytes, str]:
+    """By the path of the sheet, or of the file that it is embedded in."""
+    rows = library.rows(
+        "SELECT CAST(roots.path || files.path AS BLOB), sheet_problems FROM files JOIN roots "
+        "ON roots.id = root_id WHERE sheet_problems IS NOT NULL AND presence = 'present'"
+    )
+    return {
+        os.path.join(os.path.dirname(path), os.fsencode(name)): problem
+        for path, problems in rows
+        for name, problem in json.loads(problems)
+    }
 
 
 def set_presence(library: Library, file_ids: Iterable[int], presence: Presence) -> None:
@@ -93,25 +120,20 @@ def set_presence(library: Library, file_ids: Iterable[int], presence: Presence) 
         db.conn.executemany("UPDATE OR IGNORE files SET presence = ? WHERE id = ?", changes)
 
 
-def set_encoding(library: Library, track_id: int, encoding: str) -> str:
-    """Have the next scan read the track's file in this encoding. Returns the one before."""
-    its_file = "WHERE id = (SELECT file_id FROM tracks WHERE id = ?)"
+def place_of(library: Library, track_id: int) -> tuple[bytes, bytes] | None:
+    """The root of the track's file, and the file's path below that."""
+    query = f"SELECT (SELECT path FROM roots WHERE id = root_id), path FROM files {_OF_TRACK}"
+    place: tuple[bytes, bytes] | None = library.rows(query, [track_id]).fetchone()
+    return place
+
+
+def encoding_of(library: Library, track_id: int) -> str:
+    return str(library.value(f"SELECT encoding FROM files {_OF_TRACK}", [track_id]) or "")
+
+
+def set_encoding(library: Library, track_id: int, encoding: str) -> None:
+    """Have the next scan read the track's file in this encoding."""
     with library.writing() as db:
-        earlier = library.value(f"SELECT encoding FROM files {its_file}", [track_id])
         db.execute(
-            f"UPDATE files SET encoding = ?, needs_reading = 1 {its_file}", [encoding, track_id]
+            f"UPDATE files SET encoding = ?, needs_reading = 1 {_OF_TRACK}", [encoding, track_id]
         )
-    return str(earlier or "")
-
-
-def _update_track(library: Library, track_id: int, metadata: Metadata) -> None:
-    """The owner's corrections stand. A track that is the same as before does not change."""
-    corrections = library.rows(
-        "SELECT field, value FROM corrections WHERE track_id = ?", [track_id]
-    )
-    values = metadata._replace(**dict(corrections))
-    library.db.execute(
-        f"UPDATE tracks SET ({_COLUMNS}) = ({_MARKS}) "
-        f"WHERE id = ? AND ({_COLUMNS}) IS NOT ({_MARKS})",
-        [*values, track_id, *values],
-    )

@@ -3,13 +3,17 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.files import DRAFT_PREFIX, remove_if_abandoned
+from musrec_desktop.metadata.cue_folders import SheetFiles
+from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 
 _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
+_SHEET_SUFFIX, _NO_SHEETS = os.fsencode(CUE_SUFFIX), SheetFiles()
 # Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
 _LITTER = (
     b"._", b".AppleDouble", b".Trash", b".stversions", b".snapshot", b".git", b".musrec-",
@@ -37,6 +41,7 @@ class FoundFile(NamedTuple):
     relative: bytes
     size: int
     modified_ns: int
+    sheets: SheetFiles = _NO_SHEETS
 
     @property
     def place(self) -> tuple[int, bytes]:
@@ -58,17 +63,18 @@ class Walk:
         self._visited: set[bytes] = set()
 
     def __iter__(self) -> Iterator[FoundFile]:
+        sheets_in = cache(sheets_in_folder)
         for root in self.roots:
             if _is_gone_or_empty(os.path.dirname(root.path)):
                 self.absent_roots.append(root.path)
             folders = [root.path] if root.is_folder else []
             if not folders and os.path.lexists(root.path):
-                yield from self._file(root, root.path)
+                yield from self._file(root, root.path, sheets_in(os.path.dirname(root.path)))
             while folders:
-                entries = self._entries(folders.pop())
-                for entry in entries:
-                    if entry.name.lower().endswith(_SUFFIXES):
-                        yield from self._file(root, entry.path)
+                entries = self._entries(folder := folders.pop())
+                music, sheets = _music_and_sheets(folder, [entry.name for entry in entries])
+                for name in music:
+                    yield from self._file(root, folder + name, sheets)
                 folders += [
                     os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
                 ]
@@ -100,14 +106,30 @@ class Walk:
             for root in self.roots
         )
 
-    def _file(self, root: Root, path: bytes) -> Iterator[FoundFile]:
+    def _file(self, root: Root, path: bytes, sheets: SheetFiles) -> Iterator[FoundFile]:
         try:
             status = os.stat(path)
         except OSError as error:
             self.unreadable[path] = str(error.strerror)
             return
         if stat.S_ISREG(status.st_mode):
-            yield FoundFile(root, path[len(root.path) :], status.st_size, status.st_mtime_ns)
+            yield FoundFile(
+                root, path[len(root.path) :], status.st_size, status.st_mtime_ns, sheets
+            )
+
+
+def sheets_in_folder(folder: bytes) -> SheetFiles:
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith(_LITTER))
+    except OSError:
+        return _NO_SHEETS
+    return _music_and_sheets(os.path.join(folder, b""), names)[1]
+
+
+def _music_and_sheets(folder: bytes, names: list[bytes]) -> tuple[list[bytes], SheetFiles]:
+    music = [name for name in names if name.lower().endswith(_SUFFIXES)]
+    sheets = [name for name in names if name.lower().endswith(_SHEET_SUFFIX)]
+    return music, SheetFiles.of(folder, sheets, music) if sheets else _NO_SHEETS
 
 
 def is_unchanged(file: FoundFile) -> bool:

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from musrec_desktop.service import genre_writing
-from musrec_desktop.service.genre_writing import Change, Outcome
+from musrec_desktop.service.file_writing import Outcome, undo_last
+from musrec_desktop.service.genre_writing import Change
 from musrec_desktop.service.records import Library
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
@@ -71,7 +72,7 @@ class WriteGenresDialog(Dialog):
 
 
 def undo_writing(window: QWidget, store: Store, indexing: Indexing) -> None:
-    _change_files(window, store, indexing, "Put back the genre of", genre_writing.undo_last)
+    _change_files(window, store, indexing, "Put back the genre of", undo_last)
 
 
 def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:

@@ -1,0 +1,64 @@
+"""Reading a file as the tracks that it holds, by a CUE sheet beside it or inside it."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+
+from musrec_desktop.metadata.cue_folders import FolderSheets, Match, SheetFiles, comparable_name
+from musrec_desktop.metadata.cue_sheets import SheetError, parse_sheet
+from musrec_desktop.metadata.cue_tracks import cut_file
+from musrec_desktop.metadata.reading import metadata_of, read_file
+from musrec_desktop.metadata.record import Contents
+from musrec_desktop.metadata.stored import Fields, Tag
+
+_folder_sheets = lru_cache(maxsize=4)(FolderSheets)  # a folder's files are read one after another
+
+
+def read_contents(
+    root: bytes, relative: bytes, sheets: SheetFiles, encoding: str = ""
+) -> tuple[Contents, bool]:
+    """Also says whether every sheet could be read. The first sheet that fits the file counts.
+
+    `encoding` is what the file's legacy text and its sheet are in. Raises OSError.
+    """
+    name, stored = os.path.basename(root + relative), read_file(root + relative)
+    own = metadata_of(stored, relative or name, encoding)
+    embedded = [text for tag in stored.tags for text in tag.get("cuesheet", ()) if text.strip()]
+    if not sheets.names and not embedded:
+        return Contents(own), True
+    beside = _folder_sheets(sheets, encoding)
+    if not beside.all_read:
+        _folder_sheets.cache_clear()
+    problems = dict(beside.problems_for(name))
+
+    def note(sheet_name: bytes, error: SheetError) -> None:
+        problem = str(error) if sheet_name else f"Its embedded CUE sheet is faulty. {error}"
+        problems[os.fsdecode(sheet_name or name)] = problem
+
+    matches = beside.matches(name)
+    for text in embedded:
+        try:
+            matches += _embedded_matches(text, name, stored.tags, encoding)
+        except SheetError as error:
+            note(b"", error)
+    for match in matches:
+        try:
+            spans = cut_file(own, match.sheet, match.file)
+        except SheetError as error:
+            note(match.name, error)
+        else:
+            return Contents(own, spans, match.name, [*problems.items()]), beside.all_read
+    return Contents(own, sheet_problems=[*problems.items()]), beside.all_read
+
+
+def _embedded_matches(text: str, name: bytes, tags: list[Tag], encoding: str) -> Iterator[Match]:
+    """foobar2000 keeps what a sheet cannot hold in fields like CUE_TRACK01_COMPOSER."""
+    fields = Fields(tags, encoding)
+    sheet = parse_sheet(fields.repaired(text))
+    for track in sheet.tracks:
+        prefix = f"cue_track{track.number:02}_"
+        for key in fields.names_starting(prefix):
+            track.fields[key.removeprefix(prefix).replace("artist", "performer")] = fields.text(key)
+    for file in sheet.files:
+        if len(sheet.files) == 1 or comparable_name(file) == comparable_name(os.fsdecode(name)):
+            yield Match(b"", sheet, file)

@@ -1,0 +1,136 @@
+import os
+import shutil
+
+import mutagen
+import pytest
+
+from musrec_desktop.library.tracks import find_track
+from musrec_desktop.metadata.reading import read_metadata
+from musrec_desktop.metadata.writing import read_fields
+from tests.audio_files import retag, sound, write_audio
+from tests.cue_files import write_image, write_sheet
+from tests.factories import known_tags
+
+SETTINGS = {
+    "title": "Harbour", "artist": "Tin Owls; Mara Voss", "album": "Marée", "Album Artist": "Owls",
+    "composer": "Bach", "genre": "Jazz", "year": "1998", "track": "4", "disc": "2", "bpm": "120",
+}  # fmt: skip
+SET_ALL = [word for setting in SETTINGS.items() for word in ("--set", "=".join(setting))]
+CORRECTED = (
+    "Harbour", "Tin Owls\nMara Voss", "Marée", "Owls", "Bach", "Jazz", 1998, 4, 2, 120,
+)  # fmt: skip
+
+
+def names(one):
+    return (
+        one.title, one.artist_lines, one.album, one.album_artist, one.composer, one.genre_lines,
+        one.year, one.number, one.disc, one.bpm,
+    )  # fmt: skip
+
+
+@pytest.fixture
+def add(library, scan, tmp_path):
+    def add(name="a.flac", **tags):
+        path = write_audio(tmp_path / "new" / name, sound("calm", 50, seconds=2), **tags)
+        scan(library, tmp_path / "new")
+        return path
+
+    return add
+
+
+def test_corrections_leave_the_file_alone_survive_scans_and_can_be_dropped(
+    musrec, library, scan, add
+):
+    path = add(title="Old", artist="Kelp", year=1971)
+    before = path.read_bytes()
+    assert musrec("edit", path, *SET_ALL).code == 0
+    assert (names(find_track(library, path)), path.read_bytes()) == (CORRECTED, before)
+    retag(path, title="Retagged")
+    path = path.rename(path.with_name("moved.flac"))
+    scan(library)
+    assert names(find_track(library, path)) == CORRECTED
+    assert musrec("list", "--json", "composer:bach").lines[0]["title"] == "Harbour"
+    musrec("edit", path, "--revert")
+    assert names(find_track(library, path))[:7] == ("Retagged", "Kelp", "", "", "", "", 1971)
+
+
+@pytest.mark.parametrize("suffix", [".flac", ".mp3", ".m4a", ".wv"])
+def test_writing_changes_the_file_and_can_be_undone(musrec, library, scan, add, suffix):
+    path = add(f"a{suffix}", title="Old", artist="Kelp", year=1971, track=1, tracktotal=9)
+    before = names(find_track(library, path))
+    assert musrec("edit", path, *SET_ALL, "--write").code == 0
+    assert names(read_metadata(bytes(path), b"")) == CORRECTED
+    assert read_fields(bytes(path), ["number"])["number"] == ["4/9" if "m" in suffix else "4"]
+    assert library.value("SELECT count(*) FROM corrections WHERE field = 'title'") == 0
+    assert "Analysing" not in scan(library)
+    assert known_tags(library, find_track(library, path)) == {"jazz": (100, "file")}
+    assert musrec("edit", "--undo-write").code == 0
+    assert names(read_metadata(bytes(path), b"")) == names(find_track(library, path)) == before
+
+
+def test_writing_a_title_keeps_the_names_that_the_path_gave(musrec, library, scan, add):
+    path = add("Kelp/Tide/03 Untitled.flac")
+    musrec("edit", path, "--set", "title=Harbour")
+    musrec("edit", path, "--write")
+    scan(library)
+    assert names(find_track(library, path))[:3] == ("Harbour", "Kelp", "Tide")
+    assert dict(mutagen.File(path)).keys() - {"encoder"} == {"title"}
+
+
+def test_a_new_artist_keeps_the_imported_tags_and_drops_the_old_ones_ids(
+    musrec, library, add, tmp_path
+):
+    path = add(title="Song", artist="Klep", artist_sort="Klep, The", mb_artistid="1")
+    (tmp_path / "tags.csv").write_text("artist,title,tag,weight\nKlep,Song,rainy,80\n")
+    musrec("import-tags", tmp_path / "tags.csv")
+    musrec("edit", path, "--set", "artist=Kelp", "--write")
+    track = find_track(library, path)
+    assert (track.artist_sort, track.artist_mbid) == ("", "")
+    assert known_tags(library, track) == {"rainy": (80, "import")}
+
+
+def test_corrections_follow_the_music_to_a_copy(musrec, library, scan, add):
+    path = add(title="Old", artist="Kelp")
+    copy = shutil.copy(path, path.with_name("copy.flac"))
+    scan(library)
+    musrec("edit", path, "--set", "title=New")
+    path.unlink()
+    scan(library)
+    assert find_track(library, copy).title == "New"
+    musrec("edit", copy, "--revert")
+    assert find_track(library, copy).title == "Old"
+
+
+def test_an_unwritable_file_is_named_and_keeps_its_correction(musrec, library, scan, add):
+    path, other = add(title="Old"), add("b.flac", title="Other")
+    image = write_image(path.with_name("image.flac"))
+    write_sheet(image)
+    scan(library)
+    path.chmod(0o444)
+    code, _, err = musrec("edit", path, other, f"{image}#2", "--set", "year=1999", "--write")
+    assert code == 1
+    assert f"{path}: The file is read-only" in err
+    assert f"{image}#2: It shares its file" in err
+    assert "Wrote 1 file; 2 could not be changed" in err
+    assert len(musrec("list", "--json", "year:1999").lines) == 3
+    assert read_metadata(os.fsencode(image), b"").year == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--set", "year=98"], "Year must have four digits"),
+        (["--set", "bpm=fast"], "BPM must be a number from 20 to 500, not “fast”"),
+        (["--set", "number=-1"], "must be a whole number"),
+        (["--set", "title="], "Title cannot be empty"),
+        (["--set", "title=" + "x" * 501], "over the limit of 500"),
+        (["--set", "colour=red"], "“colour” cannot be edited; these can: title"),
+        (["--set", "title"], "--set needs FIELD=VALUE"),
+        (["--set", "album=b"], "gives album twice"),
+        (["nowhere.mp3"], "There is no file nowhere.mp3"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(musrec, library, music, words, message):
+    code, _, err = musrec("edit", music / "Calm A/calm0.flac", "--set", "album=a", *words)
+    assert code and message in err
+    assert library.value("SELECT count(*) FROM corrections") == 0
