@@ -8,7 +8,7 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, print_json
-from musrec_desktop.jobs.history_import import plan_import
+from musrec_desktop.jobs.history_import import collection_paused, plan_import
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.history_import import apply_import, preview_of, undo_last_import
 
@@ -24,6 +24,7 @@ _MOST_NAMED = 10
 @click.option("--undo", is_flag=True, help="Take back the last import, in place of FILE.")
 @options.as_json
 @options.with_library
+@collection_paused()
 def import_history(
     library: Library, file: Path | None, dry_run: bool, yes: bool, undo: bool, as_json: bool
 ) -> None:

@@ -1,7 +1,9 @@
 """Working out what another program's history would change, without changing anything."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -25,6 +27,19 @@ class ImportPlan(NamedTuple):
     smart_playlists: int  # which cannot be imported
 
 
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """An import makes millions of objects and no cycles, and looking for them doubles its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collection_paused()
 def plan_import(library: Library, path: Path) -> ImportPlan:
     history, finder = read_history(path), SongFinder(library)
     listens, scrobbled = _new_listens(library, history, finder)
@@ -85,12 +100,13 @@ def _new_listens(
         for track_id, time in [*earlier, *imports.own_plays(library)]
         if track_id in finder.tracks
     )
+    minutes = {minute for minute, _ in known}
     listens, totals = [], []
     for track_id, times in sorted(times_of.items()):
         had = stored.get(track_id, set())
         plays = len(had) + times.count(0)
         for time in sorted(set(times) - {0}, key=lambda time: (time not in had, time)):
-            if known and known[minute := (time // 60, names(track_id))]:
+            if time // 60 in minutes and known[minute := (time // 60, names(track_id))]:
                 known[minute] -= 1
             elif time not in had:
                 listens.append((track_id, time))

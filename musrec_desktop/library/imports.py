@@ -50,13 +50,11 @@ class HistoryChange(NamedTuple):
         return not any(self[1:])
 
 
+_BEFORE_AND_AFTER = [f"{side}_{name}" for side in ("old", "new") for name in TrackHistory._fields]
 # A value that has changed since the change was worked out is newer, and stays.
-_UPDATE = "UPDATE tracks SET {} WHERE id = ?1".format(
-    ", ".join(
-        f"{name} = iif({name} IS ?{at}, ?{at + len(TrackHistory._fields)}, {name})"
-        for at, name in enumerate(TrackHistory._fields, 2)
-    )
-)
+_ASSIGNMENTS = [
+    f"{one} = iif({one} IS old_{one}, new_{one}, {one})" for one in TrackHistory._fields
+]
 
 
 def track_histories(library: Library) -> dict[int, TrackHistory]:
@@ -119,7 +117,16 @@ def undo_import(library: Library, import_id: int) -> HistoryChange:
 def _apply(library: Library, change: HistoryChange) -> HistoryChange:
     """Returns the change that undoes it."""
     connection = library.db.conn
-    connection.executemany(_UPDATE, ((one, *old, *new) for one, old, new in change.tracks))
+    # One UPDATE for all tracks takes a third of the time of one for each.
+    connection.execute(f"CREATE TEMP TABLE changes (track_id, {', '.join(_BEFORE_AND_AFTER)})")
+    connection.executemany(
+        f"INSERT INTO changes VALUES (?{', ?' * len(_BEFORE_AND_AFTER)})",
+        ((track_id, *before, *after) for track_id, before, after in change.tracks),
+    )
+    connection.execute(
+        f"UPDATE tracks SET {', '.join(_ASSIGNMENTS)} FROM changes WHERE id = track_id"
+    )
+    connection.execute("DROP TABLE changes")
     connection.executemany(
         "INSERT OR IGNORE INTO imported_listens SELECT id, ?2 FROM tracks WHERE id = ?1",
         change.listens_added,

@@ -13,7 +13,7 @@ from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions, set_stars
 from musrec_desktop.library.missing import hand_over
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.metadata.history import entries, xml_records
+from musrec_desktop.metadata.history import entries, xml_files
 from musrec_desktop.service.history_import import apply_import, preview_import, undo_last_import
 from tests import history_files as files
 from tests.factories import add_track, by_title
@@ -249,6 +249,7 @@ REFUSALS = {
     '[{"listened_at": 1, "track_metadata": {}}]': "record 1 lacks a field",
     '[{"listened_at": 1': "damaged or cut short",
     "[" * 100_000: "damaged or cut short",
+    "<plist><dict><key>Tracks</key><dict></dict>": "damaged or cut short",
     "{}": "holds no tracks",
     "artist,track,date\nLow,Canada,01/02/2020 10:00\n": "row 2 .* the day or the month",
     "artist,track,uts\nLow,Canada,1600000020\nLow,Canada,1.6E+09\n": "row 3 .* not a time",
@@ -277,7 +278,7 @@ def test_an_oversized_file_is_refused(library, rows, file, monkeypatch):
         archive.infolist()[0].file_size = 2**31 - 1
     with pytest.raises(UserError, match="unpacked, it is over the limit"):
         preview_import(library, file)
-    monkeypatch.setattr(xml_records, "_MAX_RECORD_MEGABYTES", 0.1)
+    monkeypatch.setattr(xml_files, "_MAX_PIECE_MEGABYTES", 0.1)
     file.write_text(_ENTRY.format("x" * 300_000, ""))
     with pytest.raises(UserError, match="an entry of over"):
         preview_import(library, file)

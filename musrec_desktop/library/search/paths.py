@@ -1,11 +1,13 @@
 """Finding files by paths that another computer wrote."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 _MOST_PARTS = 4  # artist, album, disc and file
+_NOT_A_NAME = re.compile(r"/(?:\.*|\w:)(?=/|$)")  # as in "//", "/../" and "/C:/"
 
 
 class PathEndings:
@@ -37,5 +39,4 @@ class PathEndings:
 
 def last_parts(path: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
-    parts = [part for part in text.split("/") if part.strip(".") and part[-1] != ":"]
-    return tuple(parts[-_MOST_PARTS:])
+    return tuple(_NOT_A_NAME.sub("", f"/{text}").rsplit("/", _MOST_PARTS)[1:])

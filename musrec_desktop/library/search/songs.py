@@ -99,6 +99,10 @@ class SongFinder:
 
     def _by_names(self, song: Song) -> Candidate | None:
         """Of several, that on the same album, then the nearest in length."""
+        if (same := self._by_spelling.get((song.artist, song.title, song.album))) and _is_as_long(
+            song, same
+        ):
+            return same
         found = (song.recording_mbid and self._by_mbid.get(song.recording_mbid)) or [
             track
             for track in self._titles_of(_artist(song.artist)).get(_title(song.title), ())
@@ -141,6 +145,16 @@ class SongFinder:
         index = defaultdict(list)
         for track in self.tracks.values():
             index[track.recording_mbid].append(track)
+        return index
+
+    @cached_property
+    def _by_spelling(self) -> dict[tuple[str, ...], Candidate | None]:
+        """By artist, title and album, which most songs spell the same; None for namesakes."""
+        index: dict[tuple[str, ...], Candidate | None] = {}
+        for track in self.tracks.values():
+            names = track.artist_lines, track.title, track.album
+            if is_somebody(track.artist_lines):
+                index[names] = None if names in index else track
         return index
 
     @cached_property

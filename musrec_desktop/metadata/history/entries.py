@@ -86,7 +86,9 @@ def as_name(value: object) -> str:
 def as_path(location: str | None) -> str:
     if not location:
         return ""
-    return path_of_uri(location) if location[:5].lower() == "file:" else location
+    is_uri = location[:5].lower() == "file:"
+    # Spaces are most of the escapes, and unquoting them one by one is slow.
+    return path_of_uri(location.replace("%20", " ")) if is_uri else location
 
 
 def as_count(value: str | float | None) -> int:

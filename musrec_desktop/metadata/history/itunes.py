@@ -1,9 +1,9 @@
 """The XML library of iTunes and Apple Music, which MusicBee writes too."""
 
-from datetime import UTC, datetime
-from operator import attrgetter
+import html
+import re
+from datetime import datetime
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.history.entries import (
@@ -16,79 +16,76 @@ from musrec_desktop.metadata.history.entries import (
     as_rating,
     as_time,
 )
-from musrec_desktop.metadata.history.xml_records import records
+from musrec_desktop.metadata.history.times import timestamp
+from musrec_desktop.metadata.history.xml_files import pieces
 
-_NOT_MUSIC = ("Movie", "TV Show")
-_BUILT_IN = ("Master", "Distinguished Kind", "Folder")
-_text = attrgetter("text")
+_NOT_MUSIC = frozenset(["Movie", "TV Show"])
+_BUILT_IN = frozenset(["Master", "Distinguished Kind", "Folder"])
+_KEYS = (
+    "Track ID", "Name", "Artist", "Artist1", "Album", "Location", "Total Time", "Play Count",
+    "Skip Count", "Rating", "Rating Computed", "Loved", "Favorited", "Love", "Date Added",
+    "Play Date UTC", *_NOT_MUSIC, *_BUILT_IN,
+)  # fmt: skip
+# A key and its value's text. A flag has none, and is found only if it is true.
+_FIELD = re.compile(rf"<key>({'|'.join(_KEYS)})</key>\s*<(?:true|\w+>([^<]*))")
+
+_Fields = dict[str, str]
 
 
 def read_itunes(path: Path) -> History:
-    """plistlib would take four times as long, and hold the whole file."""
+    """A property list is plain enough to search. Building its tree takes three times as long."""
     history, songs = History("iTunes"), {}
-    playlists: list[tuple[str, list[str]]] = []
-    for parent, element in records(path, depth=3):
-        if element.tag != "dict":
-            continue
-        fields = _Dict(element)
-        if parent == "array":
-            is_hidden = "Visible" in fields and not fields.flag("Visible")
-            if not is_hidden and not any(map(fields.flag, _BUILT_IN)):
-                items = fields.elements.get("Playlist Items", Element("array"))
-                ids = [number.text or "" for number in items.iter("integer")]
-                playlists.append((fields.text("Name"), ids))
-        elif "Track ID" in fields and not any(map(fields.flag, _NOT_MUSIC)):
+    playlists: list[tuple[_Fields, list[str]]] = []
+    outer: _Fields = {}  # the dictionary that holds the tracks, or a playlist's items
+    items: list[str] = []
+    for piece in pieces(path, "</dict>"):
+        before, is_innermost, own = piece.rpartition("<dict>")
+        fields = dict(_FIELD.findall(own))
+        if "<dict>" in before:
+            outer, items = dict(_FIELD.findall(before.rpartition("<dict>")[2])), []
+        if not is_innermost:
+            playlists.append((outer | fields, items))
+            outer, items = {}, []
+        elif "Track ID" in fields and len(fields) == 1:
+            items.append(fields["Track ID"])
+        elif "Track ID" in fields and _NOT_MUSIC.isdisjoint(fields):
             try:
-                song = songs[fields.text("Track ID")] = _song(fields)
+                song = songs[fields["Track ID"]] = _song(fields)
                 history.add_totals(song, _totals(fields))
             except ValueError as error:
-                name = as_name(fields.text("Name"))
+                name = _name(fields, "Name")
                 raise UserError(f"the track “{name}” has a bad value: {error}") from error
-    for name, ids in playlists:
-        history.add_playlist(name, (songs[track_id] for track_id in ids if track_id in songs))
+    for fields, items in playlists:
+        if "Name" in fields and _BUILT_IN.isdisjoint(fields):
+            history.add_playlist(_name(fields, "Name"), filter(None, map(songs.get, items)))
     return history
 
 
-class _Dict:
-    """A property list's dictionary, whose children are keys and values in turn."""
-
-    def __init__(self, element: Element) -> None:
-        keys = map(_text, element[::2])
-        self.elements: dict[str, Element] = dict(zip(keys, element[1::2], strict=False))
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.elements
-
-    def text(self, key: str) -> str:
-        return (self.elements[key].text or "") if key in self.elements else ""
-
-    def flag(self, key: str) -> bool:
-        return key in self.elements and self.elements[key].tag != "false"
-
-    def time(self, key: str) -> int:
-        if not (text := self.text(key)):
-            return 0
-        moment = datetime.fromisoformat(text)
-        return as_time((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
-
-
-def _song(fields: _Dict) -> Song:
+def _song(fields: _Fields) -> Song:
     return Song(
-        as_path(fields.text("Location")),
-        as_name(fields.text("Artist") or fields.text("Artist1")),  # MusicBee numbers several
-        as_name(fields.text("Name")),
-        as_name(fields.text("Album")),
-        float(fields.text("Total Time") or 0) / 1000,
+        as_path(html.unescape(fields.get("Location", ""))),
+        _name(fields, "Artist") or _name(fields, "Artist1"),  # MusicBee numbers several
+        _name(fields, "Name"),
+        _name(fields, "Album"),
+        float(fields.get("Total Time") or 0) / 1000,
     )
 
 
-def _totals(fields: _Dict) -> Totals:
+def _totals(fields: _Fields) -> Totals:
     return Totals(
-        plays=as_count(fields.text("Play Count")),
-        skips=as_count(fields.text("Skip Count")),
+        plays=as_count(fields.get("Play Count")),
+        skips=as_count(fields.get("Skip Count")),
         # A computed rating is the album's, which the owner never gave this track.
-        rating=0.0 if fields.flag("Rating Computed") else as_rating(fields.text("Rating"), 100),
-        loved=fields.flag("Loved") or fields.flag("Favorited") or fields.text("Love") == "L",
-        added_at=fields.time("Date Added"),
-        last_played=fields.time("Play Date UTC"),
+        rating=0.0 if "Rating Computed" in fields else as_rating(fields.get("Rating"), 100),
+        loved="Loved" in fields or "Favorited" in fields or fields.get("Love") == "L",
+        added_at=_time(fields.get("Date Added")),
+        last_played=_time(fields.get("Play Date UTC")),
     )
+
+
+def _name(fields: _Fields, key: str) -> str:
+    return as_name(html.unescape(fields.get(key, "")))
+
+
+def _time(text: str | None) -> int:
+    return as_time(timestamp(datetime.fromisoformat(text))) if text else 0

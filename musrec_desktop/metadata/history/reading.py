@@ -15,7 +15,7 @@ from musrec_desktop.metadata.history.scrobble_json import (
     read_scrobble_json,
 )
 from musrec_desktop.metadata.history.strawberry import read_strawberry
-from musrec_desktop.metadata.history.xml_records import root_name
+from musrec_desktop.metadata.history.xml_files import root_name
 from musrec_desktop.text import one_line, shown_path
 
 _BY_SIGNATURE = {b"SQLite format 3": read_strawberry, b"PK\3\4": read_listenbrainz_archive}

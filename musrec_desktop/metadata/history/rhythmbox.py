@@ -13,13 +13,13 @@ from musrec_desktop.metadata.history.entries import (
     as_rating,
     as_time,
 )
-from musrec_desktop.metadata.history.xml_records import records
+from musrec_desktop.metadata.history.xml_files import children
 
 
 def read_rhythmbox(path: Path) -> History:
     """With the playlists that lie beside it."""
     history = History("Rhythmbox")
-    for _, entry in records(path, depth=1):
+    for entry in children(path):
         if entry.get("type") == "song":
             fields = {child.tag: child.text for child in entry}
             try:
@@ -43,7 +43,7 @@ def read_rhythmbox_playlists(path: Path) -> History:
 
 def _add_playlists(history: History, path: Path) -> None:
     songs = {song.path: song for song, _ in history.totals}
-    for _, playlist in records(path, depth=1):
+    for playlist in children(path):
         if playlist.get("type") == "static":
             paths = [as_path(location.text) for location in playlist.iter("location")]
             history.add_playlist(

@@ -69,7 +69,7 @@ def _seconds(text: str, day_first: bool) -> int:
         return unix_time(value)
     if text[4:5] == "-":
         with suppress(ValueError):
-            return as_time(_timestamp(datetime.fromisoformat(text)))
+            return as_time(timestamp(datetime.fromisoformat(text)))
     if len(text) > 100 or not (parts := _DAY_AND_CLOCK.fullmatch(text)):
         raise ValueError(text)
     return as_time(_day(parts[1], day_first) + _clock(parts[2] or "0:00"))
@@ -84,7 +84,7 @@ def _day(text: str, day_first: bool) -> float:
     )
     if first != second:
         raise ValueError(text)  # the year, month or day is missing
-    return _timestamp(first)
+    return timestamp(first)
 
 
 def _clock(text: str) -> float:
@@ -97,8 +97,8 @@ def _clock(text: str) -> float:
 
 @lru_cache(maxsize=20_000)
 def _minute(text: str) -> float:
-    return _timestamp(parser.parse(text, default=_EPOCH))
+    return timestamp(parser.parse(text, default=_EPOCH))
 
 
-def _timestamp(moment: datetime) -> float:
+def timestamp(moment: datetime) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
