@@ -110,7 +110,7 @@ def _sign_of_liking(track: Track, name: str) -> str:
     if track.opinion == Opinion.LOVED:
         return f"you love {name}"
     if track.rating >= _LIKED_STARS:
-        return f"you gave {name} {track.rating:g} stars"
+        return f"you gave {track.rating:g} stars to {name}"
     if track.plays:
         return f"you played {name} {'once' if track.plays == 1 else counted(track.plays, 'time')}"
     return f"{name} is among your favourites on Last.fm"

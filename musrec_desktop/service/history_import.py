@@ -52,7 +52,10 @@ def preview_import(library: Library, path: Path) -> Preview:
 
 def preview_of(plan: ImportPlan) -> Preview:
     listed = nsmallest(_MOST_LISTED, plan.matches.items(), lambda one: _DOUBT[one[1] and one[1].by])
-    return Preview(plan.change, _matched(plan), _changes(plan), [_row(*one) for one in listed])
+    rows = [_row(*one) for one in listed]
+    if others := len(plan.matches) - len(rows):
+        rows.append((f"… and {others:,} more", "", ""))
+    return Preview(plan.change, _matched(plan), _changes(plan), rows)
 
 
 def apply_import(change: HistoryChange) -> Edit[None]:
@@ -78,7 +81,7 @@ def _undo(import_id: int) -> Edit[None]:
 def _row(song: Song, match: Match | None) -> tuple[str, str, str]:
     if not match:
         return one_line(str(song)), "", "not found"
-    return one_line(str(song)), shown_path(Path(match.track.path)), match.by.value
+    return one_line(str(song)), shown_path(Path(*Path(match.track.path).parts[-3:])), match.by.value
 
 
 def _matched(plan: ImportPlan) -> str:

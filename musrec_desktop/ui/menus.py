@@ -81,6 +81,7 @@ def _file_menu(context: Context, actions: Actions, own: WindowActions) -> Sectio
         [
             make("New playlist…", new_playlist, "", [_Standard.New]),
             make("Import a playlist…", files.import_playlist),
+            make("Import history…", actions.history.ask_to_import),
         ],
         [make("Fetch tags online…", fetch_tags, "globe"), own.pause_fetching],
         [make("Import tags…", files.import_tags), make("Export tags…", files.export_tags)],

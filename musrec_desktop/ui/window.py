@@ -60,6 +60,7 @@ class Window(QMainWindow):
         self.toast = Toast(self)
         build_menus(self.menuBar(), context, self.all_actions, self._own_actions())
         self.all_actions.playback.nothing_queued.connect(self.browser.page.play_button.click)
+        self.browser.page.table.ratings.rated.connect(self.all_actions.history.rate)
         self.browser.page.table.track_selected.connect(context.indexing.prioritise)
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)

@@ -42,7 +42,7 @@ def test_for_you_names_its_causes_and_forgets_only_what_is_old(musrec, library, 
         "because you love calm song 0 by Calm A",
         "because you played beat song 0 by Beat A 9 times",
         "because you love harsh song 0 by Harsh A",
-        "because you gave harsh song 2 by Harsh B 5 stars",
+        "because you gave 5 stars to harsh song 2 by Harsh B",
     }
     assert {result["title"]: result["why"][:-1] for result in forgotten["results"]} == {
         "calm song 0": "you love it; last played 2020-09-1",

@@ -2,6 +2,7 @@
 
 from musrec_desktop.ui.actions.discovery import add_discovery_actions
 from musrec_desktop.ui.actions.files import FileActions
+from musrec_desktop.ui.actions.history import HistoryActions
 from musrec_desktop.ui.actions.playback import PlaybackActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.actions.selection import SelectionActions
@@ -15,5 +16,6 @@ class Actions:
         self.playlists = PlaylistActions(context)
         self.files = FileActions(context, self.playlists)
         self.selection = SelectionActions(context, self.playlists)
+        self.history = HistoryActions(context, self.selection)
         self.tags = TagActions(context, self.selection)
         add_discovery_actions(context, self.selection)

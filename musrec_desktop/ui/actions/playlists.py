@@ -9,6 +9,7 @@ from musrec_desktop.service.records import Playlist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.dialogs.choose_path import choose_target
+from musrec_desktop.ui.dialogs.copy_playlist import CopyPlaylistDialog
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
@@ -61,6 +62,9 @@ class PlaylistActions:
             self._say(str(imported))
 
         self._edits.make("import playlist", playlist_edits.import_file(path), show)
+
+    def ask_to_copy(self, name: str, ids: Sequence[int]) -> None:
+        CopyPlaylistDialog(self._window, self._store, name, ids).show()
 
     def ask_to_export(self, name: str, ids: Sequence[int]) -> None:
         def export(path: Path) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.service.records import Opinion, Track
+from musrec_desktop.ui.components.rating_column import RATING, RatingColumn
 from musrec_desktop.ui.components.track_columns import (
     COLUMNS,
     KEYS,
@@ -28,7 +29,7 @@ from musrec_desktop.ui.widgets.painting import draw_line
 
 _INSET, _COVER = 7, 36
 _NARROWEST = 0.55  # of their own widths, below which columns give way to the title
-_FIRST_TO_GO = ("genre", "album", "note")
+_FIRST_TO_GO = ("genre", "album", "rating", "note")
 
 
 def _status_icon(track: Track, playing: bool) -> tuple[str, str] | None:
@@ -48,6 +49,7 @@ class TrackTable(TrackList):
         super().__init__(self._model, "Tracks", QFontMetrics(theme.font()).height() + 14)
         self._covers, self._player = covers, player
         self._shows_covers = False
+        self.ratings = RatingColumn(self, _INSET)
         covers.loaded.connect(self._on_covers_loaded)
         player.track_changed.connect(self.viewport().update)
         self._sort: Sort | None = None
@@ -152,6 +154,9 @@ class TrackTable(TrackList):
     def _paint_cell(
         self, painter: QPainter, area: QRect, track: Track, row: int, section: int
     ) -> None:
+        if section == RATING:
+            self.ratings.paint(painter, area, track, row)
+            return
         colour = "muted"
         if section == TITLE:
             if self._shows_covers:

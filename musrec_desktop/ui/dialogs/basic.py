@@ -48,7 +48,8 @@ class Dialog(QDialog):
                 accept, QDialogButtonBox.ButtonRole.AcceptRole
             )
             self.accept_button.setDefault(True)
-        self.buttons.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        self.reject_button = self.buttons.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole)
+        self.reject_button.setAutoDefault(False)
         self.setLayout(column(*parts, 6, self.buttons, spacing=10, margins=(20, 18, 20, 16)))
 
 

@@ -210,6 +210,7 @@ class ListingPage(QScrollArea):
             self.table.clearSelection()
         self.table.show_covers(listing.shows_covers)
         forced = ({"album": False} if note else {}) | listing.columns
+        forced |= {"rating": False} if note and listing.recommended else {}  # room for the reasons
         self.table.show_notes(
             listing.note_title, note and (lambda at: note(int(view.shown[at]))), forced
         )
@@ -255,6 +256,7 @@ class ListingPage(QScrollArea):
                 "Save as playlist…", partial(playlists.ask_to_create, ids, listing.title)
             )
             menu.addAction("Export as M3U…", partial(playlists.ask_to_export, listing.title, ids))
+            menu.addAction("Copy to a folder…", partial(playlists.ask_to_copy, listing.title, ids))
         if playlist := self._store.snapshot.playlist(listing.playlist_id or 0):
             menu.addSeparator()
             menu.addAction("Rename…", partial(playlists.ask_to_rename, playlist))
