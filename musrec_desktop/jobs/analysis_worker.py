@@ -31,8 +31,9 @@ def analyse_track(track: Track) -> AnalysisResult:
         if not os.path.getsize(track.path):
             return AnalysisResult({}, problem="The file is empty")
         analysis = analyse(track.path, track.start, track.end)
+        identity = identify(track.path, 0 if track.end else track.start + track.duration)
         return AnalysisResult(
-            analysis.results, *identify(track.path), analysis.complete, measures=analysis.measures
+            analysis.results, *identity, analysis.complete, measures=analysis.measures
         )
     except OSError as error:
         return AnalysisResult({}, problem=str(error.strerror), passing=True)

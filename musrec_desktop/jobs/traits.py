@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,13 +11,22 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.library.tracks import main_artist
-from musrec_desktop.metadata.names import artist_key, is_somebody, song_name
+from musrec_desktop.metadata.names import (
+    artist_key,
+    is_generic_title,
+    is_marked_as_version,
+    is_somebody,
+    plain_title,
+    song_name,
+)
+from musrec_desktop.metadata.record import album_folder
 from musrec_desktop.recommend.features import (
     TEXTURE_BANDS,
     ContentType,
     Traits,
     blank_traits,
 )
+from musrec_desktop.text import fold
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
 _KIND_BY_TAG = {
@@ -39,7 +49,12 @@ def traits_of(
     traits = blank_traits(len(tracks), sound.shape[1])
     traits["id"] = [track.id for track in tracks]
     traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
-    traits["song"] = [name_code(song_name(t.artist_lines, t.title)) or -t.id for t in tracks]
+    traits["song"] = list(map(_song_code, tracks))
+    generic = (traits["song"] < 0).nonzero()[0].tolist()
+    traits["generic_name"][generic] = [_names_code(tracks[row]) for row in generic]
+    traits["source"] = list(map(_source_code, tracks))
+    traits["composer"] = [_word_bits(track.composer) for track in tracks]
+    traits["is_version"] = [is_marked_as_version(track.title, track.album) for track in tracks]
     traits["duration"] = [track.duration for track in tracks]
     traits["plays"] = [track.plays for track in tracks]
     traits["skips"] = [track.skips for track in tracks]
@@ -83,6 +98,27 @@ def _kind(track: Track) -> int:
         | ContentType.LONG.value * (track.duration > _LONGEST_SECONDS)
         | ContentType.SHORT.value * (0 < track.duration < _SHORTEST_SECONDS)
     )
+
+
+def _song_code(track: Track) -> int:
+    name = None if is_generic_title(track.title) else song_name(track.artist_lines, track.title)
+    return name_code(name) or -track.id
+
+
+def _names_code(track: Track) -> int:
+    return name_code(f"{artist_key(main_artist(track))}\n{fold(plain_title(track.title))}") or 0
+
+
+def _source_code(track: Track) -> int:
+    if _artist_code(main_artist(track)):
+        return 0
+    return name_code(f"{album_folder(track.path)!r}\n{fold(track.album)}") or 0
+
+
+@lru_cache(maxsize=50_000)
+def _word_bits(name: str) -> int:
+    words = re.findall(r"\w{3,}", fold(name)) if is_somebody(name) else []
+    return sum({1 << zlib.crc32(word.encode()) % 64 for word in words})
 
 
 @lru_cache(maxsize=50_000)

@@ -38,15 +38,19 @@ def store_analysis(
     problem: str = "",
     complete: bool = True,
 ) -> None:
-    """`results` go by analyser, and are empty for silence and for an undecodable file."""
+    """`results` go by analyser, and are empty for silence and for an undecodable file.
+
+    `duration` is the file's, as measured. It corrects the track's; `files` keeps the stated one.
+    """
     with library.writing() as db:
         file_id = library.value("SELECT file_id FROM tracks WHERE id = ?", [track_id])
         if not file_id:
             return
+        db.execute("UPDATE tracks SET problem = ? WHERE id = ?", [problem, track_id])
         db.execute(
-            "UPDATE tracks SET problem = ?, duration = iif(duration, duration, max(0, ? - start)) "
-            "WHERE id = ?",
-            [problem, duration, track_id],
+            'UPDATE tracks SET duration = :length - start WHERE id = :id AND "end" IS NULL '
+            "AND :length > start AND (NOT duration OR abs(start + duration - :length) > 1)",
+            {"length": duration, "id": track_id},
         )
         db.execute(_STORE_MEASURES, [*map(measures.get, _MEASURE_COLUMNS), track_id])
         db.execute(

@@ -15,6 +15,25 @@ _EDITION = re.compile(
 )
 _PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
 _NO_TITLE = re.compile(r"(audio|track|untitled|unknown|intro|outro|interlude|skit|\d)*")
+# Words that name a form, a tempo or a place on an album, and so fit any number of pieces.
+_GENERIC_WORDS = """
+adagietto adagio agitato allegretto allegro andante andantino animato appassionato assai brio
+cantabile con di e espressivo fuoco giocoso grave grazioso larghetto largo lento ma maestoso
+moderato molto moto non poco prestissimo presto quasi sostenuto spiritoso tempo troppo un vivace
+air allemande alla aria bourree cadenza capriccio chorale chorus coda concerto courante duet etude
+fantasia finale fuga fugue gavotte gigue impromptu improvisation intermezzo march mazurka menuet
+menuetto minuet minuetto movement nocturne ouverture overture prelude preludio recitative
+recitativo romance rondo sarabande scherzo sinfonia sonata suite toccata trio variation waltz
+kyrie gloria credo sanctus benedictus agnus dei major minor flat sharp in no op and the a b c d f g
+audio bonus chapter credits end ending epilogue hidden instrumental interlude intro introduction
+main opening outro part piste prologue pt reprise side skit theme title titles track unknown
+unnamed untitled
+"""
+_GENERIC = frozenset(_GENERIC_WORDS.split())
+_WORD = re.compile(r"[^\W\d_]+")
+_ROMAN_NUMERAL = re.compile(r"x{0,3}(ix|iv|v?i{0,3})")
+_MOVEMENT_NUMBER = re.compile(r"[IVX]+\. ")
+_LIVE_ALBUM = re.compile(r"\blive\b|unplugged|in concert|sessions?\b|remix|demos\b", re.IGNORECASE)
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
 _TRAILING_ARTICLE = re.compile(r"^(.+), (the)$", re.IGNORECASE)
 _NOBODY = {
@@ -41,6 +60,18 @@ def song_name(artist_lines: str, title: str) -> str | None:
     if not is_somebody(artist) or _NO_TITLE.fullmatch(title):
         return None
     return f"{artist_key(artist)}\n{title}"
+
+
+def is_generic_title(title: str) -> bool:
+    """Whether it is like "I. Allegro", "Intro" or "Untitled #3", which many pieces share."""
+    words = _WORD.findall(fold(plain_title(title)))
+    is_generic = all(word in _GENERIC or _ROMAN_NUMERAL.fullmatch(word) for word in words)
+    return is_generic or bool(_MOVEMENT_NUMBER.match(title))
+
+
+def is_marked_as_version(title: str, album: str) -> bool:
+    """Whether the names say that this is a live, remixed or other version."""
+    return bool(_EDITION.search(title) or _LIVE_ALBUM.search(album))
 
 
 def first_credit(artist_lines: str) -> str:

@@ -94,7 +94,11 @@ def blank_traits(count: int, sound_size: int) -> Traits:
     fields = [
         ("id", "i8"),
         ("artist", "i8"),  # a hash of the name; a track without an artist has its own
-        ("song", "i8"),  # likewise, shared by every version of a song
+        ("song", "i8"),  # likewise, shared by every version of a song with a proper name
+        ("generic_name", "i8"),  # a hash of the names, if many pieces could share them; else 0
+        ("source", "i8"),  # for a track without an artist, a hash of its album or folder; else 0
+        ("composer", "u8"),  # a bit for each word of the name, so that spellings overlap
+        ("is_version", "?"),  # named as live, remixed or the like
         ("duration", "f4"),
         ("plays", "i4"),
         ("skips", "i4"),

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from musrec_desktop.audio.digest import identify
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.reading import read_metadata
 from tests.audio_files import sound, wrap, write_audio
 
@@ -23,3 +24,10 @@ def test_a_chained_ogg_is_as_long_as_all_its_parts(tmp_path):
     assert identify(
         bytes(path), read_metadata(bytes(path), b"").duration
     ).duration == pytest.approx(9, abs=0.1)
+
+
+def test_analysis_corrects_a_tracks_length(empty_library, scan, tmp_path):
+    path = write_audio(tmp_path / "music/a.flac", SAMPLES, title="Cut")
+    os.truncate(path, path.stat().st_size // 2)
+    scan(empty_library, path.parent)
+    assert all_tracks(empty_library)[0].duration == pytest.approx(3, abs=0.3)

@@ -13,6 +13,19 @@ from musrec_desktop.recommend.playlists.playing_time import Length, PlayingTime,
 
 ARTIST_WINDOW, MOST_BY_ARTIST = 10, 2
 _SHORTLIST = 400
+_LARGEST_ALBUM = 50  # tracks; a fuller folder is a heap of many artists
+
+
+def _artists_or_albums(model: Model) -> Ints:
+    """Each row's artist. An album or folder stands in for one that is unknown."""
+    artists: Ints = model.trait("artist")
+    if len(rows := np.flatnonzero(model.trait("source"))):
+        sources, at, sizes = np.unique(
+            model.trait("source")[rows], return_inverse=True, return_counts=True
+        )
+        artists = artists.copy()
+        artists[rows] = np.where(sizes[at] <= _LARGEST_ALBUM, sources[at], artists[rows])
+    return artists
 
 
 class DiversityFilter:
@@ -27,6 +40,7 @@ class DiversityFilter:
         in_season: ContentType = ContentType.MUSIC,
     ) -> None:
         self._model = model
+        self._artist_of = _artists_or_albums(model)
         self._artists: list[int] = []
         self._duplicates = DuplicateDetector(model)
         welcome = np.bitwise_or.reduce(model.trait("kind")[seeds], initial=int(in_season))
@@ -43,7 +57,7 @@ class DiversityFilter:
     def follow(self, rows: Ints) -> None:
         """Carry on from tracks that are already in the list."""
         self.rule_out(rows)
-        self._artists += self._model.trait("artist")[rows].tolist()
+        self._artists += self._artist_of[rows].tolist()
 
     def take(
         self, rankings: Sequence[Floats], length: Length, *, before: int | None = None
@@ -72,7 +86,7 @@ class DiversityFilter:
             if not self._duplicates.includes(row):
                 chosen.append(row)
                 self._duplicates.add(np.array([row]))
-                self._artists.append(int(self._model.trait("artist")[row]))
+                self._artists.append(int(self._artist_of[row]))
                 if time:
                     time.spend(row)
         return chosen
@@ -80,7 +94,7 @@ class DiversityFilter:
     def _next(
         self, scores: Floats, shortlist: Ints, allowed: Flags, before: int | None
     ) -> int | None:
-        artists = self._model.trait("artist")
+        artists = self._artist_of
         recent = self._artists[1 - ARTIST_WINDOW :]
         adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
         overused = [artist for artist in recent if recent.count(artist) >= MOST_BY_ARTIST]
