@@ -17,6 +17,7 @@ from PySide6.QtTest import QTest
 from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
 from musrec_desktop.library.database import Library
 from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.components.track_columns import KEYS
 from musrec_desktop.ui.launch import start_application
 from musrec_desktop.ui.routes import Page, Route
@@ -54,7 +55,9 @@ def milliseconds(samples: list[float]) -> str:
 
 class Bench:
     def __init__(self, path: Path) -> None:
-        self.window = Window(Library.open(path))
+        library = Library.open(path)
+        library.set_setting(Setting.ONLINE_OFFERED, True)
+        self.window = Window(library)
         self.context = self.window.context
         self.browser = self.window.browser
         self.table = self.window.browser.page.table

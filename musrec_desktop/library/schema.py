@@ -305,6 +305,7 @@ CREATE TABLE corrections (
 
 # Format 1 could not tell a deleted file from an absent drive, and stored a guess at the names
 # when a file could not be read. The next scan reads every file again, and settles both.
+# Its consent named tags only, and its "no tags" from ListenBrainz was often wrong.
 _FROM_FORMAT_1 = """
 INSERT INTO new_roots SELECT * FROM roots;
 INSERT INTO files (
@@ -344,6 +345,14 @@ INSERT INTO file_writes
     SELECT id, batch, track_id, json_object('genre', json_array(genre)),
         json_object('genre', json(replaced)), own_lines, undone
     FROM written_genres;
+UPDATE settings SET name = 'fetching',
+    json = json_object(json_extract(json, '$'), json_array('tags'))
+    WHERE name = 'tag service' AND json != 'null';
+UPDATE settings SET name = 'scrobbling', json = json_object('last.fm', json(json))
+    WHERE name = 'lastfm user' AND json != 'null';
+DELETE FROM settings WHERE name IN ('tag service', 'lastfm user');
+DELETE FROM lookups WHERE source = 'listenbrainz'
+    AND subject NOT IN (SELECT subject FROM tag_sets WHERE source = 'listenbrainz');
 DELETE FROM arrays;
 DROP TABLE written_genres;
 DROP TABLE sounds;

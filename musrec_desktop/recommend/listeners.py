@@ -45,7 +45,8 @@ class LinkTable:
         return np.asarray(self._links @ self._shares(rows, None))
 
     def weight(self, row: int, other: int) -> float:
-        return float(self._links[self.node[row], self.node[other]])
+        span = slice(*self._links.indptr[self.node[row] :][:2])  # indexing takes ten times as long
+        return float(self._links.data[span][self._links.indices[span] == self.node[other]].sum())
 
     def _shares(self, rows: Ints, weights: Floats | None) -> Floats:
         totals = np.bincount(self.node[rows], weights, self._links.shape[0])

@@ -47,8 +47,7 @@ def for_you(recommender: Recommender, length: int, *, only: str | None = None) -
     disliked, mixes = taste.strongest(model, -r), []
     if tastes:
         rated = [np.append(liked, disliked) for liked in tastes.values()]
-        listeners = np.stack([taste.listener_vector(model, rows, r[rows]) for rows in rated])
-        rankings = np.where(r >= 0, model.cosines(listeners), np.float32(-np.inf))
+        rankings = np.where(r >= 0, taste.rankings(model, rated, r), np.float32(-np.inf))
         for (name, liked), rows, scores in zip(tastes.items(), rated, rankings, strict=True):
             diversity = recommender.diversity(id_array(), RecommendOptions())
             diversity.rule_out(rows)

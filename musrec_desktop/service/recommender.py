@@ -11,12 +11,12 @@ from musrec_desktop.arrays import Ints
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.library.tracks import main_artist, tracks_by_id
 from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
-from musrec_desktop.recommend.playlists.reasons import reason
+from musrec_desktop.recommend.playlists.reasons import is_listed_artist, is_listed_song, reason
 from musrec_desktop.recommend.playlists.similar import Pick, Steering, more_like
 from musrec_desktop.tags.choosing import varied
 from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
@@ -149,14 +149,21 @@ class Recommender:
 
     def explain(self, picks: list[Pick]) -> list[Recommendation]:
         by_id = {int(self.model.ids[pick.row]): pick for pick in picks}
+        seed_ids = self.model.ids[list({pick.seed for pick in picks})].tolist()
+        seeds = {seed.id: seed for seed in tracks_by_id(self.library, seed_ids)}
         return [
-            Recommendation(
-                track,
-                by_id[track.id].score,
-                reason(self.model, by_id[track.id].seed, by_id[track.id].row),
-            )
+            Recommendation(track, pick.score, self._why(pick, track, seeds))
             for track in tracks_by_id(self.library, by_id)
+            for pick in [by_id[track.id]]
         ]
+
+    def _why(self, pick: Pick, track: Track, seeds: dict[int, Track]) -> str:
+        if seed := seeds.get(int(self.model.ids[pick.seed])):
+            if is_listed_song(self.model, pick.seed, pick.row):
+                return f"listeners of “{seed.title}” also play this"
+            if is_listed_artist(self.model, pick.seed, pick.row):
+                return f"listeners of {main_artist(seed)} also play {main_artist(track)}"
+        return reason(self.model, pick.seed, pick.row)
 
     def _tag(self, key: str, strength: float, source: str) -> Tag:
         return Tag(key, self.model.vocabulary[key], float(strength) * FULL_WEIGHT, source)

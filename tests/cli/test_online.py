@@ -1,10 +1,33 @@
+import json
+import sqlite3
 import time
+from contextlib import closing
 
+from lab.kills import copy_format_1
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.online.credentials import Credentials, save_credentials
 from musrec_desktop.online.services import LASTFM
 from tests.factories import add_track
-from tests.stand_in import KEY, TOKEN
+from tests.stand_in import KEY, SECRET, TOKEN
+from tests.stand_in.lastfm import SESSION
+
+
+def test_consent_from_the_release_covers_tags_and_its_scrobbling_only(musrec, service, tmp_path):
+    old = copy_format_1(tmp_path / "old.db", tmp_path / "music")
+    with closing(sqlite3.connect(old)) as db, db:
+        given = {"tag service": "last.fm", "lastfm user": "listener"}
+        db.executemany(
+            "REPLACE INTO settings VALUES (?, ?)",
+            zip(given, map(json.dumps, given.values()), strict=True),
+        )
+    save_credentials(LASTFM, Credentials(KEY, SECRET, SESSION, "listener"))
+    code, _, err = musrec("fetch-tags", at=old)
+    assert (code, "agreed to tags only" in err) == (0, True)
+    assert musrec("scrobble", at=old).code == 0
+    methods = {request["method"].split(".")[1] for request in service.requests}
+    assert methods == {"getTopTags", "getTopTracks", "getLovedTracks"}
+    musrec("fetch-tags", "--yes", at=old)
+    assert service.asked("artist.getSimilar")
 
 
 def test_both_services_fetch_until_each_is_stopped(musrec, library, service, monkeypatch):

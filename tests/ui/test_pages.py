@@ -66,6 +66,7 @@ def test_accepting_every_inferred_tag_asks_first(user, library):
 def test_a_library_of_copies_says_that_nothing_is_like_them(open_window, empty_library, tmp_path):
     song = write_audio(tmp_path / "music/a.flac", sound("calm"), title="Song", artist="Band")
     shutil.copy(song, song.with_name("b.flac"))
+    empty_library.set_setting("online offered", True)
     user = open_window(empty_library)
     user.window.all_actions.files.open_paths([song.parent])
     user.wait(lambda: len(user.titles()) == 2)

@@ -6,6 +6,7 @@ from musrec_desktop.arrays import id_array
 from musrec_desktop.recommend.playlists.groups import nearest_groups
 from musrec_desktop.service import groups
 from musrec_desktop.service.records import Catalogue, Tag
+from musrec_desktop.service.similar_artists import similar_elsewhere
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import GroupIndex
@@ -93,7 +94,11 @@ def person(snapshot: Snapshot, route: Route) -> Listing:
         shelves_above=[
             Shelf("Top tracks", _top_tracks(catalogue, group.ids), rows=2, as_tiles=True),
             Shelf("Albums", own_albums, rows=0),
-            Shelf(f"Similar {noun}s", _similar(snapshot, index, found)),
+            Shelf(
+                f"Similar {noun}s",
+                _similar(snapshot, index, found),
+                _elsewhere(snapshot, group.name),
+            ),
         ],
         tracks_title="All tracks",
         columns=columns,
@@ -121,6 +126,11 @@ def _top_tracks(catalogue: Catalogue, ids: list[int]) -> list[Card]:
         )
         for at, track in enumerate(tracks)
     ]
+
+
+def _elsewhere(snapshot: Snapshot, artist: str) -> str:
+    names, source = similar_elsewhere(snapshot, artist)
+    return f"Not in your library, from {source}: {' · '.join(names)}" if names else ""
 
 
 def _similar(snapshot: Snapshot, index: GroupIndex, own: int) -> list[Card]:
