@@ -12,6 +12,7 @@ import numpy as np
 
 RATE = 44_100
 IS_INSTALLED = all(map(shutil.which, ["pulseaudio", "pactl", "parec"]))
+_BUSES = ["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"]
 _FORMAT = f"format=float32le rate={RATE} channels=2"
 
 
@@ -46,11 +47,11 @@ class SoundServer:
         self._process = subprocess.Popen(
             [
                 "pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
-                "--disable-shm", "--realtime=no", "--high-priority=no",
+                "--disable-shm", "--realtime=no",
                 "-L", f"module-null-sink {self._sink('Speakers')}",
                 "-L", f"module-native-protocol-unix socket={self._socket} auth-anonymous=1",
             ],
-            env=os.environ | home | {"DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"},
+            env=os.environ | home | dict.fromkeys(_BUSES, "unix:path=/nonexistent"),
             stderr=subprocess.DEVNULL,
         )  # fmt: skip
         wait_until(lambda: os.path.exists(self._socket))

@@ -3,7 +3,7 @@
 python -m lab.benchmarks.playback SONG
 
 The delay runs from the request until the sink's monitor hears the new sound, so it includes up to
-15 ms of recording. Needs ffmpeg, mpv and PulseAudio.
+15 ms of recording. CPU time is the window's + the engine's. Needs ffmpeg, mpv and PulseAudio.
 """
 
 import json
@@ -14,7 +14,6 @@ import subprocess
 import tempfile
 import time
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 
 import click
@@ -22,9 +21,10 @@ import numpy as np
 import psutil
 
 from lab.benchmarks.measuring import start_workers_as_musrec_does
+from lab.benchmarks.window import Bench, wait
 from lab.report import table
-from musrec_desktop.playback.engine_process import EngineProcess
-from musrec_desktop.playback.messages import Request, Source, Span
+from musrec_desktop.service.settings import Setting
+from musrec_desktop.ui.launch import start_application
 from tests.sound_server import SoundServer, wait_until
 
 FORMATS = {"flac": [], "mp3": ["-q:a", "2"], "m4a": ["-b:a", "192k"], "opus": []}
@@ -32,31 +32,40 @@ SONG_SECONDS, TRIALS = 240, 7
 
 
 class Musrec:
-    def __init__(self, _folder):
-        self._serials, reports = count(1), []
-        self._engine = EngineProcess(reports.append)
-        self._engine.send(Request())
-        wait_until(lambda: reports)
-        self.pid = self._engine.process.pid
+    """The real window. Its CPU time and the engine's both count."""
 
-    def play(self, path, seconds=0):
-        self._span = Span(bytes(path))
-        self.seek(seconds)
+    def __init__(self, folder, paths):
+        self._bench = Bench(folder / f"{paths[0].suffix[1:]}.db")
+        self._player, store = self._bench.context.player, self._bench.context.store
+        store.settings.set(Setting.REPLAYGAIN, False)  # the recording must reach a known level
+        self._bench.context.indexing.add_paths([paths[0].parent])
+        wait(lambda: [track.status for track in store.snapshot.catalogue] == ["ready"] * 2)
+        self._bench.settle()
+        self._ids = {track.path: track.id for track in store.snapshot.catalogue}
+        self._player.audio.start()
+        wait(lambda: self._player.audio.devices.names)
+        self.pids = [os.getpid(), self._player.audio.engine.process.pid]
+
+    def play(self, path):
+        self._player.play_tracks([self._ids[bytes(path)]])
 
     def seek(self, seconds):
-        source = Source(self._span, 0.5, offset=seconds, serial=next(self._serials))
-        self._engine.send(Request(source, playing=True, waveform_of=self._span))
+        self._player.seek(round(1000 * seconds))
 
     def close(self):
-        self._engine.close()
+        self._bench.window.close()
+
+
+def idle(seconds):
+    wait(at_most=seconds, every_ms=round(1000 * seconds * 1.06))  # Qt's timers may be 5% early
 
 
 class Mpv:
-    def __init__(self, folder):
+    def __init__(self, folder, _paths):
         path = folder / "mpv.socket"
         options = ["--no-config", "--idle", "--no-video", "--no-terminal", "--ao=pulse"]
         self._process = subprocess.Popen(["mpv", *options, f"--input-ipc-server={path}"])
-        self.pid, self._socket = self._process.pid, socket.socket(socket.AF_UNIX)
+        self.pids, self._socket = [self._process.pid], socket.socket(socket.AF_UNIX)
         wait_until(lambda: not self._socket.connect_ex(str(path)))
 
     def play(self, path):
@@ -75,6 +84,7 @@ class Mpv:
 
 def write_sides(song, folder, suffix):
     """Two files that change sides halfway, so that a recording shows where the player is."""
+    folder.mkdir()
     paths = [folder / f"{side}.{suffix}" for side in ("left", "right")]
     half, sound = SONG_SECONDS / 2, "(val(0)/2+0.1*sin(3000*t))"
     sides = [f"{sound}*lt(t,{half})", f"{sound}*gte(t,{half})"]
@@ -89,7 +99,7 @@ def write_sides(song, folder, suffix):
 
 
 def delay_ms(recording, side, act):
-    time.sleep(0.7)
+    idle(0.7)
     known, started = len(recording.blocks), time.monotonic()
     act()
     is_heard = lambda samples: np.abs(samples[:, side]).max() > 0.03  # noqa: E731
@@ -110,13 +120,13 @@ def measure(player, server, paths, seconds):
         clicks = [delay_ms(recording, side, lambda s=side: player.play(paths[s])) for side in sides]
         targets = [(side, side * SONG_SECONDS / 2 + 30 + 5 * n) for n, side in enumerate(sides)]
         seeks = [delay_ms(recording, side, lambda t=to: player.seek(t)) for side, to in targets]
-    time.sleep(2)
-    before = cpu_seconds(player.pid)
-    time.sleep(seconds)
-    cpu = 100 * (cpu_seconds(player.pid) - before) / seconds
+    idle(2)
+    before, started = np.array(list(map(cpu_seconds, player.pids))), time.monotonic()
+    idle(seconds)
+    cpu = 100 * (list(map(cpu_seconds, player.pids)) - before) / (time.monotonic() - started)
     delays = [f"{statistics.median(some):.0f} ({max(some):.0f})" for some in (clicks, seeks)]
-    megabytes = psutil.Process(player.pid).memory_full_info().uss / 1e6
-    return [f"{first:.0f}", *delays, f"{cpu:.1f}", f"{megabytes:.0f}"]
+    megabytes = psutil.Process(player.pids[-1]).memory_full_info().uss / 1e6
+    return [f"{first:.0f}", *delays, " + ".join(f"{one:.1f}" for one in cpu), f"{megabytes:.0f}"]
 
 
 @click.command()
@@ -127,13 +137,14 @@ def measure(player, server, paths, seconds):
 @click.option("--seconds", default=20, help="Of playing, over which CPU time is measured.")
 def benchmark(song, formats, seconds) -> None:
     start_workers_as_musrec_does()
+    start_application()
     rows = []
     with tempfile.TemporaryDirectory() as name, SoundServer() as server:
         os.environ.update(server.environment)
         for suffix in formats:
-            paths = write_sides(song, Path(name), suffix)
+            paths = write_sides(song, Path(name, suffix), suffix)
             for kind in (Musrec, Mpv):
-                with closing(kind(Path(name))) as player:
+                with closing(kind(Path(name), paths)) as player:
                     rows.append(
                         [suffix, kind.__name__.lower(), *measure(player, server, paths, seconds)]
                     )
@@ -144,7 +155,8 @@ def benchmark(song, formats, seconds) -> None:
         "Another track, ms (worst)",
         "Seek, ms (worst)",
     ]
-    print(table([*header, "% of a core", "Own memory, MB"], rows))
+    print(table([*header, "% of a core", "Audio process, MB"], rows), flush=True)
+    os._exit(0)
 
 
 if __name__ == "__main__":
