@@ -26,6 +26,7 @@ _WAVEFORM_STEPS, _WAVEFORM_STEP_SECONDS = 200, 0.3
 class Block(NamedTuple):
     samples: Floats  # (frames, 2)
     rate: int  # the same for all of a file
+    is_mono: bool
 
 
 def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
@@ -50,7 +51,7 @@ def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
             wanted = samples[max(0, start - position) : round(min(end - position, len(samples)))]
             position += len(samples)
             if len(wanted):
-                yield Block(wanted, rate)
+                yield Block(wanted, rate, first.layout.nb_channels == 1)
 
 
 def waveform_levels(span: Span) -> Iterator[float]:

@@ -14,7 +14,7 @@ from miniaudio import ffi, lib
 
 from musrec_desktop.arrays import Floats
 
-BUFFER_MILLISECONDS = 72  # a click is heard this much later, and a busy machine has this long
+BUFFER_MILLISECONDS = 60  # a click is heard this much later, and a busy machine has this long
 HEADPHONES = re.compile("headphone|headset", re.IGNORECASE)
 _BACKENDS = ["wasapi", "coreaudio", "pulseaudio", "alsa"]  # PipeWire answers as PulseAudio
 _PERIODS = 3

@@ -18,15 +18,17 @@ _GAIN_CHANGE_SECONDS = 0.5
 class Input:
     """A source that is being decoded, at its own rate and with its gain."""
 
-    def __init__(self, source: Source, reader: ReadAhead | None = None) -> None:
-        self.source, self.reader = source, reader or ReadAhead(source.span, source.offset)
-        self._gain = Ramp(source.gain)
+    def __init__(self, source: Source, reader: ReadAhead) -> None:
+        self.source, self.reader = source, reader
+        self._gain: Ramp | None = None
 
     def take(self) -> Floats | None:
         if (samples := self.reader.take()) is None:
             return None
-        if self._gain.target != self.source.gain:
-            self._gain.move_to(self.source.gain, round(_GAIN_CHANGE_SECONDS * self.reader.rate))
+        gain = self.source.gain * (self.source.mono_gain if self.reader.is_mono else 1)
+        self._gain = self._gain or Ramp(gain)
+        if self._gain.target != gain:
+            self._gain.move_to(gain, round(_GAIN_CHANGE_SECONDS * self.reader.rate))
         return self._gain.apply(samples)
 
 
@@ -172,7 +174,8 @@ class Mixer:
         if old and not old.reader.error and (old.source.span, 0) == (source.span, source.offset):
             self._upcoming = None
             return Input(source, old.reader)
-        return Input(source)
+        playing = self._voice.input.reader if self._voice else None
+        return Input(source, ReadAhead(source.span, source.offset, after=playing))
 
     def _follow(self) -> Input | None:
         if self._voice and self._voice.input.reader.error:

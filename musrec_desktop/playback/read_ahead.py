@@ -12,22 +12,26 @@ from musrec_desktop.playback.messages import Span
 
 _LEAST_SECONDS, _MOST_SECONDS = 15, 20  # of sound; the least exceeds the longest crossfade
 _MOST_SECONDS_WITH_SILENCE = 60
+_TURN_SECONDS = 0.1  # at most, since the other read may have stalled
 _SILENCE = 10 ** (-55 / 20)
 
 
 class ReadAhead:
     """One thread fills it, and the output's callback takes from it without ever waiting."""
 
-    def __init__(self, span: Span, offset: float) -> None:
+    def __init__(self, span: Span, offset: float, after: "ReadAhead | None" = None) -> None:
+        """It lets the reader `after` decode its first block first."""
         self.span, self.offset = span, offset
-        self.rate = 0  # until the first block is there
+        self.rate, self.is_mono = 0, False  # until the first block is there
         self.error = ""
         self.ready = threading.Event()  # there is a block, or there will be none
         self.finished = False  # decoding, that is
         self._blocks: deque[Floats] = deque()
         self._decoded = self._audible = self._taken = 0  # frames
         self._wanted, self._closed = threading.Event(), False
-        threading.Thread(target=self._fill, name="musrec-decoder", daemon=True).start()
+        threading.Thread(
+            target=self._fill, args=[after and after.ready], name="musrec-decoder", daemon=True
+        ).start()
 
     @property
     def position(self) -> float:
@@ -64,10 +68,12 @@ class ReadAhead:
         with_silence = self._seconds(self._decoded - self._taken)
         return self.audible_seconds_left >= seconds or with_silence >= seconds + spare
 
-    def _fill(self) -> None:
+    def _fill(self, turn: threading.Event | None) -> None:
+        if turn:
+            turn.wait(_TURN_SECONDS)
         try:
             for block in decode_span(self.span, self.offset):
-                self.rate = block.rate
+                self.rate, self.is_mono = block.rate, block.is_mono
                 self._append(block.samples)
                 self._wanted.clear()
                 if self._has(_MOST_SECONDS) and not self._closed:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.playback.albums import album_tracks, same_album
-from musrec_desktop.playback.gain import gain_db
+from musrec_desktop.playback.albums import same_album
+from musrec_desktop.playback.gain import playback_gain
 from musrec_desktop.playback.messages import Source, Span
 
 LONGEST_CROSSFADE = 12  # seconds
@@ -23,8 +23,11 @@ def span_of(track: Track) -> Span:
 def source_of(catalogue: Catalogue, entry: Entry, *, levelled: bool) -> Source:
     if not levelled:
         return Source(span_of(entry.track))
-    album = album_tracks(catalogue, entry.track) if entry.in_album else []
-    return Source(span_of(entry.track), 10 ** (gain_db(entry.track, album) / 20))
+    track = entry.track
+    gain = 10 ** (playback_gain(catalogue, track, by_album=entry.in_album) / 20)
+    is_measured = track.track_gain is None and track.album_gain is None
+    # Loudness is measured for one speaker to a channel, and mono plays on two.
+    return Source(span_of(track), gain, mono_gain=0.5**0.5 if is_measured else 1.0)
 
 
 def may_crossfade(first: Entry, second: Entry) -> bool:

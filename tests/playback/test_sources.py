@@ -1,5 +1,6 @@
 """Which gain a track gets, and where a crossfade may go."""
 
+import numpy as np
 import pytest
 
 from musrec_desktop.library.search.catalogue import Catalogue
@@ -7,7 +8,10 @@ from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.playback.albums import plays_in_album
 from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.playback.sources import Entry, may_crossfade, source_of
-from tests.factories import add_track
+from tests.audio_files import retag
+from tests.factories import add_track, by_title
+from tests.playback.signals import music, write_exactly
+from tests.playback.test_mixer import Output
 
 
 def entries(library, *tracks):
@@ -52,3 +56,29 @@ def test_albums_are_never_crossfaded(empty_library):
     )  # fmt: skip
     assert list(map(may_crossfade, queue, queue[1:])) == [False] * 3 + [True] * 4
     assert not may_crossfade(queue[-1], queue[-1])
+
+
+def test_a_track_without_any_gain_gets_the_librarys_usual_one(empty_library):
+    unknown = add_track(empty_library, "x")
+    assert gains(empty_library, unknown) == [1]
+    for gain in (-30, -20, 5):
+        add_track(empty_library, "x", track_gain=gain)
+    assert gains(empty_library, unknown) == [0.1]
+
+
+def test_measured_tracks_play_equally_loud_except_in_an_album(empty_library, scan, tmp_path):
+    (folder := tmp_path / "music").mkdir()
+    stereo = music(4)[:, :1].repeat(2, axis=1)
+    for name, samples in {"loud": 2 * stereo, "quiet": stereo / 3, "mono": stereo[:, 0]}.items():
+        write_exactly(folder / f"{name}.flac", samples)
+        retag(folder / f"{name}.flac", album="Album")
+    scan(empty_library, folder)
+    tracks, catalogue = by_title(empty_library), Catalogue.of(all_tracks(empty_library))
+
+    def decibels(name, in_album):
+        source = source_of(catalogue, Entry(tracks[name], in_album), levelled=True)
+        return 10 * np.log10(np.square(Output(source).play(1)).mean())
+
+    alone = [decibels(name, False) for name in tracks]
+    assert np.ptp(alone) < 0.1 and alone[0] == pytest.approx(-21, abs=2)
+    assert decibels("loud", True) - decibels("quiet", True) == pytest.approx(15.56, abs=0.01)

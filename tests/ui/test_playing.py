@@ -173,3 +173,18 @@ def test_a_crossfade_starts_the_next_track_early_but_not_in_an_album(user, libra
     user.player.seek(3_000)
     user.wait(lambda: user.player.queue.position == 2)
     assert reached[ids[0]] > 3_000 and reached[ids[1]] < 2_200
+
+
+def test_a_track_that_ends_the_engine_twice_is_skipped(user):
+    user.player.play_tracks([1, 2])
+    engine, killed = user.player.audio.engine, [None]
+    for _ in range(2):
+        at = user.player.audio.milliseconds
+        user.wait(
+            lambda at=at: engine.process not in killed and user.player.audio.milliseconds > at
+        )
+        killed.append(engine.process)
+        engine.process.kill()
+        user.wait(lambda: engine.process is not killed[-1])
+    user.wait(lambda: user.messages and user.playing())
+    assert user.messages == ["Skipped “beat song 0”: it crashed the decoder"]

@@ -81,8 +81,10 @@ class Player(QObject):
             self._leave()
             if self.queue.ids not in ([], list(ids)):
                 self._offer_undo("replace queue")
-            self.change_queue(lambda queue: queue.replace(ids, start))
-            self._begin()
+            self.queue.replace(ids, start)
+            self._load()  # first, since showing a long queue takes a while
+            self._on_queue_changed()
+            self.track_changed.emit()
 
     def clear_queue(self) -> None:
         """Remove all but the current track."""
@@ -178,6 +180,12 @@ class Player(QObject):
         self.audio.close()
 
     def _begin(self, start_ms: int = 0, *, playing: bool = True) -> None:
+        self._load(start_ms, playing=playing)
+        self._save()
+        self.state_changed.emit()
+        self.track_changed.emit()
+
+    def _load(self, start_ms: int = 0, *, playing: bool = True) -> None:
         self._tracker, self.wants_to_play = None, playing
         if track := self.track:
             catalogue = self._store.snapshot.catalogue
@@ -187,9 +195,6 @@ class Player(QObject):
         else:
             self.audio.unload()
             QTimer.singleShot(0, self, partial(self._skip_broken, "it is no longer in the library"))
-        self._save()
-        self.state_changed.emit()
-        self.track_changed.emit()
 
     def _advance(self, direction: int, *, playing: bool) -> None:
         self._direction = direction
