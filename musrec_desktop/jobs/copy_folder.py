@@ -20,7 +20,7 @@ _CHUNK_BYTES = 4_000_000
 
 class Copy(NamedTuple):
     name: str  # below the folder, with forward slashes
-    source: str
+    source: str  # empty for a playlist file
     start: float  # seconds into the source
     version: str  # changes with the source, and with how the copy is made
     size: int
@@ -46,9 +46,8 @@ class CopyFolder:
         if (status := path.stat()).st_size != copy.size:
             return False
         if status.st_mtime_ns != copy.modified_ns:
-            with path.open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != copy.sha256:
-                    return False
+            if _sha256(path) != copy.sha256:
+                return False
             self.copies[copy.name] = copy._replace(modified_ns=status.st_mtime_ns)
         return True
 
@@ -76,12 +75,19 @@ class CopyFolder:
             known = self.copies.get(copy.name)
             if os.path.lexists(target) and not (known and self.is_own(known)):
                 raise UserError(f"Another program has put a file at {copy.name} meanwhile")
-        status = target.stat()
-        self.copies[copy.name] = copy._replace(
-            size=status.st_size, modified_ns=status.st_mtime_ns, sha256=digest.hexdigest()
-        )
-        with self._record.open("a", encoding="ascii") as record:
-            record.write(_line(self.copies[copy.name]))
+        self._add(copy._replace(sha256=digest.hexdigest()))
+
+    def check_playlist(self, name: str) -> None:
+        path, known = self.path / name, self.copies.get(name)
+        if path.exists() and path.stat().st_size and not (known and self.is_own(known)):
+            raise UserError(
+                f"{shown_path(path)} was not copied here by musrec, or has been changed since; "
+                "remove it or choose another place"
+            )
+
+    def add_playlist(self, name: str) -> None:
+        """Record a playlist file that has just been written."""
+        self._add(Copy(name, "", 0, "", 0, 0, _sha256(self.path / name), [name]))
 
     def remove(self, copy: Copy) -> bool:
         """Only while the original is there, and with the folders that it leaves empty."""
@@ -100,6 +106,12 @@ class CopyFolder:
             with atomic_write(self._record) as draft:
                 draft.write_bytes(text.encode())
 
+    def _add(self, copy: Copy) -> None:
+        status = (self.path / copy.name).stat()
+        self.copies[copy.name] = copy._replace(size=status.st_size, modified_ns=status.st_mtime_ns)
+        with self._record.open("a", encoding="ascii") as record:
+            record.write(_line(self.copies[copy.name]))
+
     def _read_record(self) -> Iterator[Copy]:
         if not os.path.lexists(self._record):
             return
@@ -113,6 +125,11 @@ class CopyFolder:
                 copy = Copy(**json.loads(line))
                 if not Path(copy.name).is_absolute() and ".." not in Path(copy.name).parts:
                     yield copy
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _line(copy: Copy) -> str:

@@ -69,6 +69,7 @@ class PlaylistCopy:
         M3U.check(self._m3u, making_folder=True)
         self._m3u.parent.mkdir(parents=True, exist_ok=True)
         self._folder = CopyFolder(self._m3u.parent)
+        self._folder.check_playlist(self._m3u.name)
         self._folder.save()
         tasks: list[_Task] = []
         yield from self._compare(tasks)
@@ -78,6 +79,7 @@ class PlaylistCopy:
             track, reason = self.report.failures[0]
             raise UserError(f"No track could be copied. {track.headline}: {reason}")
         write_m3u(self._m3u, map(self._as_copied, listed))
+        self._folder.add_playlist(self._m3u.name)
         self._remove_unlisted()
 
     def _compare(self, tasks: list[_Task]) -> Job:
@@ -186,7 +188,8 @@ class PlaylistCopy:
 
     def _remove_unlisted(self) -> None:
         """Copies that this playlist has dropped, unless another in the folder lists them."""
-        folder, own, listed = self._folder, self._m3u.name, set(self._names.values())
+        folder, own = self._folder, self._m3u.name
+        listed = {own, *self._names.values()}
         for name, copy in list(folder.copies.items()):
             others = [one for one in copy.playlists if one != own]
             folder.copies[name] = copy._replace(playlists=sorted(others + [own] * (name in listed)))

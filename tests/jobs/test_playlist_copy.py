@@ -110,6 +110,15 @@ def test_files_that_musrec_did_not_put_there_are_never_changed(copy, tracks, pho
     assert {path: path.read_bytes() for path in phone.rglob("*.flac")} == kept
 
 
+def test_a_playlist_file_that_musrec_did_not_put_there_is_refused(copy, tracks, phone):
+    phone.mkdir(parents=True)
+    (phone / "run.m3u8").write_text("#EXTM3U\nmine.mp3\n")
+    with pytest.raises(UserError, match="was not copied here by musrec"):
+        copy(tracks)
+    assert [path.name for path in phone.iterdir()] == ["run.m3u8"]
+    assert entries(phone / "run.m3u8") == ["mine.mp3"]
+
+
 def test_a_copy_stays_while_another_playlist_lists_it_or_the_original_is_away(copy, tracks, phone):
     copy(tracks)
     copy(tracks[:1], name="other.m3u8")
