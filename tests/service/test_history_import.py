@@ -223,6 +223,8 @@ def test_a_running_player_keeps_its_lock_and_its_latest_plays_arrive(library, ro
         "Artist;Album;AlbumId;Track;Date#me\nLow;Trust;;Canada;1600000020000\n",
         "My scrobbles\n\nTITLE\tArtist Name\tDate\n\nCanada\tLow\t2020-09-13 14:27:00+02:00\n",
         "artist,track,date\nLow,Canada,9/13/2020 12:27 PM\nNobody,Nothing,1/2/2020 1:00 AM\n",
+        "artist,track,date,time\nLow,Canada,2020-09-13,12:27\n",
+        "artist,track,date\nLow,Canada,44087.5187500001\n",
         "artist,track,date\nLow,Canada,13.09.20 12:27:00\n",
         'Low,Trust,Canada,\nLow,Trust,Canada,"Sep 13, 2020 12:27"\n',
         '{"scrobbles": [{"track": "Canada", "artist": "Low", "date": 1600000020000}]}',
@@ -232,6 +234,18 @@ def test_scrobbles_are_read_as_tools_and_spreadsheets_save_them(library, file, t
     file.write_text(text, "utf-16")
     bring(library, file)
     assert (all_tracks(library)[0].plays, all_tracks(library)[0].last_played) == (1, PLAYED)
+
+
+def test_tables_of_days_counts_and_loves_are_understood(library, file):
+    file.write_text("artist,track,date\n" + "Low,Canada,2020-09-13\n" * 2)
+    bring(library, file)
+    file.write_text('artist,track,playcount\nBjörk,Jóga,"1,204"\n', "utf-8")
+    bring(library, file)
+    (loved := file.with_name("lovedtracks-me.csv")).write_text(
+        f"uts,artist,track\n{ADDED},Low,Canada"
+    )
+    bring(library, loved)
+    assert plays(library) == [2, 1204, 0] and all_tracks(library)[0].opinion == Opinion.LOVED
 
 
 _ENTRY = '<rhythmdb><entry type="song"><artist>Low</artist><title>{}</title>{}</entry></rhythmdb>'

@@ -1,6 +1,7 @@
 """Scrobbles in CSV. Last.fm has no export of its own, and each tool names its columns its way."""
 
 import re
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,7 @@ _NAMES = {
         "uts", "timestamp", "unixtime", "listenedat", "playedat", "utctime", "datetime", "date",
         "time",
     ),
+    "clock": ("time",),  # if it stands apart from the date
     "plays": ("playcount", "plays", "scrobbles"),
     "loved": ("loved",),
 }  # fmt: skip
@@ -58,20 +60,24 @@ def read_scrobble_csv(path: Path) -> History:
         for number, cells in islice(csv_rows(file, layout.delimiter), layout.first_row, None):
             if not any(cells) or cells == layout.header:
                 continue
-            artist, title, album, time, plays, loved = _picked(layout, number, cells)
+            artist, title, album, time, clock, plays, loved = _picked(layout, number, cells)
             song = Song(artist=as_name(artist), title=as_name(title), album=as_name(album))
             rows.append((songs.setdefault(song, song), plays, loved))
-            times[number] = time
+            times[number] = f"{time} {clock}" if time and clock else time
             if len(rows) > MAX_ROWS:
                 raise UserError(f"it is over the limit of {MAX_ROWS:,} rows")
     # A list of loved tracks differs from one of scrobbles only in its name and in having no albums.
     all_loved = path.name.lower().startswith("love") and "album" not in layout.columns
+    that_day = Counter[tuple[Song, int]]()
     for number, moment, (song, plays, loved) in zip(times, read_times(times), rows, strict=True):
         if all_loved or loved.lower() in _YES:
             history.add_totals(song, Totals(loved=True, loved_at=moment * all_loved))
         if "plays" in layout.columns:
             history.add_totals(song, Totals(plays=_count(number, plays), last_played=moment))
         elif times[number] and not all_loved:  # the track that is playing now has no time
+            if moment and not moment % 86_400:  # a day without a time may hold several plays
+                that_day[song, moment] += 1
+                moment += that_day[song, moment] - 1
             history.add_scrobble(song, moment)
     return history
 
@@ -86,6 +92,8 @@ def _layout(start: str) -> _Layout:
             if (found := next(filter(names.__contains__, known), None))
         }
         if {"artist", "title"} <= columns.keys() and columns.keys() & {"time", "plays", "loved"}:
+            if "clock" in columns and names[columns["time"]] != "date":
+                del columns["clock"]
             return _Layout(delimiter, number, columns, cells)
     for delimiter, number, cells in rows:
         if len(cells) > 3 and not any(cells[4:]) and is_time(cells[3]):

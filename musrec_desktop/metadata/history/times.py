@@ -11,7 +11,7 @@ from dateutil import parser
 from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.history.entries import as_time
 
-_NUMBER = re.compile(r"\d+([.,]\d{1,6})?|\d{1,3}([,. '\u2019]\d{3}){3,4}", re.ASCII)
+_NUMBER = re.compile(r"\d+([.,]\d+)?|\d{1,3}([,. '\u2019]\d{3}){3,4}", re.ASCII)
 _DAY_AND_CLOCK = re.compile(r"(.*?\d)(?:[\s,T]+(?:at )?(\d{1,2}:\d\d.*))?", re.ASCII)
 _NUMERIC_DAY = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2,4}", re.ASCII)
 _LATEST_SECONDS = 1e11  # a larger number is in milliseconds
