@@ -69,6 +69,9 @@ class Connection:
             )
             for info in (found[0][number] for number in range(count[0]))
         ]
+        is_cardless = self.backend == "alsa" and not os.path.exists("/dev/snd")
+        if is_cardless and not any(one.is_default for one in devices):
+            return []  # ALSA still lists its plugins
         return [one for one in devices if one.system_name != _DUMMY_SINK]
 
     def close(self) -> None:

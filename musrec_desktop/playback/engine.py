@@ -157,7 +157,7 @@ class Engine:
                 self._stream.start()
             except OutputError:
                 self._cannot_open = True
-                self._close_stream()
+                self._disconnect()  # a better backend may answer next time
                 return False
         self._cannot_open, self._backend = False, self._connection.backend
         self._playing_on = (chosen or default).name

@@ -116,7 +116,8 @@ class Mixer:
                     self._voice.input.source = current
             if self._playing.target != request.playing:
                 self._playing.move_to(float(request.playing), self._frames(DECLICK_SECONDS))
-            if self._volume.target != request.volume:
+            # Not during a pause's fade, which a rising volume would turn into a click.
+            if request.playing and self._volume.target != request.volume:
                 frames = self._frames(DECLICK_SECONDS) if voice and self._playing.value else 0
                 self._volume.move_to(request.volume, frames)
 

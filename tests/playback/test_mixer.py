@@ -189,7 +189,8 @@ def test_nothing_that_the_listener_does_clicks(tmp_path):
     path = write_exactly(tmp_path / "steady.flac", np.full((3 * RATE, 2), 0.5))
     output = Output(source(path, offset=0.1))
     for change in [
-        {"playing": False}, {"playing": True}, {"volume": 0}, {"volume": 0.7},
+        {"playing": False}, {"playing": True}, {"volume": 0},
+        {"playing": False, "volume": 1}, {"playing": True}, {"volume": 0.7},
         {"current": source(path, offset=2, serial=1)},
         {"current": source(path, offset=2, serial=1, gain=0.1)}, {"current": None},
     ]:  # fmt: skip
