@@ -13,6 +13,7 @@ import click
 import numpy as np
 
 from lab.benchmarks import big_library
+from lab.benchmarks.history import history
 from lab.benchmarks.measuring import (
     median_seconds,
     peak_megabytes,
@@ -151,6 +152,7 @@ def benchmark(work: Path, sizes: list[int], seed: int, with_window: bool) -> Non
             figures
             | queries(library, count)
             | commands(library)
+            | history(library)
             | (window(library, count) if with_window else {})
         )
     print(

@@ -13,6 +13,11 @@ from musrec_desktop.metadata.history.entries import as_time
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?|\d{1,3}([,. '\u2019]\d{3}){3,4}", re.ASCII)
 _DAY_AND_CLOCK = re.compile(r"(.*?\d)(?:[\s,T]+(?:at )?(\d{1,2}:\d\d.*))?", re.ASCII)
+_CLOCK = re.compile(
+    r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)? ?"
+    r"(?:([-+])([01]?\d):?([0-5]\d)?)?",
+    re.ASCII | re.IGNORECASE,
+)
 _NUMERIC_DAY = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2,4}", re.ASCII)
 _LATEST_SECONDS = 1e11  # a larger number is in milliseconds
 _SPREADSHEET_DAYS = range(36_526, 73_051)  # 2000 to 2099, counted from 30 December 1899
@@ -75,29 +80,27 @@ def _seconds(text: str, day_first: bool) -> int:
     return as_time(_day(parts[1], day_first) + _clock(parts[2] or "0:00"))
 
 
-# dateutil is slow, but days and times of day each come again and again.
+# dateutil is slow, but each day comes again and again.
 @lru_cache(maxsize=20_000)
 def _day(text: str, day_first: bool) -> float:
     day_first = day_first and not text[:4].isdigit()
     first, second = (
-        parser.parse(text, default=default, dayfirst=day_first) for default in (_EPOCH, _OTHER_DAY)
+        parser.parse(text, default=default, ignoretz=True, dayfirst=day_first)
+        for default in (_EPOCH, _OTHER_DAY)
     )
     if first != second:
         raise ValueError(text)  # the year, month or day is missing
     return timestamp(first)
 
 
-def _clock(text: str) -> float:
-    hours, _, rest = text.partition(":")
-    minutes, seconds, rest = rest[:2], 0, rest[2:]
-    if rest.startswith(":"):
-        seconds, rest = int(rest[1:3]), rest[3:]
-    return _minute(f"{hours}:{minutes}:00{rest}") + seconds
-
-
-@lru_cache(maxsize=20_000)
-def _minute(text: str) -> float:
-    return timestamp(parser.parse(text, default=_EPOCH))
+def _clock(text: str) -> int:
+    """Seconds after midnight UTC. A zone's letters, like IST, can mean several, and are refused."""
+    if not (clock := _CLOCK.fullmatch(text)):
+        raise ValueError(text)
+    hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups("0")
+    hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half.lower() == "p")
+    zone = (60 * int(zone_hours) + int(zone_minutes)) * (-1 if sign == "-" else 1)
+    return 60 * (60 * hours + int(minute) - zone) + int(second)
 
 
 def timestamp(moment: datetime) -> float:
