@@ -1,7 +1,7 @@
 """The owner's corrections, which stand over what a file says of a track."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from musrec_desktop.library.database import Library
@@ -15,6 +15,12 @@ METADATA_MARKS = ", ".join("?" * len(Metadata._fields))
 
 def corrections_of(library: Library, track_id: int) -> dict[str, Any]:
     return dict(library.rows("SELECT field, value FROM corrections WHERE track_id = ?", [track_id]))
+
+
+def corrected_fields(library: Library, track_ids: Sequence[int]) -> set[str]:
+    """Those that are corrected in any of the tracks."""
+    query = "SELECT field FROM corrections WHERE track_id IN (SELECT value FROM json_each(?))"
+    return {field for (field,) in library.rows(query, [json.dumps(list(track_ids))])}
 
 
 def uncorrected(library: Library, track_id: int) -> Metadata | None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.scan.walk import Root
+from musrec_desktop.metadata.cue_folders import files_of_sheet
+from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 from musrec_desktop.text import shown_path
 
@@ -16,10 +18,12 @@ def all_roots(library: Library) -> list[Root]:
 
 
 def add_roots(library: Library, paths: Iterable[Path]) -> None:
-    """All of them or, if one is wrong, none."""
+    """All of them or, if one is wrong, none. A CUE sheet stands for the files that it describes."""
     with library.writing():
         for path in paths:
-            add_root(library, path)
+            is_sheet = path.suffix.lower() == CUE_SUFFIX and path.is_file()
+            for music in files_of_sheet(path) if is_sheet else [path]:
+                add_root(library, music)
 
 
 def add_root(library: Library, path: Path) -> None:

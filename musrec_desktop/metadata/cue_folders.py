@@ -45,7 +45,7 @@ class FolderSheets:
     """A folder's sheets, read. `encoding` overrides the one that is detected."""
 
     def __init__(self, files: SheetFiles, encoding: str = "") -> None:
-        self._problems: dict[str, str] = {}  # by sheet
+        self.problems: dict[str, str] = {}  # by sheet
         self.all_read = True  # or else the system refused a sheet, which says nothing of it
         self._by_name: dict[str, list[Match]] = defaultdict(list)
         self._by_stem: dict[str, list[Match]] = defaultdict(list)
@@ -58,9 +58,9 @@ class FolderSheets:
                 text = path.read_text(encoding, "replace") if encoding else text
                 self._add(name, parse_sheet(text))
             except UserError as error:
-                self._problems[path.name] = str(error).replace(shown_path(path), "It", 1)
+                self.problems[path.name] = str(error).replace(shown_path(path), "It", 1)
             except OSError as error:
-                self._problems[path.name], self.all_read = str(error.strerror), False
+                self.problems[path.name], self.all_read = str(error.strerror), False
 
     def matches(self, name: bytes) -> list[Match]:
         """The likeliest first. A FILE line is often older than the file's ending, or its name."""
@@ -76,7 +76,7 @@ class FolderSheets:
         text = os.fsdecode(name)
         return [
             (sheet, problem)
-            for sheet, problem in self._problems.items()
+            for sheet, problem in self.problems.items()
             if self._music[:1] == [text] or _sheet_stem(sheet) == _stem(text)
         ]
 
@@ -94,9 +94,21 @@ class FolderSheets:
                 return
         # A sheet that was left beside the pieces of its image is no fault.
         if absent and 0 < len(self._music) < sum(track.is_audio for track in sheet.tracks):
-            self._problems[os.fsdecode(name)] = (
+            self.problems[os.fsdecode(name)] = (
                 f"It names “{one_line(absent[0][:200])}”, which is not among the music beside it"
             )
+
+
+def files_of_sheet(path: Path) -> list[Path]:
+    """The music files that a sheet describes. Raises UserError if there are none."""
+    music = sorted(one for one in path.parent.iterdir() if one.suffix.lower() in AUDIO_SUFFIXES)
+    names = tuple(os.fsencode(one.name) for one in music)
+    folder = os.path.join(bytes(path.parent), b"")
+    sheets = FolderSheets(SheetFiles(folder, (os.fsencode(path.name),), names))
+    if found := [one for one, name in zip(music, names, strict=True) if sheets.matches(name)]:
+        return found
+    reason = sheets.problems.get(path.name, "It describes no music file beside it")
+    raise UserError(f"{shown_path(path)} cannot be used. {reason}")
 
 
 def comparable_name(path: str) -> str:

@@ -10,6 +10,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.roots import add_roots as add_folders
 from musrec_desktop.library.tracks import find_tracks
+from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 from musrec_desktop.metadata.m3u import PLAYLIST_SUFFIXES
 from musrec_desktop.service.settings import Setting
@@ -37,7 +38,7 @@ def sort_opened(paths: Sequence[Path]) -> OpenedPaths:
     return OpenedPaths(
         playlists=[path for path in paths if path.suffix.lower() in PLAYLIST_SUFFIXES],
         music=[path for path in paths if path.suffix.lower() not in PLAYLIST_SUFFIXES],
-        songs=[path for path in paths if path.suffix.lower() in AUDIO_SUFFIXES],
+        songs=[path for path in paths if path.suffix.lower() in (*AUDIO_SUFFIXES, CUE_SUFFIX)],
     )
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.scan.inventory import encoding_of, set_encoding
+from musrec_desktop.library.scan.inventory import file_of, set_encoding
 from musrec_desktop.library.scan.walk import sheets_in_folder
 from musrec_desktop.metadata.contents import read_contents
 from musrec_desktop.metadata.record import FileTrack, Metadata
@@ -47,7 +47,7 @@ def repair(library: Library, encodings: dict[int, str]) -> dict[int, str]:
     """Have the next scan read these tracks in these encodings. Returns those that undo it."""
     with library.writing():
         # The tracks of a CUE image share a file, so what each had is noted before any changes.
-        earlier = {track_id: encoding_of(library, track_id) for track_id in encodings}
+        earlier = {one: file.encoding for one in encodings if (file := file_of(library, one))}
         for track_id, encoding in encodings.items():
             set_encoding(library, track_id, encoding)
     return earlier

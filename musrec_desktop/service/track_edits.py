@@ -9,7 +9,7 @@ from musrec_desktop.library import corrections
 from musrec_desktop.library.corrections import Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.scan.inventory import encoding_of, place_of
+from musrec_desktop.library.scan.inventory import file_of
 from musrec_desktop.library.scan.walk import sheets_in_folder
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata import writing
@@ -113,11 +113,11 @@ def _file_values(shown: Metadata, replaced: writing.Values) -> writing.Values:
 
 def _read_again(library: Library, track: Track, kept: Values | None = None) -> None:
     """Without waiting for a scan, which will do it if this cannot."""
-    if track.cue_track or not (place := place_of(library, track.id)):
+    if track.cue_track or not (file := file_of(library, track.id)):
         return
     with suppress(OSError):
         sheets = sheets_in_folder(os.path.dirname(track.path))
-        contents, _ = read_contents(*place, sheets, encoding_of(library, track.id))
+        contents, _ = read_contents(file.root, file.relative, sheets, file.encoding)
         if len(contents.spans) == 1:
             own = contents.spans[0].metadata._replace(duration=track.duration)
             with library.writing(), keeping_imported_tags(library, track.id, track.id):

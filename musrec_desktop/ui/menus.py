@@ -112,7 +112,7 @@ def _edit_menu(context: Context, actions: Actions, own: WindowActions) -> Sectio
     edits.changed.connect(show_names)
     show_names()
     return [
-        [undo, redo, make("Undo writing genres", actions.tags.undo_writing_genres)],
+        [undo, redo, make("Undo writing to files", actions.metadata.undo_writing)],
         [own.search],
         [make("Settings…", open_settings, "gear", ["Ctrl+,"])],
     ]

@@ -52,3 +52,10 @@ def test_network_folders_are_scanned_again_without_an_event(tmp_path, monkeypatc
     monkeypatch.setattr(watcher, "MOUNTS", tmp_path / "mounts")
     monkeypatch.setattr(watcher, "RESCAN_SECONDS", 0.03)
     assert any(islice(watcher._file_events([f"{tmp_path}/my nas/music/"]), 5)) == rescans
+
+
+def test_a_cue_sheet_counts_as_a_change(tmp_path):
+    events = watcher._file_events([str(tmp_path)])
+    assert not next(events)
+    (tmp_path / "image.CUE").touch()
+    assert any(islice(events, 250))

@@ -82,8 +82,8 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
         [new.removesuffix(" (inferred)")],
         ["Waltz"],
     )
-    user.choose("Undo writing genres")
-    user.wait(lambda: "Put back the genre of 1 file" in user.messages)
+    user.choose("Undo writing to files")
+    user.wait(lambda: "Put back 1 file" in user.messages)
     assert read_fields(bytes(empty), ["genre"])["genre"] == []
 
 

@@ -33,6 +33,14 @@ class StoredFile(NamedTuple):
     needs_reading: bool  # even if it has not changed
 
 
+class FileDetails(NamedTuple):
+    root: bytes
+    relative: bytes
+    duration: float
+    encoding: str
+    sheet: bytes | None  # the name of its CUE sheet; empty if that is embedded
+
+
 def stored_files(library: Library) -> list[StoredFile]:
     # A file that is known to be undecodable may be one that hangs the reader, so it is left alone.
     rows = library.rows(
@@ -120,15 +128,13 @@ def set_presence(library: Library, file_ids: Iterable[int], presence: Presence) 
         db.conn.executemany("UPDATE OR IGNORE files SET presence = ? WHERE id = ?", changes)
 
 
-def place_of(library: Library, track_id: int) -> tuple[bytes, bytes] | None:
-    """The root of the track's file, and the file's path below that."""
-    query = f"SELECT (SELECT path FROM roots WHERE id = root_id), path FROM files {_OF_TRACK}"
-    place: tuple[bytes, bytes] | None = library.rows(query, [track_id]).fetchone()
-    return place
-
-
-def encoding_of(library: Library, track_id: int) -> str:
-    return str(library.value(f"SELECT encoding FROM files {_OF_TRACK}", [track_id]) or "")
+def file_of(library: Library, track_id: int) -> FileDetails | None:
+    row = library.rows(
+        "SELECT (SELECT path FROM roots WHERE id = root_id), path, duration, encoding, sheet "
+        f"FROM files {_OF_TRACK}",
+        [track_id],
+    ).fetchone()
+    return FileDetails._make(row) if row else None
 
 
 def set_encoding(library: Library, track_id: int, encoding: str) -> None:

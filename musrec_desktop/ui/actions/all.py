@@ -3,6 +3,7 @@
 from musrec_desktop.ui.actions.discovery import add_discovery_actions
 from musrec_desktop.ui.actions.files import FileActions
 from musrec_desktop.ui.actions.history import HistoryActions
+from musrec_desktop.ui.actions.metadata import MetadataActions
 from musrec_desktop.ui.actions.playback import PlaybackActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.actions.selection import SelectionActions
@@ -18,4 +19,5 @@ class Actions:
         self.selection = SelectionActions(context, self.playlists)
         self.history = HistoryActions(context, self.selection)
         self.tags = TagActions(context, self.selection)
+        self.metadata = MetadataActions(context, self.selection)
         add_discovery_actions(context, self.selection)

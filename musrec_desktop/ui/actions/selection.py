@@ -1,14 +1,12 @@
 """Actions on the selected tracks or, without a selection, the playing one."""
 
-import os
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import QPoint, QUrl
-from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.service.history import toggle_opinion
@@ -18,6 +16,7 @@ from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets.controls import Keys, action, popup_menu
+from musrec_desktop.ui.widgets.file_manager import reveal
 from musrec_desktop.ui.widgets.labels import menu_text
 
 
@@ -129,9 +128,7 @@ class SelectionActions:
         self._navigator.go(Route(Page.ARTIST, main_artist(self.first(ids)), (ids[0],)))
 
     def _show_folder(self, ids: list[int]) -> None:
-        folder = Path(os.fsdecode(self.first(ids).path)).parent
-        if not QDesktopServices.openUrl(QUrl.fromEncoded(folder.as_uri().encode())):
-            self._store.message.emit("No file manager could be opened")
+        reveal(self._window, self.first(ids).path, self._store.message.emit)
 
     def _fill_playlist_menu(self) -> None:
         menu, ids = self.playlist_menu, self.ids()

@@ -20,7 +20,6 @@ class TagActions:
         selection.add(Group.TAGS, "Add a tag…", self.ask_to_add, "tag", ["Ctrl+T"])
         selection.add(Group.TAGS, "Accept inferred tags", self.accept_inferred, "check")
         selection.add(Group.TAGS, "Write genres to files…", self._write_genres)
-        selection.add(Group.TAGS, "Repair garbled text…", self._repair_text)
 
     def browse(self, name: str) -> None:
         self._navigator.go(Route(Page.TAG, name))
@@ -64,19 +63,8 @@ class TagActions:
             lambda _: self._say(f"“{name}” is hidden. Settings lists hidden tags."),
         )
 
-    # The three below load mutagen and mediafile, which would add 6% to the window's start.
-
-    def undo_writing_genres(self) -> None:
-        from musrec_desktop.ui.dialogs.write_genres import undo_writing
-
-        undo_writing(self._window, self._store, self._indexing)
-
+    # The dialog loads mutagen and mediafile, which would add 6% to the window's start.
     def _write_genres(self, ids: list[int]) -> None:
         from musrec_desktop.ui.dialogs.write_genres import WriteGenresDialog
 
         WriteGenresDialog(self._window, self._store, self._indexing, ids).open()
-
-    def _repair_text(self, ids: list[int]) -> None:
-        from musrec_desktop.ui.dialogs.repair_text import RepairTextDialog
-
-        RepairTextDialog(self._window, self._store, self._edits, self._indexing, ids).open()

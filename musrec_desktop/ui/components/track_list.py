@@ -170,7 +170,8 @@ class TrackList(QTableView):
     def dragged_files(self) -> QMimeData:
         tracks = self.store.snapshot.catalogue.select(self.selected_ids()[:_MOST_FILES_DRAGGED])
         data = QMimeData()
-        data.setUrls([QUrl.fromEncoded(track.uri.encode()) for track in tracks])
+        uris = dict.fromkeys(track.uri for track in tracks)  # those of a CUE image share one
+        data.setUrls([QUrl.fromEncoded(uri.encode()) for uri in uris])
         return data
 
     def startDrag(self, actions: Qt.DropAction) -> None:

@@ -1,17 +1,16 @@
 """Previewing and writing genres to files, and undoing that."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from musrec_desktop.service import genre_writing
-from musrec_desktop.service.file_writing import Outcome, undo_last
 from musrec_desktop.service.genre_writing import Change
-from musrec_desktop.service.records import Library
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
+from musrec_desktop.ui.dialogs.file_changes import change_files
 from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
@@ -23,14 +22,14 @@ class WriteGenresDialog(Dialog):
         self, parent: QWidget, store: Store, indexing: Indexing, ids: Sequence[int]
     ) -> None:
         super().__init__(parent, "Write genres to files")
-        self._change_files = partial(_change_files, parent, store, indexing)
+        self._change_files = partial(change_files, parent, store, indexing)
         self._proposed: list[Change] = []
         self.table = TextTable("Changes", ["Track", "Genre now", "New genre"])
         self.overwrite = QCheckBox("Also replace genres that the files already have")
         self.overwrite.toggled.connect(self._show)
         self._summary = Text("Choosing genres…", muted=True)
         promise = Text(
-            "Only the genre changes. “Undo writing genres”, in the Edit menu, puts it back."
+            "Only the genre changes. “Undo writing to files”, in the Edit menu, puts it back."
         )
         self.lay_out(promise, self.table, self.overwrite, self._summary, accept="Write")
         self.accept_button.setEnabled(False)
@@ -71,46 +70,6 @@ class WriteGenresDialog(Dialog):
         )
 
 
-def undo_writing(window: QWidget, store: Store, indexing: Indexing) -> None:
-    _change_files(window, store, indexing, "Put back the genre of", undo_last)
-
-
 def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:
     recommender = snapshot.recommender()
     return genre_writing.propose(recommender, snapshot.catalogue.select(ids)) if recommender else []
-
-
-def _change_files(
-    window: QWidget,
-    store: Store,
-    indexing: Indexing,
-    did: str,
-    job: Callable[[Library], Iterator[Outcome]],
-) -> None:
-    """A file at a time, so that other writes get their turn and quitting stops between files."""
-    outcomes = job(store.library)
-    done: list[Outcome] = []
-
-    def step(outcome: Outcome | None = None) -> None:
-        if outcome:
-            done.append(outcome)
-            store.message.emit(f"{did} {counted(len(done), 'file')} so far…")
-        store.write(
-            lambda _: next(outcomes, None), lambda outcome: step(outcome) if outcome else finish()
-        )
-
-    def finish() -> None:
-        failed = [outcome for outcome in done if outcome.problem]
-        store.message.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
-        indexing.rescan()
-        if failed:
-            dialog = Dialog(window, "Left unchanged")
-            table = TextTable("Files left unchanged", ["Track", "Why"])
-            table.show_rows([[track.headline, problem] for track, problem in failed])
-            dialog.lay_out(
-                Text(f"{counted(len(failed), 'file')} could not be changed."), table, reject="Close"
-            )
-            dialog.resize(680, 320)
-            dialog.open()
-
-    step()

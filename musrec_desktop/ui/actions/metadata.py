@@ -1,0 +1,30 @@
+"""Showing and correcting what files say of their tracks.
+
+The dialogs are imported when they are needed, as mutagen would add 6% to the window's start.
+"""
+
+from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.state.context import Context
+
+
+class MetadataActions:
+    def __init__(self, context: Context, selection: SelectionActions) -> None:
+        self._window, self._store = context.window, context.store
+        self._edits, self._indexing = context.edits, context.indexing
+        selection.add(Group.TAGS, "Repair garbled text…", self._repair_text)
+        selection.add(Group.LOCATE, "Track information…", self._show, "info", ["Ctrl+I"])
+
+    def undo_writing(self) -> None:
+        from musrec_desktop.ui.dialogs.file_changes import undo_file_changes
+
+        undo_file_changes(self._window, self._store, self._indexing)
+
+    def _show(self, ids: list[int]) -> None:
+        from musrec_desktop.ui.dialogs.track_info import show_track_info
+
+        show_track_info(self._window, self._store, self._edits, self._indexing, ids)
+
+    def _repair_text(self, ids: list[int]) -> None:
+        from musrec_desktop.ui.dialogs.repair_text import RepairTextDialog
+
+        RepairTextDialog(self._window, self._store, self._edits, self._indexing, ids).open()
