@@ -4,6 +4,7 @@ This uses its C interface, as the Python classes cannot tell the default device 
 and add a second buffer to the latency.
 """
 
+import math
 import os
 import re
 import time
@@ -14,10 +15,10 @@ from miniaudio import ffi, lib
 
 from musrec_desktop.arrays import Floats
 
-BUFFER_MILLISECONDS = 60  # a click is heard this much later, and a busy machine has this long
 HEADPHONES = re.compile("headphone|headset", re.IGNORECASE)
 _BACKENDS = ["wasapi", "coreaudio", "pulseaudio", "alsa"]  # PipeWire answers as PulseAudio
 _PERIODS = 3
+_UNDERRUN_MEMORY_SECONDS = 30
 _DUMMY_SINK = "auto_null"  # what PulseAudio and PipeWire offer when there is no device
 _NAME = ffi.new("char[]", b"musrec")
 
@@ -85,15 +86,22 @@ class Stream:
         self,
         connection: Connection,
         device: Device | None,
+        buffer_seconds: float,
         render: Callable[[int], Floats],
         rerouted: Callable[[], object],
     ) -> None:
         self.device_name, self.last_call = device.name if device else "", time.monotonic()
+        self.keeps_running_dry = False  # once is not enough, as a device may be slow to wake
+        self._has_begun, self._ran_dry_at = False, -math.inf
 
         def fill(_device: Any, output: Any, _input: Any, frames: int) -> None:
-            self.last_call = time.monotonic()
             samples = render(frames)
             ffi.memmove(output, samples, samples.nbytes)
+            now = time.monotonic()
+            if self._has_begun and now - self.last_call > buffer_seconds:
+                self.keeps_running_dry |= now - self._ran_dry_at < _UNDERRUN_MEMORY_SECONDS
+                self._ran_dry_at = now
+            self.last_call, self._has_begun = now, True
 
         config = ffi.new(
             "ma_device_config *", lib.ma_device_config_init(lib.ma_device_type_playback)
@@ -102,7 +110,10 @@ class Stream:
         config.playback.pDeviceID = device.id if device else ffi.NULL
         # For PulseAudio, miniaudio takes the period as the whole latency.
         periods = 1 if connection.backend == "pulseaudio" else _PERIODS
-        config.periodSizeInMilliseconds, config.periods = BUFFER_MILLISECONDS // periods, _PERIODS
+        config.periodSizeInMilliseconds, config.periods = (
+            round(1000 * buffer_seconds / periods),
+            _PERIODS,
+        )
         config.noFixedSizedCallback = True
         self._callbacks = (  # which must outlive the stream
             ffi.callback(ffi.typeof(config.dataCallback), fill),

@@ -17,6 +17,8 @@ from musrec_desktop.playback.device import Connection, Device, OutputError, Stre
 from musrec_desktop.playback.messages import Devices, Interruption, Report, Request, Span, Waveform
 from musrec_desktop.playback.mixer import Mixer
 
+# A click is heard one buffer later, and a busy machine has that long to fill it again.
+_BUFFER_SECONDS, _BUSY_BUFFER_SECONDS = 0.06, 0.4
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 0.25, 2.0
 _DEVICE_CHECK_SECONDS = 0.9
 _STALLED_SECONDS = 3.0  # without a callback; Bluetooth can take two to wake
@@ -24,6 +26,7 @@ _RESTART_SECONDS = 10.0  # that a sound server gets to come back
 _LINGER_SECONDS = 3.0  # after a pause, before the device is left to sleep
 _FIRST_BLOCK_SECONDS = 0.05
 _WAVEFORM_DELAY_SECONDS = 0.2  # so that the sound starts first
+_WAVEFORM_REST_SECONDS = 0.004  # a busy thread may lose its core while it holds the GIL
 
 
 class Engine:
@@ -38,6 +41,7 @@ class Engine:
         self._devices: list[Device] = []
         self._reported: Devices | None = None
         self._cannot_open = False
+        self._buffer_seconds = _BUFFER_SECONDS
         self._jack_watcher: threading.Thread | None = None
         # Once one has played. Else a restart of the server would hand its sound card to ALSA.
         self._backend = ""
@@ -100,6 +104,7 @@ class Engine:
                 if span != self._request.waveform_of:
                     return
                 levels.append(level)
+                time.sleep(_WAVEFORM_REST_SECONDS)
             loudest = max(levels) or 1
             self._send(Waveform(span, tuple(level / loudest for level in levels)))
 
@@ -114,6 +119,7 @@ class Engine:
             self._playing_on, self._lost_at = "", None
             if now - self._played_at > _LINGER_SECONDS:
                 self._close_stream()
+                self._buffer_seconds = _BUFFER_SECONDS
             return
         self._played_at = now
         names = [device.name for device in self._devices]
@@ -131,6 +137,16 @@ class Engine:
             if now - self._lost_at > _RESTART_SECONDS:
                 self._interrupt(Interruption.UNPLUGGED if names else Interruption.NO_OUTPUT)
 
+    def _grow_buffer_if_late(self) -> None:
+        """On an overloaded machine, slower seeks are better than dropouts. A pause undoes it."""
+        if (
+            self._stream
+            and self._stream.keeps_running_dry
+            and self._buffer_seconds == _BUFFER_SECONDS
+        ):
+            self._buffer_seconds = _BUSY_BUFFER_SECONDS
+            self._close_stream()
+
     def _list_devices(self) -> None:
         with suppress(OutputError):
             self._connection = self._connection or Connection(self._backend)
@@ -146,10 +162,15 @@ class Engine:
         default = next((one for one in self._devices if one.is_default), self._devices[0])
         if self._stream and self._stream.device_name != (chosen.name if chosen else ""):
             self._close_stream()
+        self._grow_buffer_if_late()
         if not self._stream:
             try:
                 self._stream = Stream(
-                    self._connection, chosen, self._mixer.render, lambda: self._inbox.put(None)
+                    self._connection,
+                    chosen,
+                    self._buffer_seconds,
+                    self._mixer.render,
+                    lambda: self._inbox.put(None),
                 )
                 self._mixer.rate = self._stream.rate
                 self._mixer.update(self._request)

@@ -1,9 +1,12 @@
 """The engine's process, playing into a private PulseAudio whose devices come and go."""
 
+import re
 import sys
+import time
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 from musrec_desktop.playback.engine_process import EngineProcess
@@ -89,3 +92,23 @@ def test_only_headphones_that_leave_their_jack_count():
         assert list(lost_headphones(before, after)) == ["Built-in Audio"]
     for before, after in [(unplugged, plugged), (plugged, plugged), (leaving, unplugged)]:
         assert not list(lost_headphones(before, after))
+
+
+def test_the_buffer_grows_when_the_machine_cannot_keep_it_filled(engine, sound_server, song):
+    def buffered_ms():
+        found = re.search(r"Buffer Latency: (\d+)", sound_server.pactl("list", "sink-inputs"))
+        return int(found[1]) / 1000 if found else 0
+
+    def hold_up():
+        process.suspend()
+        time.sleep(0.1)
+        process.resume()
+        time.sleep(0.05)
+        return buffered_ms() > 150
+
+    engine.process.send(Request(song, playing=True))
+    assert_plays_on(sound_server, "Speakers")
+    process = psutil.Process(engine.process.process.pid)
+    wait_until(hold_up)
+    assert_plays_on(sound_server, "Speakers")
+    assert not engine.last(Interruption)
