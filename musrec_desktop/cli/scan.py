@@ -15,7 +15,7 @@ from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_roots, all_roots, stored_form
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service.problems import problems, retry_failed, summary
+from musrec_desktop.service.problems import left_out, problems, retry_failed, summary
 from musrec_desktop.text import counted
 
 
@@ -53,4 +53,6 @@ def scan(
     back_up_if_due(library)
     for path, reason in problems(library):
         note(f"Could not read {path}: {reason}")
+    if others := left_out(library):
+        note(others)
     note(summary(library))

@@ -119,6 +119,7 @@ class Scan:
         reasons = found.walk.unreadable | self._unreadable
         unreadable = {shown_path(path): reason for path, reason in reasons.items()}
         self._library.set_setting("unreadable", unreadable)
+        self._library.set_setting("left out", found.walk.left_out)
 
     def _settled(self, files: Iterable[FoundFile]) -> Iterator[FoundFile]:
         """A file that was written a moment ago is looked at again, and left alone if it grew."""

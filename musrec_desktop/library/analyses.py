@@ -54,9 +54,10 @@ def store_analysis(
         )
         db.execute(_STORE_MEASURES, [*map(measures.get, _MEASURE_COLUMNS), track_id])
         db.execute(
-            "UPDATE files SET digest = coalesce(?, digest), complete = ?, "
-            "duration = iif(duration, duration, ?) WHERE id = ?",
-            [digest, complete, duration, file_id],
+            "UPDATE files SET digest = coalesce(:digest, digest), "
+            "complete = :complete AND NOT (:length AND :length < duration - 1), "
+            "duration = iif(duration, duration, :length) WHERE id = :id",
+            {"digest": digest, "complete": complete, "length": duration, "id": file_id},
         )
         blobs = {name: result.astype(_STORED_AS).tobytes() for name, result in results.items()}
         db.conn.executemany(

@@ -26,6 +26,8 @@ class Container(Enum):
 
 
 _SIGNATURES = re.compile(b"|".join(b"(%s)" % kind.value for kind in Container), re.DOTALL)
+_MATROSKA_HEAD_BYTES = 65_536
+_MATROSKA_VIDEO_CODEC = re.compile(rb"\x86[\x83-\x9f]V_[A-Z]{2}")  # a CodecID element
 _CONTAINERS = list(Container)
 
 
@@ -98,3 +100,14 @@ def mp4_atoms(file: BinaryIO, start: int, end: int) -> Iterator[Chunk]:
         stop = min(end, start + size) if size >= header_bytes else end
         yield Chunk(header[4:8], start + header_bytes, stop)
         start = stop
+
+
+def is_audio_only(file: BinaryIO) -> bool:
+    """Whether an MP4 or WebM file holds no video. An MP4 that is still being written may."""
+    if read_layout(file).container is not Container.MP4:
+        return not _MATROSKA_VIDEO_CODEC.search(read_at(file, 0, _MATROSKA_HEAD_BYTES))
+    atoms = [Chunk(b"", 0, size_of(file))]
+    for name in (b"moov", b"trak", b"mdia", b"hdlr"):
+        atoms = [one for _, *span in atoms for one in mp4_atoms(file, *span) if one.name == name]
+    handlers = {read_at(file, atom.start + 8, 4) for atom in atoms}
+    return b"soun" in handlers and b"vide" not in handlers

@@ -12,7 +12,7 @@ from musrec_desktop.library.roots import add_roots as add_folders
 from musrec_desktop.library.tracks import find_tracks
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
-from musrec_desktop.metadata.m3u import PLAYLIST_SUFFIXES
+from musrec_desktop.metadata.playlist_formats import PLAYLIST_SUFFIXES
 from musrec_desktop.service.settings import Setting
 
 __all__ = [

@@ -3,11 +3,13 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -19,9 +21,12 @@ from musrec_desktop.library.search.paths import PathEndings, last_parts
 from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.tracks import find_tracks, tracks_by_id
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
-from musrec_desktop.metadata.m3u import read_m3u, write_m3u
+from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
+from musrec_desktop.metadata.m3u import write_m3u
+from musrec_desktop.metadata.playlist_formats import read_playlist
 from musrec_desktop.text import counted, one_line, shown_path
 
+_ENTRIES_LOOKED_FOR = 20  # on disk, to explain a refusal
 # One track of a CUE image: by its start, or by its number as musrec, Audacious and MPD write it.
 _PART = re.compile(
     r"(.+\.\w+)(?:#t=(?P<start>[0-9]{1,7}\.?[0-9]*)|(?:[#?]|/track)0*(?P<number>[0-9]{1,4}))"
@@ -43,19 +48,47 @@ class ImportedPlaylist(NamedTuple):
 
 
 def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
-    if not (entries := read_m3u(path)):
+    entries, encoding = read_playlist(path)
+    if not entries:
         raise UserError(f"{shown_path(path)} names no tracks")
     _, catalogue = current_catalogue(library)
-    finder = _Finder(library, catalogue, os.path.dirname(os.path.realpath(path)))
-    found = [finder.find(entry) for entry in entries]
+    folder = os.path.dirname(os.path.realpath(path))
+    find = cache(_Finder(library, catalogue, folder).find)
+    found = [next(filter(None, map(find, _spellings(entry, encoding))), []) for entry in entries]
     if not any(found):
         raise UserError(
             f"None of the {len(entries):,} entries of {shown_path(path)} is in the library"
+            + _likely_cause(entries, encoding, folder)
         )
     playlist = create_playlist(library, shown_path(Path(path.stem)), [*chain(*found)])
     return ImportedPlaylist(
         playlist, [entry for entry, hit in zip(entries, found, strict=True) if not hit]
     )
+
+
+def _spellings(entry: str, encoding: str) -> Iterator[str]:
+    """What an entry may stand for. Only a track with that path can settle it."""
+    yield entry
+    if "%" in entry:  # VLC writes relative paths as addresses
+        yield unquote(entry, errors="surrogateescape")
+    if not entry.isascii() and not encoding.lower().startswith("utf"):
+        with suppress(UnicodeError):  # a few accents fit many code pages, and this is the usual one
+            yield entry.encode(encoding).decode("cp1252")
+
+
+def _likely_cause(entries: list[str], encoding: str, folder: str) -> str:
+    if all("://" in entry for entry in entries):
+        return ": they are web addresses, and musrec plays only files"
+    paths = (
+        os.path.join(folder, spelling.replace("\\", "/"))
+        for entry in entries[:_ENTRIES_LOOKED_FOR]
+        for spelling in _spellings(entry, encoding)
+    )
+    if present := next(filter(os.path.isfile, paths), None):
+        if Path(present).suffix.lower() in AUDIO_SUFFIXES:
+            return f"; add the folder {one_line(os.path.dirname(os.path.normpath(present)))} first"
+        return f": {one_line(present)} is not a kind of file that musrec plays"
+    return f", and no file is where it says, such as {one_line(entries[0][:200])}"
 
 
 def export_tracks(library: Library, path: Path, track_ids: Sequence[int]) -> None:

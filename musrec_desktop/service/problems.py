@@ -1,5 +1,6 @@
 """Files, CUE sheets and folders that could not be read."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
@@ -10,6 +11,7 @@ from musrec_desktop.library.tracks import status_counts, tracks_with_status
 from musrec_desktop.text import counted, shown_path
 
 FAIR_SAMPLE = 10
+_ENDINGS_SHOWN = 5
 
 
 class Problem(NamedTuple):
@@ -22,6 +24,15 @@ def problems(library: Library) -> list[Problem]:
     reasons |= {shown_path(path): reason for path, reason in sheet_problems(library).items()}
     reasons |= {shown_path(t.address): t.problem for t in tracks_with_status(library, "failed")}
     return [Problem(*entry) for entry in reasons.items()]
+
+
+def left_out(library: Library) -> str:
+    """A sentence on the audio and video files that the last scan did not list, if any."""
+    counts = Counter[str](library.setting("left out", {}))
+    kinds = ", ".join(f"{count:,} {ending}" for ending, count in counts.most_common(_ENDINGS_SHOWN))
+    more = " and others" * (len(counts) > _ENDINGS_SHOWN)
+    files = counted(counts.total(), "video or other audio file")
+    return f"Left out {files}: {kinds}{more}." if counts else ""
 
 
 def summary(library: Library) -> str:

@@ -5,7 +5,7 @@ import pytest
 from musrec_desktop.audio.digest import identify
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.reading import read_metadata
-from tests.audio_files import sound, wrap, write_audio
+from tests.audio_files import retag, sound, wrap, write_audio
 
 SAMPLES = sound("harsh", seconds=6)
 
@@ -26,8 +26,17 @@ def test_a_chained_ogg_is_as_long_as_all_its_parts(tmp_path):
     ).duration == pytest.approx(9, abs=0.1)
 
 
-def test_analysis_corrects_a_tracks_length(empty_library, scan, tmp_path):
+def test_a_corrected_length_outlasts_retagging_but_not_the_rest_of_the_file(
+    empty_library, scan, tmp_path
+):
     path = write_audio(tmp_path / "music/a.flac", SAMPLES, title="Cut")
-    os.truncate(path, path.stat().st_size // 2)
+    whole = path.read_bytes()
+    os.truncate(path, len(whole) // 2)
     scan(empty_library, path.parent)
     assert all_tracks(empty_library)[0].duration == pytest.approx(3, abs=0.3)
+    retag(path, title="Renamed")
+    scan(empty_library)
+    assert all_tracks(empty_library)[0].duration == pytest.approx(3, abs=0.3)
+    path.write_bytes(whole)
+    scan(empty_library)
+    assert [track.duration for track in all_tracks(empty_library)] == [pytest.approx(6, abs=0.1)]

@@ -1,4 +1,5 @@
 import os
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -45,3 +46,30 @@ def test_any_names_survive_export_and_import(tmp_path_factory, names):
     assert import_playlist(library, library.path.with_name("a.m3u8")).playlist.track_ids == tuple(
         track.id for track in tracks
     )
+
+
+@pytest.mark.parametrize(
+    "name", ["SØLV - Tide", "Abé - Tide", "Señal - Río", "Kelp - Voilà", "5%25"]
+)
+@pytest.mark.parametrize("spell", [lambda text: text.encode("cp1252"), lambda t: quote(t).encode()])
+def test_short_windows_playlists_and_vlcs_addresses(empty_library, tmp_path, name, spell):
+    for path in ("Plain.mp3", f"{name}.mp3"):
+        add_track(empty_library, "x", path=path)
+    (tmp_path / "a.m3u").write_bytes(b"#EXTM3U\r\nPlain.mp3\r\n%s.mp3\r\n" % spell(name))
+    assert import_playlist(empty_library, tmp_path / "a.m3u").playlist.track_ids == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[playlist]\nFile1=http://radio.example/live\n", "web addresses"),
+        ("unscanned.mp3\n", "add the folder"),
+        ("a.m3u\n", "not a kind of file that musrec plays"),
+        ("gone.mp3\n", "no file is where it says, such as gone.mp3"),
+    ],
+)
+def test_a_refusal_names_the_cause(empty_library, tmp_path, text, cause):
+    (tmp_path / "unscanned.mp3").touch()
+    (tmp_path / "a.m3u").write_text(text)
+    with pytest.raises(UserError, match=cause):
+        import_playlist(empty_library, tmp_path / "a.m3u")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import all_roots, excluded_folders
 from musrec_desktop.library.scan.inventory import Presence, StoredFile, stored_files
-from musrec_desktop.library.scan.walk import FoundFile, Walk
+from musrec_desktop.library.scan.walk import MAY_BE_VIDEO, FoundFile, Walk
 
 _MOUNTS = "mounts"  # a setting: the folders in the library at which a drive has been seen
 
@@ -26,6 +26,11 @@ def start_walk(library: Library) -> Walk:
 
 def find_differences(library: Library) -> Differences:
     walk, stored = start_walk(library), stored_files(library)
+    walk.known_audio = {
+        (file.relative, file.modified_ns)
+        for file in stored
+        if file.relative.lower().endswith(MAY_BE_VIDEO)
+    }
     # Of several files that have had one path, the last to be there is compared.
     stored.sort(key=lambda file: file.presence != "deleted")
     by_place = {file[:2]: file for file in stored}

@@ -9,7 +9,7 @@ from musrec_desktop.library.corrections import uncorrected
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.scan.spans import add_track, update_tracks
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.metadata.record import Contents, Metadata
+from musrec_desktop.metadata.record import Contents, FileTrack, Metadata
 
 # An offline file is on a drive that is away. A deleted one is in no list, but keeps its history.
 Presence = Literal["present", "offline", "deleted", "excluded"]
@@ -84,6 +84,7 @@ def update_file(
     Returns pairs of an earlier track's id and that of a track which now holds its music.
     """
     with library.writing() as db:
+        spans = _with_measured_length(library, file_id, contents)
         db.execute(
             "UPDATE files SET presence = 'deleted' "
             "WHERE root_id = ? AND path = ? AND presence != 'deleted' AND id != ?",
@@ -100,7 +101,21 @@ def update_file(
         db.execute(
             "UPDATE files SET root_id = ?, path = ? WHERE retired_from = ?", [*file.place, file_id]
         )
-        return update_tracks(library, file_id, contents.spans)
+        return update_tracks(library, file_id, spans)
+
+
+def _with_measured_length(library: Library, file_id: int, contents: Contents) -> list[FileTrack]:
+    """A length that analysis corrected stands for as long as the file misstates it the same."""
+    *spans, last = contents.spans
+    measured = library.value(
+        "SELECT start + tracks.duration FROM tracks JOIN files ON files.id = file_id "
+        "WHERE file_id = ? AND \"end\" IS NULL AND problem = '' AND files.duration = ? "
+        "AND abs(start + tracks.duration - files.duration) > 1",
+        [file_id, contents.metadata.duration],
+    )
+    if measured and last.end is None and measured > last.start:
+        last = last._replace(metadata=last.metadata._replace(duration=measured - last.start))
+    return [*spans, last]
 
 
 def _as_read(file: FoundFile, contents: Contents) -> list[object]:

@@ -2,17 +2,26 @@
 
 import os
 import stat
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.files import DRAFT_PREFIX, remove_if_abandoned
+from musrec_desktop.metadata.containers import is_audio_only
 from musrec_desktop.metadata.cue_folders import SheetFiles
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
-from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
+from musrec_desktop.metadata.formats import (
+    AUDIO_OR_VIDEO_SUFFIXES,
+    AUDIO_SUFFIXES,
+    LEFT_OUT_SUFFIXES,
+)
 
 _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
+MAY_BE_VIDEO = tuple(map(os.fsencode, AUDIO_OR_VIDEO_SUFFIXES))
+_LEFT_OUT = tuple(map(os.fsencode, LEFT_OUT_SUFFIXES))
 _SHEET_SUFFIX, _NO_SHEETS = os.fsencode(CUE_SUFFIX), SheetFiles()
 # Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
 _LITTER = (
@@ -60,6 +69,8 @@ class Walk:
         self.unreadable: dict[bytes, str] = {}
         self.mounts: set[bytes] = set()  # folders on another drive than the folder above
         self.absent_roots: list[bytes] = []  # gone or empty, as a drive that is away leaves them
+        self.left_out: Counter[str] = Counter()  # other audio and video files, by ending
+        self.known_audio: set[tuple[bytes, int]] = set()  # by path below a root, and time
         self._visited: set[bytes] = set()
 
     def __iter__(self) -> Iterator[FoundFile]:
@@ -74,7 +85,10 @@ class Walk:
                 entries = self._entries(folder := folders.pop())
                 music, sheets = _music_and_sheets(folder, [entry.name for entry in entries])
                 for name in music:
-                    yield from self._file(root, folder + name, sheets)
+                    yield from filter(self._is_music, self._file(root, folder + name, sheets))
+                for entry in entries:
+                    if entry.name.lower().endswith(_LEFT_OUT) and not _is_dir(entry):
+                        self._leave_out(entry.name)
                 folders += [
                     os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
                 ]
@@ -105,6 +119,19 @@ class Walk:
             root.holds(target) or root.holds(target[:-1]) or root.path.startswith(target)
             for root in self.roots
         )
+
+    def _is_music(self, file: FoundFile) -> bool:
+        """A file that may be a video is opened, unless the library already lists it."""
+        may_be_video = file.relative.lower().endswith(MAY_BE_VIDEO)
+        if may_be_video and (file.relative, file.modified_ns) not in self.known_audio:
+            with suppress(OSError), open(file.path, "rb") as opened:  # the reader tells of errors
+                if not is_audio_only(opened):
+                    self._leave_out(file.relative)
+                    return False
+        return True
+
+    def _leave_out(self, name: bytes) -> None:
+        self.left_out[f".{name.rpartition(b'.')[2].decode().lower()}"] += 1
 
     def _file(self, root: Root, path: bytes, sheets: SheetFiles) -> Iterator[FoundFile]:
         try:

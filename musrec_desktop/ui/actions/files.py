@@ -38,7 +38,9 @@ class FileActions:
 
     def import_playlist(self) -> None:
         then = self._playlists.import_file
-        choose_file(self._window, "Import a playlist", "Playlists (*.m3u *.m3u8)", then)
+        choose_file(
+            self._window, "Import a playlist", "Playlists (*.m3u *.m3u8 *.pls *.xspf)", then
+        )
 
     def import_tags(self) -> None:
         def report(outcome: tag_files.ImportReport) -> None:

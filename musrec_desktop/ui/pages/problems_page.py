@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
 from musrec_desktop.service.folders import forget_missing, missing_by_root
-from musrec_desktop.service.problems import Problem, problems, retry_failed
+from musrec_desktop.service.problems import Problem, left_out, problems, retry_failed
 from musrec_desktop.service.records import MissingTracks
 from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.dialogs import basic
@@ -32,6 +32,8 @@ class ProblemsPage(QWidget):
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._summary, self._none = Line(muted=True), Notice()
+        self.left_out = Text(muted=True)
+        self.left_out.setContentsMargins(7, 0, 7, 0)
         self._missing: list[MissingTracks] = []
         self.folders = set_properties(
             QComboBox(minimumContentsLength=20), accessibleName="Missing tracks"
@@ -52,7 +54,7 @@ class ProblemsPage(QWidget):
             self.retry,
             margins=(7, 4, 7, 4),
         )
-        layout = column(heading, self._missing_box, self._list, self._none)
+        layout = column(heading, self.left_out, self._missing_box, self._list, self._none)
         for widget in (self._list, self._none):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
@@ -65,12 +67,18 @@ class ProblemsPage(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             self._store.ask(
-                lambda snapshot: (problems(snapshot.library), missing_by_root(snapshot.library)),
+                lambda snapshot: (
+                    problems(snapshot.library),
+                    missing_by_root(snapshot.library),
+                    left_out(snapshot.library),
+                ),
                 lambda found: self._show(*found),
                 purpose=self,
             )
 
-    def _show(self, found: list[Problem], missing: list[MissingTracks]) -> None:
+    def _show(self, found: list[Problem], missing: list[MissingTracks], others: str) -> None:
+        self.left_out.setText(others)
+        self.left_out.setVisible(bool(others))
         self.lines.setStringList([f"{path}\n{reason}" for path, reason in found])
         self._summary.setText(f"{len(found):,} could not be read" if found else "")
         self._list.setVisible(bool(found))
