@@ -28,7 +28,7 @@ _COMMANDS = {
     "for-you": ("recommend", "Mixes for your tastes, and forgotten favourites."),
     "map": ("recommend", "Each track's spot on the map, and the tag of its region."),
     "blind-test": ("blind_test", "Rate five recommendations from a hidden method."),
-    "import-playlist": ("playlists", "Make a playlist from an M3U or M3U8 file."),
+    "import-playlist": ("playlists", "Make a playlist from an M3U, PLS or XSPF file."),
     "export-playlist": ("playlists", "Write a playlist as an M3U8 file, or copy its music too."),
     "import-history": ("history", "Take plays, ratings, loves and playlists from another player."),
     "fetch-tags": ("online", "Fetch listeners' tags from Last.fm or ListenBrainz."),
