@@ -59,7 +59,7 @@ def plan_import(library: Library, path: Path) -> ImportPlan:
             f"Nothing was imported from {shown_path(path)}: the library has none of its "
             f"{counted(len(finder.found), 'track')}{example}; scan your music first"
         )
-    change = HistoryChange(history.program, tracks, listens, (), playlists)
+    change = HistoryChange.of(history.program, tracks, listens, playlists)
     return ImportPlan(change, finder.found, history.smart_playlists)
 
 

@@ -1,11 +1,15 @@
 """Storing history that came from other programs, and taking an import back."""
 
+import io
 import json
-import zlib
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Ints
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import (
     Playlist,
@@ -15,6 +19,7 @@ from musrec_desktop.library.playlists import (
     save_playlist,
 )
 
+_ROWS_AT_A_TIME = 2000
 _IMPORTS_KEPT = 100  # as many as the window's undo reaches
 
 
@@ -38,16 +43,43 @@ class PlaylistChange(NamedTuple):
 
 
 class HistoryChange(NamedTuple):
+    """In arrays, since a million small objects would stall the window."""
+
     program: str
-    tracks: Sequence[tuple[int, Sequence[float | None], Sequence[float | None]]] = ()
-    """Each track's id, and its TrackHistory before and after."""
-    listens_added: Sequence[Sequence[int]] = ()  # track id and time
-    listens_removed: Sequence[Sequence[int]] = ()
-    playlists: Sequence[PlaylistChange] = ()
+    track_ids: Ints
+    before: NDArray[np.float64]  # a TrackHistory for each track, with NaN for None
+    after: NDArray[np.float64]
+    listens_added: Ints  # rows of track id and time
+    listens_removed: Ints
+    playlists: Sequence[PlaylistChange]
+
+    @classmethod
+    def of(
+        cls,
+        program: str,
+        tracks: Sequence[tuple[int, TrackHistory, TrackHistory]] = (),
+        listens: Sequence[tuple[int, int]] = (),
+        playlists: Sequence[PlaylistChange] = (),
+    ) -> "HistoryChange":
+        """`tracks` holds each one's id, and its history before and after."""
+        ids = np.array([track[0] for track in tracks], np.int64)
+        before, after = (
+            np.array([track[side] for track in tracks], float).reshape(
+                -1, len(TrackHistory._fields)
+            )
+            for side in (1, 2)
+        )
+        added = np.array(listens, np.int64).reshape(-1, 2)
+        return cls(program, ids, before, after, added, added[:0], playlists)
 
     @property
     def is_empty(self) -> bool:
-        return not any(self[1:])
+        return not any(map(len, self[1:]))
+
+    def count_changed(self, field: str) -> int:
+        at = TrackHistory._fields.index(field)
+        before, after = np.nan_to_num([self.before[:, at], self.after[:, at]])
+        return int(np.count_nonzero(before != after))
 
 
 _BEFORE_AND_AFTER = [f"{side}_{name}" for side in ("old", "new") for name in TrackHistory._fields]
@@ -84,10 +116,10 @@ def imported_playlists(library: Library) -> dict[str, Playlist]:
 def record_import(library: Library, change: HistoryChange) -> int:
     """Make the change, and return the id by which `undo_import` knows it."""
     with library.writing() as db:
-        undo = json.dumps(_apply(library, change), separators=(",", ":"))
+        _, *arrays, playlists = _apply(library, change)
+        np.savez_compressed(undo := io.BytesIO(), *arrays, json.dumps(playlists).encode())
         row = db.execute(
-            "INSERT INTO imports (program, undo) VALUES (?, ?)",
-            [change.program, zlib.compress(undo.encode(), 1)],
+            "INSERT INTO imports (program, undo) VALUES (?, ?)", [change.program, undo.getvalue()]
         )
         import_id = row.lastrowid or 0
         db.execute("DELETE FROM imports WHERE id <= ?", [import_id - _IMPORTS_KEPT])
@@ -103,25 +135,28 @@ def last_import(library: Library) -> tuple[int, str] | None:
 def undo_import(library: Library, import_id: int) -> HistoryChange:
     """Returns the change that makes the import again."""
     with library.writing() as db:
-        if not (stored := library.value("SELECT undo FROM imports WHERE id = ?", [import_id])):
-            return HistoryChange("")  # it has been undone from elsewhere
-        db.execute("DELETE FROM imports WHERE id = ?", [import_id])
-        program, tracks, added, removed, playlists = json.loads(zlib.decompress(stored))
-        playlists = [
+        query = "DELETE FROM imports WHERE id = ? RETURNING program, undo"
+        if not (stored := db.execute(query, [import_id]).fetchall()):
+            return HistoryChange.of("")  # it has been undone from elsewhere
+        program, undo = stored[0]
+        *arrays, playlists = np.load(io.BytesIO(undo)).values()
+        changes = [
             PlaylistChange(source, *(one and _playlist(*one) for one in sides))
-            for source, *sides in playlists
+            for source, *sides in json.loads(playlists.item())
         ]
-        return _apply(library, HistoryChange(program, tracks, added, removed, playlists))
+        return _apply(library, HistoryChange._make([program, *arrays, changes]))
 
 
 def _apply(library: Library, change: HistoryChange) -> HistoryChange:
     """Returns the change that undoes it."""
     connection = library.db.conn
     # One UPDATE for all tracks takes a third of the time of one for each.
-    connection.execute(f"CREATE TEMP TABLE changes (track_id, {', '.join(_BEFORE_AND_AFTER)})")
+    connection.execute(
+        f"CREATE TEMP TABLE changes (track_id INTEGER, {', '.join(_BEFORE_AND_AFTER)})"
+    )
     connection.executemany(
         f"INSERT INTO changes VALUES (?{', ?' * len(_BEFORE_AND_AFTER)})",
-        ((track_id, *before, *after) for track_id, before, after in change.tracks),
+        _rows(np.column_stack([change.track_ids, change.before, change.after])),
     )
     connection.execute(
         f"UPDATE tracks SET {', '.join(_ASSIGNMENTS)} FROM changes WHERE id = track_id"
@@ -129,19 +164,28 @@ def _apply(library: Library, change: HistoryChange) -> HistoryChange:
     connection.execute("DROP TABLE changes")
     connection.executemany(
         "INSERT OR IGNORE INTO imported_listens SELECT id, ?2 FROM tracks WHERE id = ?1",
-        change.listens_added,
+        _rows(change.listens_added),
     )
     connection.executemany(
-        "DELETE FROM imported_listens WHERE track_id = ? AND started_at = ?", change.listens_removed
+        "DELETE FROM imported_listens WHERE track_id = ? AND started_at = ?",
+        _rows(change.listens_removed),
     )
     existing = {playlist.id: playlist for playlist in all_playlists(library)}
     return HistoryChange(
         change.program,
-        [(track_id, after, before) for track_id, before, after in change.tracks],
+        change.track_ids,
+        change.after,
+        change.before,
         change.listens_removed,
         change.listens_added,
         [_apply_playlist(library, existing, one) for one in change.playlists],
     )
+
+
+def _rows(array: NDArray[Any]) -> Iterator[list[float]]:
+    """SQLite reads NaN as NULL."""
+    for start in range(0, len(array), _ROWS_AT_A_TIME):
+        yield from array[start : start + _ROWS_AT_A_TIME].tolist()
 
 
 def _apply_playlist(

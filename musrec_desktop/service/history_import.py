@@ -9,7 +9,7 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.jobs.history_import import ImportPlan, plan_import
 from musrec_desktop.library import imports
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.imports import HistoryChange, TrackHistory, last_import
+from musrec_desktop.library.imports import HistoryChange, last_import
 from musrec_desktop.library.search.songs import Match, MatchedBy
 from musrec_desktop.metadata.history.entries import Song
 from musrec_desktop.metadata.history.reading import installed_players
@@ -94,12 +94,11 @@ def _matched(plan: ImportPlan) -> str:
 def _changes(plan: ImportPlan) -> str:
     change, parts = plan.change, []
     for field, noun in _CHANGES.items():
-        at = TrackHistory._fields.index(field)
-        if count := sum(before[at] != after[at] for _, before, after in change.tracks):
+        if count := change.count_changed(field):
             parts.append(counted(count, noun))
     if change.playlists:
         parts.append(counted(len(change.playlists), "playlist"))
-    if change.listens_added:
+    if len(change.listens_added):
         parts.append(counted(len(change.listens_added), "scrobble"))
     text = f"New: {', '.join(parts)}." if parts else "Nothing in it is new."
     if plan.smart_playlists:
