@@ -61,14 +61,16 @@ class Bench:
         self.context = self.window.context
         self.browser = self.window.browser
         self.table = self.window.browser.page.table
+        self.home = self.browser.own_pages[Page.HOME]
         self.window.show()
-        wait(lambda: self.browser.page.view)
+        wait(lambda: self.browser.page.view or self.home.shelves.shelves)
         self.window.repaint()
 
     def painted(self, act) -> float:
         """From the act until the page shows its result."""
         loop = QEventLoop()
         self.browser.shown.connect(loop.quit)
+        self.home.shown.connect(loop.quit)
         return seconds(lambda: (act(), loop.exec(), paint()))
 
     def go(self, page, *rest) -> float:
@@ -109,12 +111,19 @@ class Bench:
                 [self.go("similar", "", (seed,)) for seed in range(1, 900, 100)]
             ),
             "Window: opening For you": milliseconds([self.go("mixes") for _ in range(3)]),
-            "Window: a mix": milliseconds([self.go(*card.route) for card in grid.cards]),
+            "Window: a mix": milliseconds(
+                [self.go(*card.route) for card in self.browser.page.view.listing.cards]
+            ),
             "Window: a journey": milliseconds(
                 [self.go("journey", "", (1, 900), RecommendOptions(length=12))]
             ),
+            "Window: opening Home": milliseconds([self.go("home")]),
             "Window: opening Tags": milliseconds([self.go("tags")]),
             "Window: an artist's page": milliseconds([self.go("artist", artist)]),
+            "Window: an album's page": milliseconds(
+                [self.go("album", "", (seed,)) for seed in (1, 900)]
+            ),
+            "Window: opening Artists": milliseconds([self.go("artists")]),
             "Window: opening Albums": milliseconds([self.go("albums")]),
         }
         bar = grid.verticalScrollBar()
@@ -161,7 +170,7 @@ def main() -> None:
     start_workers_as_musrec_does()
     application = start_application()
     bench = Bench(Path(sys.argv[1]))
-    found = {"Window: every track shown and playable": since_start()}
+    found = {"Window: the opening page shown and playable": since_start()}
     bench.painted(lambda: bench.browser.set_query("dust"))
     found["Window: a search at once, answered"] = since_start()
     bench.painted(lambda: bench.browser.set_query(""))

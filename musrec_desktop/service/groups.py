@@ -51,6 +51,21 @@ def disc_labels(tracks: Sequence[Track]) -> list[str]:
     return [" · ".join(word for word in words if isinstance(word, str) and word) for words in parts]
 
 
+def album_name_ranks(catalogue: Catalogue) -> Ints:
+    """For each row, a number that tracks share if their albums have one name; -1 for no album."""
+    return catalogue.derived(_album_name_ranks)
+
+
+def albums_of(catalogue: Catalogue, rows: Ints) -> list[Group | None]:
+    """The album of each of a few rows, without working out all the others."""
+    ranks, order = album_name_ranks(catalogue), catalogue.order()
+    namesakes = order[np.isin(ranks[order], ranks[rows][ranks[rows] >= 0], kind="table")]
+    found = {
+        track_id: album for album in _albums_among(catalogue, namesakes) for track_id in album.ids
+    }
+    return list(map(found.get, catalogue.ids[rows].tolist()))
+
+
 def album_batches(catalogue: Catalogue) -> Iterator[list[Group]]:
     """A few albums at a time, each batch remembered."""
     for number in range(len(catalogue.derived(_batches_of_rows))):
@@ -67,10 +82,16 @@ def _sorted_albums(catalogue: Catalogue) -> list[Group]:
     return sorted(found, key=place)
 
 
+def _album_name_ranks(catalogue: Catalogue) -> Ints:
+    names = catalogue.texts["album"]
+    ranks = names.ranks(lambda album: _album_key(album).encode()).astype(np.int64)
+    return np.where(names.equal_to(""), -1, ranks)
+
+
 def _batches_of_rows(catalogue: Catalogue) -> list[Ints]:
     """Tracks with one album name are in one batch."""
-    ranks = catalogue.texts["album"].ranks(lambda album: _album_key(album).encode())
-    rows = catalogue.order()[~catalogue.texts["album"].equal_to("")[catalogue.order()]]
+    ranks = album_name_ranks(catalogue)
+    rows = catalogue.order()[ranks[catalogue.order()] >= 0]
     rows = rows[np.argsort(ranks[rows], kind="stable")]
     return np.split(rows, np.unique(ranks[rows].searchsorted(ranks[rows[_BATCH::_BATCH]])))
 
@@ -80,9 +101,13 @@ def _album_key(album: str) -> str:
 
 
 def _albums_in_batch(catalogue: Catalogue, number: int) -> list[Group]:
+    return _albums_among(catalogue, catalogue.derived(_batches_of_rows)[number])
+
+
+def _albums_among(catalogue: Catalogue, rows: Ints) -> list[Group]:
     """Tracks with one album name belong together if they share an artist or a folder."""
     by_spelling: dict[tuple[str, str, bytes], list[Track]] = defaultdict(list)
-    for track in catalogue.at(catalogue.derived(_batches_of_rows)[number]):
+    for track in catalogue.at(rows):
         folder = track.path.rpartition(os.sep.encode())[0]
         by_spelling[track.album, track.album_artist, folder].append(track)
     # Tracks that lack the album artist take that of the others in their folder.

@@ -13,6 +13,7 @@ from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.tags.kinds import tag_kind
 from musrec_desktop.tags.merging import FILE, OWNER, Tag
 from musrec_desktop.tags.sources import IMPORTED
 
@@ -39,4 +40,5 @@ __all__ = [
     "artist_key",
     "field_help",
     "main_artist",
+    "tag_kind",
 ]

@@ -1,8 +1,9 @@
 """The library as the window sees it at one moment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 from musrec_desktop.jobs.refit import caught_up, stored_model
 from musrec_desktop.library.database import Library
@@ -20,6 +21,8 @@ from musrec_desktop.service.search import Search
 from musrec_desktop.tags.merging import Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.tags.sources import has_tags_from
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,17 @@ class Snapshot:
         yield from groups.album_batches(self.catalogue)
         yield groups.albums(self.catalogue)
         yield artists.artists(self.catalogue)
+
+    def derived(self, derive: Callable[["Snapshot"], Derived]) -> Derived:
+        """`derive(self)`, worked out once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: Derived = self._derived[derive]
+        return result
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def search(self) -> Search:

@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.records import Track, main_artist
 
 
 class Page(StrEnum):
@@ -20,11 +21,13 @@ class Page(StrEnum):
     COMPOSERS = auto()
     FOLDERS = auto()
     HISTORY = auto()
+    HOME = auto()
     JOURNEY = auto()
     LOVED = auto()
     MAP = auto()
     MIX = auto()
     MIXES = auto()
+    NOW_PLAYING = auto()
     PLAYLIST = auto()
     PLAYLISTS = auto()
     PROBLEMS = auto()
@@ -43,3 +46,11 @@ class Route(NamedTuple):
     name: str = ""  # of an artist, a folder, a tag or a mix, or of what the seeds are
     ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
     options: RecommendOptions = RecommendOptions()
+
+
+def album_route(track: Track) -> Route:
+    return Route(Page.ALBUM, ids=(track.id,))
+
+
+def artist_route(track: Track) -> Route:
+    return Route(Page.ARTIST, main_artist(track), (track.id,))

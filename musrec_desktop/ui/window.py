@@ -25,6 +25,7 @@ from musrec_desktop.service.records import Library
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.error_reports import ErrorReporter
+from musrec_desktop.ui.listings.home import has_history
 from musrec_desktop.ui.menus import WindowActions, build_menus
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.registry import PAGES, restored_route, saved_route
@@ -36,6 +37,7 @@ from musrec_desktop.ui.panels.sidebar import Sidebar
 from musrec_desktop.ui.panels.track_panel import TrackPanel
 from musrec_desktop.ui.panels.welcome import Welcome
 from musrec_desktop.ui.panels.workspace import Workspace
+from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
@@ -53,7 +55,10 @@ class Window(QMainWindow):
         self.context = context = Context(library, self)
         self.errors = ErrorReporter(self, library.path)
         self.all_actions = Actions(context)
-        context.navigator.amend(restored_route(context.store.settings.get("place", [])))
+        if route := restored_route(context.store.settings.get("place", [])):
+            context.navigator.amend(route)
+        else:
+            context.store.changed.connect(self._open_home, Qt.ConnectionType.SingleShotConnection)
         self._apply_theme()
         self._make_panels(context, self.all_actions)
         self._lay_out()
@@ -62,6 +67,9 @@ class Window(QMainWindow):
         self.all_actions.playback.nothing_queued.connect(self.browser.page.play_button.click)
         self.browser.page.table.ratings.rated.connect(self.all_actions.history.rate)
         self.browser.page.table.track_selected.connect(context.indexing.prioritise)
+        for cover in (self.player_bar.cover, self.now_playing.cover):
+            cover.on_click(self.toggle_now_playing, "Show the playing song large")
+        context.navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)
         context.store.failed.connect(self.errors.report)
@@ -81,6 +89,13 @@ class Window(QMainWindow):
     def show_selected(self) -> None:
         self.workspace.show_panel()
         self._panel.tabs.setCurrentWidget(self.selected)
+
+    def toggle_now_playing(self) -> None:
+        navigator = self.context.navigator
+        if navigator.route.page is Page.NOW_PLAYING:
+            navigator.step(-1)
+        else:
+            navigator.go(Route(Page.NOW_PLAYING))
 
     def bring_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -165,6 +180,7 @@ class Window(QMainWindow):
             search=make("Search", browser.focus_search, "magnifying-glass", find),
             navigation=[browser.back, browser.forward, jump],
             panels=[
+                make("Now playing", self.toggle_now_playing, "arrows-out-simple", ["Ctrl+P"]),
                 make("Switch between song and queue", self.toggle_queue, "queue", ["Ctrl+U"]),
                 make("Show the selected track", self.show_selected, "", ["Ctrl+Shift+U"]),
                 self.workspace.panel_toggle,
@@ -205,6 +221,17 @@ class Window(QMainWindow):
     def _show_health(self, found: Health) -> None:
         self.sidebar.show_problem_count(found.problems)
         self.browser.warning.show_text(found.warning and f"{found.warning} See Problems.")
+
+    def _open_home(self) -> None:
+        """Once the tracks are read, if there is history and the user has not moved."""
+        navigator = self.context.navigator
+        has_moved = navigator.can_step(-1) or self.browser.search.text()
+        if not has_moved and has_history(self.context.store.snapshot.catalogue):
+            navigator.amend(Route(Page.HOME))
+            self.browser.own_pages[Page.HOME].setFocus()
+
+    def _on_moved(self) -> None:
+        self.workspace.give_page_room(self.context.navigator.route.page is Page.NOW_PLAYING)
 
     def _apply_theme(self) -> None:
         theme.choose(self.context.store.settings.get(Setting.THEME))

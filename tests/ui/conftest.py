@@ -26,7 +26,11 @@ class User:
         self.window.resize(1280, 800)
         self.window.show()
         self.window.activateWindow()
-        self.wait(lambda: self.window.isActiveWindow() and self.page.view)
+        self.wait(lambda: self.window.isActiveWindow() and self.store.snapshot.is_open)
+        self.opening_page = self.window.context.navigator.route.page
+        if self.opening_page is Page.HOME:
+            self.window.context.navigator.amend(Route(Page.TRACKS))
+        self.wait(lambda: self.page.view)
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(self.errors or condition()), timeout=PATIENCE_MS)

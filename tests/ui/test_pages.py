@@ -1,6 +1,7 @@
 """The pages of albums, artists and tags."""
 
 import shutil
+import time
 
 from PySide6.QtCore import Qt
 
@@ -77,3 +78,76 @@ def test_a_library_of_copies_says_that_nothing_is_like_them(open_window, empty_l
     user.wait(lambda: user.player.track.opinion)
     user.go("similar", "Song", (1,))
     user.wait(lambda: user.page.notice.heading.text() == "Nothing like it yet")
+
+
+def test_home_opens_once_there_is_history_and_gives_reasons(user, open_window, library):
+    assert user.opening_page == "tracks"
+    user.window.close()
+    now, tracks = int(time.time()), by_title(library)
+    record_listen(library, Listen(tracks["harsh song 2"].id, now - 100 * 86_400, played=True))
+    record_listen(library, Listen(tracks["calm song 0"].id, now, played=True))
+    user = open_window(library).settle()
+    assert user.opening_page == "home"
+    user.choose("Home")
+    shelf = user.window.browser.own_pages["home"].shelves.grid
+    user.wait(lambda: shelf("Today's mixes"))
+    offered = lambda title: [(card.title, card.reason) for card in shelf(title).cards]  # noqa: E731
+    assert offered("Carry on listening")[0] == ("Calm A album", "Track 2 of 2 is next")
+    assert offered("Albums to rediscover") == [("Harsh B album", "Played 3 months ago")]
+    assert len(offered("Recently added")) == 9
+    user.player.queue.repeat = "one"
+    click_card(user, shelf("Carry on listening"), 0)
+    user.wait(lambda: user.playing() == "calm song 1")
+
+
+def test_tags_are_grouped_by_kind_and_colour_the_map(user):
+    user.go("tags")
+    genres = {card.title: card for card in user.page.above.grid("Genres").cards}
+    (cover,) = user.store.snapshot.catalogue.select(genres["metal"].artwork.track_ids)
+    assert cover.title.startswith("harsh")
+    assert not set(genres) & set(titles(user.page.above.grid("Moods")))
+    user.type_search("punk")
+    user.wait(lambda: user.page.grid.isVisible() and "punk" in user.titles())
+
+    user.choose("Map")
+    page = user.window.browser.own_pages["map"]
+    user.wait(page.canvas.isVisible)
+    tracks = user.store.snapshot.catalogue.select(page.canvas.map.ids)
+
+    def labels_by(choice):
+        before = page.canvas.colouring
+        page.colour_by.setCurrentText(choice)
+        user.wait(lambda: page.canvas.colouring is not before)
+        classes, labels, _ = page.canvas.colouring
+        return dict(zip(tracks, ([*labels, None][at] for at in classes), strict=True)).items()
+
+    assert all(label == f"{track.year // 10}0s" for track, label in labels_by("Year"))
+    assert all(label in track.genre.lower() for track, label in labels_by("Genre") if track.genre)
+    for track, label in labels_by("Energy"):
+        low, high = map(int, label.split(" to "))
+        assert low <= track.energy <= high
+    assert len(page.legend.widgets) == 5
+
+
+def test_timed_lyrics_follow_the_song_and_a_click_seeks(open_window, library, scan, tmp_path):
+    song = write_audio(
+        tmp_path / "new/a.flac", sound("calm", seconds=12), title="sung", genres=["Folk"]
+    )
+    song.with_suffix(".lrc").write_text("[00:00.00]<b>One\n[00:05.00]Two\n[00:09.00]Three")
+    scan(library, song)
+    user = open_window(library).settle()
+    user.player.enqueue([by_title(library)["sung"].id, 1])
+    user.press("Ctrl+P")
+    page = user.window.browser.own_pages["now_playing"]
+    user.wait(lambda: page.lyrics.isVisible() and page.tags.widgets)
+    assert (page.lyrics.sung_row, page.upcoming.tracks.ids.tolist()) == (0, [1])
+    assert "folk" in {chip.name for chip in page.tags.rows["genre"].widgets}
+    assert not user.window.now_playing.isVisible()
+    user.player.seek(6000)
+    assert page.lyrics.sung_row == 1
+    third = page.lyrics.visualItemRect(page.lyrics.item(2)).center()
+    user.qtbot.mouseClick(page.lyrics.viewport(), Qt.LeftButton, pos=third)
+    assert (user.player.audio.milliseconds, page.lyrics.sung_row) == (9000, 2)
+    user.press("Ctrl+P")
+    user.arrive("tracks")
+    assert user.window.now_playing.isVisible()

@@ -1,6 +1,6 @@
 """Albums, artists, tags, playlists or mixes as cards: a whole page of them, or a few rows."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets import icons, theme
@@ -24,13 +25,10 @@ _PLAY_BUTTON = 36
 
 
 class CardGrid(QListView):
-    opened = Signal(object)  # a Card
-    play_wanted = Signal(object)  # a Card
-
-    def __init__(self, covers: Covers, *, scrolls: bool = True) -> None:
+    def __init__(self, covers: Covers, actions: CardActions, *, scrolls: bool = True) -> None:
         """One that does not scroll is as high as its rows."""
         super().__init__(uniformItemSizes=True, isWrapping=True)
-        self.covers, self._scrolls = covers, scrolls
+        self.covers, self._actions, self._scrolls = covers, actions, scrolls
         self.cards: list[Card] = []
         self.as_tiles, self._most_rows = False, 0
         self._titles, self._shown = QStringListModel(self), list[str]()
@@ -92,11 +90,11 @@ class CardGrid(QListView):
         ):
             card = self.cards[index.row()]
             on_button = card.ids and self.play_button_area(self.visualRect(index)).contains(point)
-            (self.play_wanted if on_button else self.opened).emit(card)
+            (self._actions.play if on_button else self._actions.open)(card)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
-            self.opened.emit(self.cards[self.currentIndex().row()])
+            self._actions.open(self.cards[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)
 
@@ -113,8 +111,8 @@ class CardGrid(QListView):
 
     def _fit_grid(self) -> None:
         width = (self.viewport().width() - 1) // self._columns
-        text = 2 * self.fontMetrics().height()
-        height = _TILE_COVER if self.as_tiles else width - _PADDING + text
+        text = (3 if self.cards and self.cards[0].reason else 2) * self.fontMetrics().height()
+        height = max(_TILE_COVER, text) if self.as_tiles else width - _PADDING + text
         if (size := QSize(width, height + 2 * _PADDING)) != self.gridSize():
             self.setGridSize(size)
         self.verticalScrollBar().setSingleStep(32)
@@ -146,7 +144,10 @@ class _CardDelegate(QStyledItemDelegate):
         highlight(painter, option)
         cover, height, align = grid.cover_area(option.rect), option.fontMetrics.height(), LEFT
         if grid.as_tiles:
-            left, top = cover.right() + 12, cover.center().y() - height + 1
+            left, top = (
+                cover.right() + 12,
+                cover.center().y() - (3 if card.reason else 2) * height // 2 + 1,
+            )
             line = QRect(left, top, option.rect.right() - _PADDING - left, height)
         else:
             line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), height)
@@ -157,6 +158,7 @@ class _CardDelegate(QStyledItemDelegate):
         draw_line(painter, line, card.title, "text", align)
         painter.setFont(theme.font(0.92))
         draw_line(painter, line.translated(0, height), card.subtitle, "muted", align)
+        draw_line(painter, line.translated(0, 2 * height), card.reason, "accent", align)
         painter.restore()
 
     def helpEvent(
@@ -164,7 +166,11 @@ class _CardDelegate(QStyledItemDelegate):
     ) -> bool:
         if index.isValid():
             card = self._grid.cards[index.row()]
-            QToolTip.showText(event.globalPos(), tooltip(f"{card.title}\n{card.subtitle}"), view)
+            QToolTip.showText(
+                event.globalPos(),
+                tooltip(f"{card.title}\n{card.subtitle}\n{card.reason}".strip()),
+                view,
+            )
         return index.isValid()
 
 

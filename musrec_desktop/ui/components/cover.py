@@ -1,7 +1,9 @@
 """A cover, and a background tinted from one."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.records import Track
@@ -14,9 +16,19 @@ class Cover(QWidget):
     def __init__(self, covers: Covers, side: int) -> None:
         super().__init__()
         self._covers, self._artwork = covers, Artwork()
+        self._act: Callable[[], object] | None = None
         self.setFixedSize(side, side)
         self.setAccessibleName("Cover")
         covers.loaded.connect(self.update)
+
+    def on_click(self, act: Callable[[], object], hint: str) -> None:
+        self._act = act
+        self.setToolTip(hint)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._act and event.button() == Qt.MouseButton.LeftButton:
+            self._act()
 
     def show_track(self, track: Track | None) -> None:
         self.show_artwork(Artwork((track.id,) if track else ()))

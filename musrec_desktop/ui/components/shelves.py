@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.components.card_grid import CardGrid
 from musrec_desktop.ui.listings.listing import Shelf
 from musrec_desktop.ui.routes import Route
@@ -14,13 +14,9 @@ from musrec_desktop.ui.widgets.layouts import column, row
 
 
 class Shelves(QWidget):
-    opened = Signal(object)  # a Card
-    play_wanted = Signal(object)  # a Card
-    more_wanted = Signal(object)  # a Route
-
-    def __init__(self, covers: Covers) -> None:
+    def __init__(self, covers: Covers, actions: CardActions) -> None:
         super().__init__()
-        self._covers, self._column = covers, column(spacing=14)
+        self._covers, self._actions, self._column = covers, actions, column(spacing=14)
         self._rows: list[_ShelfRow] = []
         self.shelves: Sequence[Shelf] = []
         self.setLayout(self._column)
@@ -33,7 +29,7 @@ class Shelves(QWidget):
     def show_shelves(self, shelves: Sequence[Shelf]) -> None:
         self.shelves = [shelf for shelf in shelves if shelf.cards]
         while len(self._rows) < len(self.shelves):
-            self._rows.append(_ShelfRow(self._covers, self))
+            self._rows.append(_ShelfRow(self._covers, self._actions))
             self._column.addWidget(self._rows[-1])
         for number, shelf_row in enumerate(self._rows):
             if number < len(self.shelves):
@@ -43,25 +39,25 @@ class Shelves(QWidget):
 
 
 class _ShelfRow(QWidget):
-    def __init__(self, covers: Covers, owner: Shelves) -> None:
+    def __init__(self, covers: Covers, actions: CardActions) -> None:
         super().__init__()
         self._more: Route | None = None
-        self.grid = CardGrid(covers, scrolls=False)
+        self.grid = CardGrid(covers, actions, scrolls=False)
         self._title, self._subtitle = Line(scale=1.2, bold=True), Line(muted=True)
-        self._see_all = TextLink("See all", lambda: owner.more_wanted.emit(self._more), muted=True)
+        self._see_all = TextLink(
+            "See all", lambda: actions.see_all(self._more) if self._more else None, muted=True
+        )
         names = column(self._title, self._subtitle, spacing=1)
         heading = row(names, self._see_all, margins=(7, 0, 10, 0))
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.grid, spacing=2))
-        self.grid.opened.connect(owner.opened)
-        self.grid.play_wanted.connect(owner.play_wanted)
 
     def show_shelf(self, shelf: Shelf) -> None:
         self._more = shelf.more
-        self._title.setText(shelf.title)
+        self._title.show_text(shelf.title)
         self._subtitle.show_text(shelf.subtitle)
         self._see_all.setVisible(shelf.more is not None)
         self._see_all.setAccessibleName(f"See all: {shelf.title}")
         self.grid.show_cards(
-            shelf.title, shelf.cards, as_tiles=shelf.as_tiles, most_rows=shelf.rows
+            shelf.title or "Cards", shelf.cards, as_tiles=shelf.as_tiles, most_rows=shelf.rows
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Ints, positions
 from musrec_desktop.service import artists, groups
-from musrec_desktop.service.records import Catalogue, artist_key
+from musrec_desktop.service.records import Catalogue, Track, artist_key
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import Page, Route
@@ -28,7 +28,7 @@ class GroupIndex:
 
     def __init__(self, catalogue: Catalogue, page: Page) -> None:
         self.groups = _GROUPS[page](catalogue)
-        self.cards = [_group_card(page, group) for group in self.groups]
+        self.cards = [group_card(page, group) for group in self.groups]
         # Pairs of a track and its group's position, in order of track id.
         ids = np.fromiter(chain.from_iterable(group.ids for group in self.groups), np.int64)
         sizes, order = [len(group.ids) for group in self.groups], np.argsort(ids)
@@ -55,7 +55,7 @@ class GroupIndex:
         return max(namesakes, key=lambda at: track_id in self.groups[at].ids, default=None)
 
 
-def _group_card(page: Page, group: groups.Group) -> Card:
+def group_card(page: Page, group: groups.Group) -> Card:
     first, ids = (group.ids[0],), group.ids
     if page is Page.ALBUM:
         subtitle = f"{group.artist} · {group.year}" if group.year else group.artist
@@ -76,3 +76,12 @@ def collage(catalogue: Catalogue, ids: Sequence[int], icon: str, name: str) -> A
     return Artwork(
         tuple(catalogue.ids[rows[firsts[:_COVERS_TRIED]]].tolist()), icon, name, Shape.COLLAGE
     )
+
+
+def track_cards(route: Route, tracks: Sequence[Track], most: int) -> list[Card]:
+    """For the first few tracks of a list. A click on one plays the list from there."""
+    ids = [track.id for track in tracks]
+    return [
+        Card(route, track.title, track.artist, ids[at:], Artwork((track.id,)), plays=True)
+        for at, track in enumerate(tracks[:most])
+    ]

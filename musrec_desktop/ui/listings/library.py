@@ -6,87 +6,20 @@ import numpy as np
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.service.history import recent_listens
-from musrec_desktop.service.radio import Station
 from musrec_desktop.service.records import Opinion
-from musrec_desktop.service.search import by_catalogue_row
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage, list_card
-from musrec_desktop.ui.listings.listing import Banner, Card, Listing
+from musrec_desktop.ui.listings.listing import Banner, Listing
 from musrec_desktop.ui.routes import Page, Route
-from musrec_desktop.ui.widgets.artwork import Artwork
 
 _HISTORY_SHOWN = 2000
-_EXAMPLES_SHOWN = 20
 
 
 def tracks(snapshot: Snapshot, _: Route) -> Listing:
     catalogue = snapshot.catalogue
     empty = "No music here yet\nAdd a folder from the File menu, or drop one on this window."
     return Listing("Tracks", catalogue.ids[catalogue.order()], empty=empty)
-
-
-def tags(snapshot: Snapshot, _: Route) -> Listing:
-    model = snapshot.model
-    counts = zip(model.vocabulary.values(), model.tag_counts.tolist(), strict=True) if model else ()
-    cards = [
-        Card(Route(Page.TAG, name), name, counted(count, "track"), [], Artwork((), "tag", name))
-        for name, count in sorted(counts, key=lambda entry: -entry[1])
-        if count
-    ]
-    empty = "No tags yet\nThey appear as musrec analyses your music."
-    return Listing(
-        "Tags",
-        cards=cards,
-        subtitle=counted(len(cards), "tag"),
-        empty=empty,
-        is_about_tags=True,
-        as_tiles=True,
-    )
-
-
-def tag(snapshot: Snapshot, route: Route) -> Listing:
-    catalogue, model, key = snapshot.catalogue, snapshot.model, snapshot.tag_key(route.name)
-    if not model or not key:
-        return Listing(route.name, empty="No track has this tag")
-    columns = [model.keys.index(key)]
-    known = by_catalogue_row(catalogue, model, model.known_strength(columns))
-    inferred = by_catalogue_row(catalogue, model, model.likely_strength(columns))
-    strengths = np.where(known > 0, known, inferred)
-    rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
-    rows = rows[strengths[rows] > 0]
-    return Listing(
-        route.name,
-        catalogue.ids[rows],
-        empty="No track has this tag",
-        banner=Banner(
-            "Tag", collage(catalogue, catalogue.ids[rows[:40]].tolist(), "tag", route.name)
-        ),
-        shows_covers=True,
-        note_title="Tag",
-        station=Station(route.name, tag=route.name),
-        is_about_tags=True,
-        note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
-    )
-
-
-def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
-    recommender, track = snapshot.recommender(), snapshot.catalogue.get(route.ids[0])
-    ids = (
-        recommender.tag_examples(track, route.name, _EXAMPLES_SHOWN)
-        if recommender and track
-        else []
-    )
-    return Listing(
-        f"Why “{route.name}”?",
-        id_array(ids),
-        shows_covers=True,
-        subtitle="The most similar tracks that are known to have it",
-        empty=(
-            "No examples in your library\nNo other track of yours has this tag; the built-in "
-            "network inferred it."
-        ),
-    )
 
 
 def chosen(snapshot: Snapshot, route: Route) -> Listing:

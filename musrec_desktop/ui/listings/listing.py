@@ -18,6 +18,7 @@ class Card(NamedTuple):
     ids: list[int]
     artwork: Artwork
     plays: bool = False  # a click plays its tracks, in place of opening its route
+    reason: str = ""  # why it is offered
 
 
 class Shelf(NamedTuple):

@@ -1,51 +1,19 @@
-"""The pages that list recommendations, and what the panel shows of one track."""
+"""The pages that list recommendations."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.for_you import for_you
+from musrec_desktop.service.for_you import TasteMix, for_you
 from musrec_desktop.service.radio import Station, plan_journey
-from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
-from musrec_desktop.service.records import Tag, Track
+from musrec_desktop.service.recommender import Recommendation
+from musrec_desktop.service.records import main_artist
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.ui.listings.cards import collage, list_card
-from musrec_desktop.ui.listings.listing import Banner, Listing
+from musrec_desktop.ui.listings.cards import collage, list_card, track_cards
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route
 
 WAITING = "Still analysing\nRecommendations appear in a moment."
-_KNOWN_SHOWN, _INFERRED_SHOWN, _SIMILAR_SHOWN = 12, 6, 10
-_WEAKEST_SHOWN = 18
-_MIX_LENGTH = 30
-
-
-class TrackDetails(NamedTuple):
-    """What the panel shows of one track."""
-
-    track_id: int = 0
-    tags: Sequence[Tag] = ()
-    similar: Sequence[Recommendation] = ()
-    no_tags: str = ""
-    no_similar: str = ""
-
-
-def track_details(snapshot: Snapshot, track: Track) -> TrackDetails:
-    no_similar = why_none(snapshot, (track.id,))
-    no_tags = "Still analysing." if no_similar == WAITING else "None yet."
-    if not (recommender := snapshot.recommender()):
-        return TrackDetails(
-            track.id,
-            snapshot.known_tags(track)[:_KNOWN_SHOWN],
-            (),
-            no_tags,
-            no_similar,
-        )
-    tags = recommender.tags(track, _INFERRED_SHOWN)
-    known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_SHOWN]
-    inferred = [tag for tag in tags if tag.source == INFERRED and tag.weight >= _WEAKEST_SHOWN]
-    similar = recommender.similar([track.id], RecommendOptions(length=_SIMILAR_SHOWN))
-    return TrackDetails(track.id, known + inferred, similar, no_tags, no_similar)
+_MIX_LENGTH, _PREVIEWED, _ARTISTS_NAMED = 30, 12, 3
 
 
 def similar(snapshot: Snapshot, route: Route) -> Listing:
@@ -65,16 +33,40 @@ def journey(snapshot: Snapshot, route: Route) -> Listing:
     return _listing(route.name, found, why_none(snapshot, route.ids))
 
 
-def mixes(snapshot: Snapshot, _: Route) -> Listing:
+def taste_mixes(snapshot: Snapshot) -> list[TasteMix]:
+    recommender = snapshot.recommender()
+    return for_you(recommender, _MIX_LENGTH) if recommender else []
+
+
+def mix_cards(snapshot: Snapshot) -> list[Card]:
     cards = []
-    if recommender := snapshot.recommender():
-        for name, picks in for_you(recommender, _MIX_LENGTH):
-            ids = recommender.model.ids[[pick.row for pick in picks]].tolist()
-            cards.append(list_card(snapshot.catalogue, Route(Page.MIX, name), name, ids, "sparkle"))
+    for name, picks in snapshot.derived(taste_mixes):
+        assert snapshot.model
+        ids = snapshot.model.ids[[pick.row for pick in picks]].tolist()
+        card = list_card(snapshot.catalogue, Route(Page.MIX, name), name, ids, "sparkle")
+        artists = dict.fromkeys(map(main_artist, snapshot.catalogue.select(ids[:_ARTISTS_NAMED])))
+        cards.append(card._replace(subtitle=", ".join(filter(None, artists)) or card.subtitle))
+    return cards
+
+
+def mixes(snapshot: Snapshot, _: Route) -> Listing:
+    cards = snapshot.derived(mix_cards)
+    previews = [
+        Shelf(
+            card.title,
+            track_cards(card.route, snapshot.catalogue.select(card.ids), _PREVIEWED),
+            rows=2,
+            as_tiles=True,
+            more=card.route,
+        )
+        for card in cards
+    ]
     empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
     return Listing(
         "For you",
         cards=cards,
+        shelves_above=[Shelf("", cards, rows=0), *previews],
+        only_shelves=True,
         subtitle="From what you play, love and skip",
         empty=empty,
         recommended=True,
@@ -84,8 +76,9 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
 def mix(snapshot: Snapshot, route: Route) -> Listing:
     found = []
     if recommender := snapshot.recommender():
-        for named in for_you(recommender, _MIX_LENGTH, only=route.name):
-            found += named.explained(recommender)
+        for named in snapshot.derived(taste_mixes):
+            if named.name == route.name:
+                found = named.explained(recommender)
     listing = _listing(route.name, found, "This mix has given way to another\nSee For you.")
     artwork = collage(snapshot.catalogue, listing.ids.tolist(), "sparkle", route.name)
     return replace(listing, banner=Banner("Mix", artwork))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from musrec_desktop.playback.queue import in_random_order
 from musrec_desktop.service.radio import Station
 from musrec_desktop.text import counted
+from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.card_grid import CardGrid
@@ -24,7 +25,6 @@ from musrec_desktop.ui.components.shelves import Shelves
 from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.components.track_table import TrackTable
 from musrec_desktop.ui.dialogs.basic import confirm
-from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.listings.view import View
 from musrec_desktop.ui.pages.page_header import PageHeader
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
@@ -61,9 +61,10 @@ class ListingPage(QScrollArea):
         self._store, self._player, self._radio = store, player, radio
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
         self.view: View | None = None
-        self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers)
+        cards = CardActions(navigator, player)
+        self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers, cards)
         self.notice, self._chips, self._tracks_title = Notice(), Flow(), Line(scale=1.2, bold=True)
-        self.above, self.below = Shelves(covers), Shelves(covers)
+        self.above, self.below = Shelves(covers, cards), Shelves(covers, cards)
         self.body = QStackedWidget()
         for widget in (self.notice, self.table, self.grid):
             self.body.addWidget(widget)
@@ -98,11 +99,6 @@ class ListingPage(QScrollArea):
         self._tools.hide()
         self.credit.hide()
         self._tools.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        for cards in (self.grid, self.above, self.below):
-            cards.opened.connect(self._open_card)
-            cards.play_wanted.connect(self._play_card)
-        for shelves in (self.above, self.below):
-            shelves.more_wanted.connect(navigator.go)
         self.table.selectionModel().currentRowChanged.connect(self._keep_in_sight)
         self.table.chosen.connect(self._play)
         self.table.reordered.connect(self._reorder)
@@ -192,17 +188,6 @@ class ListingPage(QScrollArea):
         if index.isValid() and self.table.hasFocus():
             centre = self.table.visualRect(index).center()
             self.ensureVisible(0, self.table.viewport().mapTo(self._content, centre).y(), 0, 20)
-
-    def _open_card(self, card: Card) -> None:
-        if card.plays:
-            self._play_card(card)
-        else:
-            self._navigator.go(card.route)
-
-    def _play_card(self, card: Card) -> None:
-        if card.route.page is Page.MIX:
-            self._player.recommended.update(card.ids)
-        self._player.play_tracks(card.ids)
 
     def _show_tracks(self, view: View, *, is_new: bool) -> None:
         listing, note = view.listing, view.listing.note

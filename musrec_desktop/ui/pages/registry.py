@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.actions.all import Actions
-from musrec_desktop.ui.listings import browsing, folders, library, recommendations
+from musrec_desktop.ui.actions.cards import CardActions
+from musrec_desktop.ui.listings import browsing, folders, library, recommendations, tags
 from musrec_desktop.ui.listings.listing import Listing
+from musrec_desktop.ui.pages.home_page import HomePage
 from musrec_desktop.ui.pages.map.page import MapPage
+from musrec_desktop.ui.pages.now_playing_page import NowPlayingPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
@@ -28,6 +31,16 @@ class PageSpec:
     restored: bool = False  # the window opens here if it was closed here
 
 
+def _home(context: Context, _: Actions) -> QWidget:
+    return HomePage(context.store, context.covers, CardActions(context.navigator, context.player))
+
+
+def _now_playing(context: Context, actions: Actions) -> QWidget:
+    return NowPlayingPage(
+        context.store, context.covers, context.player, context.navigator, actions.tags
+    )
+
+
 def _map(context: Context, _: Actions) -> QWidget:
     return MapPage(context.store, context.player, context.navigator)
 
@@ -37,7 +50,8 @@ def _problems(context: Context, _: Actions) -> QWidget:
 
 
 PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
-    Page.TRACKS: PageSpec(library.tracks, title="Tracks", icon="music-notes", restored=True),
+    Page.HOME: PageSpec(widget=_home, title="Home", icon="house"),
+    Page.TRACKS: PageSpec(library.tracks, title="Tracks", icon="music-notes"),
     Page.ALBUMS: PageSpec(browsing.albums, title="Albums", icon="disc", restored=True),
     Page.ALBUM: PageSpec(browsing.album, parent=Page.ALBUMS, restored=True),
     Page.ARTISTS: PageSpec(browsing.people, title="Artists", icon="users", restored=True),
@@ -46,9 +60,9 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.ALBUM_ARTIST: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
     Page.COMPOSERS: PageSpec(browsing.people, parent=Page.ARTISTS, restored=True),
     Page.COMPOSER: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
-    Page.TAGS: PageSpec(library.tags, title="Tags", icon="tag"),
-    Page.TAG: PageSpec(library.tag, parent=Page.TAGS),
-    Page.TAG_EXAMPLES: PageSpec(library.tag_examples),
+    Page.TAGS: PageSpec(tags.tags, title="Tags", icon="tag"),
+    Page.TAG: PageSpec(tags.tag, parent=Page.TAGS),
+    Page.TAG_EXAMPLES: PageSpec(tags.tag_examples),
     Page.PLAYLISTS: PageSpec(library.playlists, title="Playlists", icon="playlist", restored=True),
     Page.PLAYLIST: PageSpec(library.playlist, parent=Page.PLAYLISTS, restored=True),
     Page.MIXES: PageSpec(recommendations.mixes, title="For you", icon="sparkle"),
@@ -56,6 +70,7 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.SIMILAR: PageSpec(recommendations.similar),
     Page.JOURNEY: PageSpec(recommendations.journey),
     Page.MAP: PageSpec(widget=_map, title="Map", icon="map-trifold"),
+    Page.NOW_PLAYING: PageSpec(widget=_now_playing),
     Page.CHOSEN: PageSpec(library.chosen),
     Page.LOVED: PageSpec(library.loved, title="Loved", icon="heart", restored=True),
     Page.HISTORY: PageSpec(
@@ -73,8 +88,8 @@ def saved_route(route: Route) -> list[Any]:
     return [route.page, route.name, *route.ids] if PAGES[route.page].restored else []
 
 
-def restored_route(saved: list[Any]) -> Route:
+def restored_route(saved: list[Any]) -> Route | None:
     if not saved or saved[0] not in PAGES:
-        return Route(Page.TRACKS)
+        return None
     page, name, *ids = saved
     return Route(Page(page), name, tuple(ids))

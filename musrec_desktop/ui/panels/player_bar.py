@@ -1,7 +1,7 @@
 """The controls along the bottom of the window."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from musrec_desktop.text import clock
@@ -17,6 +17,8 @@ from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.seek_bar import SeekBar
 
+_FEWER_CONTROLS_BELOW = 960  # pixels of width
+
 
 class PlayerBar(QFrame):
     def __init__(
@@ -25,7 +27,7 @@ class PlayerBar(QFrame):
         super().__init__()
         set_properties(self, objectName="panel")
         self._player = player
-        self._cover = Cover(covers, 48)
+        self.cover = Cover(covers, 48)
         self.title = Line(bold=True)
         self._artist = Line(muted=True)
         self._elapsed, self._length = caption(), caption()
@@ -43,14 +45,15 @@ class PlayerBar(QFrame):
             label.setMinimumWidth(label.fontMetrics().horizontalAdvance("00:00"))
         self._elapsed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         song = row(
-            self._cover,
+            self.cover,
             column(STRETCH, self.title, self._artist, STRETCH, spacing=0),
             icon_button(actions.love),
             spacing=10,
         )
+        self._modes = shuffle, repeat = icon_button(actions.shuffle), icon_button(actions.repeat)
         transport = row(
-            icon_button(actions.shuffle), icon_button(actions.previous), self.play,
-            icon_button(actions.next), icon_button(actions.repeat), spacing=4,
+            shuffle, icon_button(actions.previous), self.play,
+            icon_button(actions.next), repeat, spacing=4,
         )  # fmt: skip
         layout = row(
             song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
@@ -75,6 +78,13 @@ class PlayerBar(QFrame):
         player.audio.waveform_changed.connect(self._show_waveform)
         self._show_state()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The title needs the room more than controls that the Playback menu has too."""
+        is_narrow = self.width() < _FEWER_CONTROLS_BELOW
+        for control in (*self._modes, self.stopping):
+            control.setHidden(is_narrow)
+        self.volume.setFixedWidth(64 if is_narrow else 96)
+
     def _stopping_button(self, actions: PlaybackActions) -> QToolButton:
         made = icon_button(QAction("Sleep timer, or stop after this track", self))
         made.setMenu(QMenu(made))
@@ -87,7 +97,7 @@ class PlayerBar(QFrame):
 
     def _show_state(self) -> None:
         track = self._player.track
-        self._cover.show_track(track)
+        self.cover.show_track(track)
         self.title.setText(track.title if track else "")
         self._artist.show_text(track.artist if track else "")
         self.position.setEnabled(track is not None)

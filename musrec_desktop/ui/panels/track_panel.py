@@ -1,5 +1,6 @@
 """The panel for one track, playing or selected: its cover, its tags and more like it."""
 
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
@@ -9,13 +10,18 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import LASTFM, Track, main_artist
+from musrec_desktop.service.records import LASTFM, Track
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Cover
-from musrec_desktop.ui.components.tag_chip import TagChip
+from musrec_desktop.ui.components.tags_by_kind import TagsByKind
 from musrec_desktop.ui.components.tile_list import TileList
-from musrec_desktop.ui.listings.recommendations import TrackDetails, track_details
-from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.listings.track_details import (
+    TrackDetails,
+    album_and_year,
+    measures,
+    track_details,
+)
+from musrec_desktop.ui.routes import Page, Route, album_route, artist_route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.state.player import Player
@@ -23,7 +29,6 @@ from musrec_desktop.ui.state.radio import Radio
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
-from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink, link, set_link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -45,13 +50,18 @@ class TrackPanel(QScrollArea):
         set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._store, self._player, self._radio = store, player, radio
-        self._navigator, self._tags = navigator, tags
+        self._navigator = navigator
         self._details, self._track_id = TrackDetails(), 0
         self.cover = Cover(covers, 92)
         self.title = Line(scale=1.15, bold=True)
-        self._artist = TextLink("Artist", self._go_to_artist)
-        self._album = TextLink("Album", self._go_to_album, muted=True)
-        self.chips, self._no_tags, self.no_tracks = Flow(), Text(muted=True), Text(muted=True)
+        self._artist = TextLink("Artist", partial(self._go, artist_route))
+        self._album = TextLink("Album", partial(self._go, album_route), muted=True)
+        self.chips, self._no_tags, self.no_tracks = (
+            TagsByKind(tags),
+            Text(muted=True),
+            Text(muted=True),
+        )
+        self.measures = Text(scale=0.88, muted=True)
         self.similar = TileList(
             store, covers, "More like this", lambda at: self._details.similar[at].why
         )
@@ -74,7 +84,7 @@ class TrackPanel(QScrollArea):
         names = column(STRETCH, self.title, self._artist, self._album, STRETCH, spacing=2)
         heading = Line("More like this", bold=True)
         described = column(
-            row(self.cover, names, spacing=12), 6,
+            row(self.cover, names, spacing=12), self.measures,
             row(Line("Tags", bold=True), icon_button(add_tag)),
             self.chips, self.credit, self._no_tags, 4,
             row(heading, icon_button(start_radio), icon_button(see_all), spacing=0),
@@ -108,7 +118,8 @@ class TrackPanel(QScrollArea):
             self.cover.show_track(track)
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
-            self._album.show_text(" · ".join(filter(None, [track.album, str(track.year or "")])))
+            self._album.show_text(album_and_year(track))
+            self.measures.show_text(measures(track))
             self._store.ask(partial(track_details, track=track), self._show, purpose=self)
 
     def _show(self, found: TrackDetails) -> None:
@@ -116,10 +127,7 @@ class TrackPanel(QScrollArea):
         if same_song and old.similar and self.similar.underMouse():
             found = found._replace(similar=old.similar)  # never swap what is about to be clicked
         self._details = found
-        if not same_song or found.tags != old.tags:
-            self.chips.show_widgets(
-                [TagChip(self._tags, tag, found.track_id) for tag in found.tags]
-            )
+        self.chips.show_tags(found.track_id, found.tags)
         set_link(self.credit, "Tags from Last.fm", _lastfm_page(self._track))
         self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
         if not same_song:
@@ -146,12 +154,9 @@ class TrackPanel(QScrollArea):
         if track := self._track:
             self._radio.start(Station(track.title, (track.id,)))
 
-    def _go_to_artist(self) -> None:
+    def _go(self, route_of: Callable[[Track], Route]) -> None:
         if track := self._track:
-            self._navigator.go(Route(Page.ARTIST, main_artist(track), (track.id,)))
-
-    def _go_to_album(self) -> None:
-        self._navigator.go(Route(Page.ALBUM, ids=(self._track_id,)))
+            self._navigator.go(route_of(track))
 
     def _see_all(self) -> None:
         if track := self._track:

@@ -18,6 +18,7 @@ class Workspace(QSplitter):
         self._sidebar, self._panel = sidebar, panel
         self.widths = widths  # as the user last set them
         self._is_narrow = self._page_wants_room = False
+        self._had_panel = True  # before a page took its room
         self.panel_toggle = action(
             self, "Side panel", self._arrange, "square-half", ["F9"], checkable=True
         )
@@ -35,7 +36,9 @@ class Workspace(QSplitter):
         """For a page that shows what the panel does."""
         if wanted != self._page_wants_room:
             self._page_wants_room = wanted
-            self.panel_toggle.setChecked(not wanted and not self._is_narrow)
+            if wanted:
+                self._had_panel = self.panel_toggle.isChecked()
+            self.panel_toggle.setChecked(self._had_panel and not wanted and not self._is_narrow)
             self._arrange()
 
     def minimumSizeHint(self) -> QSize:

@@ -17,6 +17,7 @@ from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.service.records import Library
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.listings.preparing import preparations
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.settings import Settings
 
@@ -159,7 +160,7 @@ class Store(QObject):
         has_anything = len(self.snapshot.catalogue) or self.snapshot.model
         if has_anything and not self.puts_off_refits:
             self._refitter.check(self.method)
-            self._preparations = self.snapshot.preparations()
+            self._preparations = preparations(self.snapshot)
             self._prepare()
 
     def _prepare(self) -> None:

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, id_array, positions
 from musrec_desktop.service.library_map import LibraryMap
+from musrec_desktop.ui.listings.map_colours import Colouring
 from musrec_desktop.ui.pages.map.geometry import Viewport, inside
-from musrec_desktop.ui.pages.map.painter import MapPainter
+from musrec_desktop.ui.pages.map.painter import MapPainter, class_colours
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
@@ -33,6 +34,7 @@ class MapCanvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._store, self._player = store, player
         self.map = LibraryMap(id_array(), np.empty((0, 2), np.float32), [], id_array())
+        self.colouring = Colouring(id_array(), [])
         self.viewport = Viewport()
         self.lasso_mode = False
         self.pointed: int | None = None  # a row of the map
@@ -40,8 +42,8 @@ class MapCanvas(QWidget):
         self._pressed_at = self._last = QPointF()
         player.track_changed.connect(self.update)
 
-    def show_map(self, found: LibraryMap) -> None:
-        self.map, self.pointed = found, None
+    def show_map(self, found: LibraryMap, colouring: Colouring) -> None:
+        self.map, self.colouring, self.pointed = found, colouring, None
         self.update()
 
     def pixels(self, spots: Floats | None = None) -> Floats:
@@ -53,9 +55,13 @@ class MapCanvas(QWidget):
         found, pixels = self.map, self.pixels()
         centres = np.array([(x, y) for _, x, y in found.regions], np.float32).reshape(-1, 2)
         playing = positions(found.ids, [self._player.queue.current or 0])
-        with (painter := MapPainter(self)):
-            painter.draw_dots(pixels, found.region_of)
-            painter.draw_region_names([name for name, *_ in found.regions], self.pixels(centres))
+        with (painter := MapPainter(self, class_colours(self.colouring))):
+            painter.draw_dots(pixels, self.colouring.classes)
+            painter.draw_region_names(
+                [name for name, *_ in found.regions],
+                self.pixels(centres),
+                coloured=self.colouring.classes is found.region_of,
+            )
             for point in pixels[playing].tolist():
                 painter.draw_playing(QPointF(*point))
             painter.draw_lasso(self._lasso)

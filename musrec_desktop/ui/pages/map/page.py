@@ -3,21 +3,24 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.errors import describe
 from musrec_desktop.service.library_map import LibraryMap, library_map
+from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring
 from musrec_desktop.ui.pages.map.canvas import MapCanvas
 from musrec_desktop.ui.pages.map.geometry import Viewport
+from musrec_desktop.ui.pages.map.legend import Legend
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import action, icon_button
-from musrec_desktop.ui.widgets.labels import Line, Notice
+from musrec_desktop.ui.widgets.labels import Line, Notice, caption
 from musrec_desktop.ui.widgets.layouts import column, row
+from musrec_desktop.ui.widgets.properties import set_properties
 
-_HELP = "Click to play, scroll to zoom, drag to move, Shift and drag to lasso"
+_HELP = "Click to play, scroll to zoom, Shift and drag to lasso"
 
 
 class MapPage(QWidget):
@@ -27,6 +30,13 @@ class MapPage(QWidget):
         self.canvas, self.notice = MapCanvas(store, player), Notice()
         self._laid_out_for: object = None
         self._busy = False
+        self.legend = Legend()
+        self.legend.setContentsMargins(7, 0, 7, 6)
+        self.colour_by = set_properties(QComboBox(), accessibleName="Colour by")
+        self.colour_by.view().setAccessibleName("Colour by")
+        self.colour_by.addItems(list(ColourBy))
+        self.colour_by.setCurrentText(store.settings.get("map colours", ColourBy.REGION))
+        self.colour_by.currentTextChanged.connect(self._on_colours_chosen)
         self._lasso = action(
             self, "Lasso tracks for a playlist", self._toggle_lasso, "selection", checkable=True
         )
@@ -42,12 +52,23 @@ class MapPage(QWidget):
         ]
         names = column(Line("Map", scale=1.7, bold=True), Line(_HELP, muted=True), spacing=2)
         layout = column(
-            row(names, *map(icon_button, tools), spacing=4, margins=(7, 4, 7, 4)),
+            heading := row(
+                names,
+                caption("Colour by"),
+                2,
+                self.colour_by,
+                6,
+                *map(icon_button, tools),
+                spacing=4,
+                margins=(7, 4, 7, 4),
+            ),
             self.canvas,
+            self.legend,
             self.notice,
         )
         for widget in (self.canvas, self.notice):
             layout.setStretchFactor(widget, 1)
+        heading.setStretch(0, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.canvas)
         self.canvas.hide()
@@ -67,11 +88,22 @@ class MapPage(QWidget):
         state = int(model.trait("analysed").sum()), model.known.fitted.nnz
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
-            self._store.compute(library_map, afresh, then=self._show, on_error=self._show_failure)
+            self._store.compute(library_map, afresh, then=self._colour, on_error=self._show_failure)
 
-    def _show(self, found: LibraryMap) -> None:
+    def _on_colours_chosen(self, by: str) -> None:
+        self._store.settings.remember("map colours", by)
+        if not self._busy:
+            self._colour(self.canvas.map)
+
+    def _colour(self, found: LibraryMap) -> None:
+        by = ColourBy(self.colour_by.currentText())
+        question = partial(colouring, found=found, by=by)
         self._busy = False
-        self.canvas.show_map(found)
+        self._store.ask(question, partial(self._show, found, by), purpose=self)
+
+    def _show(self, found: LibraryMap, by: ColourBy, colours: Colouring) -> None:
+        self.canvas.show_map(found, colours)
+        self.legend.show_colouring(None if by is ColourBy.REGION else colours)
         self.canvas.setVisible(len(found.ids) > 0)
         self.notice.setVisible(not len(found.ids))
         self.notice.say("Nothing to map yet\nTracks appear here once musrec has analysed them.")
@@ -80,6 +112,7 @@ class MapPage(QWidget):
     def _show_failure(self, error: Exception) -> None:
         self._busy = False
         self.canvas.hide()
+        self.legend.hide()
         self.notice.show()
         self.notice.say(f"The map could not be drawn\n{describe(error)}.")
 

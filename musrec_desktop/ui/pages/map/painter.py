@@ -6,48 +6,57 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.service.library_map import REGIONS
+from musrec_desktop.ui.listings.map_colours import Colouring
 from musrec_desktop.ui.pages.map.geometry import dots
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import CENTRE
 
 _SMOOTH_DOTS = 1500  # more than this are drawn as pixels
 _WIDEST_LABEL = 320
+_HUES = (250, 25, 150, 335, 205, 52, 290, 95, 0, 180)
+
+
+def class_colours(colouring: Colouring) -> list[QColor]:
+    """One for each label. Last, and so at -1, is the grey of tracks in no class."""
+    count, lightness = len(colouring.labels), 165 if theme.is_dark() else 130
+    if colouring.is_ordered:  # from blue through violet to orange, growing lighter
+        steps = np.linspace(0, 1, count).tolist()
+        colours = [
+            QColor.fromHsl(round(205 + 195 * at) % 360, 190, lightness - 25 + round(30 * at))
+            for at in steps
+        ]
+    else:
+        colours = [QColor.fromHsl(_HUES[at % len(_HUES)], 150, lightness) for at in range(count)]
+    return [*colours, theme.COLOURS["faint"]]
 
 
 class MapPainter(QPainter):
-    def __init__(self, canvas: QWidget) -> None:
+    def __init__(self, canvas: QWidget, colours: list[QColor]) -> None:
         super().__init__(canvas)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._width, self._height = canvas.width(), canvas.height()
-        lightness = 170 if theme.is_dark() else 140
-        hues = [(250 + 108 * region) % 360 for region in range(REGIONS)]
-        # Last, and so at -1, is the grey of tracks in no region.
-        self._colours = [
-            *(QColor.fromHsl(hue, 125, lightness) for hue in hues),
-            theme.COLOURS["faint"],
-        ]
+        self._colours = colours
 
-    def draw_dots(self, pixels: Floats, region_of: Ints) -> None:
+    def draw_dots(self, pixels: Floats, classes: Ints) -> None:
         x, y = pixels.T
         seen = np.flatnonzero((x >= 0) & (x < self._width) & (y >= 0) & (y < self._height))
         if len(seen) > _SMOOTH_DOTS:
-            self._draw_as_image(x[seen], y[seen], region_of[seen])
+            self._draw_as_image(x[seen], y[seen], classes[seen])
             return
         self.setPen(Qt.PenStyle.NoPen)
-        for point, region in zip(pixels[seen].tolist(), region_of[seen].tolist(), strict=True):
-            self.setBrush(self._colours[region])
+        for point, number in zip(pixels[seen].tolist(), classes[seen].tolist(), strict=True):
+            self.setBrush(self._colours[number])
             self.drawEllipse(QPointF(*point), 4, 4)
 
-    def draw_region_names(self, names: list[str], pixels: Floats) -> None:
+    def draw_region_names(self, names: list[str], pixels: Floats, *, coloured: bool) -> None:
         self.setFont(theme.font(bold=True))
         taken: list[QRectF] = []
-        for name, point, colour in zip(names, pixels.tolist(), self._colours, strict=False):
+        for number, (name, point) in enumerate(zip(names, pixels.tolist(), strict=True)):
             area = self._label_area(name, QPointF(*point))
             while any(area.intersects(other) for other in taken):
                 area.translate(0, area.height() + 2)
             taken.append(area)
-            self._draw_label(area, name, colour)
+            self._draw_label(area, name, self._colours[number if coloured else -1])
 
     def draw_playing(self, point: QPointF) -> None:
         self._outline_with(QPen(theme.COLOURS["accent"], 3))
@@ -66,9 +75,9 @@ class MapPainter(QPainter):
         area.moveTo(min(max(0, area.x()), self._width - area.width()), max(0, area.y()))
         self._draw_label(area, text, theme.COLOURS["text"])
 
-    def _draw_as_image(self, x: Floats, y: Floats, region_of: Ints) -> None:
+    def _draw_as_image(self, x: Floats, y: Floats, classes: Ints) -> None:
         ratio = self.device().devicePixelRatioF()
-        colours = np.array([colour.rgba() for colour in self._colours], np.uint32)[region_of]
+        colours = np.array([colour.rgba() for colour in self._colours], np.uint32)[classes]
         side = round(ratio * (3 if len(x) < 10 * _SMOOTH_DOTS else 2))
         grid = dots(x * ratio, y * ratio, colours, self._width * ratio, self._height * ratio, side)
         height, width = grid.shape

@@ -1,0 +1,78 @@
+"""Dividing the map's tracks into classes that each get a colour."""
+
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.service.library_map import LibraryMap
+from musrec_desktop.service.records import tag_kind
+from musrec_desktop.service.snapshot import Snapshot
+
+_MOST_CLASSES = 9
+_ENERGY_STEPS = (0, 20, 40, 60, 80, 100)
+
+
+class ColourBy(StrEnum):
+    REGION = "Region"
+    GENRE = "Genre"
+    MOOD = "Mood"
+    ENERGY = "Energy"
+    YEAR = "Year"
+
+
+class Colouring(NamedTuple):
+    classes: Ints  # of each track: a position in `labels`, or -1 for none
+    labels: list[str]
+    is_ordered: bool = False  # so its colours are a scale
+
+
+def colouring(snapshot: Snapshot, found: LibraryMap, by: ColourBy) -> Colouring:
+    if by is ColourBy.REGION:
+        return Colouring(found.region_of, [name for name, *_ in found.regions])
+    if by in (ColourBy.GENRE, ColourBy.MOOD):
+        return _by_tag(snapshot, found.ids, by.lower())
+    catalogue, values = snapshot.catalogue, np.full(len(found.ids), np.nan)
+    numbers = catalogue.numbers[by.lower()]
+    values[np.isin(found.ids, catalogue.ids)] = numbers[catalogue.rows_of(found.ids)]
+    return _by_energy(values) if by is ColourBy.ENERGY else _by_decade(values)
+
+
+def _by_energy(energies: NDArray[np.float64]) -> Colouring:
+    classes = np.where(np.isnan(energies), -1, np.digitize(energies, _ENERGY_STEPS[1:-1]))
+    return Colouring(classes, [f"{low} to {high}" for low, high in pairwise(_ENERGY_STEPS)], True)
+
+
+def _by_decade(years: NDArray[np.float64]) -> Colouring:
+    """The earliest decades share a class if there are too many."""
+    decades = np.where(years > 0, years // 10 * 10, 0).astype(np.int64)
+    present = np.unique(decades[decades > 0])
+    kept = present[-_MOST_CLASSES:]
+    labels = [f"{decade}s" for decade in kept.tolist()]
+    if len(kept) < len(present):
+        labels[0] += " and before"
+    return Colouring(np.where(decades > 0, kept.searchsorted(decades), -1), labels, True)
+
+
+def _by_tag(snapshot: Snapshot, ids: Ints, kind: str) -> Colouring:
+    """By each track's strongest tag of the kind, for the tags that lead most often."""
+    leading, model = np.full(len(ids), -1), snapshot.model
+    if not model:
+        return Colouring(leading, [])
+    is_of_kind = np.array([tag_kind(key) == kind for key in model.keys])
+    strongest = np.full(len(model.ids), -1)
+    for tags in (model.inferred[:], model.known[:]):  # a known tag outranks any inferred one
+        rows = np.repeat(np.arange(len(model.ids)), np.diff(tags.indptr))
+        strengths, best = tags.data * is_of_kind[tags.indices], np.zeros(len(model.ids), np.float32)
+        np.maximum.at(best, rows, strengths)
+        wins = (strengths > 0) & (strengths == best[rows])
+        strongest[rows[wins]] = tags.indices[wins]
+    leading[np.isin(ids, model.ids)] = strongest[model.rows_of(ids)]
+    counts = np.bincount(leading[leading >= 0], minlength=len(model.keys))
+    columns = np.argsort(-counts, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(counts))]
+    class_of = np.full(len(model.keys) + 1, -1)  # the last is for tracks without one
+    class_of[columns] = np.arange(len(columns))
+    return Colouring(class_of[leading], [model.tag_name(column) for column in columns.tolist()])

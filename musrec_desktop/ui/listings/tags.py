@@ -1,0 +1,134 @@
+"""The pages of tags."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from musrec_desktop.arrays import id_array
+from musrec_desktop.service import groups
+from musrec_desktop.service.radio import Station
+from musrec_desktop.service.records import tag_kind
+from musrec_desktop.service.search import by_catalogue_row
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.text import counted
+from musrec_desktop.ui.listings.cards import collage
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.widgets.artwork import Artwork
+
+_EXAMPLES_SHOWN, _ROWS_OF_A_KIND = 20, 3
+_TRACKS_SAMPLED, _COVERS_CONSIDERED = 2000, 12
+_KIND_HEADINGS = {
+    "genre": "Genres",
+    "mood": "Moods",
+    "instrument": "Instruments",
+    "voice": "Voices",
+    "era": "Eras",
+    "other": "Other tags",
+}
+
+
+def tags(snapshot: Snapshot, route: Route) -> Listing:
+    """Every tag or, if the route names a kind, those of that kind."""
+    by_kind = snapshot.derived(tag_cards)
+    cards = by_kind.get(route.name) or [card for some in by_kind.values() for card in some]
+    shelves = [
+        Shelf(
+            _KIND_HEADINGS[kind],
+            some,
+            rows=_ROWS_OF_A_KIND,
+            as_tiles=True,
+            more=Route(Page.TAGS, kind),
+        )
+        for kind, some in by_kind.items()
+    ]
+    return Listing(
+        _KIND_HEADINGS.get(route.name, "Tags"),
+        cards=cards,
+        subtitle=counted(len(cards), "tag"),
+        empty="No tags yet\nThey appear as musrec analyses your music.",
+        shelves_above=[] if route.name else shelves,
+        only_shelves=True,
+        as_tiles=True,
+        is_about_tags=True,
+    )
+
+
+def tag_cards(snapshot: Snapshot) -> dict[str, list[Card]]:
+    """By kind, the commonest first."""
+    by_kind: dict[str, list[Card]] = {kind: [] for kind in _KIND_HEADINGS}
+    if model := snapshot.model:
+        counts = model.tag_counts
+        columns = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        for column, cover in zip(columns, _cover_tracks(snapshot, columns), strict=True):
+            name, count = model.tag_name(column), counted(int(counts[column]), "track")
+            card = Card(Route(Page.TAG, name), name, count, [], Artwork(cover, "tag", name))
+            by_kind[tag_kind(model.keys[column])].append(card)
+    return by_kind
+
+
+def _cover_tracks(snapshot: Snapshot, columns: list[int]) -> Iterator[tuple[int, ...]]:
+    """For each tag, one of its strongest tracks in a sample, from an album that is used least."""
+    model, catalogue = snapshot.model, snapshot.catalogue
+    assert model
+    rows = np.flatnonzero(np.isin(model.ids, catalogue.ids))[
+        :: 1 + len(model.ids) // _TRACKS_SAMPLED
+    ]
+    ids = model.ids[rows]
+    albums = groups.album_name_ranks(catalogue)[catalogue.rows_of(ids)].tolist()
+    entries = model.known[rows].maximum(model.inferred[rows]).tocoo()
+    order = np.lexsort((-entries.data, entries.col))
+    bounds = entries.col[order].searchsorted(np.arange(len(model.keys) + 1)).tolist()
+    ranked, uses = entries.row[order].tolist(), Counter[int]()
+    for column in columns:
+        first, last = bounds[column : column + 2]
+        candidates = ranked[first : min(last, first + _COVERS_CONSIDERED)]
+        if candidates:
+            best = min(candidates, key=lambda row: uses[albums[row]])
+            uses[albums[best]] += 1
+        yield (int(ids[best]),) if candidates else ()
+
+
+def tag(snapshot: Snapshot, route: Route) -> Listing:
+    catalogue, model, key = snapshot.catalogue, snapshot.model, snapshot.tag_key(route.name)
+    if not model or not key:
+        return Listing(route.name, empty="No track has this tag")
+    columns = [model.keys.index(key)]
+    known = by_catalogue_row(catalogue, model, model.known_strength(columns))
+    inferred = by_catalogue_row(catalogue, model, model.likely_strength(columns))
+    strengths = np.where(known > 0, known, inferred)
+    rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
+    rows = rows[strengths[rows] > 0]
+    return Listing(
+        route.name,
+        catalogue.ids[rows],
+        empty="No track has this tag",
+        banner=Banner(
+            "Tag", collage(catalogue, catalogue.ids[rows[:40]].tolist(), "tag", route.name)
+        ),
+        shows_covers=True,
+        note_title="Tag",
+        station=Station(route.name, tag=route.name),
+        is_about_tags=True,
+        note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
+    )
+
+
+def tag_examples(snapshot: Snapshot, route: Route) -> Listing:
+    recommender, track = snapshot.recommender(), snapshot.catalogue.get(route.ids[0])
+    ids = (
+        recommender.tag_examples(track, route.name, _EXAMPLES_SHOWN)
+        if recommender and track
+        else []
+    )
+    return Listing(
+        f"Why “{route.name}”?",
+        id_array(ids),
+        shows_covers=True,
+        subtitle="The most similar tracks that are known to have it",
+        empty=(
+            "No examples in your library\nNo other track of yours has this tag; the built-in "
+            "network inferred it."
+        ),
+    )

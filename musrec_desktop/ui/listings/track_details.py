@@ -1,0 +1,64 @@
+"""What the side panel and the now-playing page say about one track."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
+from musrec_desktop.service.records import Tag, Track
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.ui.listings.recommendations import WAITING, why_none
+
+KIND_TITLES = {
+    "genre": "Genre",
+    "mood": "Mood",
+    "instrument": "Sound",
+    "voice": "Voice",
+    "era": "Era",
+    "other": "Other",
+}
+_KNOWN_SHOWN, _INFERRED_SHOWN, _SIMILAR_SHOWN = 12, 9, 10
+_WEAKEST_SHOWN = 18
+
+
+class TrackDetails(NamedTuple):
+    """What the panel shows of one track."""
+
+    track_id: int = 0
+    tags: Sequence[Tag] = ()
+    similar: Sequence[Recommendation] = ()
+    no_tags: str = ""
+    no_similar: str = ""
+
+
+def track_details(snapshot: Snapshot, track: Track) -> TrackDetails:
+    no_similar, recommender = why_none(snapshot, (track.id,)), snapshot.recommender()
+    no_tags = "Still analysing." if no_similar == WAITING else "None yet."
+    options = RecommendOptions(length=_SIMILAR_SHOWN)
+    similar = recommender.similar([track.id], options) if recommender else []
+    return TrackDetails(track.id, track_tags(snapshot, track), similar, no_tags, no_similar)
+
+
+def track_tags(snapshot: Snapshot, track: Track) -> list[Tag]:
+    """The strongest known tags, and then inferred ones."""
+    if not (recommender := snapshot.recommender()):
+        return snapshot.known_tags(track)[:_KNOWN_SHOWN]
+    tags = recommender.tags(track, _INFERRED_SHOWN)
+    known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_SHOWN]
+    return known + [tag for tag in tags if tag.source == INFERRED and tag.weight >= _WEAKEST_SHOWN]
+
+
+def album_and_year(track: Track) -> str:
+    return " · ".join(filter(None, [track.album, str(track.year or "")]))
+
+
+def measures(track: Track) -> str:
+    """As in "124 BPM · Energy 80 · Valence 35 · Vocals 92", less what is not known."""
+    parts = [f"{track.bpm:.0f} BPM"] if track.bpm else []
+    for name, value in (
+        ("Energy", track.energy),
+        ("Valence", track.valence),
+        ("Vocals", track.vocals),
+    ):
+        if value is not None:
+            parts.append(f"{name}\u00a0{value:.0f}")
+    return " · ".join(parts)
