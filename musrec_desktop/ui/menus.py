@@ -127,7 +127,7 @@ def _page_actions(context: Context) -> list[QAction]:
             PAGES[page].icon,
             [f"Ctrl+{number}"] if number < 10 else [],
         )
-        for number, page in enumerate(SIDEBAR, 1)
+        for number, page in enumerate(SIDEBAR)
     ]
 
 

@@ -51,6 +51,8 @@ class User:
         return self
 
     def titles(self):
+        if self.page.body.isHidden():
+            return [card.title for card in self.page.view.listing.cards]
         if self.page.body.currentWidget() is self.page.grid:
             return [card.title for card in self.page.grid.cards]
         if self.page.body.currentWidget() is self.page.notice:
