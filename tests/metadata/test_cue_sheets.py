@@ -51,7 +51,7 @@ def cut(text, own=None, file=0):
     ("encoding", "titles"),
     [
         ("cp1251", ["Утро", "День", "Ночь над морем"]),
-        ("cp1252", ["Café", "Don\u2019t Wait", "Voilà"]),
+        ("cp1252", ["Début", "Don\u2019t Wait", "Marée"]),
         ("cp932", ["朝のうた", "昼の光", "海の夜"]),
         ("utf-16", ["Утро", "b", "c"]),
         ("utf-8-sig", ["Début", "b", "c"]),

@@ -16,8 +16,6 @@ from musrec_desktop.library.missing import HAS_HISTORY, hand_back
 from musrec_desktop.library.part_history import spread, summarise
 from musrec_desktop.metadata.record import FileTrack
 
-_SAME_LENGTH = 0.2  # the share by which a retired track's length may differ on its return
-
 
 class _Stretch(NamedTuple):
     track_id: int  # 0 until it is stored
@@ -29,6 +27,10 @@ class _Stretch(NamedTuple):
     def holds(self, other: "_Stretch") -> bool:
         """Whether the other's middle lies in this."""
         return self.start <= other.start + other.duration / 2 < (self.end or math.inf)
+
+    def is_like(self, other: "_Stretch") -> bool:
+        as_long = math.isclose(self.duration, other.duration, rel_tol=0.2, abs_tol=2)
+        return as_long and self.holds(other) and other.holds(self)
 
 
 def add_track(library: Library, file_id: int, span: FileTrack) -> int:
@@ -53,10 +55,9 @@ def update_tracks(
     if len(kept) == len(old) == len(new):
         return pairs
     retired = _stored(library, "IN (SELECT id FROM files WHERE retired_from = ?)", file_id)
-    returning, arrived = _counterparts(retired, new), []
+    arrived = []
     for number in sorted(set(range(len(new))) - kept.keys()):
-        back = returning.get(number)
-        if back and math.isclose(back.duration, new[number].duration, rel_tol=_SAME_LENGTH):
+        if back := next(filter(new[number].is_like, retired), None):
             _update(library, file_id, back, spans[number])
             track_id = back.track_id
         else:
