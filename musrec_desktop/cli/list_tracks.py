@@ -45,7 +45,7 @@ def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None
 
 def _json_entries(catalogue: Catalogue, rows: Ints) -> Iterator[dict[str, object]]:
     columns = {
-        field.key: map(field.json, catalogue.values(name, rows))
+        field.json_key or field.key: map(field.json, catalogue.values(name, rows))
         for name, field in FIELDS.items()
         if field.json
     }

@@ -39,12 +39,17 @@ class Field:
     sorted_by: tuple[str, ...] = ()  # by default, the field alone
     queries: tuple[str, ...] = ()  # its prefixes, of search/prefixes.py; "" stands for plain words
     json: Callable[[Any], object] | None = None  # converts it for `list --json`
+    json_key: str = ""  # if it differs from `key`
     nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
     volatile: bool = False  # it changes often, and decides no album or artist
 
 
 def _joined(lines: str) -> str:
     return lines.replace("\n", ", ")
+
+
+def _or_null(value: object) -> object:
+    return value or None
 
 
 def _rounded(number: float | None) -> float | None:
@@ -87,13 +92,14 @@ class Track(NamedTuple):
             json=os.fsdecode,
         ),
     ]
-    disc: Annotated[int, Field("i2")]
+    disc: Annotated[int, Field("i2", json=_or_null)]
     number: Annotated[
         int,
         Field(
             "i2",
             column=Column("#", 40, menu_title="Track number", hidden=True),
             sorted_by=("disc", "side", "number"),
+            json=_or_null,
         ),
     ]
     title: Annotated[str, Field(column=Column("Title", 300), queries=("", "title"), json=str)]
@@ -116,21 +122,30 @@ class Track(NamedTuple):
             json=str,
         ),
     ]
-    album_artist: Annotated[str, Field(queries=("", "artist", "albumartist"))]
+    album_artist: Annotated[str, Field(queries=("", "artist", "albumartist"), json=_or_null)]
     composer: Annotated[
         str,
         Field(
             column=Column("Composer", 170, hidden=True),
             sorted_by=("composer", "album", "disc", "side", "number"),
             queries=("", "composer"),
+            json=_or_null,
         ),
     ]
     work: Annotated[str, Field(column=Column("Work", 200, hidden=True), queries=("", "work"))]
     genre_lines: Annotated[
         str,
-        Field(key="genre", column=Column("Genre", 130, _joined, hidden=True), queries=("genre",)),
+        Field(
+            key="genre",
+            column=Column("Genre", 130, _joined, hidden=True),
+            queries=("genre",),
+            json=lambda lines: lines.splitlines() or None,
+            json_key="genres",
+        ),
     ]
-    year: Annotated[int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",))]
+    year: Annotated[
+        int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",), json=_or_null)
+    ]
     rating: Annotated[
         float,  # up to 5 stars, in halves
         Field(
@@ -138,7 +153,7 @@ class Track(NamedTuple):
             _STARS,
             column=Column("Rating", 96, lambda stars: f"{stars:g} of 5 stars"),
             queries=("rating",),
-            json=lambda stars: stars or None,
+            json=_or_null,
             volatile=True,
         ),
     ]

@@ -32,6 +32,8 @@ def test_scan_names_bad_files_and_list_reports_every_track(musrec, music, tmp_pa
     assert good.items() >= {
         "id": 1, "path": str(odd_name), "artist": "Calm A", "title": "calm song 0",
         "album": "Calm A album", "duration": 4.0, "status": "ready", "start": 0,
+        "album_artist": None, "composer": None, "genres": ["Ambient"], "year": 1990, "disc": None,
+        "number": 1,
     }.items()  # fmt: skip
     assert bad["status"] == "failed"
     answers = musrec("similar", "--each", "--json", odd_name, bad["path"], at=at).lines
