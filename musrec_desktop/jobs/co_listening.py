@@ -16,7 +16,8 @@ from musrec_desktop.recommend.links import CoListening, Links, co_occurrences, i
 _SONG_LINK_SHARE = 0.5  # how far two similar songs make their artists similar
 _SESSION_GAP_SECONDS = 30 * 60
 _LATEST_PLAYS = 100_000
-_PLAYLIST_MEETINGS = 3  # a playlist is deliberate, so it counts as several sessions
+# A playlist is deliberate, so it counts as several sessions, unless it is a heap of everything.
+_PLAYLIST_MEETINGS, _LONGEST_DELIBERATE = 6.0, 200
 
 
 class _LinkBuilder:
@@ -63,7 +64,8 @@ def _owner(library: Library, traits: Traits) -> Links:
     sessions = np.cumsum(-np.diff(times, prepend=0) > _SESSION_GAP_SECONDS)
     rows = index_of(traits["id"], np.append(listed_ids, played_ids))
     groups = np.append(playlists, playlists.max(initial=0) + 1 + sessions)
-    counts = np.repeat([float(_PLAYLIST_MEETINGS), 1.0], [len(playlists), len(sessions)])
+    deliberate = np.bincount(playlists)[playlists] <= _LONGEST_DELIBERATE
+    counts = np.append(np.where(deliberate, _PLAYLIST_MEETINGS, 1), np.ones(len(sessions)))
     present = rows < len(traits)
     artists = traits["artist"]
     return co_occurrences(

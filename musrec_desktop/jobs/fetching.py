@@ -10,6 +10,7 @@ from musrec_desktop.jobs.progress import Activity, Job, ProgressMeter
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.musicbrainz_ids import musicbrainz_ids
+from musrec_desktop.library.revisions import mark_changed
 from musrec_desktop.library.tracks import all_tracks, main_artist
 from musrec_desktop.metadata.names import is_somebody
 from musrec_desktop.online.client import Lookup, RefusedError, Song, Subject, UnavailableError
@@ -66,6 +67,8 @@ class Fetch:
         questions = [question for stage in stages for question in stage.questions]
         for batch in self._batches(questions):
             self._fetch_tags(batch)
+        if questions:
+            mark_changed(self._library, [track.id])  # the model places it anew without a refit
         return bool(questions)
 
     def _batches(self, questions: list[Question]) -> Iterator[list[Question]]:

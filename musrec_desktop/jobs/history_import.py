@@ -1,15 +1,14 @@
 """Working out what another program's history would change, without changing anything."""
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.jobs.garbage import collection_paused
 from musrec_desktop.library import imports
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
@@ -25,18 +24,6 @@ class ImportPlan(NamedTuple):
     change: HistoryChange
     matches: dict[Song, Match | None]  # every song that the file names
     smart_playlists: int  # which cannot be imported
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """An import makes millions of objects and no cycles, and looking for them doubles its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @collection_paused()

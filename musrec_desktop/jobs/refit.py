@@ -6,6 +6,7 @@ from enum import Enum, auto
 from musrec_desktop.audio.config import ANALYSIS_VERSION
 from musrec_desktop.jobs.co_listening import load_co_listening
 from musrec_desktop.jobs.features import built_in_vocabulary, load_features
+from musrec_desktop.jobs.garbage import collection_paused
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.derived import Stored, arrays_revision, read_arrays, store_arrays
 from musrec_desktop.library.revisions import changes_since, latest_revision
@@ -78,6 +79,7 @@ def refit_if_needed(library: Library, method: str) -> None:
         refit(library, method)
 
 
+@collection_paused()
 def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
     """The catalogue is stored too, since it falls behind at the same pace."""
     vocabulary = built_in_vocabulary()

@@ -20,6 +20,7 @@ from musrec_desktop.library.tracks import track_count
 _REST_FACTOR = 3  # while tracks keep arriving, refits take a quarter of one core
 _LINGER_SECONDS = 5
 _TRACKS_A_QUIET_SECOND, _MOST_QUIET_SPELLS = 3000, 20  # the dearer a refit, the longer the wait
+_FIRST_FETCH_SECONDS, _LONGEST_FETCH_SECONDS = 10.0, 600.0
 
 
 class Refitter:
@@ -32,6 +33,7 @@ class Refitter:
         self._library, self._done, self._fail = library, done, fail
         self._method = ""
         self._failing = False
+        self._fetch_wait: float | None = None  # between refits, while tags are being fetched
         self._announced: tuple[str, int | None] | None = None
         self._loop = BackgroundLoop("refitter", self._refit_until_idle, self._on_failure)
         self.close = self._loop.close
@@ -39,6 +41,11 @@ class Refitter:
     def check(self, method: str) -> None:
         self._method = method
         self._loop.request()
+
+    def set_fetching(self, is_fetching: bool) -> None:
+        """A fetch can bring tags for hours, so refits for their sake grow ever rarer."""
+        self._fetch_wait = (self._fetch_wait or _FIRST_FETCH_SECONDS) if is_fetching else None
+        self._loop.wake()
 
     def _refit_until_idle(self) -> None:
         """The worker is kept for a moment, since one change is often followed by another."""
@@ -50,7 +57,7 @@ class Refitter:
     def _refit(self, pool: WorkerPool) -> None:
         method = self._method
         self._announce(method)
-        self._wait_for_tags_to_settle(method)
+        (self._wait_for_more_tags if self._fetch_wait else self._wait_for_tags_to_settle)(method)
         if method == self._method and needs_refit(self._library, method):
             started = monotonic()
             pool.submit(refit_if_needed, self._library, method).result()
@@ -58,6 +65,18 @@ class Refitter:
             self._announce(method)
             if needs_refit(self._library, method):
                 self._loop.wait(seconds=_REST_FACTOR * (monotonic() - started))
+
+    def _wait_for_more_tags(self, method: str) -> None:
+        loop, started = self._loop, monotonic()
+        while (wait := self._fetch_wait) and staleness(self._library, method) is Staleness.TAGS:
+            left = started + wait - monotonic()
+            if not loop.wait(lambda: loop.take_request() or not self._fetch_wait, left):
+                self._fetch_wait = self._fetch_wait and min(2 * wait, _LONGEST_FETCH_SECONDS)
+                return
+            if method != self._method:
+                loop.request()
+                return
+            self._announce(method)
 
     def _wait_for_tags_to_settle(self, method: str) -> None:
         """The owner's tags are in the model at once, so learning from them can wait."""

@@ -1,16 +1,19 @@
 """Plays and loves waiting for a service. Each joins in the transaction that records it."""
 
 import json
+import os
 import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from musrec_desktop.library.corrections import corrections_of, uncorrected
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.musicbrainz_ids import musicbrainz_ids
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import is_somebody
 from musrec_desktop.metadata.reading import read_metadata
+from musrec_desktop.metadata.record import metadata_from_names
 
 SCROBBLING = "scrobbling"  # a setting: for each service that is scrobbled to, the user's name
 _SHORTEST_SCROBBLE_SECONDS = 30
@@ -39,9 +42,9 @@ _COLUMNS = ", ".join(Message._fields)
 
 
 def message_for(library: Library, action: Action, track: Track) -> Message | None:
-    """None if the track must not be sent."""
+    """None if the rules forbid it. `has_guessed_names` is asked just before it is sent."""
     too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
-    if too_short or not is_somebody(main_artist(track)) or _is_marked_guessed(library, track.id):
+    if too_short or not is_somebody(main_artist(track)):
         return None
     names = track.first_artist, track.title, track.album, track.album_artist
     mbid = musicbrainz_ids(library, track.id).recording
@@ -62,15 +65,23 @@ def post(
 
 
 def has_guessed_names(library: Library, message: Message) -> bool:
-    """Reads the file if no scan has since the library was upgraded, and may raise OSError."""
-    unread = library.rows(
-        "SELECT roots.path, files.path FROM tracks JOIN files ON files.id = file_id "
-        "JOIN roots ON roots.id = root_id WHERE tracks.id = ? AND needs_reading",
+    """Whether its artist or title came from a path.
+
+    Until the first scan after an upgrade only the file can tell, so this may raise OSError.
+    """
+    if message.track_id is None or not (own := uncorrected(library, message.track_id)):
+        return False
+    root, path, needs_reading = library.rows(
+        "SELECT roots.path, files.path, needs_reading FROM tracks JOIN files ON files.id = file_id "
+        "JOIN roots ON roots.id = root_id WHERE tracks.id = ?",
         [message.track_id],
     ).fetchone()
-    return (
-        read_metadata(*unread).guessed if unread else _is_marked_guessed(library, message.track_id)
-    )
+    if not (read_metadata(root, path) if needs_reading else own).guessed:
+        return False
+    # Such a file has no title, but may have an artist.
+    corrected = corrections_of(library, message.track_id)
+    from_path = own.artist_lines == metadata_from_names(path or os.path.basename(root)).artist_lines
+    return "title" not in corrected or (from_path and "artist_lines" not in corrected)
 
 
 def waiting(library: Library, service: str) -> list[Message]:
@@ -103,16 +114,6 @@ def mark_refused(library: Library, message: Message, reason: str) -> None:
 
 def remove(library: Library, messages: Sequence[Message]) -> None:
     _change(library, "DELETE FROM outbox", messages)
-
-
-def _is_marked_guessed(library: Library, track_id: int | None) -> bool:
-    """Names from a path stay a guess until the owner has corrected the artist and the title."""
-    query = """
-        SELECT guessed AND 2 > (
-            SELECT count(*) FROM corrections
-            WHERE track_id = id AND field IN ('artist_lines', 'title')
-        ) FROM tracks WHERE id = ?"""
-    return bool(library.value(query, [track_id]))
 
 
 def _select(library: Library, condition: str, *parameters: object) -> list[Message]:

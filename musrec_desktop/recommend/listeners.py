@@ -38,11 +38,20 @@ class LinkTable:
 
     def listed_for(self, rows: Ints, weights: Floats | None = None) -> Floats:
         """For each node, its mean weight in these tracks' lists."""
-        return np.asarray(self._shares(rows, weights) @ self._links)
+        shares = self._shares(rows, weights)
+        nodes = np.flatnonzero(shares)
+        return np.asarray(self._links[nodes].T @ shares[nodes])
 
-    def listing(self, rows: Ints) -> Floats:
-        """For each node, the mean weight of these tracks in its list."""
-        return np.asarray(self._links @ self._shares(rows, None))
+    def mutual(self, rows: Ints) -> Floats:
+        """For each node, the geometric mean of its weight in their lists and theirs in its."""
+        weights = self.listed_for(rows)
+        nodes = np.flatnonzero(weights)
+        weights[nodes] *= self._links[nodes] @ self._shares(rows, None)
+        return np.sqrt(weights)
+
+    def add_to(self, scores: Floats, by_node: Floats) -> None:
+        if by_node.any():
+            scores += by_node.take(self.node)
 
     def weight(self, row: int, other: int) -> float:
         span = slice(*self._links.indptr[self.node[row] :][:2])  # indexing takes ten times as long
@@ -58,17 +67,17 @@ class Listeners:
         """`arrays` hold those of `listener_arrays`, or else nothing is known."""
         self.artists = LinkTable(arrays, "lists.artists", artists)
         self.songs = LinkTable(arrays, "lists.songs", songs)
-        by_artist = np.append(arrays.get("lists.popularity", ()), 0).astype(np.float32)
-        self.popularity: Floats = by_artist[self.artists.node]  # standardised; 0 if unknown
+        # By node, standardised, and 0 for those without links.
+        self.popularity = np.append(arrays.get("lists.popularity", ()), 0).astype(np.float32)
 
     def bonus(self, seeds: Ints) -> Floats:
         """What the lists add to each track's similarity to these."""
-        mutual = np.sqrt(self.artists.listed_for(seeds) * self.artists.listing(seeds))
-        return np.asarray(
-            (_MUTUAL_WEIGHT * mutual)[self.artists.node]
-            + (_SONG_WEIGHT * self.songs.listed_for(seeds))[self.songs.node]
-            + _POPULARITY_WEIGHT * self.popularity
-        )
+        scores = np.zeros(len(self.artists.node), np.float32)
+        if len(self.popularity) > 1:
+            mutual = _MUTUAL_WEIGHT * self.artists.mutual(seeds)
+            self.artists.add_to(scores, mutual + _POPULARITY_WEIGHT * self.popularity)
+            self.songs.add_to(scores, _SONG_WEIGHT * self.songs.listed_for(seeds))
+        return scores
 
 
 def listener_arrays(evidence: CoListening, artists: Ints) -> Arrays:

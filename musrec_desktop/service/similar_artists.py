@@ -16,7 +16,7 @@ class SimilarElsewhere(NamedTuple):
     source: str  # the services' titles
 
 
-def similar_elsewhere(snapshot: Snapshot, artist: str, count: int = 6) -> SimilarElsewhere:
+def similar_elsewhere(snapshot: Snapshot, artist: str, count: int = 5) -> SimilarElsewhere:
     """Those who are not in the library."""
     lists = similar_artists(snapshot.library, artist)
     totals: Counter[str] = Counter()

@@ -61,17 +61,19 @@ class TagMerger:
 
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
-        claims = [*self._accepted.get(track.id, ()), *self.genres(track)]
-        wider = []
-        for target in targets_of(track):
-            if target.scope == "song":
-                claims += self._read_target(target)
-            else:
-                wider.append(target)
-        merged = _strongest(claims + self._of_targets(*wider))
-        for key in self.unwanted(track.id).intersection(merged):
-            del merged[key]
-        return list(merged.values())
+        claims, wider = self._claims(track)
+        return self._wanted(claims + self._of_targets(*wider), self.unwanted(track.id))
+
+    def known_in_parts(self, track: Track) -> tuple[list[Tag], tuple[TagTarget, ...]]:
+        """Its own tags, and the targets for `shared`. `known` has the stronger of each in both."""
+        if track.id in self._rejected:
+            return self.known(track), ()
+        claims, wider = self._claims(track)
+        return self._wanted(claims, self.hidden), wider
+
+    def shared(self, targets: tuple[TagTarget, ...]) -> list[Tag]:
+        """The tags that a track has from its album and artists."""
+        return [tag for tag in self._of_targets(*targets) if tag.key not in self.hidden]
 
     def user_labels(self, track_id: int) -> list[tuple[str, bool]]:
         """The keys that the owner gave this track or rejected for it, and which."""
@@ -81,6 +83,24 @@ class TagMerger:
     def unwanted(self, track_id: int) -> set[str]:
         """Keys that the owner has hidden everywhere or rejected for this track."""
         return self.hidden | self._rejected[track_id] if track_id in self._rejected else self.hidden
+
+    def _claims(self, track: Track) -> tuple[list[Tag], tuple[TagTarget, ...]]:
+        """Those for the track itself, and its wider targets."""
+        claims = [*self._accepted.get(track.id, ()), *self.genres(track)]
+        wider = []
+        for target in targets_of(track):
+            if target.scope == "song":
+                claims += self._read_target(target)
+            else:
+                wider.append(target)
+        return claims, tuple(wider)
+
+    @staticmethod
+    def _wanted(claims: list[Tag], unwanted: set[str]) -> list[Tag]:
+        merged = _strongest(claims)
+        for key in unwanted.intersection(merged):
+            del merged[key]
+        return list(merged.values())
 
     def _merge_targets(self, *targets: TagTarget) -> list[Tag]:
         return list(_strongest([tag for one in targets for tag in self._of_target(one)]).values())

@@ -3,10 +3,14 @@ import pytest
 
 from musrec_desktop.jobs import refit
 from musrec_desktop.jobs.analysis import analyse_tracks
+from musrec_desktop.jobs.features import built_in_vocabulary, load_features
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.tags.merging import TagMerger
+from musrec_desktop.tags.sources import store_tag_set
+from musrec_desktop.tags.targets import TagTarget
 from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
@@ -111,3 +115,21 @@ def test_the_owners_tags_reach_the_model_without_a_refit(library):
     tagged = refit.caught_up(library, model)
     assert (model.tagged[row], tagged.tagged[row]) == (False, True)
     assert tagged.known_strength([tagged.keys.index("newword")]).nonzero()[0].tolist() == [row]
+
+
+def test_the_tag_matrix_has_each_tracks_known_tags(library):
+    tracks = by_title(library)
+    store_tag_set(
+        library, TagTarget("artist", "Calm A"), "last.fm", {"drone": 90, "folk": 50, "x": 9}
+    )
+    store_tag_set(
+        library, TagTarget("song", "Calm A", "calm song 0"), "last.fm", {"drone": 9, "folk": 99}
+    )
+    library.rows(
+        "INSERT INTO owner_tags VALUES (?, 'drone', 'drone', 0)", [tracks["calm song 1"].id]
+    )
+    library.rows("INSERT INTO hidden_tags VALUES ('x', 'x')")
+    features, _ = load_features(library, list(tracks.values()), built_in_vocabulary())
+    for track, row in zip(tracks.values(), features.tags.toarray(), strict=True):
+        known = {tag.key: tag.weight / 100 for tag in TagMerger(library).known(track)}
+        assert {features.keys[at]: row[at] for at in row.nonzero()[0]} == pytest.approx(known)

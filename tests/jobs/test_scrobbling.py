@@ -5,6 +5,7 @@ import pytest
 
 from musrec_desktop.jobs.scrobbling import Scrobbler
 from musrec_desktop.library import outbox
+from musrec_desktop.library.corrections import correct
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.online.client import RefusedError, UnavailableError
@@ -98,6 +99,19 @@ def test_a_guess_is_never_sent(empty_library, service, scan, tmp_path, upgraded)
             scrobbler.send_outbox()
     assert "Downloads" not in repr(service.requests)
     assert [times_at(service, name) for name in SERVICES] == [[NOW], [NOW]]
+
+
+@pytest.mark.parametrize(
+    "corrections",
+    [{"title": "Song"}, {"artist_lines": "Band"}, {"title": "Song", "artist_lines": "Band"}],
+)
+def test_a_guess_is_sent_once_both_names_are_corrected(empty_library, service, corrections):
+    path = "Downloads/New/track01.flac"
+    track = add_track(empty_library, "track01", "Downloads", path=path, duration=99, guessed=True)
+    scrobbler = signed_in(empty_library)
+    correct(empty_library, track.id, corrections)
+    record_listen(empty_library, Listen(track.id, NOW, played=True))
+    assert scrobbler.send_outbox().sent == (len(corrections) == 2)
 
 
 def test_what_lastfm_ignores_is_retried_or_told(empty_library, service):

@@ -55,6 +55,7 @@ def rankings(model: Model, tastes: Sequence[Ints], r: Floats) -> Floats:
     scores = model.cosines(np.stack([listener_vector(model, rows, r[rows]) for rows in tastes]))
     for own, rows in zip(scores, tastes, strict=True):
         liking = np.log1p(r[rows].clip(min=0))
-        for table in (listeners.artists, listeners.songs):
-            own += (_LISTED_WEIGHT * table.listed_for(rows, liking))[table.node]
-    return scores + _POPULARITY_WEIGHT * listeners.popularity
+        listed = _LISTED_WEIGHT * listeners.artists.listed_for(rows, liking)
+        listeners.artists.add_to(own, listed + _POPULARITY_WEIGHT * listeners.popularity)
+        listeners.songs.add_to(own, _LISTED_WEIGHT * listeners.songs.listed_for(rows, liking))
+    return scores

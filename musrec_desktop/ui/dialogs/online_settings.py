@@ -62,7 +62,7 @@ class OnlineSettings(QWidget):
     def __init__(self, store: Store, online: Online) -> None:
         super().__init__()
         self._store, self._online = store, online
-        self.fetching = Line()
+        self.fetching = Text()
         self.coverage = Text("Counting tags…", muted=True)
         self.coverage.setMinimumHeight(2 * self.coverage.fontMetrics().lineSpacing())
         self.choose = button("", self._ask_to_fetch)
@@ -71,6 +71,7 @@ class OnlineSettings(QWidget):
             name: ScrobblingRow(store, online, service) for name, service in SERVICES.items()
         }
         fetching = row(self.fetching, self.stop, self.choose)
+        fetching.setStretch(0, 1)
         self.setLayout(
             column(
                 Line("Online", bold=True),

@@ -11,14 +11,14 @@ from musrec_desktop.ui.dialogs.online import ServiceDialog
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text, link
-from musrec_desktop.ui.widgets.layouts import boxed, column
+from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
 
 _PITCH = (
     "What other listeners tag and play makes recommendations much better than sound alone can. "
     "You can change this in Settings."
 )
-_CONTACT_NOTE = "It asks for a way to reach whoever runs a program, and may block those without."
+_CONTACT_NOTE = "It goes with each request. Without one, your requests may be blocked."
 
 
 class ServiceChoice(QWidget):
@@ -37,9 +37,8 @@ class ServiceChoice(QWidget):
             if service.needs_key
             else Text(_CONTACT_NOTE, muted=True)
         )
-        details = boxed(column(self.field, hint, spacing=4, margins=(24, 0, 0, 4)))
-        details.setEnabled(False)
-        self.box.toggled.connect(details.setEnabled)
+        self.field.textEdited.connect(lambda text: text and self.box.setChecked(True))
+        details = column(self.field, hint, spacing=4, margins=(24, 0, 0, 4))
         self.setLayout(column(self.box, details, spacing=4))
 
     def offer(self, stored: dict[str, Credentials]) -> None:

@@ -130,7 +130,7 @@ def _top_tracks(catalogue: Catalogue, ids: list[int]) -> list[Card]:
 
 def _elsewhere(snapshot: Snapshot, artist: str) -> str:
     names, source = similar_elsewhere(snapshot, artist)
-    return f"Not in your library, from {source}: {' · '.join(names)}" if names else ""
+    return f"Beyond your library, from {source}: {' · '.join(names)}" if names else ""
 
 
 def _similar(snapshot: Snapshot, index: GroupIndex, own: int) -> list[Card]:

@@ -10,7 +10,7 @@ from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 
-_FIRST_REFIT_SECONDS, _LONGEST_REFIT_SECONDS = 10, 600
+_FIRST_REFRESH_SECONDS, _LONGEST_REFRESH_SECONDS = 10, 600
 
 
 class Online(QObject):
@@ -23,7 +23,7 @@ class Online(QObject):
         self._store, self._player = store, player
         self._progresses: dict[str, Progress] = {}  # by service
         self.paused = False
-        self._refreshed_at, self._refresh_after = monotonic(), _FIRST_REFIT_SECONDS
+        self._refreshed_at, self._refresh_after = monotonic(), _FIRST_REFRESH_SECONDS
         callbacks = Callbacks(
             self._reported.emit, self._tags_arrived.emit, store.message.emit, store.failed.emit
         )
@@ -50,7 +50,7 @@ class Online(QObject):
         self.paused = paused
         for sync in self._syncs:
             sync.set_paused(paused)
-        self.progressed.emit()
+        self._announce()
 
     def fetch_tags(self, *, settings_changed: bool = False) -> None:
         for sync in self._syncs:
@@ -62,6 +62,10 @@ class Online(QObject):
     def close(self) -> None:
         for sync in self._syncs:
             sync.close()
+
+    def _announce(self) -> None:
+        self._store.set_fetching(bool(self._progresses) and not self.paused)
+        self.progressed.emit()
 
     def _send(self) -> None:
         for sync in self._syncs:
@@ -77,17 +81,17 @@ class Online(QObject):
                 sync.playing(track)
 
     def _on_progress(self, service: str, progress: Progress | None) -> None:
-        """New tags mean a refit and a fetch can last hours, so refreshes grow rarer."""
+        """A fetch can last hours, so refreshes grow rarer."""
         if progress:
             self._progresses[service] = progress
         else:
             self._progresses.pop(service, None)
-        self.progressed.emit()
+        self._announce()
         if progress is None or monotonic() - self._refreshed_at > self._refresh_after:
             self._refreshed_at = monotonic()
             self._refresh_after = (
-                min(2 * self._refresh_after, _LONGEST_REFIT_SECONDS)
+                min(2 * self._refresh_after, _LONGEST_REFRESH_SECONDS)
                 if self._progresses
-                else _FIRST_REFIT_SECONDS
+                else _FIRST_REFRESH_SECONDS
             )
             self._store.refresh()

@@ -56,6 +56,7 @@ class Store(QObject):
         self.settings.changed.connect(self._on_setting_changed)
         self._refitted.connect(self._load_model)
         self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
+        self.set_fetching = self._refitter.set_fetching
         self._reading.run(self._read_changes, self._on_first_read)
 
     @property
