@@ -35,7 +35,7 @@ _CLOCK_SLACK_SECONDS = 60
 # Changes to these either show in `revision` or are not worth a backup.
 _UNCOMPARED_TABLES = {
     "files", "tracks", "analyses", "tag_sets", "changed_tracks",
-    "arrays", "map_points", "lookups", "settings", "imported_listens",
+    "similar_lists", "arrays", "map_points", "lookups", "settings", "imported_listens",
 }  # fmt: skip
 
 _backing_up = threading.Lock()

@@ -17,7 +17,7 @@ from musrec_desktop.metadata.record import metadata_from_names
 
 SCROBBLING = "scrobbling"  # a setting: for each service that is scrobbled to, the user's name
 _SHORTEST_SCROBBLE_SECONDS = 30
-_REFUSALS_KEPT = 100
+_REFUSAL_SHOWN_SECONDS = 30 * 86_400
 
 Action = Literal["scrobble", "love", "unlove"]
 
@@ -93,7 +93,7 @@ def due(library: Library, service: str) -> list[Message]:
 
 
 def refused(library: Library, service: str) -> list[Message]:
-    return _select(library, "service = ? AND refusal != ''", service)
+    return _select(library, "service = ? AND refusal != '' AND retry_at > ?", service, time.time())
 
 
 def mark_sending(library: Library, messages: Sequence[Message]) -> None:
@@ -106,10 +106,12 @@ def postpone(library: Library, message: Message, seconds: int) -> None:
 
 
 def mark_refused(library: Library, message: Message, reason: str) -> None:
-    """The latest refusals stay, so that the user can see them."""
-    with library.writing():
-        _change(library, "UPDATE outbox SET refusal = ?", [message], reason)
-        remove(library, _select(library, "refusal != ''")[:-_REFUSALS_KEPT])
+    """It stays for a month, so that the user can see it; `retry_at` then says until when."""
+    now = int(time.time())
+    with library.writing() as db:
+        db.execute("DELETE FROM outbox WHERE refusal != '' AND retry_at <= ?", [now])
+        statement = "UPDATE outbox SET refusal = ?, retry_at = ?"
+        _change(library, statement, [message], reason, now + _REFUSAL_SHOWN_SECONDS)
 
 
 def remove(library: Library, messages: Sequence[Message]) -> None:

@@ -128,7 +128,8 @@ def test_what_lastfm_ignores_is_retried_or_told(empty_library, service):
     ]
     server.daily_limit = 100
     assert scrobbler.send_outbox().sent == 0
-    empty_library.rows("UPDATE outbox SET retry_at = retry_at - 86400")
+    empty_library.rows("UPDATE outbox SET retry_at = retry_at - 31 * 86400")
+    assert status(empty_library).refusals == []
     scrobbler.send_outbox()
     assert [play["track"] for play in server.scrobbles] == ["One", "Three", "Four"]
 

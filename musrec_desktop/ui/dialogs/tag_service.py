@@ -37,7 +37,7 @@ class ServiceChoice(QWidget):
             if service.needs_key
             else Text(_CONTACT_NOTE, muted=True)
         )
-        self.field.textEdited.connect(lambda text: text and self.box.setChecked(True))
+        self.field.textEdited.connect(lambda: self.box.setChecked(True))
         details = column(self.field, hint, spacing=4, margins=(24, 0, 0, 4))
         self.setLayout(column(self.box, details, spacing=4))
 
