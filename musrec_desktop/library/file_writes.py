@@ -46,6 +46,13 @@ def forget_write(library: Library, written_id: int) -> None:
         db.execute("DELETE FROM file_writes WHERE id = ?", [written_id])
 
 
+def set_written(library: Library, written_id: int, written: Values) -> None:
+    with library.writing() as db:
+        db.execute(
+            "UPDATE file_writes SET written = ? WHERE id = ?", [json.dumps(written), written_id]
+        )
+
+
 def set_state(library: Library, written_id: int, state: State) -> None:
     """The row stays, because the library shows the written genre until its next scan."""
     with library.writing() as db:

@@ -158,7 +158,9 @@ def _own(file: BinaryIO, layout: Layout) -> Stored:
         if container in _PARSERS and (container is Container.FLAC or not start):
             parsed = _parse(file, _PARSERS[container])
             if container in _OWN_TAG:
-                tags.append(_as_tag((parsed.tags or {}).items()))
+                items = (parsed.tags or {}).items()
+                # ASF's come in no fixed order, and its "Title" must win over FFmpeg's "title".
+                tags.append(_as_tag(sorted(items) if container is Container.ASF else items))
             if container is Container.FLAC and parsed.cuesheet:
                 tags.append({"cuesheet": [text_of_flac_block(parsed)]})
             return Stored(tags, max(0.0, parsed.info.length))

@@ -31,7 +31,7 @@ Values = Mapping[str, list[str]]  # by field; an empty list means that the file 
 _KINDS = ("ID3", "Vorbis", "APE", "MP4", "ASF")
 # Each field's keys in those kinds of tag. Of several, the one that the file has is written.
 _KEYS = {
-    "title": ("TIT2", "TITLE", "Title", "©nam", "Title"),
+    "title": ("TIT2", "TITLE", "Title", "©nam", "Title|title"),
     "artist": ("TPE1", "ARTIST", "Artist", "©ART", "Author"),
     "album": ("TALB", "ALBUM", "Album", "©alb", "WM/AlbumTitle"),
     "album_artist": (
@@ -40,7 +40,7 @@ _KEYS = {
     ),
     "composer": ("TCOM", "COMPOSER", "Composer", "©wrt", "WM/Composer"),
     "genre": ("TCON", "GENRE", "Genre", "©gen", "WM/Genre"),
-    "year": ("TDRC|TYER", "DATE|YEAR", "Year|Date", "©day", "WM/Year"),
+    "year": ("TDRC|TYER", "DATE|YEAR", "Year|Date", "©day", "WM/Year|date"),
     "number": ("TRCK", "TRACKNUMBER|TRACK", "Track|TrackNumber", "trkn", "WM/TrackNumber"),
     "disc": ("TPOS", "DISCNUMBER|DISC", "Disc|DiscNumber", "disk", "WM/PartOfSet"),
     "bpm": ("TBPM", "BPM", "BPM", "tmpo", "WM/BeatsPerMinute"),

@@ -1,6 +1,7 @@
 """Writing to music files, when the user asks, through a journal that lets it be undone."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError, describe
@@ -44,6 +45,9 @@ class Batch:
         except (UserError, OSError) as error:
             file_writes.forget_write(self._library, written_id)
             return Outcome(track, describe(error))
+        if written_id:
+            with suppress(UserError, OSError):  # a format may round a value, as MP4 does a BPM
+                file_writes.set_written(self._library, written_id, read_fields(track.path, fields))
         return Outcome(track)
 
 

@@ -68,6 +68,23 @@ def test_writing_changes_the_file_and_can_be_undone(musrec, library, scan, add, 
     assert names(read_metadata(bytes(path), b"")) == names(find_track(library, path)) == before
 
 
+def test_a_bpm_that_the_format_rounds_is_still_put_back(musrec, library, add):
+    path = add("a.m4a", title="Old", bpm=90)
+    musrec("edit", path, "--set", "bpm=120.25", "--write")
+    assert (read_metadata(bytes(path), b"").bpm, find_track(library, path).bpm) == (120, 120.25)
+    assert musrec("edit", "--undo-write").code == 0
+    assert read_metadata(bytes(path), b"").bpm == 90
+
+
+def test_both_copies_of_a_field_in_a_wma_from_ffmpeg_are_written(musrec, add):
+    path = add("a.wma", title="Old")
+    file = mutagen.File(path)
+    file.update({"title": "Old"})
+    file.save()
+    musrec("edit", path, "--set", "title=New", "--write")
+    assert [mutagen.File(path)[key][0].value for key in ("Title", "title")] == ["New", "New"]
+
+
 def test_writing_a_title_keeps_the_names_that_the_path_gave(musrec, library, scan, add):
     path = add("Kelp/Tide/03 Untitled.flac")
     musrec("edit", path, "--set", "title=Harbour")
