@@ -12,7 +12,6 @@ from musrec_desktop.library.fields import Track
 from musrec_desktop.library.musicbrainz_ids import musicbrainz_ids
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import is_somebody
-from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.metadata.record import metadata_from_names
 
 SCROBBLING = "scrobbling"  # a setting: for each service that is scrobbled to, the user's name
@@ -71,6 +70,8 @@ def has_guessed_names(library: Library, message: Message) -> bool:
     """
     if message.track_id is None or not (own := uncorrected(library, message.track_id)):
         return False
+    from musrec_desktop.metadata.reading import read_metadata  # mutagen would slow every start
+
     root, path, needs_reading = library.rows(
         "SELECT roots.path, files.path, needs_reading FROM tracks JOIN files ON files.id = file_id "
         "JOIN roots ON roots.id = root_id WHERE tracks.id = ?",

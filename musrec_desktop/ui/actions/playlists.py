@@ -9,7 +9,6 @@ from musrec_desktop.service.records import Playlist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.dialogs.choose_path import choose_target
-from musrec_desktop.ui.dialogs.copy_playlist import CopyPlaylistDialog
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
@@ -64,6 +63,9 @@ class PlaylistActions:
         self._edits.make("import playlist", playlist_edits.import_file(path), show)
 
     def ask_to_copy(self, name: str, ids: Sequence[int]) -> None:
+        # Imported late, since FFmpeg would add a tenth to the window's start.
+        from musrec_desktop.ui.dialogs.copy_playlist import CopyPlaylistDialog
+
         CopyPlaylistDialog(self._window, self._store, name, ids).show()
 
     def ask_to_export(self, name: str, ids: Sequence[int]) -> None:

@@ -133,20 +133,18 @@ class TrackTable(TrackList):
     def paint_rows(self, event: QPaintEvent) -> None:
         """In one call. Qt's way calls into Python ten times a cell, and waits for it each time."""
         selected, height = self.selected_flags(), self.rowHeight(0)
-        rows = self.rows_in(event.rect())
-        exposed = self.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
-        tracks = {track.id: track for track in exposed}
+        tracks = {track.id: track for track in self._painted}
         spans = [
             (section, self.columnViewportPosition(section), self.columnWidth(section))
             for section in range(len(COLUMNS))
             if not self.isColumnHidden(section)
         ]
         with QPainter(self.viewport()) as painter:
-            for row in rows:
+            for row in self.rows_in(event.rect()):
                 top = self.rowViewportPosition(row)
                 if selected[row]:
                     painter.fillRect(0, top, self.viewport().width(), height, theme.COLOURS["tint"])
-                if track := tracks.get(int(self.tracks.ids[row])):
+                if track := tracks.get(int(self.tracks.ids[row])) or self.tracks.track(row):
                     for section, left, width in spans:
                         area = QRect(left + _INSET, top, width - 2 * _INSET, height)
                         self._paint_cell(painter, area, track, row, section)

@@ -9,10 +9,9 @@ from musrec_desktop.service.records import Catalogue, Tag
 from musrec_desktop.service.similar_artists import similar_elsewhere
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
-from musrec_desktop.ui.listings.cards import GroupIndex
+from musrec_desktop.ui.listings.cards import GroupIndex, track_cards
 from musrec_desktop.ui.listings.listing import Banner, Card, Link, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route
-from musrec_desktop.ui.widgets.artwork import Artwork
 
 _SIMILAR_SHOWN, _TAGS_SHOWN, _TOP_TRACKS = 12, 8, 6
 _PEOPLE = {  # the page of one, and what one is called
@@ -115,16 +114,10 @@ def _top_tracks(catalogue: Catalogue, ids: list[int]) -> list[Card]:
     rows = catalogue.rows_of(ids)
     rows = rows[np.argsort(-catalogue.numbers["plays"][rows], kind="stable")[:_TOP_TRACKS]]
     tracks = [track for track in catalogue.at(rows) if track.plays]
+    cards = track_cards(Route(Page.ARTIST), tracks, _TOP_TRACKS)
     return [
-        Card(
-            Route(Page.ALBUM, ids=(track.id,)),
-            track.title,
-            counted(track.plays, "play"),
-            [later.id for later in tracks[at:]],
-            Artwork((track.id,)),
-            plays=True,
-        )
-        for at, track in enumerate(tracks)
+        card._replace(subtitle=counted(track.plays, "play"))
+        for card, track in zip(cards, tracks, strict=True)
     ]
 
 

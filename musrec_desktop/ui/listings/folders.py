@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.service.folder_tree import folder_at
+from musrec_desktop.service.records import Catalogue
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, one_line
 from musrec_desktop.ui.listings.listing import Card, Link, Listing
@@ -14,7 +15,17 @@ from musrec_desktop.ui.widgets.artwork import Artwork
 
 def folder(snapshot: Snapshot, route: Route) -> Listing:
     """Its subfolders; or its own tracks, if it has no subfolders or the route names a track."""
-    path, parents, subfolders, own_ids = folder_at(snapshot.catalogue, route.name)
+    if route == Route(Page.FOLDERS):
+        return snapshot.catalogue.derived(top_folder)
+    return _folder_listing(snapshot.catalogue, route)
+
+
+def top_folder(catalogue: Catalogue) -> Listing:
+    return _folder_listing(catalogue, Route(Page.FOLDERS))
+
+
+def _folder_listing(catalogue: Catalogue, route: Route) -> Listing:
+    path, parents, subfolders, own_ids = folder_at(catalogue, route.name)
     shows_tracks = bool(route.ids) or not subfolders
     above = [*parents, path] if subfolders and shows_tracks else parents
     links = [Link(_folder_name(parent), Route(Page.FOLDERS, parent)) for parent in above]

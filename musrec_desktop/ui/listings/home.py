@@ -18,7 +18,7 @@ from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
 _DAY = 86_400
-_CONTINUED, _ALBUMS_SHOWN = 8, 12
+_CONTINUED, _ALBUMS_SHOWN = 12, 12
 _ROWS_CONSIDERED = 600  # enough to hold a shelf's worth of albums
 _FORGOTTEN_DAYS, _LOVE_AS_PLAYS, _LIKED_STARS = 45, 5, 4
 _UNITS = [(365, "year"), (30, "month"), (7, "week"), (1, "day")]

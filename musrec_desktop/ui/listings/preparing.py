@@ -1,9 +1,10 @@
-"""Working out, between the window's events, what the slower pages would otherwise wait for."""
+"""Working out ahead of time what the slower pages would otherwise wait for."""
 
 from collections.abc import Iterator
 
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.listings.cards import GroupIndex
+from musrec_desktop.ui.listings.folders import top_folder
 from musrec_desktop.ui.listings.home import home
 from musrec_desktop.ui.listings.recommendations import mix_cards
 from musrec_desktop.ui.listings.tags import tag_cards
@@ -11,13 +12,16 @@ from musrec_desktop.ui.routes import Page
 
 
 def preparations(snapshot: Snapshot) -> Iterator[object]:
-    """Short steps, each of which is remembered by the snapshot or its catalogue."""
-    catalogue = snapshot.catalogue
+    """Short steps for every new snapshot. Their results mostly last from one to the next."""
     yield from snapshot.preparations()
     for page in (Page.ALBUM, Page.ARTIST):
-        yield GroupIndex.of(catalogue, page)
-    # During analysis a new snapshot comes twice a second, and the cores are needed for that.
-    if not catalogue.texts["status"].equal_to("pending").any():
-        yield snapshot.derived(home)
-        yield snapshot.derived(mix_cards)
-        yield snapshot.derived(tag_cards)
+        yield GroupIndex.of(snapshot.catalogue, page)
+
+
+def prefetch(snapshot: Snapshot) -> None:
+    """Longer work, for a snapshot that has stood for a moment."""
+    for derive in (home, mix_cards, tag_cards):
+        snapshot.derived(derive)
+    for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
+        GroupIndex.of(snapshot.catalogue, page)
+    snapshot.catalogue.derived(top_folder)

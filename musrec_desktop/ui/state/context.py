@@ -12,6 +12,7 @@ from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.player import Player
+from musrec_desktop.ui.state.prefetcher import Prefetcher
 from musrec_desktop.ui.state.radio import Radio
 from musrec_desktop.ui.state.sleep_timer import SleepTimer
 from musrec_desktop.ui.state.store import Store
@@ -24,6 +25,7 @@ class Context(QObject):
         self._collector = Collector(self)
         self.store = Store(library, self)
         self.edits = Edits(self.store)
+        self._prefetcher = Prefetcher(self.store)
         self._backups = Backups(self.store)
         self.indexing = Indexing(self.store)
         self.player = Player(self.store, self.edits)
@@ -41,5 +43,6 @@ class Context(QObject):
         self.online.close()
         self.covers.close()
         self.indexing.close()
+        self._prefetcher.close()
         self._backups.close()
         self.store.close()

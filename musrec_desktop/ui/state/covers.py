@@ -1,7 +1,7 @@
 """Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
 
 import zlib
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -36,7 +36,6 @@ _HUE_STEP = 20
 
 
 class _Request(NamedTuple):
-    key: str
     tracks: Sequence[Track]
     side: int
     shape: Shape
@@ -53,7 +52,7 @@ class Covers(QObject):
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
         self._store, self._executor = store, SerialExecutor(self)
-        self._requests: deque[_Request] = deque(maxlen=_WAITING)
+        self._requests: dict[str, _Request] = {}  # by key, the latest last
         self._absent: set[str] = set()
         self._loading = ""
         self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
@@ -107,16 +106,16 @@ class Covers(QObject):
         key, pixmap = f"{side}{shape.name}{''.join(map(cover_key, tracks))}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
-        is_known = key in self._absent or key == self._loading
-        if not is_known and all(key != request.key for request in self._requests):
-            self._requests.append(_Request(key, tracks, side, shape))
+        if key not in self._absent and key != self._loading and key not in self._requests:
+            self._requests[key] = _Request(tracks, side, shape)
+            if len(self._requests) > _WAITING:
+                del self._requests[next(iter(self._requests))]
             self._load_next()
         return None
 
     def _load_next(self) -> None:
         if self._requests and not self._loading:
-            request = self._requests.pop()
-            self._loading = request.key
+            self._loading, request = self._requests.popitem()
             self._executor.run(
                 partial(_render, request), self._keep, on_error=lambda _: self._keep(None)
             )
