@@ -34,6 +34,7 @@ from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from tests.audio_files import write_collection
 from tests.sound_server import IS_INSTALLED, SoundServer
 from tests.stand_in import StandIn
+from tests.varied_library import make_varied_library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -81,6 +82,12 @@ def _analysed(tmp_path_factory, music, scan):
 def library(tmp_path, _analysed):
     """A library of `music`, analysed."""
     return Library.open(shutil.copy(_analysed, tmp_path / "library.db"))
+
+
+@pytest.fixture(scope="session")
+def varied_library(tmp_path_factory):
+    """Shared between tests, which must not change it."""
+    return make_varied_library(tmp_path_factory.mktemp("varied") / "library.db")
 
 
 @pytest.fixture

@@ -25,6 +25,10 @@ _SYLLABLES = (
     "dust", "ght", "ri", "mo", "ta", "lu",
 )  # fmt: skip
 _STYLES = 60
+_MEASURES_AND_DATES = """
+UPDATE tracks SET energy = id * 37 % 101, valence = id * 53 % 97, vocals = id * 71 % 103 % 101,
+    measured_bpm = 60 + id * 89 % 127, added_at = added_at - id * 97 % 1499 * 86400
+"""
 
 
 def _words(rng: np.random.Generator, count: int) -> str:
@@ -114,3 +118,4 @@ def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
                         "last.fm",
                         {names[at]: 100 // place for place, at in enumerate(chosen, 1)},
                     )
+        db.execute(_MEASURES_AND_DATES)

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -28,15 +29,34 @@ from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.roots import add_root, all_roots
+from musrec_desktop.library.smart_playlists import SmartPlaylist
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.service.describe.mixing import described_mix
+from musrec_desktop.service.describe.parser import parse_description
 from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.library_map import library_map
 from musrec_desktop.service.radio import Station, next_radio_tracks, plan_journey
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.recommender import Recommender, RecommendOptions
+from musrec_desktop.service.search import Search
+from musrec_desktop.service.smart_playlists import smart_track_ids
 
 MUSREC = [sys.executable, "-m", "musrec_desktop"]
+_QUERIES = [
+    "dustla rock",
+    "path:dust format:mp3",
+    "(tag:jazz OR genre:rock) bpm:150-170 -artist:la played:>1y",
+]
+_SMART_PLAYLISTS = [
+    SmartPlaylist(1, "never played, latest first", "plays:0", sort="-added"),
+    SmartPlaylist(2, "two random hours", "year:<2020", sort="random", most_minutes=120),
+]
+_DESCRIPTIONS = [
+    "quiet Sunday morning, no vocals, 2 hours",
+    "angry 90s guitars like this song",
+    "jazz, blues or soul for a dinner party, rising, 3 hours",
+]
 
 
 def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]:
@@ -88,10 +108,35 @@ def commands(library: Library) -> dict[str, str]:
         "`musrec list --json`, everything": run("list", "--json"),
         "`musrec radio`": run("radio", song),
         "`musrec journey`": run("journey", song, other),
+        "`musrec mix`": run("mix", _DESCRIPTIONS[0]),
         "`musrec for-you`": run("for-you"),
         "`musrec map --json`, laid out": run("map", "--json"),
         "`musrec export-tags`": run("export-tags", tags, times=1),
         "`musrec import-playlist`": run("import-playlist", playlist, times=1),
+    }
+
+
+def asking(recommender: Recommender) -> dict[str, Callable[[int], object]]:
+    """Each question gets a new Search, which would otherwise remember its terms."""
+    library, model, catalogue = recommender.library, recommender.model, recommender.search.catalogue
+
+    def query(text: str, _: int) -> object:
+        return Search(catalogue, model)(text)
+
+    def smart(playlist: SmartPlaylist, _: int) -> object:
+        return smart_track_ids(playlist, Search(catalogue, model), None)
+
+    def mix(words: str, seed: int) -> object:
+        fresh = Recommender(library, model, Search(catalogue, model))
+        description = parse_description(fresh, words, [seed])
+        return described_mix(fresh, description, RecommendOptions(length=0, seed=seed))
+
+    leaning = RecommendOptions(energy=1, tempo=1, mood=-1, era=-1, minutes=120, only="vocals:no")
+    return {
+        **{f"Query `{text}`": partial(query, text) for text in _QUERIES},
+        **{f"Smart playlist: {one.name}": partial(smart, one) for one in _SMART_PLAYLISTS},
+        **{f"Mix: {words}": partial(mix, words) for words in _DESCRIPTIONS},
+        "Two hours, steered and limited": lambda seed: recommender.similar([seed], leaning),
     }
 
 
@@ -103,7 +148,8 @@ def queries(library: Library, count: int) -> dict[str, str]:
     ids = heard[:100]
     recommender = recommender_for(library)
     steered = RecommendOptions(more=("jazz",), less=("rock",), familiarity=-1)
-    mix = for_you(recommender, 30)[0].name
+    thirty = RecommendOptions(length=30)
+    mix = for_you(recommender, thirty)[0].name
     questions = {
         "Ten similar tracks": lambda seed: recommender.similar([seed], RecommendOptions(length=10)),
         "Fifty, steered": lambda seed: recommender.similar([seed], steered),
@@ -113,10 +159,15 @@ def queries(library: Library, count: int) -> dict[str, str]:
         "Radio's next track": lambda seed: next_radio_tracks(
             recommender, Station("", (seed,), skipped=(5,)), ids, 1
         ),
-        "Journey of 12": lambda seed: plan_journey(recommender, seed, count, 12),
-        "For you, one mix": lambda _: for_you(recommender, 30, only=mix)[0].explained(recommender),
-        "For you, all five mixes": lambda _: for_you(recommender, 30),
+        "Journey of 12": lambda seed: plan_journey(
+            recommender, seed, count, RecommendOptions(length=12)
+        ),
+        "For you, one mix": lambda _: for_you(recommender, thirty, only=mix)[0].explained(
+            recommender
+        ),
+        "For you, all five mixes": lambda _: for_you(recommender, thirty),
     }
+    questions |= asking(recommender)
     found = {
         name: f"{1000 * median_seconds(ask, ids[:9]):.0f} ms" for name, ask in questions.items()
     }

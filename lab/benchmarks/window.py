@@ -99,6 +99,7 @@ class Bench:
         self.context.player.stop()
         wait(at_most=1)
         bar, artist = table.verticalScrollBar(), self.context.store.snapshot.catalogue.get(1).artist
+        described = ["calm", "quiet morning, no vocals, 2 hours", "angry 90s guitars like this"]
         found = {
             "Window: keystroke to results": milliseconds(keys),
             "Window: sort": milliseconds(sorts),
@@ -118,6 +119,16 @@ class Bench:
                 [self.go("journey", "", (1, 900), RecommendOptions(length=12))]
             ),
             "Window: opening Home": milliseconds([self.go("home")]),
+            "Window: a described mix": milliseconds(
+                [
+                    self.go("describe", words, (1,), RecommendOptions(length=0))
+                    for words in described
+                ]
+            ),
+            "Window: a smart playlist": milliseconds(
+                [self.go("smart_playlist", "", (number,)) for number in range(1, 5)]
+            ),
+            "Window: opening Playlists": milliseconds([self.go("playlists")]),
             "Window: opening Tags": milliseconds([self.go("tags")]),
             "Window: an artist's page": milliseconds([self.go("artist", artist)]),
             "Window: an album's page": milliseconds(

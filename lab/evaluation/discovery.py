@@ -20,7 +20,8 @@ from musrec_desktop.recommend.playlists import taste
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 from musrec_desktop.recommend.playlists.journey import journey
 from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
-from musrec_desktop.recommend.playlists.similar import Steering, more_like
+from musrec_desktop.recommend.playlists.similar import more_like
+from musrec_desktop.recommend.playlists.steering import Steering
 
 _LEAST_ARTISTS, _HIDDEN_SHARE = 5, 0.4
 _EVENINGS = 3

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import click
+import numpy as np
 
 from musrec_desktop.arrays import Ints
 from musrec_desktop.cli import options
@@ -11,7 +12,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import field_help
-from musrec_desktop.service.answers import matching_rows
+from musrec_desktop.service.answers import matching_rows, playlist_tracks
 from musrec_desktop.text import clock
 
 _FIELDS_HELP = "\b\n" + "\n".join(f"{syntax:<38}{meaning}" for syntax, meaning in field_help())
@@ -19,9 +20,12 @@ _FIELDS_HELP = "\b\n" + "\n".join(f"{syntax:<38}{meaning}" for syntax, meaning i
 
 @click.command("list", context_settings={"ignore_unknown_options": True}, epilog=_FIELDS_HELP)
 @click.argument("query", nargs=-1)
+@click.option("--playlist", metavar="NAME", help="Only this playlist's tracks, in its order.")
 @options.as_json
 @options.with_library
-def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None:
+def list_tracks(
+    library: Library, query: tuple[str, ...], playlist: str | None, as_json: bool
+) -> None:
     """List the tracks that match a query, or all of them.
 
     Every word must match a title, artist, album, composer or tag. Put - before one to exclude it,
@@ -32,6 +36,9 @@ def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None
         if word.startswith("--"):
             raise click.NoSuchOption(word)
     catalogue, rows = matching_rows(library, " ".join(query))
+    if playlist:
+        listed = catalogue.rows_of(track.id for track in playlist_tracks(library, playlist))
+        rows = listed[np.isin(listed, rows)]
     if as_json:
         print_json(_json_entries(catalogue, rows))
     elif len(rows):
@@ -40,7 +47,11 @@ def list_tracks(library: Library, query: tuple[str, ...], as_json: bool) -> None
             ([t.artist, t.title, t.album, clock(t.duration), t.status] for t in catalogue.at(rows)),
         )
     else:
-        note("No track matches." if query else "The library is empty; try: musrec scan ~/Music")
+        note(
+            "No track matches."
+            if query or playlist
+            else "The library is empty; try: musrec scan ~/Music"
+        )
 
 
 def _json_entries(catalogue: Catalogue, rows: Ints) -> Iterator[dict[str, object]]:

@@ -8,6 +8,7 @@ import click
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import names_of, print_json, print_table
 from musrec_desktop.cli.recommend_options import (
+    limit_options,
     options_from,
     output_options,
     print_answer,
@@ -23,7 +24,7 @@ from musrec_desktop.library.tracks import track_at, tracks_by_id
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.library_map import library_map
-from musrec_desktop.service.radio import Station, next_radio_tracks, plan_journey
+from musrec_desktop.service.radio import Station, plan_journey, station_playlist
 
 
 @click.command()
@@ -31,6 +32,7 @@ from musrec_desktop.service.radio import Station, next_radio_tracks, plan_journe
 @options.count(10, "How many tracks.")
 @click.option("--each", is_flag=True, help="Answer for each file on its own.")
 @steering_options
+@limit_options
 @output_options
 @options.with_library
 def similar(library: Library, **given: Any) -> None:
@@ -48,14 +50,13 @@ def similar(library: Library, **given: Any) -> None:
 @click.option("--tag", default="", help="Start from a tag in place of tracks.")
 @options.count(50, "How many tracks.")
 @steering_options
+@limit_options
 @output_options
 @options.with_library
 def radio(library: Library, tag: str, **given: Any) -> None:
     seeds = [] if tag else seeds_from(library, given)
     station = Station(tag, tuple(seed.id for seed in seeds), tag, options_from(library, given))
-    results = next_radio_tracks(
-        recommender_for(library, given["method"]), station, [], given["count"]
-    )
+    results = station_playlist(recommender_for(library, given["method"]), station)
     print_answer(given, seeds, results, tag)
     save_results(library, given, results)
 
@@ -70,12 +71,13 @@ def radio(library: Library, tag: str, **given: Any) -> None:
     show_default=True,
     help="How many tracks in all.",
 )
+@limit_options
 @output_options
 @options.with_library
 def journey(library: Library, ends: tuple[Path, Path], **given: Any) -> None:
     start, end = (track_at(library, file) for file in ends)
     results = plan_journey(
-        recommender_for(library, given["method"]), start.id, end.id, given["count"]
+        recommender_for(library, given["method"]), start.id, end.id, options_from(library, given)
     )
     if not results:
         raise UserError(
@@ -89,11 +91,15 @@ def journey(library: Library, ends: tuple[Path, Path], **given: Any) -> None:
 
 @click.command("for-you")
 @options.count(20, "How many tracks in each mix.")
+@limit_options
 @output_options
 @options.with_library
 def show_for_you(library: Library, **given: Any) -> None:
     recommender = recommender_for(library, given["method"])
-    found = {mix.name: mix.explained(recommender) for mix in for_you(recommender, given["count"])}
+    mixes = for_you(recommender, options_from(library, given))
+    found = {mix.name: mix.explained(recommender) for mix in mixes}
+    if not found and given["only"]:
+        raise UserError(f"None of your tastes has a track that matches {given['only']}")
     if not found:
         raise UserError("Nothing is known of your taste yet; play, love or rate some tracks first")
     for name, results in found.items():

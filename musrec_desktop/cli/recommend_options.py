@@ -1,7 +1,8 @@
 """The options and the output that every command for recommendations shares."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,12 @@ from musrec_desktop.library.playlists import create_playlist
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.metadata.m3u import M3U, write_m3u
 from musrec_desktop.service.answers import matching_tracks, playlist_tracks
-from musrec_desktop.service.recommender import Recommendation, RecommendOptions
+from musrec_desktop.service.recommender import (
+    LEANINGS,
+    LONGEST_MINUTES,
+    Recommendation,
+    RecommendOptions,
+)
 from musrec_desktop.text import counted, shown_path
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -40,6 +46,13 @@ def _check_m3u(_context: click.Context, _option: click.Parameter, path: Path | N
     return path
 
 
+def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float:
+    """It would pass any range."""
+    if value and isnan(value):
+        raise click.BadParameter("it is not a number")
+    return value or 0
+
+
 seed_options = _together(
     click.argument("files", nargs=-1, type=_FILE),
     click.option("--query", help="Also start from the tracks that match, as in artist:abba."),
@@ -49,13 +62,26 @@ steering_options = _together(
     click.option("--more", metavar="TAG", multiple=True, help="Push towards this tag."),
     click.option("--less", metavar="TAG", multiple=True, help="Push away from this tag."),
     click.option("--away-from", type=_FILE, multiple=True, help="Push away from this file."),
-    click.option(
-        "--familiarity",
-        type=click.FloatRange(-1, 1),
-        default=0,
-        help="From -1, forgotten, to 1, familiar.",
+    *(
+        click.option(
+            f"--{name}",
+            type=click.FloatRange(-1, 1),
+            default=0,
+            callback=_refuse_nan,
+            help=f"From -1, {low}, to 1, {high}.",
+        )
+        for name, (low, high) in LEANINGS.items()
     ),
     click.option("--other-artists", is_flag=True, help="Leave out the seeds' artists."),
+)
+limit_options = _together(
+    click.option(
+        "--minutes",
+        type=click.FloatRange(0, LONGEST_MINUTES, min_open=True),
+        callback=_refuse_nan,
+        help="Fill this long, in place of a number of tracks.",
+    ),
+    click.option("--only", metavar="QUERY", default="", help="Keep to the tracks that match."),
 )
 output_options = _together(
     options.method,
@@ -82,15 +108,10 @@ def seeds_from(library: Library, given: dict[str, Any]) -> list[Track]:
 
 
 def options_from(library: Library, given: dict[str, Any]) -> RecommendOptions:
-    away_from = tuple(track.id for track in tracks_at(library, given["away_from"]))
-    return RecommendOptions(
-        given["more"],
-        given["less"],
-        away_from,
-        given["familiarity"],
-        given["other_artists"],
-        given["count"],
-    )
+    """From whichever of the options the command has."""
+    named = {name: value for name, value in given.items() if name in RecommendOptions._fields}
+    away_from = tuple(track.id for track in tracks_at(library, given.get("away_from", ())))
+    return RecommendOptions(**named)._replace(away_from=away_from, length=given["count"] or 0)
 
 
 def why_not_analysed(seeds: Sequence[Track]) -> str:
@@ -108,6 +129,7 @@ def print_answer(
     seeds: Sequence[Track],
     results: Sequence[Recommendation],
     name: str = "",
+    more_json: Mapping[str, object] | None = None,
 ) -> None:
     if not results and (why := why_not_analysed(seeds)):
         if not given.get("each"):
@@ -118,7 +140,7 @@ def print_answer(
             {**names_of(track), "score": round(score, 6), "why": why}
             for track, score, why in results
         ]
-        named = {"name": name} if name else {}
+        named = ({"name": name} if name else {}) | dict(more_json or {})
         print_json(
             [{**named, "seeds": [os.fsdecode(seed.address) for seed in seeds], "results": entries}]
         )

@@ -295,6 +295,20 @@ CREATE TABLE file_writes (
     state INTEGER NOT NULL
 );
 CREATE INDEX file_writes_by_track ON file_writes (track_id);
+CREATE TABLE smart_playlists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    query TEXT NOT NULL,
+    description TEXT NOT NULL DEFAULT '',
+    sort TEXT NOT NULL,
+    most_tracks INTEGER NOT NULL,
+    most_minutes INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO smart_playlists (name, query, sort, most_tracks) VALUES
+    ('Recently added', 'added:<30d', '-added', 0),
+    ('Most played', 'plays:>0', '-plays', 100),
+    ('Top rated', 'rating:>=4', '-rating', 0),
+    ('Never played', 'plays:0', '-added', 0);
 CREATE TABLE corrections (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     field TEXT NOT NULL,

@@ -8,10 +8,12 @@ from musrec_desktop.library.fields import Track
 from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.library.smart_playlists import SmartPlaylist, all_smart_playlists
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.service.recommender import Recommender
 from musrec_desktop.service.search import Search, needs_tags
+from musrec_desktop.service.smart_playlists import smart_track_ids
 from musrec_desktop.text import fold
 
 
@@ -33,8 +35,25 @@ def matching_tracks(library: Library, query: str) -> list[Track]:
 
 
 def playlist_tracks(library: Library, name: str) -> list[Track]:
-    """Of several playlists with this name, the newest."""
+    """Of several playlists with this name, the newest, and an ordinary one before a smart one."""
     named = [playlist for playlist in all_playlists(library) if fold(playlist.name) == fold(name)]
-    if not named:
-        raise UserError(f"There is no playlist named “{name}”")
-    return tracks_by_id(library, max(named).track_ids)
+    if named:
+        return tracks_by_id(library, max(named).track_ids)
+    if smart := smart_playlist_named(library, name):
+        return smart_playlist_tracks(library, smart)
+    raise UserError(f"There is no playlist named “{name}”")
+
+
+def smart_playlist_named(library: Library, name: str) -> SmartPlaylist | None:
+    return max(
+        (one for one in all_smart_playlists(library) if fold(one.name) == fold(name)), default=None
+    )
+
+
+def smart_playlist_tracks(library: Library, playlist: SmartPlaylist) -> list[Track]:
+    if playlist.description or needs_tags(playlist.query):
+        recommender = recommender_for(library)
+        search = recommender.search
+    else:
+        recommender, search = None, Search(current_catalogue(library)[1], None)
+    return search.catalogue.select(smart_track_ids(playlist, search, recommender))

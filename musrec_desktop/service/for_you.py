@@ -38,7 +38,9 @@ class TasteMix(NamedTuple):
         ]
 
 
-def for_you(recommender: Recommender, length: int, *, only: str | None = None) -> list[TasteMix]:
+def for_you(
+    recommender: Recommender, options: RecommendOptions, *, only: str | None = None
+) -> list[TasteMix]:
     """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
     model, r = recommender.model, liking(recommender)
     tastes = {
@@ -49,13 +51,21 @@ def for_you(recommender: Recommender, length: int, *, only: str | None = None) -
         rated = [np.append(liked, disliked) for liked in tastes.values()]
         rankings = np.where(r >= 0, taste.rankings(model, rated, r), np.float32(-np.inf))
         for (name, liked), rows, scores in zip(tastes.items(), rated, rankings, strict=True):
-            diversity = recommender.diversity(id_array(), RecommendOptions())
+            diversity = recommender.diversity(id_array(), options)
             diversity.rule_out(rows)
             mixes.append(
-                TasteMix(name, picks(model, diversity.take([scores], length), [scores], liked))
+                TasteMix(
+                    name,
+                    picks(
+                        model,
+                        diversity.take([scores], recommender.length(options)),
+                        [scores],
+                        liked,
+                    ),
+                )
             )
     if only in (None, FORGOTTEN):
-        mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, length)))
+        mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, options)))
     return [mix for mix in mixes if mix.picks]
 
 
@@ -84,14 +94,14 @@ def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
     return named
 
 
-def _forgotten(recommender: Recommender, r: Floats, length: int) -> list[Pick]:
+def _forgotten(recommender: Recommender, r: Floats, options: RecommendOptions) -> list[Pick]:
     """Favourites of which no version was played, loved or rated lately."""
     model, since = recommender.model, int(time.time()) - _FORGOTTEN_SECONDS
     songs, liked = model.trait("song"), model.rows_of(liked_since(recommender.library, since))
     remembered = np.append(songs[model.trait("last_played") > since], songs[liked])
     is_forgotten = (r >= _FAVOURITE_PLAYS) & ~np.isin(songs, remembered)
     scores = np.where(is_forgotten, r, np.float32(-np.inf))
-    rows = recommender.diversity(id_array(), RecommendOptions()).take([scores], length)
+    rows = recommender.diversity(id_array(), options).take([scores], recommender.length(options))
     return [Pick(row, float(r[row]), row) for row in rows]
 
 

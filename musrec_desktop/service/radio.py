@@ -7,6 +7,7 @@ import numpy as np
 from musrec_desktop.errors import UserError
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.playlists.journey import journey
+from musrec_desktop.recommend.playlists.playing_time import Length, PlayingTime
 from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
 from musrec_desktop.recommend.playlists.similar import Pick, steps
 from musrec_desktop.service.recommender import Recommendation, Recommender, RecommendOptions
@@ -25,7 +26,7 @@ class Station:
 
 
 def next_radio_tracks(
-    recommender: Recommender, station: Station, played: list[int], count: int
+    recommender: Recommender, station: Station, played: list[int], length: Length
 ) -> list[Recommendation]:
     """What follows `played`. A track comes again only when no other is left."""
     model, options = recommender.model, station.options
@@ -48,15 +49,31 @@ def next_radio_tracks(
             diversity,
             recommender.steering(options),
             np.random.default_rng(),
-            count,
+            length,
         )
         if found or len(history) <= 1:
             return recommender.explain(found)
         history = history[len(history) // 2 :]
 
 
+def station_playlist(recommender: Recommender, station: Station) -> list[Recommendation]:
+    """What it would play first, for the length in its options."""
+    options, length = station.options, recommender.length(station.options)
+    seeds = recommender.model.rows_of(station.seed_ids)
+    allowed = recommender.diversity(seeds, options, seeds_may_play=True).allowed
+    if len(seeds) != 1 or not length or not (allowed & recommender.model.placed)[seeds[0]]:
+        return next_radio_tracks(recommender, station, [], length)
+    if isinstance(length, PlayingTime):
+        length.spend(seeds[0])
+    else:
+        length -= 1
+    (first,) = recommender.explain([Pick(seeds[0], 1.0, seeds[0])])
+    rest = next_radio_tracks(recommender, station, [first.track.id], length) if length else []
+    return [first._replace(why="the start"), *rest]
+
+
 def plan_journey(
-    recommender: Recommender, start_id: int, end_id: int, length: int
+    recommender: Recommender, start_id: int, end_id: int, options: RecommendOptions
 ) -> list[Recommendation]:
     """Each track's score and reason are about the one before it."""
     ends = recommender.model.rows_of([start_id, end_id])
@@ -68,8 +85,8 @@ def plan_journey(
         recommender.model,
         int(ends[0]),
         int(ends[1]),
-        length,
-        recommender.diversity(ends, RecommendOptions()),
+        recommender.length(options),
+        recommender.diversity(ends, options),
     )
     first, *rest = recommender.explain(
         [Pick(rows[0], 1.0, rows[0]), *steps(recommender.model, rows)]

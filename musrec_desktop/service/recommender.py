@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.fields import Track
+from musrec_desktop.library.fields import FIELDS, Track
+from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.tracks import main_artist, tracks_by_id
 from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.playing_time import Length, PlayingTime
 from musrec_desktop.recommend.playlists.reasons import is_listed_artist, is_listed_song, reason
-from musrec_desktop.recommend.playlists.similar import Pick, Steering, more_like
+from musrec_desktop.recommend.playlists.similar import Pick, more_like
+from musrec_desktop.recommend.playlists.steering import Steering
+from musrec_desktop.service.search import Search, realigned
 from musrec_desktop.tags.choosing import varied
 from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
@@ -26,6 +30,24 @@ INFERRED = "inferred"
 _SHARED_ENOUGH = 0.15
 _DOUBTED = 0.3
 _DECEMBER = 12
+LONGEST_MINUTES, MOST_TRACKS = 24 * 60, 1000
+# The options that go from -1 to 1, with a word for each end.
+LEANINGS = {
+    "energy": ("calm", "lively"),
+    "tempo": ("slow", "fast"),
+    "mood": ("sad", "happy"),
+    "vocals": ("wordless", "sung"),
+    "era": ("older", "newer"),
+    "familiarity": ("forgotten", "familiar"),
+}
+# The field that each of them follows, and what is a clear difference in it.
+_MEASURES = {
+    "energy": ("energy", 25),
+    "tempo": ("bpm", 25),
+    "mood": ("valence", 25),
+    "vocals": ("vocals", 50),
+    "era": ("year", 15),
+}
 
 
 class RecommendOptions(NamedTuple):
@@ -34,7 +56,15 @@ class RecommendOptions(NamedTuple):
     away_from: tuple[int, ...] = ()  # track ids
     familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
     other_artists: bool = False
-    length: int = 50
+    length: int = 50  # in tracks
+    minutes: float = 0  # in place of `length`
+    only: str = ""  # a query that every track must match
+    energy: float = 0.0  # these five also go from -1 to 1, as LEANINGS names the ends
+    tempo: float = 0.0
+    mood: float = 0.0
+    vocals: float = 0.0
+    era: float = 0.0
+    seed: int = 0  # of a described mix's chance
 
 
 class Recommendation(NamedTuple):
@@ -46,8 +76,24 @@ class Recommendation(NamedTuple):
 class Recommender:
     """Cheap to make; make a new one to see changed tags."""
 
-    def __init__(self, library: Library, model: Model) -> None:
-        self.library, self.model = library, model
+    def __init__(self, library: Library, model: Model, search: Search | None = None) -> None:
+        self.library, self.model, self._search = library, model, search
+
+    @cached_property
+    def search(self) -> Search:
+        return self._search or Search(current_catalogue(self.library)[1], self.model)
+
+    def matching(self, query: str) -> Flags:
+        """By the model's rows."""
+        return realigned(self.search(query), self.search.catalogue.ids, self.model.ids, False)
+
+    def measure(self, field: str) -> Floats:
+        """A numeric field of Track by the model's rows; NaN where it is unknown."""
+        catalogue = self.search.catalogue
+        values = catalogue.numbers[field].astype(np.float32)
+        if not FIELDS[field].nullable:
+            values[values == 0] = np.nan
+        return realigned(values, catalogue.ids, self.model.ids, np.nan)
 
     @cached_property
     def _merger(self) -> TagMerger:
@@ -122,24 +168,43 @@ class Recommender:
         seeds = self.model.rows_of(seed_ids)
         diversity = self.diversity(seeds, options)
         return self.explain(
-            more_like(self.model, seeds, options.length, diversity, self.steering(options))
+            more_like(self.model, seeds, self.length(options), diversity, self.steering(options))
         )
 
     def diversity(
-        self, seeds: Ints, options: RecommendOptions, *, seeds_may_play: bool = False
+        self,
+        seeds: Ints,
+        options: RecommendOptions,
+        *,
+        seeds_may_play: bool = False,
+        welcome: ContentType = ContentType.MUSIC,
     ) -> DiversityFilter:
         season = ContentType.CHRISTMAS if date.today().month == _DECEMBER else ContentType.MUSIC
         diversity = DiversityFilter(
-            self.model, seeds, other_artists=options.other_artists, in_season=season
+            self.model, seeds, other_artists=options.other_artists, in_season=season | welcome
         )
+        if options.only:
+            diversity.allowed &= self.matching(options.only)
         unwanted = self.model.rows_of(options.away_from)
         diversity.rule_out(unwanted if seeds_may_play else np.concatenate([seeds, unwanted]))
         return diversity
 
+    def length(self, options: RecommendOptions) -> Length:
+        """Good for one list."""
+        if options.minutes:
+            return PlayingTime(60 * options.minutes, self.model.trait("duration"))
+        return options.length
+
     def steering(self, options: RecommendOptions) -> Steering:
         pushes = {self.column_of(name): 1 for name in options.more}
         pushes |= {self.column_of(name): -1 for name in options.less}
-        return Steering(pushes, self.model.rows_of(options.away_from), options.familiarity)
+        measures = [
+            (direction, self.measure(field) / difference)
+            for name, (field, difference) in _MEASURES.items()
+            if (direction := getattr(options, name))
+        ]
+        away_from = self.model.rows_of(options.away_from)
+        return Steering(pushes, away_from, options.familiarity, measures)
 
     def column_of(self, name: str) -> int:
         key = tag_name(name).key

@@ -9,6 +9,8 @@ from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import PREFIXES, QueryError, field_help
 from musrec_desktop.library.search.query import LONGEST_QUERY
+from musrec_desktop.library.search.rules import Rule, operators, query_of, rules_of
+from musrec_desktop.library.smart_playlists import SmartPlaylist
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.metadata.record import Metadata
@@ -35,10 +37,15 @@ __all__ = [
     "Playlist",
     "QueryError",
     "Root",
+    "Rule",
+    "SmartPlaylist",
     "Tag",
     "Track",
     "artist_key",
     "field_help",
     "main_artist",
+    "operators",
+    "query_of",
+    "rules_of",
     "tag_kind",
 ]

@@ -13,9 +13,12 @@ from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
+from musrec_desktop.library.smart_playlists import SmartPlaylist, all_smart_playlists
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.service import artists, groups
+from musrec_desktop.service.describe.lexicon import lexicon
+from musrec_desktop.service.describe.phrases import artists_by_words
 from musrec_desktop.service.recommender import Recommender
 from musrec_desktop.service.search import Search
 from musrec_desktop.tags.merging import Tag, TagMerger
@@ -37,6 +40,7 @@ class Snapshot:
     catalogue: Catalogue = field(default_factory=Catalogue.of)
     roots: list[Root] = field(default_factory=list)
     playlists: list[Playlist] = field(default_factory=list)
+    smart_playlists: list[SmartPlaylist] = field(default_factory=list)
     model: Model | None = None  # None too while a new one loads
     vocabulary: dict[str, str] = field(default_factory=dict)  # kept while `model` is None
     has_lastfm_tags: bool = False  # if so, pages of tags credit Last.fm
@@ -63,6 +67,7 @@ class Snapshot:
             catalogue,
             all_roots(library),
             all_playlists(library),
+            all_smart_playlists(library),
             model,
             model.vocabulary if model else {},
             has_tags_from(library, LASTFM),
@@ -79,6 +84,8 @@ class Snapshot:
         yield from groups.album_batches(self.catalogue)
         yield groups.albums(self.catalogue)
         yield artists.artists(self.catalogue)
+        yield self.catalogue.derived(artists_by_words)
+        yield lexicon()
 
     def derived(self, derive: Callable[["Snapshot"], Derived]) -> Derived:
         """`derive(self)`, worked out once."""
@@ -96,7 +103,7 @@ class Snapshot:
         return Search(self.catalogue, self.model)
 
     def recommender(self) -> Recommender | None:
-        return Recommender(self.library, self.model) if self.model else None
+        return Recommender(self.library, self.model, self.search) if self.model else None
 
     def tag_key(self, text: str) -> str | None:
         """The key in `vocabulary` of a tag in any spelling, if a track has that tag."""
@@ -108,3 +115,6 @@ class Snapshot:
 
     def playlist(self, playlist_id: int) -> Playlist | None:
         return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)
+
+    def smart_playlist(self, playlist_id: int) -> SmartPlaylist | None:
+        return next((one for one in self.smart_playlists if one.id == playlist_id), None)

@@ -7,9 +7,11 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from musrec_desktop.recommend.method_names import METHODS
+from musrec_desktop.service.records import SmartPlaylist
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.selection import Group
+from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
 from musrec_desktop.ui.dialogs.search_help import SearchHelp
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
@@ -80,6 +82,9 @@ def _file_menu(context: Context, actions: Actions, own: WindowActions) -> Sectio
         ],
         [
             make("New playlist…", new_playlist, "", [_Standard.New]),
+            make(
+                "New smart playlist…", partial(actions.smart_playlists.ask_to_edit, SmartPlaylist())
+            ),
             make("Import a playlist…", files.import_playlist),
             make("Import history…", actions.history.ask_to_import),
         ],
@@ -153,11 +158,23 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
     def open_blind_test() -> None:
         BlindTestDialog(window, context.store, context.player).open()
 
+    def limit_radio() -> None:
+        if station := context.radio.station:
+            ask_limit(window, context.store, station.options.only, context.radio.limit)
+        else:
+            context.store.message.emit("Start a radio first")
+
+    describe = partial(actions.describe.describe, "")
     settings.changed.connect(show_settings)
     show_settings()
     return [
+        [make("Describe a mix", describe, "magic-wand", ["Ctrl+D"])],
         actions.selection.groups[Group.DISCOVER],
-        [takes_over, make("Stop the radio", context.radio.stop)],
+        [
+            takes_over,
+            make("Limit the radio…", limit_radio),
+            make("Stop the radio", context.radio.stop),
+        ],
         [method_menu.menuAction(), make("Blind test…", open_blind_test)],
     ]
 

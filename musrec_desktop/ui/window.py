@@ -150,7 +150,15 @@ class Window(QMainWindow):
         store, covers, player = context.store, context.covers, context.player
         radio, navigator = context.radio, context.navigator
         listing_page = ListingPage(
-            store, covers, player, radio, navigator, actions.playlists, actions.tags
+            store,
+            covers,
+            player,
+            radio,
+            navigator,
+            actions.playlists,
+            actions.smart_playlists,
+            actions.tags,
+            actions.describe,
         )
         own_pages = {
             page: spec.widget(context, actions) for page, spec in PAGES.items() if spec.widget

@@ -14,6 +14,7 @@ from musrec_desktop.online.services import LASTFM, LISTENBRAINZ, SERVICES
 from musrec_desktop.service import accounts
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.for_you import FORGOTTEN, for_you
+from musrec_desktop.service.recommender import RecommendOptions
 from tests.audio_files import sound, write_audio
 from tests.factories import add_track, by_title
 from tests.stand_in import KEY, SECRET, TOKEN
@@ -200,7 +201,7 @@ def test_the_users_top_and_loved_tracks_start_for_you(library, service):
     recommender = recommender_for(library)
     mixes = {
         mix.name: [entry.track.title for entry in mix.explained(recommender)]
-        for mix in for_you(recommender, 2)
+        for mix in for_you(recommender, RecommendOptions(length=2))
     }
     assert sorted(mixes.pop(FORGOTTEN)) == ["harsh song 0", "harsh song 2"]
     assert {title[:5] for titles in mixes.values() for title in titles} == {"harsh"}

@@ -9,7 +9,8 @@ from musrec_desktop.recommend.playlists.diversity import DiversityFilter
 from musrec_desktop.recommend.playlists.journey import journey
 from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
 from musrec_desktop.recommend.playlists.reasons import reason
-from musrec_desktop.recommend.playlists.similar import Steering, more_like
+from musrec_desktop.recommend.playlists.similar import more_like
+from musrec_desktop.recommend.playlists.steering import Steering
 from musrec_desktop.tags.kinds import tag_kind
 from tests.factories import made_up_features, made_up_model
 

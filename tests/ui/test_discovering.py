@@ -68,7 +68,7 @@ def test_a_journey_of_a_chosen_length_becomes_a_playlist(user):
     user.select("calm song 0", "harsh song 0")
     user.choose("Journey to here")
     user.arrive("journey")
-    user.page.steering.length.setValue(6)
+    user.page.steering.length.amount.setValue(6)
     user.wait(lambda: user.titles()[::5] == ["calm song 0", "harsh song 0"])
     user.choose_for_page("Save as playlist…")
     user.answer("Trip")

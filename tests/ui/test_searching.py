@@ -9,7 +9,7 @@ def test_search_completes_explains_mistakes_and_filters_the_open_page(user):
     user.wait(QApplication.activePopupWidget)
     user.qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key_Tab)
     assert box.text() == "length:"
-    user.wait(lambda: box.offered and box.offered[0].term == "length:<5m")
+    user.wait(lambda: "length:<5m" in box.offered)
     for key in (Qt.Key_Down, Qt.Key_Down, Qt.Key_Return):
         user.qtbot.keyClick(QApplication.activePopupWidget(), key)
     assert box.text() == "length:2:30-4:00 "

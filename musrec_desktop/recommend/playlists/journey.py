@@ -9,8 +9,9 @@ from musrec_desktop.recommend.linear_algebra import top_among, unit
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.contrast import contrast
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.playing_time import Length, PlayingTime, track_count
 
-_WAYPOINTS, _CHOICES = 16, 160
+_WAYPOINTS, _CHOICES, _MOST_STEPS = 16, 160, 1000
 _LINE_POINTS, _STONES_A_POINT, _STONES_ANYWHERE = 6, 120, 900
 _STEP_POWER = 8  # of 1 - cosine: one long step costs more than many short ones
 _CONTRAST_WEIGHT = 0.2  # as 1 - cosine
@@ -18,11 +19,18 @@ _BARRED = 1000.0  # more than any step costs
 
 
 def journey(
-    model: Model, start: int, end: int, length: int, diversity: DiversityFilter
+    model: Model, start: int, end: int, length: Length, diversity: DiversityFilter
 ) -> list[int]:
     """Rows from `start` to `end`: a route is found on a sample, and then the tracks along it."""
-    steps, usable = length - 2, diversity.allowed & model.placed
-    if steps < 1 or not usable.any():
+    usable, durations = diversity.allowed & model.placed, model.trait("duration")
+    if not usable.any():
+        return [start, end]
+    if time := length if isinstance(length, PlayingTime) else None:
+        time.spend(start)
+        time.spend(end)
+        usual = max(1.0, float(np.median(durations[usable])))
+    steps = min(_MOST_STEPS, round(time.left / usual)) if time else track_count(length) - 2
+    if steps < 1:
         return [start, end]
     route = _route(model, start, end, min(steps, _WAYPOINTS), usable)
     nearness = model.cosines(unit(model.points[route]))
@@ -37,7 +45,12 @@ def journey(
         scores = nearness[waypoint] - np.float32(_BARRED * steps)
         scores[layers[step]] = -_costs(model, np.array(path[-1:]), layers[step])[0] - remaining
         scores[~model.placed] = -np.inf
-        path += diversity.take([scores], 1, before=end if step == steps - 1 else None)
+        if time:
+            scores -= 2 * _BARRED * steps * time.mistiming(steps - step - 1, usual)
+        for row in diversity.take([scores], 1, before=end if step == steps - 1 else None):
+            path.append(row)
+            if time:
+                time.spend(row)
     return [*path, end]
 
 

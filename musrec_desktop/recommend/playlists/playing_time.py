@@ -8,14 +8,15 @@ from musrec_desktop.arrays import Flags, Floats, Ints
 
 _TOLERANCE = 0.028  # of the length
 _CLOSE_SECONDS = 30  # aimed for first, where the tolerance is wider
-_TRACKS_FORESEEN = 40
+_UNEVENNESS = 0.15
+_TRACKS_FORESEEN, _ENDING_SECONDS = 40, 900
 
 
 class PlayingTime:
     """The time that is left to fill."""
 
     def __init__(self, seconds: float, durations: Floats) -> None:
-        self._left, self._slack = float(seconds), int(_TOLERANCE * seconds)
+        self.left, self._slack = float(seconds), int(_TOLERANCE * seconds)
         self._close = min(self._slack, _CLOSE_SECONDS)
         self._durations = durations
         self._seconds = np.rint(durations).astype(np.int64)
@@ -23,17 +24,17 @@ class PlayingTime:
 
     @property
     def is_filled(self) -> bool:
-        return self._left <= self._close
+        return self.left <= self._close
 
     def spend(self, row: int) -> None:
-        self._left -= float(self._durations[row])
+        self.left -= float(self._durations[row])
 
     def fitting(self, allowed: Flags, shortlist: Ints) -> Flags:
         """The allowed tracks after which the first of the shortlist can still end on time.
 
         If there is none, those that bring the end nearer without passing it by too much.
         """
-        left = round(self._left)
+        left = round(self.left)
         spare = shortlist[allowed[shortlist]][:_TRACKS_FORESEEN]
         are_all = len(spare) < _TRACKS_FORESEEN
         if are_all or left < self._seconds[spare].sum() / 2:
@@ -41,6 +42,12 @@ class PlayingTime:
                 if (fitting := allowed & self._ending_on_time(spare, left, slack, are_all)).any():
                     return fitting
         return allowed & (self._seconds <= min(left + self._slack, 2 * left))
+
+    def mistiming(self, to_follow: int, usual: float) -> Floats:
+        """0 for a track that leaves time for so many of about the usual length, and else over 1."""
+        leeway = self._slack + _UNEVENNESS * usual * to_follow
+        excess = np.abs(self.left - usual * to_follow - self._durations) - leeway
+        return np.where(excess > 0, 1 + excess / usual, np.float32(0))
 
     def _ending_on_time(self, spare: Ints, left: int, slack: int, are_all: bool) -> Flags:
         end, seconds = left + slack, self._seconds[spare].tolist()
@@ -60,6 +67,18 @@ Length = int | PlayingTime  # of a list; a number counts tracks
 def track_count(length: Length) -> int:
     """For a playing time, an estimate."""
     return length.usual_count if isinstance(length, PlayingTime) else length
+
+
+def filled_in_order(durations: Floats, seconds: float) -> Ints:
+    """The positions of the first tracks; the last few may pass over others to end on time."""
+    count = int(np.cumsum(durations).searchsorted(seconds - _ENDING_SECONDS))
+    following = durations[count : count + 4 * _TRACKS_FORESEEN]
+    time, allowed = PlayingTime(seconds, following), np.ones(len(following), bool)
+    time.left -= float(durations[:count].sum())
+    while not time.is_filled and (fitting := time.fitting(allowed, np.arange(len(allowed)))).any():
+        allowed[row := int(fitting.argmax())] = False
+        time.spend(row)
+    return np.append(np.arange(count), count + np.flatnonzero(~allowed))
 
 
 def _near_sums(seconds: Iterable[int], end: int, slack: int) -> int:

@@ -9,16 +9,16 @@ from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.contrast import without_clashes
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.playing_time import Length, track_count
 from musrec_desktop.recommend.playlists.similar import (
     Pick,
-    Steering,
     kinds_of,
     mean_vectors,
     picks,
     placed,
     similarities,
-    steer,
 )
+from musrec_desktop.recommend.playlists.steering import Steering, steer
 
 _LOVE_PULL, _SKIP_PUSH, _LATEST_HEEDED = 0.4, 0.7, 5
 _CHANCE, _ARTIST_PUSH = 0.2, 0.3  # of the best score
@@ -38,12 +38,12 @@ def next_tracks(
     diversity: DiversityFilter,
     steering: Steering,
     rng: np.random.Generator,
-    count: int,
+    length: Length,
 ) -> list[Pick]:
     """Measured from the seeds, never from the last track, so that it cannot drift."""
     if not len(seeds := placed(model, seeds)):
         return []
-    kinds = kinds_of(model, seeds)
+    kinds, count = kinds_of(model, seeds), track_count(length)
     kinds = [kinds[at] for at in rng.permutation(len(kinds))[:count]]
     anchors = mean_vectors(model, kinds)
     # Rocchio's feedback: towards what was loved, and away from what was skipped.
@@ -61,7 +61,7 @@ def next_tracks(
         )
         for scores in rankings
     ]
-    return picks(model, diversity.take(shuffled, count), rankings, seeds)
+    return picks(model, diversity.take(shuffled, length), rankings, seeds)
 
 
 def _shuffled(

@@ -1,22 +1,20 @@
-"""Tracks, albums and artists that are like some seeds, and steering the ranking."""
+"""Tracks that are like some seeds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Floats, Ints, id_array
+from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.linear_algebra import clusters, top, unit
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.contrast import without_clashes
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
+from musrec_desktop.recommend.playlists.playing_time import Length
+from musrec_desktop.recommend.playlists.steering import Steering, steer
 
-_MOST_KINDS = 5
-_MOST_SEEDS, _MOST_PUSHING = 500, 50
-_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH = 0.9, 0.6, 0.5
-_WELL_KNOWN_PLAYS = 10
+_MOST_KINDS, _MOST_SEEDS = 5, 500
 
 
 class Pick(NamedTuple):
@@ -25,17 +23,10 @@ class Pick(NamedTuple):
     seed: int  # the row that it is most like
 
 
-@dataclass(frozen=True)
-class Steering:
-    tags: dict[int, int] = field(default_factory=dict)  # by column: 1 for more, -1 for less
-    away_from: Ints = field(default_factory=id_array)
-    familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
-
-
 def more_like(
     model: Model,
     seeds: Ints,
-    count: int,
+    length: Length,
     diversity: DiversityFilter,
     steering: Steering | None = None,
 ) -> list[Pick]:
@@ -48,7 +39,7 @@ def more_like(
     for kind, alike in zip(kinds, similarities(model, mean_vectors(model, kinds)), strict=True):
         scores = without_clashes(model, kind, alike) + model.listeners.bonus(kind)
         rankings.append(steer(model, scores, steering or Steering()))
-    return picks(model, diversity.take(rankings, count), rankings, seeds)
+    return picks(model, diversity.take(rankings, length), rankings, seeds)
 
 
 def kinds_of(model: Model, seeds: Ints) -> list[Ints]:
@@ -82,20 +73,6 @@ def steps(model: Model, rows: list[int]) -> list[Pick]:
     """Each row but the first, as a pick from the one before it."""
     directions = unit(model.points[rows])
     return list(map(Pick, rows[1:], (directions[1:] * directions[:-1]).sum(axis=1).tolist(), rows))
-
-
-def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
-    """Pushes are measured against how far the best track stands above the usual one."""
-    if not (steering.tags or steering.familiarity or len(steering.away_from)):
-        return scores
-    reach = np.float32(scores.max() - np.median(scores[model.placed]))
-    for column, direction in steering.tags.items():
-        strength = model.strength(column)
-        scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
-    if len(away_from := placed(model, steering.away_from)[-_MOST_PUSHING:]):
-        scores = scores - _TRACK_PUSH * model.vectors.dots(model.dense(away_from)).max(axis=0)
-    familiar = np.log1p(model.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
-    return np.asarray(scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar)
 
 
 def nearest_groups(

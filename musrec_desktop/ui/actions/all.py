@@ -1,5 +1,6 @@
 """Every group of actions, made once for the window."""
 
+from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.actions.discovery import add_discovery_actions
 from musrec_desktop.ui.actions.files import FileActions
 from musrec_desktop.ui.actions.history import HistoryActions
@@ -7,6 +8,7 @@ from musrec_desktop.ui.actions.metadata import MetadataActions
 from musrec_desktop.ui.actions.playback import PlaybackActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.actions.selection import SelectionActions
+from musrec_desktop.ui.actions.smart_playlists import SmartPlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.state.context import Context
 
@@ -20,4 +22,6 @@ class Actions:
         self.history = HistoryActions(context, self.selection)
         self.tags = TagActions(context, self.selection)
         self.metadata = MetadataActions(context, self.selection)
+        self.smart_playlists = SmartPlaylistActions(context)
+        self.describe = DescribeActions(context, self.selection)
         add_discovery_actions(context, self.selection)

@@ -10,6 +10,7 @@ from musrec_desktop.service.records import Opinion
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage, list_card
+from musrec_desktop.ui.listings.described import smart_playlist_card
 from musrec_desktop.ui.listings.listing import Banner, Listing
 from musrec_desktop.ui.routes import Page, Route
 
@@ -80,6 +81,7 @@ def playlists(snapshot: Snapshot, _: Route) -> Listing:
         )
         for playlist_id, name, ids in snapshot.playlists
     ]
+    cards += [smart_playlist_card(snapshot, playlist) for playlist in snapshot.smart_playlists]
     empty = (
         "No playlists yet\nChoose “Add to playlist” from any track's menu, or import an M3U file."
     )

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.service.describe.criteria import Description
 from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import Tag
+from musrec_desktop.service.records import SmartPlaylist, Tag
 from musrec_desktop.ui.routes import Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
@@ -71,6 +72,9 @@ class Listing:
     recommended: bool = False  # so it stays as it is while it is looked at
     station: Station | None = None  # for "Start radio", if not the listed tracks
     playlist_id: int | None = None  # set if the user can reorder and remove the tracks
+    smart_playlist: SmartPlaylist | None = None  # whose tracks these are
+    description: Description = field(default_factory=Description)  # of a described mix
+    remarks: list[str] = field(default_factory=list)  # on how that was understood and met
     offers_accepting: bool = False  # its tracks' inferred tags
     is_about_tags: bool = False  # and so credits their source
     searched_by_tracks: bool = False  # a card matches by its tracks, and not by its title

@@ -5,7 +5,7 @@ from dataclasses import replace
 from musrec_desktop.arrays import id_array
 from musrec_desktop.service.for_you import TasteMix, for_you
 from musrec_desktop.service.radio import Station, plan_journey
-from musrec_desktop.service.recommender import Recommendation
+from musrec_desktop.service.recommender import Recommendation, RecommendOptions
 from musrec_desktop.service.records import main_artist
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.listings.cards import collage, list_card, track_cards
@@ -13,29 +13,30 @@ from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route
 
 WAITING = "Still analysing\nRecommendations appear in a moment."
-_MIX_LENGTH, _PREVIEWED, _ARTISTS_NAMED = 30, 12, 3
+_TOO_LIMITED = "Nothing is left within the limit\nRemove or widen it above."
+_MIX_OPTIONS = RecommendOptions(length=30)
+_PREVIEWED, _ARTISTS_NAMED = 12, 3
 
 
 def similar(snapshot: Snapshot, route: Route) -> Listing:
     recommender = snapshot.recommender()
     found = recommender.similar(route.ids, route.options) if recommender else []
-    listing = _listing(f"More like {route.name}", found, why_none(snapshot, route.ids))
+    empty = _TOO_LIMITED if recommender and route.options.only else why_none(snapshot, route.ids)
+    listing = recommended(f"More like {route.name}", found, empty)
     return replace(listing, station=Station(route.name, route.ids, options=route.options))
 
 
 def journey(snapshot: Snapshot, route: Route) -> Listing:
     recommender = snapshot.recommender()
     found = (
-        plan_journey(recommender, route.ids[0], route.ids[1], route.options.length)
-        if recommender
-        else []
+        plan_journey(recommender, route.ids[0], route.ids[1], route.options) if recommender else []
     )
-    return _listing(route.name, found, why_none(snapshot, route.ids))
+    return recommended(route.name, found, why_none(snapshot, route.ids))
 
 
 def taste_mixes(snapshot: Snapshot) -> list[TasteMix]:
     recommender = snapshot.recommender()
-    return for_you(recommender, _MIX_LENGTH) if recommender else []
+    return for_you(recommender, _MIX_OPTIONS) if recommender else []
 
 
 def mix_cards(snapshot: Snapshot) -> list[Card]:
@@ -43,7 +44,8 @@ def mix_cards(snapshot: Snapshot) -> list[Card]:
     for name, picks in snapshot.derived(taste_mixes):
         assert snapshot.model
         ids = snapshot.model.ids[[pick.row for pick in picks]].tolist()
-        card = list_card(snapshot.catalogue, Route(Page.MIX, name), name, ids, "sparkle")
+        route = Route(Page.MIX, name, options=_MIX_OPTIONS)
+        card = list_card(snapshot.catalogue, route, name, ids, "sparkle")
         artists = dict.fromkeys(map(main_artist, snapshot.catalogue.select(ids[:_ARTISTS_NAMED])))
         cards.append(card._replace(subtitle=", ".join(filter(None, artists)) or card.subtitle))
     return cards
@@ -76,10 +78,16 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
 def mix(snapshot: Snapshot, route: Route) -> Listing:
     found = []
     if recommender := snapshot.recommender():
-        for named in snapshot.derived(taste_mixes):
+        is_usual = route.options == _MIX_OPTIONS
+        for named in (
+            snapshot.derived(taste_mixes)
+            if is_usual
+            else for_you(recommender, route.options, only=route.name)
+        ):
             if named.name == route.name:
                 found = named.explained(recommender)
-    listing = _listing(route.name, found, "This mix has given way to another\nSee For you.")
+    gone = "This mix has given way to another\nSee For you."
+    listing = recommended(route.name, found, _TOO_LIMITED if route.options.only else gone)
     artwork = collage(snapshot.catalogue, listing.ids.tolist(), "sparkle", route.name)
     return replace(listing, banner=Banner("Mix", artwork))
 
@@ -97,7 +105,7 @@ def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
     return "Nothing like it yet\nAdd more music, and recommendations will follow."
 
 
-def _listing(title: str, found: list[Recommendation], empty: str) -> Listing:
+def recommended(title: str, found: list[Recommendation], empty: str) -> Listing:
     return Listing(
         title,
         id_array(entry.track.id for entry in found),

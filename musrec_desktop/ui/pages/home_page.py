@@ -7,6 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from musrec_desktop.ui.actions.cards import CardActions
+from musrec_desktop.ui.actions.describe import DescribeActions
+from musrec_desktop.ui.components.describe_box import DescribeBox, MoodButtons
 from musrec_desktop.ui.components.shelves import Shelves
 from musrec_desktop.ui.listings.home import Home, home
 from musrec_desktop.ui.listings.listing import Card, Shelf
@@ -29,7 +31,9 @@ _GREETINGS = [
 class HomePage(QScrollArea):
     shown = Signal()
 
-    def __init__(self, store: Store, covers: Covers, cards: CardActions) -> None:
+    def __init__(
+        self, store: Store, covers: Covers, cards: CardActions, describe: DescribeActions
+    ) -> None:
         super().__init__(widgetResizable=True)
         set_properties(self, accessibleName="Home")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -40,7 +44,13 @@ class HomePage(QScrollArea):
         self._notice.say("Nothing here yet\nHome fills up as you add and play music.")
         self._notice.hide()
         self.shelves = Shelves(covers, cards)
-        heading = column(self._greeting, spacing=10, margins=(7, 4, 7, 0))
+        heading = column(
+            self._greeting,
+            DescribeBox(describe),
+            MoodButtons(describe),
+            spacing=10,
+            margins=(7, 4, 7, 0),
+        )
         self.setWidget(boxed(column(heading, self.shelves, self._notice, STRETCH, spacing=14)))
         store.changed.connect(self._refresh)
 

@@ -16,9 +16,12 @@ from PySide6.QtWidgets import (
 
 from musrec_desktop.playback.queue import in_random_order
 from musrec_desktop.service.radio import Station
+from musrec_desktop.service.records import SmartPlaylist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.cards import CardActions
+from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.actions.smart_playlists import SmartPlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.card_grid import CardGrid
 from musrec_desktop.ui.components.shelves import Shelves
@@ -26,6 +29,7 @@ from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.components.track_table import TrackTable
 from musrec_desktop.ui.dialogs.basic import confirm
 from musrec_desktop.ui.listings.view import View
+from musrec_desktop.ui.pages.describe_bar import DescribeBar
 from musrec_desktop.ui.pages.page_header import PageHeader
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
@@ -53,13 +57,16 @@ class ListingPage(QScrollArea):
         radio: Radio,
         navigator: Navigator,
         playlists: PlaylistActions,
+        smart_playlists: SmartPlaylistActions,
         tags: TagActions,
+        describe: DescribeActions,
     ) -> None:
         super().__init__(widgetResizable=True)
         set_properties(self, accessibleName="Page")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._store, self._player, self._radio = store, player, radio
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
+        self._smart_playlists = smart_playlists
         self.view: View | None = None
         cards = CardActions(navigator, player)
         self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers, cards)
@@ -77,15 +84,19 @@ class ListingPage(QScrollArea):
         shuffle = icon_button(action(self, "Play in random order", self._shuffle, "shuffle"))
         self.play_button = button("Play", partial(self._play, 0), "play-fill", primary=True)
         self.accept_all = button("Accept tags", self._accept_inferred, "check")
+        self.edit_rules = button("", self._edit_rules, "funnel")
         self.steering = SteeringBar(store, navigator)
+        self.describe = DescribeBar(navigator, describe)
         self.credit = link("Includes tags from Last.fm", "https://www.last.fm/")
         self.sort_button = icon_button(action(self, "Sort by", lambda: None, "arrows-down-up"))
         self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._track_tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))
-        self._tools = boxed(row(self._track_tools, self.sort_button))
+        self._tools = boxed(row(self.edit_rules, self._track_tools, self.sort_button))
         self.header = PageHeader(covers, navigator, self._tools)
         self.title = self.header.title
-        self.heading = column(self._chips, self.steering, spacing=10, margins=(7, 0, 7, 0))
+        self.heading = column(
+            self._chips, self.describe, self.steering, spacing=10, margins=(7, 0, 7, 0)
+        )
         self._column = column(
             self.header, self.heading, self.above, self._tracks_title, self.body, self.below,
             self.credit, STRETCH, spacing=10,
@@ -134,9 +145,13 @@ class ListingPage(QScrollArea):
         self.notice.say(view.empty)
         self._tools.show()
         self.sort_button.setVisible(listing.searched_by_tracks and len(shown) > 1)
-        self._track_tools.setVisible(
-            listing.cards is None and (len(shown) > 0 or listing.playlist_id is not None)
+        is_playlist = bool(listing.playlist_id or listing.smart_playlist)
+        self._track_tools.setVisible(listing.cards is None and (len(shown) > 0 or is_playlist))
+        self.edit_rules.setText("Edit" if listing.smart_playlist else "New smart playlist")
+        self.edit_rules.setVisible(
+            bool(listing.smart_playlist) or view.route.page is Page.PLAYLISTS
         )
+        self.describe.show_description(listing.description, listing.remarks)
         self.play_button.setEnabled(len(shown) > 0)
         self.accept_all.setVisible(listing.offers_accepting)
         shows_tags = bool(listing.tags) or listing.is_about_tags
@@ -222,6 +237,10 @@ class ListingPage(QScrollArea):
                 partial(self._tags.accept_inferred, self.ids),
             )
 
+    def _edit_rules(self) -> None:
+        shown = self.view and self.view.listing.smart_playlist
+        self._smart_playlists.ask_to_edit(shown or SmartPlaylist())
+
     def _shuffle(self) -> None:
         self._player.play_tracks(in_random_order(self.table.tracks.ids))
 
@@ -242,6 +261,13 @@ class ListingPage(QScrollArea):
             )
             menu.addAction("Export as M3U…", partial(playlists.ask_to_export, listing.title, ids))
             menu.addAction("Copy to a folder…", partial(playlists.ask_to_copy, listing.title, ids))
+        if draft := _as_smart_playlist(self.view):
+            menu.addAction(
+                "Save as smart playlist…", partial(self._smart_playlists.ask_to_edit, draft)
+            )
+        if smart := listing.smart_playlist:
+            menu.addSeparator()
+            menu.addAction("Delete playlist", partial(self._smart_playlists.delete, smart))
         if playlist := self._store.snapshot.playlist(listing.playlist_id or 0):
             menu.addSeparator()
             menu.addAction("Rename…", partial(playlists.ask_to_rename, playlist))
@@ -257,3 +283,11 @@ class ListingPage(QScrollArea):
         if (view := self.view) and (playlist_id := view.listing.playlist_id):
             seen = view.listing.ids.tolist()
             self._playlists.remove_rows(playlist_id, seen, view.shown[rows].tolist())
+
+
+def _as_smart_playlist(view: View) -> SmartPlaylist | None:
+    """For a search of all tracks, or a described mix."""
+    if view.route.page is Page.DESCRIBE:
+        return SmartPlaylist(0, view.listing.title, view.query, view.route.name)
+    is_search = view.route.page is Page.TRACKS and view.query
+    return SmartPlaylist(0, view.query, view.query) if is_search else None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.cards import CardActions
-from musrec_desktop.ui.listings import browsing, folders, library, recommendations, tags
+from musrec_desktop.ui.listings import browsing, described, folders, library, recommendations, tags
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.pages.home_page import HomePage
 from musrec_desktop.ui.pages.map.page import MapPage
@@ -31,8 +31,9 @@ class PageSpec:
     restored: bool = False  # the window opens here if it was closed here
 
 
-def _home(context: Context, _: Actions) -> QWidget:
-    return HomePage(context.store, context.covers, CardActions(context.navigator, context.player))
+def _home(context: Context, actions: Actions) -> QWidget:
+    cards = CardActions(context.navigator, context.player)
+    return HomePage(context.store, context.covers, cards, actions.describe)
 
 
 def _now_playing(context: Context, actions: Actions) -> QWidget:
@@ -65,8 +66,10 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.TAG_EXAMPLES: PageSpec(tags.tag_examples),
     Page.PLAYLISTS: PageSpec(library.playlists, title="Playlists", icon="playlist", restored=True),
     Page.PLAYLIST: PageSpec(library.playlist, parent=Page.PLAYLISTS, restored=True),
+    Page.SMART_PLAYLIST: PageSpec(described.smart_playlist, parent=Page.PLAYLISTS, restored=True),
     Page.MIXES: PageSpec(recommendations.mixes, title="For you", icon="sparkle"),
     Page.MIX: PageSpec(recommendations.mix, parent=Page.MIXES),
+    Page.DESCRIBE: PageSpec(described.mix, parent=Page.HOME),
     Page.SIMILAR: PageSpec(recommendations.similar),
     Page.JOURNEY: PageSpec(recommendations.journey),
     Page.MAP: PageSpec(widget=_map, title="Map", icon="map-trifold"),

@@ -1,12 +1,13 @@
-"""Controls that push a list of recommendations one way or another."""
+"""Controls that push a list of recommendations one way or another, limit it and set its length."""
 
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.recommender import LEANINGS, LONGEST_MINUTES, RecommendOptions
+from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.state.navigator import Navigator
@@ -16,9 +17,12 @@ from musrec_desktop.ui.widgets.controls import Slider
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import caption
 from musrec_desktop.ui.widgets.layouts import boxed, column, row
+from musrec_desktop.ui.widgets.length_box import LengthBox
 from musrec_desktop.ui.widgets.properties import set_properties
+from musrec_desktop.ui.widgets.removable_chip import RemovableChip
 
-_SLIDER_STEPS = 10
+_SLIDER_STEPS, _SLIDER_WIDTH = 5, 72
+_MOST_TRACKS = 200
 
 
 class SteeringBar(QWidget):
@@ -26,25 +30,17 @@ class SteeringBar(QWidget):
         super().__init__()
         self._store, self._navigator = store, navigator
         self.chips = Flow()
-        self.familiarity = set_properties(
-            Slider("From forgotten to familiar", self._on_slid), minimum=-_SLIDER_STEPS, pageStep=5
-        )
-        self.familiarity.setFixedWidth(110)
+        self.sliders: dict[str, Slider] = {}
         self.other_artists = set_properties(
             QCheckBox("Other artists only"), focusPolicy=Qt.FocusPolicy.TabFocus
         )
         self.other_artists.clicked.connect(lambda on: self._set_options(other_artists=on))
-        self.length = set_properties(
-            QSpinBox(minimum=3, maximum=200, suffix=" tracks"),
-            accessibleName="Length",
-            keyboardTracking=False,
-        )
-        self.length.valueChanged.connect(lambda length: self._set_options(length=length))
-        slider = boxed(row(caption("Forgotten"), self.familiarity, caption("Familiar"), 10))
-        self.other_artists.setMinimumHeight(slider.sizeHint().height())
+        self.length = LengthBox(3, _MOST_TRACKS, LONGEST_MINUTES)
+        self.length.changed.connect(self._on_length_changed)
+        sliders = [self._slider(name, *ends) for name, ends in LEANINGS.items()]
+        self.other_artists.setMinimumHeight(sliders[0].sizeHint().height())
         self._steering = Flow()
-        self._steering.show_widgets([slider, self.other_artists])
-        self.length.setFixedWidth(self.length.sizeHint().width())
+        self._steering.show_widgets([*sliders, self.other_artists])
         top = row(self.chips, self.length)
         top.setStretch(0, 1)
         top.setAlignment(self.length, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
@@ -56,23 +52,54 @@ class SteeringBar(QWidget):
     def _options(self) -> RecommendOptions:
         return self._navigator.route.options
 
+    def _slider(self, name: str, low: str, high: str) -> QWidget:
+        def on_slid(value: int) -> None:
+            self._set_options(**{name: value / _SLIDER_STEPS})
+
+        self.sliders[name] = slider = Slider(f"From {low} to {high}", on_slid)
+        set_properties(slider, minimum=-_SLIDER_STEPS, pageStep=_SLIDER_STEPS, objectName="leaning")
+        slider.setFixedWidth(_SLIDER_WIDTH)
+        labels = caption(low.capitalize()), caption(high.capitalize())
+        for side, label in enumerate(labels):  # of one width, so that the sliders form columns
+            widths = (
+                label.fontMetrics().horizontalAdvance(ends[side].title())
+                for ends in LEANINGS.values()
+            )
+            label.setFixedWidth(max(widths) + 2)
+        labels[0].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        return boxed(row(labels[0], slider, labels[1], spacing=6))
+
     def _set_options(self, **changes: Any) -> None:
         navigator = self._navigator
         navigator.amend(navigator.route._replace(options=self._options._replace(**changes)))
 
+    def _on_length_changed(self) -> None:
+        tracks, minutes = self.length.length
+        self._set_options(length=tracks, minutes=minutes)
+
     def _show(self) -> None:
         page, options = self._navigator.route.page, self._options
-        self.setVisible(page in (Page.SIMILAR, Page.JOURNEY))
+        self.setVisible(page in (Page.SIMILAR, Page.JOURNEY, Page.MIX))
+        if self.isHidden():
+            return
         self._steering.setVisible(page is Page.SIMILAR)
-        self.chips.show_widgets(self._links() if page is Page.SIMILAR else [])
-        self.familiarity.show_value(round(options.familiarity * _SLIDER_STEPS), _SLIDER_STEPS)
+        self.chips.show_widgets(self._links(page))
+        for name, slider in self.sliders.items():
+            slider.show_value(round(getattr(options, name) * _SLIDER_STEPS), _SLIDER_STEPS)
         self.other_artists.setChecked(options.other_artists)
-        self.length.blockSignals(True)
-        self.length.setValue(options.length)
-        self.length.blockSignals(False)
+        self.length.show_length(options.length, round(options.minutes))
 
-    def _links(self) -> list[Link]:
+    def _links(self, page: Page) -> list[QWidget]:
         options, catalogue = self._options, self._store.snapshot.catalogue
+        limit = (
+            RemovableChip(
+                f"only {options.only}", self._ask_limit, partial(self._set_options, only="")
+            )
+            if options.only
+            else Link("Only…", self._ask_limit, hint="Keep to the tracks that match a query")
+        )
+        if page is not Page.SIMILAR:
+            return [limit]
         pushes: list[tuple[str, str, object]] = [
             (f"more {name}", "more", name) for name in options.more
         ]
@@ -81,21 +108,22 @@ class SteeringBar(QWidget):
             (f"not {track.title}", "away_from", track.id)
             for track in catalogue.select(options.away_from)
         ]
-        links = [
-            Link(f"\u00d7  {text}", partial(self._withdraw, field, value), hint="Click to remove")
-            for text, field, value in pushes
-        ]
-        for link in links:
-            link.solid_colours = "tint", "text"
+        withdrawals = [(text, partial(self._withdraw, *push)) for text, *push in pushes]
         return [
             Link("More of…", partial(self._ask, "more")),
             Link("Less of…", partial(self._ask, "less")),
-            *links,
+            limit,
+            *(RemovableChip(text, withdraw, withdraw) for text, withdraw in withdrawals),
         ]
 
-    def _withdraw(self, field: str, value: object) -> None:
+    def _withdraw(self, field: Any, value: object) -> None:
         self._set_options(
             **{field: tuple(other for other in getattr(self._options, field) if other != value)}
+        )
+
+    def _ask_limit(self) -> None:
+        ask_limit(
+            self, self._store, self._options.only, lambda query: self._set_options(only=query)
         )
 
     def _ask(self, field: str) -> None:
@@ -113,6 +141,3 @@ class SteeringBar(QWidget):
 
         title = f"{field.title()} of which tag?"
         ask_text(self, title, "Steer", push, choices=list(snapshot.vocabulary.values()))
-
-    def _on_slid(self, value: int) -> None:
-        self._set_options(familiarity=value / _SLIDER_STEPS)

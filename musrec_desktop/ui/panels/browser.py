@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from musrec_desktop.service.snapshot import Snapshot
-from musrec_desktop.ui.components.query_edit import QueryEdit
+from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.listings.view import Sort, View, view_of
 from musrec_desktop.ui.pages.listing_page import ListingPage
@@ -48,7 +48,7 @@ class Browser(QWidget):
         self.forward = action(
             self, "Forward", partial(navigator.step, 1), "caret-right", [_Standard.Forward]
         )
-        self.search = QueryEdit(store, "Search")
+        self.search = query_edit(store, "Search")
         self.search.addAction(
             icons.icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition
         )

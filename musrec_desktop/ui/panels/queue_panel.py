@@ -72,7 +72,8 @@ class QueuePanel(QWidget):
         )
         self._stop_radio.setVisible(self._radio.station is not None)
         if self._radio.station:
-            self._summary.setText(f"Radio from {self._radio.station.name}")
+            name, only = self._radio.station.name, self._radio.station.options.only
+            self._summary.setText(f"Radio from {name}{only and f', only {only}'}")
         if tiles.playing_row != queue.position and not tiles.underMouse():
             tiles.scrollTo(
                 tiles.tracks.index(max(0, queue.position - 1), 0), tiles.ScrollHint.PositionAtTop

@@ -31,14 +31,23 @@ class Radio(QObject):
         store.changed.connect(self._on_library_changed)
 
     def start(self, station: Station) -> None:
-        """It starts after the playing song if that is a seed, and otherwise at once."""
+        """After the playing song if that is a seed, or else at once. A sole seed plays first."""
+        player, seeds = self._player, station.seed_ids
+        self._start_wanted = not (player.wants_to_play and player.queue.current in seeds)
+        if self._start_wanted and len(seeds) == 1:
+            player.play_tracks(seeds)  # which stops any station, and the wish to start
+        else:
+            player.clear_queue()
         self.station, self._picked = station, set()
-        self._start_wanted = not (
-            self._player.wants_to_play and self._player.queue.current in station.seed_ids
-        )
-        self._player.clear_queue()
         self.changed.emit()
         self._top_up()
+
+    def limit(self, query: str) -> None:
+        """From now on it picks only tracks that match."""
+        if self.station:
+            self.station = replace(self.station, options=self.station.options._replace(only=query))
+            self.changed.emit()
+            self._top_up(replan=True)
 
     def stop(self) -> None:
         self.station, self._picked, self._start_wanted = None, set(), False

@@ -1,5 +1,6 @@
-"""A line for typing a query, which completes its fields and their values."""
+"""A line of text that offers ways to finish it."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QStringListModel, Qt, Signal
@@ -7,24 +8,23 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit
 from shiboken6 import isValid
 
-from musrec_desktop.service.completion import Completion, completions
-from musrec_desktop.service.records import LONGEST_QUERY
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_HINT = "Words, or fields such as artist:low, year:90s and rating:>=4. F1 shows them all."
+Offers = Sequence[tuple[str, str]]  # each as it is shown, and the whole text if it is chosen
+
 _CHOOSING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab
 _POPUP_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Escape
 
 
-class QueryEdit(QLineEdit):
+class CompletingEdit(QLineEdit):
     edited = Signal(str)  # by typing or completing
 
-    def __init__(self, store: Store, name: str) -> None:
-        super().__init__(clearButtonEnabled=True, maxLength=LONGEST_QUERY)
-        set_properties(self, accessibleName=name, toolTip=_HINT)
-        self._store = store
-        self.offered: list[Completion] = []
+    def __init__(self, name: str, ask: Callable[[str, Callable[[Offers], None]], object]) -> None:
+        """`ask` gets the text, and a function to call with the offers once it has them."""
+        super().__init__(clearButtonEnabled=True)
+        set_properties(self, accessibleName=name)
+        self._ask = ask
+        self.offered: dict[str, str] = {}
         self._terms = QStringListModel(self)
         self._completer = QCompleter(self._terms, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -44,7 +44,7 @@ class QueryEdit(QLineEdit):
                 popup.hide()
                 chosen = popup.selectionModel().selectedRows()
                 if chosen or event.key() == Qt.Key.Key_Tab:
-                    self._complete(self.offered[chosen[0].row() if chosen else 0].term)
+                    self._complete(list(self.offered)[chosen[0].row() if chosen else 0])
                     return True
         return super().event(event)
 
@@ -54,20 +54,21 @@ class QueryEdit(QLineEdit):
 
     def _on_edited(self, text: str) -> None:
         self.edited.emit(text)
-        self._store.ask(partial(completions, typed=text), partial(self._offer, text), purpose=self)
+        self._ask(text, partial(self._offer, text))
 
-    def _offer(self, typed: str, offered: list[Completion]) -> None:
+    def _offer(self, typed: str, offered: Offers) -> None:
         if not isValid(self) or typed != self.text():
             return
         if popup := self._open_popup():
             popup.setVisible(bool(offered))
-        self.offered = offered if self.hasFocus() and self.cursorPosition() == len(typed) else []
-        self._terms.setStringList([offer.term for offer in self.offered])
+        is_wanted = self.hasFocus() and self.cursorPosition() == len(typed)
+        self.offered = dict(offered) if is_wanted else {}
+        self._terms.setStringList(list(self.offered))
         if self.offered:
             self._completer.complete()
         if popup := self._open_popup():
             popup.setCurrentIndex(QModelIndex())
 
     def _complete(self, term: str) -> None:
-        self.setText(next(offer.query for offer in self.offered if offer.term == term))
+        self.setText(self.offered[term])
         self._on_edited(self.text())

@@ -1,0 +1,28 @@
+"""Asking for a described mix."""
+
+import random
+
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.ui.actions.selection import SelectionActions
+from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.state.context import Context
+
+
+class DescribeActions:
+    def __init__(self, context: Context, selection: SelectionActions) -> None:
+        self._navigator, self._selection = context.navigator, selection
+
+    def describe(self, text: str) -> None:
+        """Each call gives another mix. "This song" is the selected or playing one."""
+        self._open(text.strip(), tuple(self._selection.ids()))
+
+    def vary(self) -> None:
+        self._open(self._navigator.route.name, self._navigator.route.ids)
+
+    def reword(self, text: str) -> None:
+        """Keeps the seed, so that as little changes as can."""
+        self._navigator.go(self._navigator.route._replace(name=text))
+
+    def _open(self, text: str, this: tuple[int, ...]) -> None:
+        options = RecommendOptions(length=0, seed=random.getrandbits(32))
+        self._navigator.go(Route(Page.DESCRIBE, text, this, options))

@@ -1,0 +1,84 @@
+"""The pages whose tracks follow from words or rules: a described mix, and smart playlists."""
+
+from dataclasses import replace
+
+from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.errors import UserError
+from musrec_desktop.service.describe.mixing import as_limit, described_mix
+from musrec_desktop.service.describe.parser import parse_description
+from musrec_desktop.service.radio import Station
+from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.service.records import SmartPlaylist
+from musrec_desktop.service.smart_playlists import smart_track_ids
+from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.text import counted
+from musrec_desktop.ui.listings.cards import collage, list_card
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing
+from musrec_desktop.ui.listings.recommendations import WAITING, recommended
+from musrec_desktop.ui.routes import Page, Route
+
+_TITLE = "Describe it"
+_INVITATION = (
+    "What would you like to hear?\nName a mood, an activity, a genre, an artist, a decade, a tempo "
+    "or a length, and what to leave out. Then press Enter."
+)
+
+
+def mix(snapshot: Snapshot, route: Route) -> Listing:
+    if not route.name or not (recommender := snapshot.recommender()):
+        return Listing(_TITLE, empty=WAITING if route.name else _INVITATION)
+    try:
+        description = parse_description(recommender, route.name, route.ids)
+        tracks, notes = described_mix(recommender, description, route.options)
+    except UserError as error:
+        return Listing(_TITLE, empty=f"This cannot be made\n{error}")
+    if not description.criteria:
+        return Listing(_TITLE, empty=f"Nothing was understood\n{description.why_empty}")
+    title = route.name[0].upper() + route.name[1:]
+    listing = recommended(title, tracks, f"Nothing fits\n{' '.join(notes)}")
+    limit = RecommendOptions(only=as_limit(description))
+    return replace(
+        listing,
+        description=description,
+        remarks=description.remarks + (notes if tracks else []),
+        station=Station(title, tuple(listing.ids.tolist()), options=limit),
+    )
+
+
+def smart_playlist(snapshot: Snapshot, route: Route) -> Listing:
+    if not (found := snapshot.smart_playlist(route.ids[0])):
+        return Listing("Smart playlist", empty="This playlist was deleted\nUndo brings it back.")
+    ids, empty = _tracks_of(snapshot, found)
+    sorted_by = found.sort.removeprefix("-")
+    return Listing(
+        found.name,
+        ids,
+        subtitle=" · ".join(filter(None, [found.description, found.query])),
+        banner=Banner(
+            "Smart playlist", collage(snapshot.catalogue, ids[:100].tolist(), "funnel", found.name)
+        ),
+        shows_covers=True,
+        empty=empty,
+        columns={sorted_by: True} if sorted_by not in ("", "random") else {},
+        recommended=bool(found.description),
+        smart_playlist=found,
+    )
+
+
+def smart_playlist_card(snapshot: Snapshot, playlist: SmartPlaylist) -> Card:
+    """A described one is made only when it is opened."""
+    route = Route(Page.SMART_PLAYLIST, ids=(playlist.id,))
+    ids = [] if playlist.description else _tracks_of(snapshot, playlist)[0].tolist()
+    subtitle = f"Smart · {playlist.description or counted(len(ids), 'track')}"
+    return list_card(snapshot.catalogue, route, playlist.name, ids, "funnel")._replace(
+        subtitle=subtitle
+    )
+
+
+def _tracks_of(snapshot: Snapshot, playlist: SmartPlaylist) -> tuple[Ints, str]:
+    """And what to say if there are none."""
+    try:
+        ids = smart_track_ids(playlist, snapshot.search, snapshot.recommender())
+    except UserError as error:
+        return id_array(), f"Its rules cannot be read\n{error}"
+    return ids, "No track matches its rules at present\nIt fills by itself when one does."
