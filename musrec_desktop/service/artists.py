@@ -42,13 +42,6 @@ def composers(catalogue: Catalogue) -> list[Group]:
     return catalogue.derived(_composers)
 
 
-def find_by_name(groups: list[Group], name: str, track_id: int | None = None) -> Group | None:
-    """Of namesakes, the one with this track."""
-    key = artist_key(name)
-    namesakes = [group for group in groups if artist_key(group.name) == key]
-    return max(namesakes, key=lambda group: track_id in group.ids, default=None)
-
-
 def _artists(catalogue: Catalogue) -> list[Group]:
     credits: dict[str, list[_Credit]] = defaultdict(list)
     fields = "artist_lines", "artist_names", "artist_mbid", "album"

@@ -2,6 +2,8 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.service import artists, groups
 from musrec_desktop.service.folder_tree import folder_at
+from musrec_desktop.ui.listings.cards import GroupIndex
+from musrec_desktop.ui.routes import Page
 from tests.factories import add_track
 
 
@@ -136,7 +138,8 @@ def test_namesake_artists_go_by_their_ids(empty_library):
         add_track(empty_library, "x", "Kelp", album=album, artist_mbid=mbid)
     found = artists.artists(catalogue(empty_library))
     assert [(one.artist, one.ids) for one in found] == [("Furnace", [2]), ("Tide", [1, 3])]
-    assert artists.find_by_name(found, "kelp", 3).ids == [1, 3]
+    index = GroupIndex.of(catalogue(empty_library), Page.ARTIST)
+    assert found[index.named("kelp", 3)].ids == [1, 3]
 
 
 def test_album_artists_and_composers(empty_library):

@@ -1,13 +1,11 @@
 """Tracks that are like some seeds."""
 
-from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.recommend.linear_algebra import clusters, top, unit
+from musrec_desktop.recommend.linear_algebra import clusters, unit
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.playlists.contrast import without_clashes
 from musrec_desktop.recommend.playlists.diversity import DiversityFilter
@@ -73,21 +71,3 @@ def steps(model: Model, rows: list[int]) -> list[Pick]:
     """Each row but the first, as a pick from the one before it."""
     directions = unit(model.points[rows])
     return list(map(Pick, rows[1:], (directions[1:] * directions[:-1]).sum(axis=1).tolist(), rows))
-
-
-def nearest_groups(
-    model: Model, ids: Sequence[int], groups: Sequence[Sequence[int]], count: int
-) -> list[int]:
-    """Positions of the groups of track ids whose tracks are, on average, most like `ids`."""
-    rows = model.rows_of(ids)
-    if not groups or not model.placed[rows].any():
-        return []
-    scores = model.vectors @ np.asarray(model.vectors[rows].mean(axis=0), np.float32)
-    members = np.fromiter(chain.from_iterable(groups), np.int64)
-    group_of = np.repeat(np.arange(len(groups)), list(map(len, groups)))[
-        np.isin(members, model.ids)
-    ]
-    totals = np.bincount(group_of, scores[model.rows_of(members)], len(groups))
-    sizes = np.bincount(group_of, minlength=len(groups))
-    means = (totals / np.maximum(1, sizes)).astype(np.float32)
-    return [index for index in top(means, count).tolist() if means[index] > 0]

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QTabWidget, QWidget
 
 from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.service import folders, tag_edits
@@ -26,7 +26,7 @@ from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, caption
-from musrec_desktop.ui.widgets.layouts import column, row
+from musrec_desktop.ui.widgets.layouts import STRETCH, Part, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
 
@@ -101,16 +101,15 @@ class SettingsDialog(basic.Dialog):
         colours.setStretch(0, 1)
         cores = row(Line("Processor cores for analysis"), self.cores)
         self.online, self.hidden = OnlineSettings(store, online), Flow()
-        self.lay_out(
-            self.roots,
-            self.excluded,
-            colours,
-            cores,
-            self.playback,
-            self.online,
-            self.hidden,
-            reject="Close",
-        )
+        tabs = set_properties(QTabWidget(), accessibleName="Settings")  # or it overflows at 200%
+        tabs.tabBar().setDrawBase(False)
+        sections: dict[str, list[Part]] = {
+            "General": [self.roots, self.excluded, colours, cores, self.hidden],
+            "Playback and online": [self.playback, self.online],
+        }
+        for title, parts in sections.items():
+            tabs.addTab(boxed(column(*parts, STRETCH, spacing=10, margins=(0, 12, 0, 0))), title)
+        self.lay_out(tabs, reject="Close")
         self.setMinimumWidth(520)
         self._store.changed.connect(self._show)
         self._store.settings.changed.connect(self._show)

@@ -13,6 +13,7 @@ from musrec_desktop.ui.widgets.painting import CENTRE
 
 _SMOOTH_DOTS = 1500  # more than this are drawn as pixels
 _WIDEST_LABEL = 320
+_ABOVE = QPointF(0, 24)  # so that a label does not hide the dots that it names
 _HUES = (250, 25, 150, 335, 205, 52, 290, 95, 0, 180)
 
 
@@ -52,7 +53,7 @@ class MapPainter(QPainter):
         self.setFont(theme.font(bold=True))
         taken: list[QRectF] = []
         for number, (name, point) in enumerate(zip(names, pixels.tolist(), strict=True)):
-            area = self._label_area(name, QPointF(*point))
+            area = self._label_area(name, QPointF(*point) - _ABOVE)
             while any(area.intersects(other) for other in taken):
                 area.translate(0, area.height() + 2)
             taken.append(area)
@@ -71,7 +72,7 @@ class MapPainter(QPainter):
         self.drawEllipse(point, 6, 6)
         self.setFont(theme.font())
         text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
-        area = self._label_area(text, point - QPointF(0, 24))
+        area = self._label_area(text, point - _ABOVE)
         area.moveTo(min(max(0, area.x()), self._width - area.width()), max(0, area.y()))
         self._draw_label(area, text, theme.COLOURS["text"])
 
