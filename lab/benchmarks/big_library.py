@@ -13,6 +13,7 @@ from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE
 from musrec_desktop.jobs.features import tag_priors
 from musrec_desktop.library.analyses import store_analysis
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.similar_lists import store_similar
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.tags.sources import store_tag_set
@@ -29,6 +30,8 @@ _MEASURES_AND_DATES = """
 UPDATE tracks SET energy = id * 37 % 101, valence = id * 53 % 97, vocals = id * 71 % 103 % 101,
     measured_bpm = 60 + id * 89 % 127, added_at = added_at - id * 97 % 1499 * 86400
 """
+_COMPILATION_EVERY = 13  # each track has another artist, which makes one artist to ten tracks
+_SIMILAR, _FAVOURITES = 100, 200
 
 
 def _words(rng: np.random.Generator, count: int) -> str:
@@ -76,6 +79,8 @@ def write_files(folder: Path, count: int, seed: int = 0) -> None:
         (shelf / "cover.jpg").write_bytes(cover.getvalue())
         for number in range(1, len(numbers) + 1):
             title = _words(rng, rng.integers(1, 4))
+            if album % _COMPILATION_EVERY == _COMPILATION_EVERY - 1:
+                fields |= {"TPE1": _words(rng, 2), "TPE2": "Various Artists"}
             (shelf / f"{number:02} {title}.mp3").write_bytes(
                 _id3(TIT2=title, TRCK=number, **fields) + audio
             )
@@ -119,3 +124,22 @@ def make_up_analyses_and_tags(library: Library, seed: int = 0) -> None:
                         {names[at]: 100 // place for place, at in enumerate(chosen, 1)},
                     )
         db.execute(_MEASURES_AND_DATES)
+
+
+def make_up_similar_lists(library: Library, seed: int = 0) -> None:
+    """Both services list 100 artists for each, of the same style; the library has a quarter."""
+    rng, tracks = np.random.default_rng(seed), all_tracks(library)
+    own = sorted({track.artist for track in tracks})
+    names = [*own, *(f"Outsider {number}" for number in range(3 * len(own)))]
+    weights = (100 / np.sqrt(np.arange(1, _SIMILAR + 1))).astype(int).tolist()
+    with library.writing():
+        for source in ("last.fm", "listenbrainz"):
+            for number, artist in enumerate(own):
+                alike = names[number % _STYLES :: _STYLES]
+                chosen = (alike[at] for at in rng.permutation(len(alike)))
+                store_similar(library, artist, "", source, dict(zip(chosen, weights, strict=False)))
+            for track in tracks[:: 1 + len(tracks) // _FAVOURITES]:
+                others = (tracks[at] for at in rng.integers(len(tracks), size=_SIMILAR))
+                songs = (f"{other.artist}\n{other.title}" for other in others)
+                entries = dict(zip(songs, weights, strict=True))
+                store_similar(library, track.artist, track.title, source, entries)

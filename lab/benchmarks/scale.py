@@ -71,6 +71,7 @@ def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]
         first = seconds(lambda: next(scan))
         rest = seconds(lambda: list(scan))
     big_library.make_up_analyses_and_tags(library, seed)
+    big_library.make_up_similar_lists(library, seed)
     with WorkerPool() as pool:
         refit = seconds(pool.submit(refit_if_needed, library, "best").result)
         memory = peak_megabytes(pool.submit(os.getpid).result())

@@ -86,7 +86,7 @@ def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
     with library.db.atomic():  # one snapshot, while a scan may be writing
         revision, tracks = latest_revision(library), all_tracks(library)
         features, traits = load_features(library, tracks, vocabulary)
-        co_listening = load_co_listening(library, traits)
+        co_listening = load_co_listening(library, traits) if method == "best" else None
     catalogue = Catalogue.of(tracks)
     del tracks  # fitting needs the room
     model = Model.of(revision, vocabulary, traits, fit_embedding(method, features, co_listening))
