@@ -238,6 +238,7 @@ class Track(NamedTuple):
     artist_names: Annotated[str, Field()]  # those in a joint credit, if the file lists them
     artist_sort: Annotated[str, Field()]
     album_artist_sort: Annotated[str, Field()]
+    composer_sort: Annotated[str, Field()]
     artist_mbid: Annotated[str, Field()]
     album_mbid: Annotated[str, Field()]
     start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file

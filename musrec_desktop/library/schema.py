@@ -225,6 +225,7 @@ CREATE TABLE new_tracks (
     artist_sort TEXT NOT NULL DEFAULT '',
     album_artist_sort TEXT NOT NULL DEFAULT '',
     composer TEXT NOT NULL DEFAULT '',
+    composer_sort TEXT NOT NULL DEFAULT '',
     work TEXT NOT NULL DEFAULT '',
     disc_subtitle TEXT NOT NULL DEFAULT '',
     side TEXT NOT NULL DEFAULT '',

@@ -19,6 +19,7 @@ _ALBUM_ARTIST = "tpe2", "albumartist", "album artist", "album_artist", "aart", "
 _ALBUM_ARTIST_SORT = "tso2", "albumartistsort", "soaa", "wm/albumartistsortorder"
 _COMPILATION = "tcmp", "compilation", "cpil", "wm/iscompilation"
 _COMPOSER = "tcom", "composer", "©wrt", "wm/composer"
+_COMPOSER_SORT = "tsoc", "composersort", "soco", "wm/composersortorder", "wm/composersort"
 _WORK = "work", "©wrk", "wm/work"
 _GENRE = "tcon", "genre", "©gen", "wm/genre"
 _DISC = "tpos", "discnumber", "disc", "disk", "wm/partofset"
@@ -77,6 +78,7 @@ def _metadata(fields: Fields, duration: float) -> Metadata:
         album_artist=fields.text(*_ALBUM_ARTIST) or ("Various Artists" if is_compilation else ""),
         album_artist_sort=fields.text(*_ALBUM_ARTIST_SORT),
         composer="; ".join(fields.texts(*_COMPOSER)),
+        composer_sort=fields.text(*_COMPOSER_SORT),
         work=fields.text(*_WORK),
         genre_lines="\n".join(dict.fromkeys(TCON(text=fields.texts(*_GENRE)).genres)),
         disc=count_in(fields.text(*_DISC)),

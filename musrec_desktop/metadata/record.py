@@ -47,6 +47,7 @@ class Metadata(NamedTuple):
     artist_sort: str = ""
     album_artist_sort: str = ""
     composer: str = ""
+    composer_sort: str = ""
     work: str = ""
     disc_subtitle: str = ""
     side: str = ""  # of a record, as in "B"
@@ -70,6 +71,7 @@ _GOES_WITH = {
     "title": ("guessed",),
     "artist_lines": ("guessed", "artist_names", "artist_sort", "artist_mbid"),
     "album": ("album_mbid",),
+    "composer": ("composer_sort",),
     "year": ("release_year",),
     "album_artist": ("album_artist_sort",),
 }

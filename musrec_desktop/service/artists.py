@@ -51,7 +51,9 @@ def _artists(catalogue: Catalogue) -> list[Group]:
         each = (_Credit(name, mbid, album, ids) for name, mbid in zip(names, mbids, strict=True))
         for key, credit in {artist_key(credit.name): credit for credit in each}.items():
             credits[key].append(credit)
-    return _sorted(catalogue, [group for some in credits.values() for group in _namesakes(some)])
+    return _sorted(
+        sort_names(catalogue), [group for some in credits.values() for group in _namesakes(some)]
+    )
 
 
 def _namesakes(credits: list[_Credit]) -> Iterator[Group]:
@@ -72,7 +74,7 @@ def _album_artists(catalogue: Catalogue) -> list[Group]:
     for album in albums(catalogue):
         if name := album.artist:
             found.setdefault(artist_key(name), Group(name, "", [])).ids.extend(album.ids)
-    return _sorted(catalogue, list(found.values()))
+    return _sorted(sort_names(catalogue), list(found.values()))
 
 
 def _composers(catalogue: Catalogue) -> list[Group]:
@@ -81,7 +83,8 @@ def _composers(catalogue: Catalogue) -> list[Group]:
         names = filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))
         for key, name in {artist_key(name): name for name in names}.items():
             found.setdefault(key, Group(name, "", [])).ids.extend(ids)
-    return _sorted(catalogue, list(found.values()))
+    sorted_as = catalogue.sort_names("composer", "composer_sort")
+    return _sorted(sort_names(catalogue) | sorted_as, list(found.values()))
 
 
 def _runs(
@@ -95,6 +98,5 @@ def _runs(
     return zip(values, (ids[start:end] for start, end in pairwise(bounds)), strict=True)
 
 
-def _sorted(catalogue: Catalogue, groups: list[Group]) -> list[Group]:
-    sorted_as = sort_names(catalogue)
+def _sorted(sorted_as: dict[str, str], groups: list[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: sort_key(sorted_as.get(group.name, group.name)))

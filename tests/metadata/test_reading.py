@@ -197,11 +197,12 @@ def test_a_collectors_fields_are_read_as_another_library_writes_them(tmp_path, s
         "artist": "Abel & Voss", "artists": ["Abel", "Voss"], "artist_sort": "Abel, Zoe",
         "albumartist_sort": "Voss, Mara", "composers": ["Young"], "year": 2011,
         "original_year": 1971, "bpm": 120, "disctitle": "Dusk", "mb_albumid": "r-1",
+        "composer_sort": "Young, Anna",
     }  # fmt: skip
     found = read(write_audio(tmp_path / f"a{suffix}", SAMPLES, title="x", **fields))
     assert (found.artist_names, found.composer, found.bpm) == ("Abel\nVoss", "Young", 120)
     assert (found.artist_sort, found.album_artist_sort) == ("Abel, Zoe", "Voss, Mara")
-    assert (found.year, found.release_year) == (1971, 2011)
+    assert (found.year, found.release_year, found.composer_sort) == (1971, 2011, "Young, Anna")
     assert (found.disc_subtitle, found.album_mbid) == ("Dusk", "r-1")
 
 

@@ -159,3 +159,9 @@ def test_folders_list_their_own_tracks_and_all_below_them(empty_library, tmp_pat
     assert listed(top.subfolders) == [("a", [1, 2, 3]), ("a b", [4])]
     below = folder_at(catalogue(empty_library), f"{top.path}a/")
     assert (below.parents, below.own_ids) == ([top.path], [2, 1])
+
+
+def test_composers_go_by_their_sort_names(empty_library):
+    add_track(empty_library, "x", composer="Kelp")
+    add_track(empty_library, "x", composer="Zoe Abel", composer_sort="Abel, Zoe")
+    assert listed(artists.composers(catalogue(empty_library))) == [("Zoe Abel", [2]), ("Kelp", [1])]
