@@ -64,9 +64,15 @@ def song_name(artist_lines: str, title: str) -> str | None:
 
 def is_generic_title(title: str) -> bool:
     """Whether it is like "I. Allegro", "Intro" or "Untitled #3", which many pieces share."""
-    words = _WORD.findall(fold(plain_title(title)))
-    is_generic = all(word in _GENERIC or _ROMAN_NUMERAL.fullmatch(word) for word in words)
-    return is_generic or bool(_MOVEMENT_NUMBER.match(title))
+    if _MOVEMENT_NUMBER.match(title):
+        return True
+    if (first := _WORD.match(title)) and not _is_generic_word(first[0]):
+        return False  # settles most titles quickly
+    return all(map(_is_generic_word, _WORD.findall(fold(plain_title(title)))))
+
+
+def _is_generic_word(word: str) -> bool:
+    return (word := fold(word)) in _GENERIC or bool(_ROMAN_NUMERAL.fullmatch(word))
 
 
 def is_marked_as_version(title: str, album: str) -> bool:
