@@ -3,9 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
@@ -129,12 +130,15 @@ class SongFinder:
                 titles[_title(track.title)].append(track)
         return self._by_title[artist]
 
-    @cached_property
-    def _by_path(self) -> dict[str, list[Candidate]]:
+    def _grouped(self, key: Callable[[Candidate], str]) -> dict[str, list[Candidate]]:
         index = defaultdict(list)
         for track in self.tracks.values():
-            index[track.path].append(track)
+            index[key(track)].append(track)
         return index
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Candidate]]:
+        return self._grouped(attrgetter("path"))
 
     @cached_property
     def _endings(self) -> PathEndings:
@@ -142,10 +146,7 @@ class SongFinder:
 
     @cached_property
     def _by_mbid(self) -> dict[str, list[Candidate]]:
-        index = defaultdict(list)
-        for track in self.tracks.values():
-            index[track.recording_mbid].append(track)
-        return index
+        return self._grouped(attrgetter("recording_mbid"))
 
     @cached_property
     def _by_spelling(self) -> dict[tuple[str, ...], Candidate | None]:

@@ -3,7 +3,9 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import path_of_uri
@@ -15,6 +17,7 @@ _MAX_NAME = 500
 # Programs write a day in 1904 or 1970 for "never", and Last.fm counts undated plays up from 0.
 _EARLIEST = 365 * 86_400
 _CLOCK_SLACK_SECONDS = 86_400
+_folder_of_uri = lru_cache(maxsize=1000)(path_of_uri)
 
 
 class Song(NamedTuple):
@@ -86,9 +89,11 @@ def as_name(value: object) -> str:
 def as_path(location: str | None) -> str:
     if not location:
         return ""
-    is_uri = location[:5].lower() == "file:"
-    # Spaces are most of the escapes, and unquoting them one by one is slow.
-    return path_of_uri(location.replace("%20", " ")) if is_uri else location
+    if location[:5].lower() != "file:":
+        return location
+    # Unquoting is slow, but most escapes are spaces, or in a folder that came just before.
+    folder, slash, name = location.replace("%20", " ").rpartition("/")
+    return _folder_of_uri(folder + slash) + unquote(name, errors="surrogateescape")
 
 
 def as_count(value: str | float | None) -> int:
