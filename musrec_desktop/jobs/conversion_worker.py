@@ -1,13 +1,10 @@
-"""Converting or cutting out one track, with its metadata and cover. It runs in a worker."""
+"""Converting or cutting out one track. Slow imports are inside, so the window need not wait."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mediafile import Image, ImageType, MediaFile, UnreadableFileError
-
-from musrec_desktop.audio.encode import encode
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.covers import cover_candidates
 
@@ -21,8 +18,19 @@ class Conversion(NamedTuple):
     target: Path
 
 
-def is_span(track: Track) -> bool:
+def _is_span(track: Track) -> bool:
     return bool(track.start) or track.end is not None
+
+
+def encoding_for(track: Track, lossy: str) -> str:
+    """Empty for a file that is copied as it is. `lossy` is what lossless files become, if given."""
+    if not lossy and not _is_span(track):
+        return ""
+    from musrec_desktop.audio.encode import is_lossless
+
+    if is_lossless(track.path):
+        return lossy or "flac"
+    return (lossy or "mp3") if _is_span(track) else ""
 
 
 def library_metadata(track: Track) -> dict[str, Any]:
@@ -43,10 +51,15 @@ def library_metadata(track: Track) -> dict[str, Any]:
 
 
 def convert(conversion: Conversion) -> None:
+    """With its metadata and cover. It runs in a worker."""
+    from mediafile import Image, ImageType, MediaFile
+
+    from musrec_desktop.audio.encode import encode
+
     track, target = conversion
     encode(track.path, target, start=track.start, end=track.end)
     media = MediaFile(os.fspath(target), id3v23=True)  # cars often know no later ID3
-    if not is_span(track):
+    if not _is_span(track):
         media.update(_file_metadata(track.path))
     media.update(library_metadata(track))
     for scope, gain in (("track", track.track_gain), ("album", track.album_gain)):
@@ -62,6 +75,8 @@ def convert(conversion: Conversion) -> None:
 
 
 def _file_metadata(path: bytes) -> dict[str, Any]:
+    from mediafile import MediaFile, UnreadableFileError
+
     with suppress(UnreadableFileError), open(path, "rb") as file:
         media = MediaFile(file)
         carried = (name for name in MediaFile.fields() if not _is_left_behind(name))

@@ -16,7 +16,6 @@ from musrec_desktop.library.imports import HistoryChange, PlaylistChange, TrackH
 from musrec_desktop.library.playlists import Playlist, all_playlists
 from musrec_desktop.library.search.songs import Match, SongFinder, names_of
 from musrec_desktop.metadata.history.entries import History, Song, Totals
-from musrec_desktop.metadata.history.reading import read_history
 from musrec_desktop.text import counted, fold, one_line, shown_path
 
 
@@ -28,6 +27,8 @@ class ImportPlan(NamedTuple):
 
 @collection_paused()
 def plan_import(library: Library, path: Path) -> ImportPlan:
+    from musrec_desktop.metadata.history.reading import read_history  # slow to load
+
     history, finder = read_history(path), SongFinder(library)
     listens, scrobbled = _new_listens(library, history, finder)
     known = imports.track_histories(library)

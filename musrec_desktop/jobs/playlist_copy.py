@@ -12,9 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from musrec_desktop.audio.encode import is_lossless
 from musrec_desktop.errors import UserError, describe
-from musrec_desktop.jobs.conversion_worker import Conversion, convert, is_span, library_metadata
+from musrec_desktop.jobs.conversion_worker import (
+    Conversion,
+    convert,
+    encoding_for,
+    library_metadata,
+)
 from musrec_desktop.jobs.copy_folder import Copy, CopyFolder
 from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.jobs.workers import WorkerPool
@@ -101,7 +105,7 @@ class PlaylistCopy:
     def _task(self, track: Track) -> _Task | None:
         """None if the folder has the track already."""
         source, status = os.fsdecode(track.path), os.stat(track.path)
-        encoding = self._encoding(track)
+        encoding = encoding_for(track, self._lossy)
         recipe = encoding and (encoding, track.end, library_metadata(track))
         version = hashlib.sha256(repr((status.st_size, status.st_mtime_ns, recipe)).encode())
         wanted = Copy("", source, track.start, version.hexdigest()[:16], 0, 0, "", [self._m3u.name])
@@ -126,14 +130,6 @@ class PlaylistCopy:
         self._taken.add(name)
         self._names[track.id] = name
         return None
-
-    def _encoding(self, track: Track) -> str:
-        """Empty for a file that is copied as it is."""
-        if not self._lossy and not is_span(track):
-            return ""
-        if is_lossless(track.path):
-            return self._lossy or "flac"
-        return (self._lossy or "mp3") if is_span(track) else ""
 
     def _free_names(self, track: Track, suffix: str) -> Iterator[str]:
         """Artist/Album/03 Title.mp3, then the same with (2), (3) and so on."""

@@ -12,7 +12,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.imports import HistoryChange, last_import
 from musrec_desktop.library.search.songs import Match, MatchedBy
 from musrec_desktop.metadata.history.entries import Song
-from musrec_desktop.metadata.history.reading import installed_players
+from musrec_desktop.metadata.history.installed import installed_players
 from musrec_desktop.service.undo import Done, Edit
 from musrec_desktop.text import counted, one_line, shown_path
 

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import platformdirs
-
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import check_size, start_of_text
 from musrec_desktop.metadata.history.entries import MAX_MEGABYTES, History
@@ -39,20 +37,6 @@ def read_history(path: Path) -> History:
         reason = one_line(str(error))
         raise UserError(f"Nothing was imported from {shown_path(path)}: {reason}") from error
     return history
-
-
-def installed_players() -> dict[str, Path]:
-    """The libraries that other players keep in their usual places, by program."""
-    data, music = platformdirs.user_data_path(), platformdirs.user_music_path()
-    places = [
-        ("Rhythmbox", data / "rhythmbox/rhythmdb.xml"),
-        ("Strawberry", data / "strawberry/strawberry/strawberry.db"),
-        ("Clementine", platformdirs.user_config_path() / "Clementine/clementine.db"),
-        ("iTunes", music / "iTunes/iTunes Library.xml"),
-        ("iTunes", music / "iTunes/iTunes Music Library.xml"),
-        ("MusicBee", music / "MusicBee/iTunes Music Library.xml"),
-    ]
-    return {program: path for program, path in places if path.is_file()}
 
 
 def _read(path: Path) -> History:
