@@ -101,10 +101,7 @@ def blank_traits(count: int, sound_size: int) -> Traits:
         ("is_version", "?"),  # named as live, remixed or the like
         ("duration", "f4"),
         ("plays", "i4"),
-        ("skips", "i4"),
-        ("last_played", "u4"),  # in seconds since 1970
         ("opinion", "i1"),
-        ("rating", "f2"),
         ("year", "i2"),
         ("energy", "i1"),  # from 0 to 100, or -1 if unknown
         ("vocals", "i1"),

@@ -72,15 +72,16 @@ def for_you(
 def liking(recommender: Recommender) -> Floats:
     """How much each track of the model is liked, here and on Last.fm."""
     model = recommender.model
-    plays, skips, opinions, ratings = (
-        model.trait(name).astype(np.float32) for name in ("plays", "skips", "opinion", "rating")
+    # From the catalogue, since after a large import the model is behind until its refit.
+    plays, skips, opinions, stars = (
+        np.nan_to_num(recommender.measure(name)) for name in ("plays", "skips", "opinion", "rating")
     )
     outside = {name_code(name) or 0: rest for name, *rest in lastfm_history(recommender.library)}
     for row in np.flatnonzero(np.isin(model.trait("song"), list(outside))):
         scrobbles, loved = outside[model.trait("song")[row]]
         plays[row] = max(plays[row], scrobbles)  # scrobbles include the plays made here
         opinions[row] = opinions[row] or loved
-    return taste.strength(plays, skips, opinions, ratings)
+    return taste.strength(plays, skips, opinions, stars / 5)
 
 
 def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
@@ -98,7 +99,7 @@ def _forgotten(recommender: Recommender, r: Floats, options: RecommendOptions) -
     """Favourites of which no version was played, loved or rated lately."""
     model, since = recommender.model, int(time.time()) - _FORGOTTEN_SECONDS
     songs, liked = model.trait("song"), model.rows_of(liked_since(recommender.library, since))
-    remembered = np.append(songs[model.trait("last_played") > since], songs[liked])
+    remembered = np.append(songs[recommender.measure("last_played") > since], songs[liked])
     is_forgotten = (r >= _FAVOURITE_PLAYS) & ~np.isin(songs, remembered)
     scores = np.where(is_forgotten, r, np.float32(-np.inf))
     rows = recommender.diversity(id_array(), options).take([scores], recommender.length(options))

@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -9,12 +10,16 @@ import pytest
 from musrec_desktop.errors import UserError
 from musrec_desktop.jobs.history_import import plan_import
 from musrec_desktop.library import outbox, playlists
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions, set_stars
 from musrec_desktop.library.missing import hand_over
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.history import entries, xml_files
+from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.history_import import apply_import, preview_import, undo_last_import
+from musrec_desktop.service.recommender import Recommender, RecommendOptions
 from tests import history_files as files
 from tests.factories import add_track, by_title
 from tests.history_files import ADDED, PLAYED, Row
@@ -299,3 +304,13 @@ def test_an_oversized_file_is_refused(library, rows, file, monkeypatch):
     monkeypatch.setattr(entries, "MAX_ROWS", 3)
     with pytest.raises(UserError, match="limit of 3 rows"):
         preview_import(library, files.write_itunes(file, rows))
+
+
+def test_for_you_uses_an_import_before_the_model_has_caught_up(_analysed, tmp_path):
+    library = Library.open(shutil.copy(_analysed, tmp_path / "analysed.db"))
+    model = recommender_for(library).model
+    bring(
+        library, files.write_itunes(tmp_path / "a.xml", [Row("", "Calm A", "calm song 0", plays=5)])
+    )
+    mix, forgotten = for_you(Recommender(library, model), RecommendOptions())
+    assert {pick.seed for pick in mix.picks} == {forgotten.picks[0].row}
