@@ -51,3 +51,7 @@ def test_space_plays_after_a_search_and_a_change_of_page(user):
     user.arrive("albums")
     user.press("Space")
     assert (user.player.wants_to_play, user.window.browser.search.text()) == (True, "")
+    user.go("describe")
+    assert user.window.focusWidget().accessibleName() == "Describe a mix"
+    user.go("similar", "x", (1,))
+    assert user.table.hasFocus()

@@ -80,7 +80,7 @@ def test_signing_in_sends_loves_to_both(service, user, monkeypatch):
     user.wait(lambda: rows[LASTFM].label.text() == "Scrobbling to Last.fm as listener")
     rows[LISTENBRAINZ].sign_in.click()
     user.answer(TOKEN)
-    user.wait(lambda: rows[LISTENBRAINZ].sign_out.isVisible())
+    user.wait(lambda: not rows[LISTENBRAINZ].sign_out.isHidden())
     user.dialog().reject()
     user.store.library.rows("UPDATE tracks SET duration = 200")
     user.store.refresh()

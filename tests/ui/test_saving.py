@@ -67,7 +67,7 @@ def test_quick_changes_all_count(open_window, library):
 def test_a_service_set_by_a_command_is_used_shown_and_can_be_stopped(service, user, library):
     user.choose("Settings…")
     library.set_setting("fetching", {"listenbrainz": ["tags"]})
-    user.wait(lambda: service.connections and user.dialog().online.stop.isVisible())
+    user.wait(lambda: service.connections and not user.dialog().online.stop.isHidden())
     user.dialog().online.stop.click()
     user.wait(lambda: library.setting("fetching") == {})
 

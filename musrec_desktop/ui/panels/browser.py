@@ -122,6 +122,7 @@ class Browser(QWidget):
     def _on_moved(self) -> None:
         navigator = self._navigator
         self._visited[self._route] = self.search.text(), self.page.scroll_bar.value()
+        is_other_page = navigator.route.page is not self._route.page
         self._route, self._visit = navigator.route, object()
         query, self._scroll_to = self._visited.get(self._route, ("", 0))
         self.search.setText(query)
@@ -129,10 +130,12 @@ class Browser(QWidget):
         self.back.setEnabled(navigator.can_step(-1))
         self.forward.setEnabled(navigator.can_step(1))
         focused = self.window().focusWidget()
-        had_focus, shown = self._pages.isAncestorOf(focused), self._pages.currentWidget()
+        # Left in a field, the focus would take Space from the player. Describe it focuses its own.
+        is_stale = is_other_page and self._pages.isAncestorOf(focused)
+        is_stale = is_stale and self._route.page is not Page.DESCRIBE
         wanted = self.own_pages.get(self._route.page, self.page)
         self._pages.setCurrentWidget(wanted)
-        if focused is self.search or (wanted is not shown and had_focus):
+        if focused is self.search or is_stale:
             wanted.setFocus()
         self._refresh()
 

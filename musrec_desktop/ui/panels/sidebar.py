@@ -14,6 +14,7 @@ from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
 
 _ICONS_WIDTH, _NARROWEST, _WIDEST = 54, 150, 320
+_ICON_CELL = QSize(0, 27)  # so that every page fits a window 470 pixels high
 
 
 class Sidebar(QFrame):
@@ -51,6 +52,7 @@ class Sidebar(QFrame):
             self._icons_only = icons_only
             self.setMinimumWidth(_ICONS_WIDTH if icons_only else _NARROWEST)
             self.setMaximumWidth(_ICONS_WIDTH if icons_only else _WIDEST)
+            self.pages.setSpacing(0 if icons_only else 1)
             policy = Qt.ScrollBarPolicy
             self.pages.setVerticalScrollBarPolicy(
                 policy.ScrollBarAlwaysOff if icons_only else policy.ScrollBarAsNeeded
@@ -65,6 +67,7 @@ class Sidebar(QFrame):
             if page is Page.PROBLEMS and self._problems:
                 title += f" ({self._problems:,})"
             item.setText("" if self._icons_only else f" {title}")
+            item.setSizeHint(_ICON_CELL if self._icons_only else QSize())
             item.setToolTip(title if self._icons_only else "")
             item.setData(Qt.ItemDataRole.AccessibleTextRole, title)
 
