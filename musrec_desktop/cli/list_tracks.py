@@ -12,7 +12,8 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import field_help
-from musrec_desktop.service.answers import matching_rows, playlist_tracks
+from musrec_desktop.service.answers import matching_rows, playlist_tracks, recommender_for
+from musrec_desktop.service.query_advice import query_advice
 from musrec_desktop.text import clock
 
 _FIELDS_HELP = "\b\n" + "\n".join(f"{syntax:<38}{meaning}" for syntax, meaning in field_help())
@@ -39,6 +40,10 @@ def list_tracks(
     if playlist:
         listed = catalogue.rows_of(track.id for track in playlist_tracks(library, playlist))
         rows = listed[np.isin(listed, rows)]
+    if not len(rows) and (
+        advice := query and query_advice(recommender_for(library).search, " ".join(query))
+    ):
+        note(advice)
     if as_json:
         print_json(_json_entries(catalogue, rows))
     elif len(rows):

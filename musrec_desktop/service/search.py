@@ -24,7 +24,7 @@ class Search:
     """Plain words also find known tags; `tag:` finds inferred ones too."""
 
     def __init__(self, catalogue: Catalogue, model: Model | None) -> None:
-        self.catalogue = catalogue
+        self.catalogue, self.model = catalogue, model
         # Terms are typed one by one. The cache must not hold `self`, or the two would outlive
         # their snapshot.
         self._words = lru_cache(maxsize=_TERMS_REMEMBERED)(

@@ -158,6 +158,9 @@ def test_it_says_where_it_falls_short(recommender):
     assert mix(recommender, "jazz, 1930s") == ([], ["No track matches “30s”."])
     assert mix(recommender, "by Low, 3 hours").notes[0].startswith("Only 4 tracks")
     assert "looser fit" in mix(recommender, "jazz, 5 hours").notes[0]
+    assert mix(recommender, "banjo").notes == ["No track is clearly banjo."]
+    assert mix(recommender, "modern, 60s").notes == ["No track is clearly modern."]
+    assert mix(recommender, "jazz, 1 min") == ([], ["No track that fits is as short as that."])
     with pytest.raises(UserError, match="to 24 hours"):
         mix(recommender, "500 hours")
 

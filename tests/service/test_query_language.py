@@ -7,6 +7,7 @@ from musrec_desktop.library.search import intervals
 from musrec_desktop.library.search.prefixes import PREFIXES, QueryError
 from musrec_desktop.library.search.rules import Rule, query_of, rules_of
 from musrec_desktop.service.completion import completions
+from musrec_desktop.service.query_advice import query_advice
 from musrec_desktop.service.snapshot import Snapshot
 from tests.factories import add_track
 
@@ -81,6 +82,18 @@ def test_queries(snapshot, query, ids):
 def test_a_mistake_is_named_with_the_nearest_that_is_right(snapshot, query, message):
     with pytest.raises(QueryError, match=message):
         snapshot.search(query)
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("year:1969 genre:jaz artist:kepl", "Did you mean artist:Kelp?"),
+        ('genre:"hard rok"', 'Did you mean genre:"Hard Rock"?'),
+        ("genre:polka -artist:kepl", ""),
+    ],
+)
+def test_a_name_that_no_track_has_gets_the_nearest(snapshot, query, advice):
+    assert query_advice(snapshot.search, query) == advice
 
 
 def test_every_example_in_the_help_can_be_read(snapshot):

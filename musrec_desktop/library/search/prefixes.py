@@ -56,7 +56,7 @@ _EVERY = {
     "genre": Prefix("Genre", "in the file's genre", ("rock",)),
     "tag": Prefix("Tag", "a known or inferred tag", ('"dream pop"',)),
     "path": Prefix("Path", "in the file's path", ("/bootlegs/",)),
-    "format": Prefix("Format", "the file's ending", ("flac", "mp3", "lossless")),
+    "format": Prefix("Format", "the file's ending", ("flac", "lossless", "mp3")),
     "year": Prefix(
         "Year", "the year of first release", ("1990-1999", "90s", "<1970"), intervals.years, True
     ),
@@ -90,7 +90,7 @@ _EVERY = {
         "Added", "how long ago (h, d, w, m, y), or when", ("<30d", "2024-05"), intervals.times
     ),
     "played": Prefix(
-        "Last played", "likewise; never is long ago", (">1y", "today", "never"), intervals.times
+        "Last played", "the same, and never is long ago", (">1y", "today", "never"), intervals.times
     ),
 }
 PREFIXES = {
@@ -121,7 +121,7 @@ _OTHER_NAMES = {
 def field_help() -> list[tuple[str, str]]:
     """For each prefix, examples and what it means."""
     return [
-        (f"{name}:{', '.join(prefix.examples)}", prefix.meaning)
+        ("  ".join(f"{name}:{value}" for value in prefix.examples[:2]), prefix.meaning)
         for name, prefix in PREFIXES.items()
     ]
 

@@ -87,11 +87,13 @@ class Costs:
         middle = unit(unit(self._model.points[rows]).mean(axis=0, keepdims=True))
         return np.asarray(1 - np.maximum(self._model.cosines(middle)[0], -1))
 
-    def is_absent(self, criterion: Criterion) -> bool:
-        """Whether it asks for a tag that no track has, even weakly."""
-        if not criterion.tags or criterion.ranges or criterion.is_negated:
+    def is_unmet(self, criterion: Criterion, costs: Floats) -> bool:
+        """Whether it is a wish that no track with these costs meets, even weakly."""
+        if criterion.is_negated or criterion.track_ids:
             return False
-        return any(self._strength(some).max() < _WEAK for some in self._required(criterion))
+        if criterion.tags and not criterion.ranges:
+            return any(self._strength(some).max() < _WEAK for some in self._required(criterion))
+        return bool(costs.min() >= 0.95 * _UNKNOWN_COST * criterion.strength)
 
     def _range_cost(self, criterion: Criterion, name: str) -> Floats:
         low, high = criterion.ranges[name]

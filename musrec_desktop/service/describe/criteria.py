@@ -8,6 +8,7 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.playlists.flow import Shape
 
 VERY, SLIGHTLY, NOT = "very", "a bit", "not"
+LIKE_THIS = "like this"
 _WEIGHTS = {VERY: 1.5, SLIGHTLY: 0.4}
 _INSTRUMENT_WEIGHT = 0.7  # they are often played and not tagged
 

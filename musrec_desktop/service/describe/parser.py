@@ -7,6 +7,7 @@ from itertools import takewhile
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.query import Term
 from musrec_desktop.service.describe.criteria import (
+    LIKE_THIS,
     NOT,
     SLIGHTLY,
     VERY,
@@ -65,7 +66,7 @@ class _Parser:
                 self._notes.append(
                     "“Like this” needs a playing or named track, so it was left out."
                 )
-            self._add([_like("this", self._this)] if self._this else [])
+            self._add([Criterion(LIKE_THIS, Kind.LIKE, track_ids=self._this)] if self._this else [])
         elif (Grammar.LIKE in pending or phrase.is_quoted) and (song := self._named_song(phrase)):
             self._add([song])
         elif isinstance(meaning, tuple):

@@ -17,7 +17,7 @@ _SYNTAX = [
     ("-live", "without this"),
     ("jazz OR blues", "either"),
     ("loved:yes (jazz OR blues)", "a group"),
-    ("year:<1970, <=1970, 1970-1979, 1970-", "comparisons and ranges, for any number"),
+    ("year:<=1970  year:1970-1979", "comparisons and ranges, for any number"),
 ]
 
 

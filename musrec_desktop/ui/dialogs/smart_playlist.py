@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.service.describe.parser import LONGEST_DESCRIPTION, parse_description
+from musrec_desktop.service.recommender import LONGEST_MINUTES
 from musrec_desktop.service.records import QueryError, Rule, SmartPlaylist, query_of, rules_of
 from musrec_desktop.service.smart_playlists import ORDERS, smart_track_ids
 from musrec_desktop.service.snapshot import Snapshot
@@ -44,16 +45,10 @@ class SmartPlaylistDialog(Dialog):
         for sort, text in {"": "Natural", **ORDERS}.items():
             self.order.addItem(text, sort)
         self.order.setCurrentIndex(self.order.findData(playlist.sort))
-        self.limit = LengthBox(0, 100_000, 24 * 60)
+        self.limit = LengthBox(0, 100_000, LONGEST_MINUTES)
         self.limit.show_length(playlist.most_tracks, playlist.most_minutes)
         self.outcome = Text(muted=True)
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=10)
-        form.addRow("Name", self.name)
-        form.addRow(self._rule_editor())
-        form.addRow("Query", self.query)
-        form.addRow("Description", self.description)
-        form.addRow("Order", self.order)
-        form.addRow("Limit", row(self.limit, STRETCH))
+        form = self._form()
         self.lay_out(Text(title, scale=1.15, bold=True), form, self.outcome, accept="Save")
         self.setMinimumWidth(600)
         self.query.edited.connect(self._show_rules)
@@ -71,6 +66,22 @@ class SmartPlaylistDialog(Dialog):
         name, query, description = texts
         sort = self.order.currentData()
         return SmartPlaylist(self._id, name, query, description, sort, *self.limit.length)
+
+    def _form(self) -> QFormLayout:
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=10)
+        fields = {
+            "Name": self.name,
+            "Query": self.query,
+            "Description": self.description,
+            "Order": self.order,
+            "Limit": self.limit,
+        }
+        for title, field in fields.items():
+            label = set_properties(QLabel(title), minimumHeight=self.order.sizeHint().height() + 6)
+            label.setBuddy(field)
+            form.addRow(label, boxed(row(field, STRETCH)) if field is self.limit else field)
+        form.insertRow(1, self._rule_editor())
+        return form
 
     def _rule_editor(self) -> QWidget:
         self.rows: list[RuleRow] = []

@@ -19,8 +19,8 @@ from musrec_desktop.ui.routes import Page, Route
 
 _TITLE = "Describe it"
 _INVITATION = (
-    "What would you like to hear?\nName a mood, an activity, a genre, an artist, a decade, a tempo "
-    "or a length, and what to leave out. Then press Enter."
+    "What would you like to hear?\nName a mood, activity, genre, artist, decade, tempo or length, "
+    "and what to leave out."
 )
 
 

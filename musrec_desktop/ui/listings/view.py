@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.service.query_advice import query_advice
 from musrec_desktop.service.records import FIELDS, Catalogue, QueryError
 from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.text import counted, fold, span
@@ -60,6 +61,8 @@ def _view_of(
     if query:
         matches = snapshot.search(query)[rows]
         shown, rows = shown[matches], rows[matches]
+        if not len(shown) and (advice := query_advice(snapshot.search, query)):
+            empty = f"Nothing matches “{query}”\n{advice}"
     if sort:
         rank = np.empty(len(catalogue), np.int64)
         rank[catalogue.order(sort.column)] = np.arange(len(catalogue))
