@@ -100,9 +100,9 @@ def scanned_library(clips: Path, work: Path) -> Path:
 
 
 def with_made_up_history(scanned: Path) -> Library:
-    copy = scanned.with_name("with-history.db")
-    for old in copy.parent.glob(f"{copy.name}*"):
-        old.unlink()
+    copy = scanned.with_name("with-history") / scanned.name
+    shutil.rmtree(copy.parent, ignore_errors=True)
+    copy.parent.mkdir()
     Library.open(scanned).back_up(copy)
     library, rng, now = Library.open(copy), np.random.default_rng(0), time.time()
     with library.writing() as db:

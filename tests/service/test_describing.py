@@ -156,7 +156,7 @@ def test_energy_follows_the_shape_and_otherwise_flows(recommender):
 
 def test_it_says_where_it_falls_short(recommender):
     assert mix(recommender, "jazz, 1930s") == ([], ["No track matches “30s”."])
-    assert mix(recommender, "by Low, 3 hours").notes[0].startswith("Only 4 tracks")
+    assert mix(recommender, "by Low, 3 hours").notes[0].startswith("It has only 4 tracks")
     assert "looser fit" in mix(recommender, "jazz, 5 hours").notes[0]
     assert mix(recommender, "banjo").notes == ["No track is clearly banjo."]
     assert mix(recommender, "modern, 60s").notes == ["No track is clearly modern."]

@@ -29,7 +29,8 @@ def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
     reach = np.float32(scores.max() - np.median(scores[model.placed]))
     typical = top(scores, _TYPICAL_TRACKS)
     for direction, values in steering.measures:
-        scores = scores + direction * _MEASURE_PUSH * reach * _beyond(values, values[typical])
+        push = _MEASURE_PUSH * direction * abs(direction)  # a slight push already goes far
+        scores = scores + push * reach * _beyond(values, values[typical])
     for column, direction in steering.tags.items():
         strength = model.strength(column)
         scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))

@@ -13,7 +13,6 @@ from musrec_desktop.service.recommender import Recommendation, Recommender, Reco
 from musrec_desktop.text import counted, span
 
 _NAMED_COST, _SHORT = 1.2, 0.97
-_TOO_SHORT = "No track that fits is as short as that."
 
 
 def explained(
@@ -53,13 +52,12 @@ def shortfalls(
     tracks: list[Recommendation], costs: Floats, options: RecommendOptions
 ) -> Iterator[str]:
     seconds = sum(entry.track.duration for entry in tracks)
-    if seconds < _SHORT * 60 * options.minutes:
-        yield (
-            f"Only {counted(len(tracks), 'track')} fit, for {span(seconds)}."
-            if tracks
-            else _TOO_SHORT
-        )
-    elif not options.minutes and len(tracks) < options.length:
-        yield f"Only {counted(len(tracks), 'track')} fit."
+    is_short = (
+        seconds < _SHORT * 60 * options.minutes if options.minutes else len(tracks) < options.length
+    )
+    if is_short and tracks:
+        yield f"It has only {counted(len(tracks), 'track')} ({span(seconds)}), since no more fit."
+    elif is_short:
+        yield "No track that fits is as short as that."
     if misfits := int(np.count_nonzero(costs > MARGIN)):
         yield f"To fill the length, it has {counted(misfits, 'track')} of a looser fit."

@@ -29,6 +29,7 @@ _SPELLED = rf"(?:{'|'.join(_NUMBERS)})\b"
 _NUMBER = rf"(?:[0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?|{_SPELLED}(?:[ -]{_SPELLED})?(?: of)?)"
 _HOURS, _MINUTES = r"[ -]?(?:hours?|hrs?|h)(?![a-z])", r"[ -]?(?:minutes?|mins?|m)\b"
 _BPM = r"[ -]?(?:bpm|beats (?:per|a) minute)\b"
+_BEATS = "[1-9][0-9]{1,2}"
 _YEAR = r"(?:1[5-9]|20)[0-9]{2}"
 _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
 _TO = r" ?(?:-|to|and|until|through) ?"
@@ -93,25 +94,23 @@ def _minutes(found: re.Match[str]) -> Criterion:
     return _length(_number(found[1]))
 
 
-@_pattern(rf"(?:between )?([0-9]{{2,3}})(?:{_BPM})?{_TO}([0-9]{{2,3}}){_BPM}")
+@_pattern(rf"(?:between )?({_BEATS})(?:{_BPM})?{_TO}({_BEATS}){_BPM}")
 def _tempo_range(found: re.Match[str]) -> Criterion:
     low, high = sorted(map(int, found.groups()))
     return _tempo(f"{low}-{high} BPM", low, high, f"{low}-{high}")
 
 
-@_pattern(rf"(?:({_BELOW}|slower than)|{_ABOVE}|faster than) ([0-9]{{2,3}}){_BPM}")
+@_pattern(rf"(?:({_BELOW}|slower than)|{_ABOVE}|faster than) ({_BEATS}){_BPM}")
 def _tempo_bound(found: re.Match[str]) -> Criterion:
     return _tempo_beyond(int(found[2]), is_under=bool(found[1]))
 
 
-@_pattern(
-    rf"([0-9]{{2,3}})(?:\+{_BPM}|{_BPM} (?:or|and) (?:(slower|less|below)|faster|more|above|up))"
-)
+@_pattern(rf"({_BEATS})(?:\+{_BPM}|{_BPM} (?:or|and) (?:(slower|less|below)|faster|more|above|up))")
 def _tempo_limit(found: re.Match[str]) -> Criterion:
     return _tempo_beyond(int(found[1]) + (1 if found[2] else -1), is_under=bool(found[2]))
 
 
-@_pattern(rf"([0-9]{{2,3}}){_BPM}|bpm (?:of )?([0-9]{{2,3}})\b")
+@_pattern(rf"({_BEATS}){_BPM}|bpm (?:of )?({_BEATS})\b")
 def _one_tempo(found: re.Match[str]) -> Criterion:
     bpm = int(found[1] or found[2])
     off = round(bpm * _TEMPO_TOLERANCE)
