@@ -9,7 +9,7 @@ from musrec_desktop.jobs.features import built_in_vocabulary, tag_priors
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
-from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.library.tracks import all_tracks, find_tracks
 from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.recommend.features import Features, blank_traits
 from musrec_desktop.recommend.linear_algebra import unit
@@ -28,6 +28,10 @@ def add_track(library, title, artist="", *, path=None, **fields):
         Contents(Metadata(title, artist, **fields)),
     )
     return all_tracks(library)[-1]
+
+
+def find_track(library, path):
+    return next(iter(find_tracks(library, path)), None)
 
 
 def by_title(library):

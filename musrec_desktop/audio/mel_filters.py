@@ -9,6 +9,7 @@ import platformdirs
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.audio.config import SAMPLE_RATE
+from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.files import atomic_write
 
 
@@ -25,7 +26,8 @@ class MelScale:
     @property
     def cache_file(self) -> Path:
         name = f"mel-{self.frame}-{self.window}-{self.bands}-{self.top_hz}.npz"
-        return platformdirs.user_cache_path("musrec") / name
+        bundled = RESOURCES / name  # the bundle has them ready, and no librosa
+        return bundled if bundled.exists() else platformdirs.user_cache_path("musrec") / name
 
 
 MFS_SCALE = MelScale(frame=8192, hop=8192, window="hamming", bands=40, top_hz=22_050)

@@ -74,10 +74,6 @@ def find_tracks(library: Library, path: Path) -> list[Track]:
     return []
 
 
-def find_track(library: Library, path: Path) -> Track | None:
-    return next(iter(find_tracks(library, path)), None)
-
-
 def tracks_at(library: Library, paths: Iterable[Path]) -> list[Track]:
     """Raises UserError if a path names none."""
     return [track for path in paths for track in find_tracks(library, path) or _fail(library, path)]

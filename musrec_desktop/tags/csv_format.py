@@ -22,7 +22,7 @@ from musrec_desktop.metadata.exports import ExportKind
 from musrec_desktop.tags.normalising import MAX_TAG_LENGTH
 from musrec_desktop.text import fold, shown_path
 
-MAX_CSV_MEGABYTES = 250
+MAX_CSV_MEGABYTES = 400
 EVERY_TRACK = "library"  # the scope of a hidden tag
 _WEIGHT = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
 _NEEDS_QUOTES = re.compile('[",\r\n]')

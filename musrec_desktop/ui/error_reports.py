@@ -39,7 +39,8 @@ def damage_box(parent: QWidget | None, library_path: Path) -> QMessageBox:
         )
     box = message_box(
         parent,
-        text + f"musrec can set it aside and go back to the backup of {when:%Y-%m-%d %H:%M}.",
+        text + f"musrec can set it aside and go back to the backup of {when:%Y-%m-%d %H:%M} or, "
+        "if that is damaged too, to an earlier one.",
     )
     box.addButton("Restore the backup", QMessageBox.ButtonRole.AcceptRole)
     return box

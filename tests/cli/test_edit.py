@@ -4,12 +4,11 @@ import shutil
 import mutagen
 import pytest
 
-from musrec_desktop.library.tracks import find_track
 from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.metadata.writing import read_fields
 from tests.audio_files import retag, sound, write_audio
 from tests.cue_files import write_image, write_sheet
-from tests.factories import known_tags
+from tests.factories import find_track, known_tags
 
 SETTINGS = {
     "title": "Harbour", "artist": "Tin Owls; Mara Voss", "album": "Marée", "Album Artist": "Owls",

@@ -15,11 +15,11 @@ from musrec_desktop.library.history import Listen, record_listen, set_opinions
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.tracks import all_tracks, find_track, find_tracks, tracks_by_id
+from musrec_desktop.library.tracks import all_tracks, find_tracks, tracks_by_id
 from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.audio_files import RATE, retag, sound, write_audio
 from tests.cue_files import TRACKS, write_image, write_sheet
-from tests.factories import known_tags
+from tests.factories import find_track, known_tags
 
 STYLES = ("calm", "harsh", "beat")
 

@@ -14,12 +14,12 @@ from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.missing import forget_missing, missing_by_root
 from musrec_desktop.library.roots import add_root, all_roots, remove_root
 from musrec_desktop.library.scan.differences import start_walk
-from musrec_desktop.library.tracks import all_tracks, find_track
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata import reading
 from musrec_desktop.service.problems import problems, retry_failed
 from musrec_desktop.service.text_repair import repair
 from tests.audio_files import retag, sound, write_audio
-from tests.factories import by_title
+from tests.factories import by_title, find_track
 
 
 @pytest.fixture

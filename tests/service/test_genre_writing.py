@@ -4,14 +4,13 @@ import shutil
 
 import pytest
 
-from musrec_desktop.library.tracks import find_track
 from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.service import genre_writing
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.file_writing import undo_last
 from musrec_desktop.service.genre_writing import Change
 from tests.audio_files import sound, write_audio
-from tests.factories import known_tags
+from tests.factories import find_track, known_tags
 
 
 def read_genres(path):
