@@ -21,7 +21,7 @@ from lab.network.factors import factorise
 from lab.network.heads import Heads, Network, fit_heads
 from lab.network.student import Student
 from lab.network.summary import Summariser, snippets, summarise
-from lab.network.tempo import tempo_examples, train_tempo
+from lab.network.tempo import held_out_tempo, tempo_examples, train_tempo
 from lab.network.train_branch import train_branch
 from lab.network.warm_start import read_student
 from lab.options import data_folder, music_folders, work_folder
@@ -79,7 +79,7 @@ def build(
     export.export_tag_priors(replace(heads.tag_priors, same_sound=same_sound))
     export.export_tempo(train_tempo(tempo_examples(clips, mels)))
     export.write_version()
-    print(report(heads))
+    print(report(heads, clips), held_out_tempo(clips, mels), sep="\n")
 
 
 def _student(
@@ -92,9 +92,16 @@ def _student(
     return student, sound_projection(student, mels)
 
 
-def report(heads: Heads) -> str:
+def report(heads: Heads, clips: list[Clip]) -> str:
     """The model card's tables."""
     measures = table(["Head", "AUC"], [[name, one.auc] for name, one in heads.measures.items()])
+    vocals = heads.measures["vocals"]
+    groups = np.array([_voice_group(*pair) for pair in zip(clips, vocals.labels, strict=True)])
+    unsung = [
+        [name, int((groups == name).sum()), float(np.mean(vocals.held_out[groups == name] < 0))]
+        for name in np.unique(groups[groups != ""])
+    ]
+    measures += "\n" + table(["Clips", "Count", "Called instrumental"], unsung)
     ranked = sorted(heads.tags, key=lambda head: -head.auc)
     kinds: dict[str, list[str]] = {}
     for head in ranked:
@@ -103,6 +110,12 @@ def report(heads: Heads) -> str:
         kinds.setdefault(kind, []).append(f"{head.candidate.name} {head.auc:.2f} ({labels})")
     rows = [[kind, len(tags), ", ".join(tags)] for kind, tags in kinds.items()]
     return f"{measures}\n{table(['Kind', 'Tags', 'AUC (labels)'], rows)}"
+
+
+def _voice_group(clip: Clip, sung: float) -> str:
+    if sung == 0:
+        return f"instrumental: {clip.genres[0].lower() if clip.genres else clip.source}"
+    return "with lyrics" if clip.has_lyrics else ""
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from scipy.special import expit, logit
 from torch import nn
+from torch.nn import functional
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
@@ -41,6 +42,7 @@ class Network(nn.Module):
         self.to_factors = _layer(heads.factors)
         self.to_tags = _layer([head.logit for head in kept])
         self.to_measures = _layer([heads.measures[name].logit for name in NETWORK_MEASURES])
+        self.tag_factors = torch.tensor(heads.tag_priors.factors[: len(kept)])
         self.given = torch.tensor(heads.tag_priors.calibration.given)
         self.sung = torch.tensor([head.candidate.name in SUNG_TAGS for head in kept]).float()
 
@@ -49,7 +51,10 @@ class Network(nn.Module):
         measures = self.to_measures(summary).sigmoid()
         unsung = 1 - measures[NETWORK_MEASURES.index("vocals")]
         tags = self.to_tags(summary).sigmoid() * self.given * (1 - self.sung * unsung)
-        return summary[:SOUND_SIZE], self.to_factors(summary), tags, 100 * measures
+        # Two guesses, one straight from the sound and one by way of the tags, beat either.
+        suggested = functional.normalize(tags, dim=0) @ self.tag_factors
+        factors = (self.to_factors(summary) + suggested) / 2
+        return summary[:SOUND_SIZE], factors, tags, 100 * measures
 
 
 def fit_heads(
@@ -82,14 +87,15 @@ def fit_heads(
     sound = with_bias(summaries[:, SOUND])
     rows, wanted, weights = _factor_targets(clips, hetrec, factorisation, keys, factors)
     to_factors = ridge(sound[rows], wanted, weights, penalty=_FACTOR_PENALTY)
-    to_logits = ridge(sound, logit(chances.clip(1e-4, 0.999)), np.ones(len(clips)), penalty=0.1)
+    predicted = (sound @ to_factors + unit(chances) @ factors[: len(kept)]) / 2
+    outputs = np.hstack([predicted, logit(chances.clip(1e-4, 0.999))])
     tag_priors = TagPriors(
         keys=keys,
         built_in=[head.candidate.name for head in kept],
         factors=factors,
         indicators=indicators,
         calibration=calibration,
-        from_sound=np.hstack([to_factors, to_logits]).astype(np.float32),
+        from_sound=ridge(sound, outputs, np.ones(len(clips)), penalty=0.1).astype(np.float32),
     )
     linear = [Linear(np.bincount(SOUND, own[:-1], SUMMARY_SIZE), own[-1]) for own in to_factors.T]
     return Heads(tags, measures, linear, tag_priors)

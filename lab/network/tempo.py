@@ -9,7 +9,8 @@ from torch import nn
 from torch.nn import functional
 
 from lab.corpus import Clip
-from musrec_desktop.audio.tempo import CANDIDATES, candidate_features, periodicity
+from lab.report import table
+from musrec_desktop.audio.tempo import CANDIDATES, candidate_features, periodicity, tempo_by
 
 # The annotated clips are of four genres, and alone they teach it to double a dance or rock beat.
 _GENRE_TEMPI = {
@@ -24,8 +25,8 @@ _GENRE_TEMPI = {
     "^(pop|rock|pop/rock|pop-rock|r&b|soulrb|blues|folk|folk-pop|folk-rock|latin)$": (72, 165),
 }
 _SPEEDS = 2 ** np.linspace(-0.2, 0.2, 5)
-_HIDDEN, _STEPS = 32, 700
-_BATCH = {"annotated": 24, "genre": 24, "no pulse": 4}
+_HIDDEN, _STEPS, _FOLDS = 32, 700, 4
+_BATCH = {"annotated": 28, "genre": 12, "no pulse": 3}
 
 
 @dataclass
@@ -95,3 +96,32 @@ def train_tempo(examples: list[TempoExample]) -> dict[str, np.ndarray]:
         optimiser.step()
     weights = {"hidden": hidden.weight.T, "bias": hidden.bias, "output": output.weight[0]}
     return {name: value.detach().numpy().copy() for name, value in weights.items()}
+
+
+def held_out_tempo(clips: list[Clip], log_mels: list[np.ndarray]) -> str:
+    """A table of accuracy, cross-validated by artist. A withheld tempo counts as wrong."""
+    pairs = list(zip(clips, log_mels, strict=True))
+    annotated = [(clip, mel) for clip, mel in pairs if clip.bpm]
+    others = tempo_examples(*zip(*(pair for pair in pairs if not pair[0].bpm), strict=True))
+    ratios = np.zeros(len(annotated))
+    for fold in range(_FOLDS):
+        seen = [tempo_example(clip, mel) for clip, mel in annotated if clip.fold(_FOLDS) != fold]
+        weights = train_tempo(others + seen)
+        for row, (clip, mel) in enumerate(annotated):
+            if clip.fold(_FOLDS) == fold:
+                ratios[row] = (tempo_by(weights, mel) or 0) / clip.bpm
+    right = np.abs(ratios[:, None] / [1, 2, 3, 1 / 2, 1 / 3] - 1) < 0.04
+    genres = np.array([clip.genres[0] for clip, _ in annotated])
+    parts = {"all but classical": genres != "classical"}
+    parts |= {genre: genres == genre for genre in np.unique(genres)}
+    rows = [
+        [
+            name,
+            int(own.sum()),
+            right[own, 0].mean(),
+            right[own].any(1).mean(),
+            np.mean(ratios[own] == 0),
+        ]
+        for name, own in parts.items()
+    ]
+    return table(["Genre", "Clips", "Within 4%", "With doubles and triples", "Withheld"], rows)

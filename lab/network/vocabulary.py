@@ -40,7 +40,6 @@ _BROAD_GENRES = [
     _tag("electronic", "^electronic($|-)|-electronic", "Electronic music"),
     _tag("hip-hop", "hip-?hop|rap$|crunk|gfunk|turntablism", "Hip hop music; Rapping"),
     _tag("soul", "soul|^r&b", "Soul music"),
-    _tag("r&b", "^r&b|soulrb|newjackswing|nusoul", "Rhythm and blues"),
     _tag("funk", "", "Funk"),
     _tag("disco", "disco$", "Disco"),
     _tag("jazz", "(^|-)jazz($|-)", "Jazz"),
@@ -51,12 +50,13 @@ _BROAD_GENRES = [
     _tag("latin", "^latin$", "Music of Latin America"),
     _tag("classical", "(^|-)classical", "Classical music"),
     _tag("ambient", "ambient$|illbient", "Ambient music"),
-    _tag("new age", "new ?age", "New-age music"),
     _tag("gospel", "religious", "Gospel music"),
 ]
 _GENRES = [
     _tag("rap", "rap$|crunk|gfunk", "Rapping", "Hip-Hop"),
     _tag("gangsta rap", "gangstarap|gfunk|crunk|dirtysouth|westcoast", "Rapping", "Hip-Hop"),
+    _tag("r&b", "^r&b|soulrb|newjackswing|nusoul", "Rhythm and blues"),
+    _tag("new age", "new ?age", "New-age music"),
     _tag("easy listening", "easy listening"),
     _tag("spoken word", "spoken", "Speech"),
     _tag("experimental", "experimental|avant-garde|concrete|collage"),

@@ -30,9 +30,13 @@ class Periodicity(NamedTuple):
 
 def tempo(log_mel: Floats) -> float | None:
     """Beats a minute, from shape (excerpts, frames, bands). None where there is no steady pulse."""
+    return tempo_by(_weights(), log_mel)
+
+
+def tempo_by(weights: dict[str, Floats], log_mel: Floats) -> float | None:
     found = periodicity(log_mel)
-    bpm, confidence = best_candidate(candidate_features(found), _weights())
-    return refined(found, bpm) if confidence >= _LEAST_CONFIDENCE else None
+    bpm, confidence = _best_candidate(candidate_features(found), weights)
+    return _refined(found, bpm) if confidence >= _LEAST_CONFIDENCE else None
 
 
 def periodicity(log_mel: Floats) -> Periodicity:
@@ -59,7 +63,7 @@ def candidate_features(found: Periodicity, *, speed: float = 1) -> Floats:
     return np.hstack([*parts, octaves, octaves**2], dtype=np.float32)
 
 
-def best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float, float]:
+def _best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float, float]:
     """Its BPM, and the chance that the pulse is at it, or at a half, a double or a triple of it."""
     scores = (features @ weights["hidden"] + weights["bias"]).clip(min=0) @ weights["output"]
     chances = np.exp(scores - scores.max())
@@ -69,7 +73,7 @@ def best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float,
     return float(bpm), float(chances[(np.abs(ratios - 1) < 0.04).any(axis=1)].sum())
 
 
-def refined(found: Periodicity, bpm: float) -> float:
+def _refined(found: Periodicity, bpm: float) -> float:
     """The tempo within 2% at which whole beats line up best."""
     near = bpm * np.linspace(0.98, 1.02, 41)
     comb = _at_beats(found.autocorrelation, near, np.arange(1.0, 5)).sum(axis=(0, 2))

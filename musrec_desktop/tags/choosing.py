@@ -7,7 +7,7 @@ from musrec_desktop.tags.kinds import TagKind, is_narrower, tag_kind, tag_meanin
 _SURE = 0.8
 # The strength from which the best tag of each kind has a place, in order of claim.
 _PLACE_FROM: dict[TagKind, float] = {"genre": 0, "mood": 0, "instrument": 0.4, "voice": 0.4}
-_SHORT_LIST = 3
+_PLACES_A_KIND, _PLACES_A_MOOD = 3, 10
 
 
 def varied(
@@ -27,14 +27,16 @@ def varied(
     for key in sure:
         distinct[key] = max(distinct[one] for one in sure if one == key or is_narrower(key, one))
     ranked = sorted(distinct, key=lambda key: (-distinct[key], -len(key)))
-    leaders = {tag_kind(key): key for key in reversed(ranked)}
+    firsts: dict[TagKind, list[str]] = {kind: [] for kind in _PLACE_FROM}
+    for key in ranked:
+        firsts.get(tag_kind(key), []).append(key)
     placed = [
-        leaders[kind]
-        for kind, least in _PLACE_FROM.items()
-        if kind in leaders and distinct[leaders[kind]] >= least
+        keys[0] for kind, keys in firsts.items() if keys and distinct[keys[0]] >= _PLACE_FROM[kind]
     ]
-    # No more than every third place is set aside for a kind but the genre.
-    chosen = list(dict.fromkeys([*placed[: 1 + count // _SHORT_LIST], *ranked]))[:count]
+    # Moods overlap so much that a second one says less than another tag would.
+    spare = firsts["mood"][-(-count // _PLACES_A_MOOD) :]
+    claims = [*placed[: 1 + count // _PLACES_A_KIND], *sorted(ranked, key=spare.__contains__)]
+    chosen = list(dict.fromkeys(claims))[:count]
     return {key: distinct[key] for key in ranked if key in chosen}
 
 

@@ -55,8 +55,8 @@ _PATTERNS: dict[TagKind, re.Pattern[str]] = {
     "voice": re.compile(r"(vocals?|vocalists?|voices?|fronted)$"),
 }
 _NEAR_SYNONYMS = """
-electronic, electronica | hip-hop, rap | metal, heavy metal | punk, punk rock
-alternative, alternative rock | indie, indie rock | psychedelic, psychedelic rock | dance, edm
+electronic, electronica | hip-hop, rap | punk, punk rock
+psychedelic, psychedelic rock | dance, edm
 chillout, chill | calm, relax, relaxing, relaxed, peaceful | sad, melancholic, melancholy
 aggressive, angry | choir, choral | orchestra, orchestral | synthpop, electro pop
 thrash metal, thrash | female vocalists, female | male vocalists, male | saxophone, sax

@@ -199,8 +199,8 @@ def _inferable(tags: Sparse, built_in: int, prototype_labels: Floats) -> Ints:
 
 
 def _presence(tags: Sparse) -> Floats:
-    """The fourth root, so that a tag counts well even at a low weight."""
-    return tags.sqrt().sqrt().toarray()
+    """The eighth root, so that a tag counts well even at a low weight."""
+    return tags.sqrt().sqrt().sqrt().toarray()
 
 
 def _inferred(features: Features, strengths: Floats, learned: _Learned, lent: Sparse) -> Sparse:

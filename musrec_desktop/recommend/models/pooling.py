@@ -10,7 +10,7 @@ from musrec_desktop.recommend.features import Features
 from musrec_desktop.recommend.linear_algebra import has_any, row_sizes, strongest
 from musrec_desktop.tags.kinds import tag_kind
 
-_ALBUM_SHARE, _ARTIST_SHARE = 0.4, 0.25
+_ALBUM_SHARE, _ARTIST_SHARE = 0.4, 0.3
 # An album keeps to its genre and its time, far more than to one mood or one singer.
 _SHARE_BY_KIND = {"genre": 1, "era": 1, "instrument": 0.4}
 _USUAL_SHARE = 0.25

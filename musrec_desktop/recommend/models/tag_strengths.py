@@ -9,7 +9,7 @@ from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.tags.kinds import tag_kind, years_of
 
 _KEPT, _WEAKEST = 24, 0.05
-_GENRE_FADE = 0.6  # how far a fully tagged library's own genres replace the network's
+_LEADING_GENRES, _EXPLAINED_AWAY = 3, 0.2
 
 
 def calibrated(built_in: Floats, calibration: Calibration) -> Floats:
@@ -25,9 +25,21 @@ def add_built_in(strengths: Floats, built_in: Floats, features: Features, richne
     # Where tracks have only a genre, lacking a tag is no evidence against it.
     given = np.maximum(strengths[:, :count], built_in * (1 - richness**2))
     fitting = calibrated(built_in, features.tag_priors.calibration)
-    genres = np.array([tag_kind(key) == "genre" for key in features.keys[:count]])
-    either = 1 - (1 - fitting * (1 - _GENRE_FADE * richness**2)) * (1 - given)
-    strengths[:, :count] = np.where(genres, either, np.maximum(fitting, given))
+    genres = np.flatnonzero([tag_kind(key) == "genre" for key in features.keys[:count]])
+    strengths[:, :count] = np.maximum(fitting, given)
+    strengths[:, genres] = _genre_strengths(fitting[:, genres], given[:, genres], richness.item())
+
+
+def _genre_strengths(fitting: Floats, given: Floats, richness: float) -> Floats:
+    """Genres compete: a track has few, so those after its first are explained away.
+
+    The more richly a library is tagged, the more its own habits decide instead.
+    """
+    either = 1 - (1 - fitting) * (1 - given)
+    leaders = round(_LEADING_GENRES - 2 * richness**2)
+    leading = either >= np.partition(either, -leaders)[:, [-leaders]]
+    rest = _EXPLAINED_AWAY * (1 - richness**2) * fitting
+    return np.where(leading, either, 1 - (1 - rest) * (1 - given))
 
 
 def strongest_allowed(strengths: Floats, columns: Ints, features: Features) -> Sparse:

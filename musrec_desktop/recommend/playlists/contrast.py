@@ -5,13 +5,13 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.model import Model
 
-_PENALTY = 0.25  # of the best score, for one full clash
+_PENALTY = 0.3  # of the best score, for one full clash
 _LEVELS = np.arange(101, dtype=np.float32)
 _GAPS = _LEVELS - _LEVELS[:, None]  # from the row's level to the column's
 # A singer breaks into instrumental music more than an instrumental does into songs.
 _CLASHES = {
-    "energy": ((np.abs(_GAPS) - 25) / 35).clip(0, 1),
-    "vocals": ((_GAPS - 35) / 40).clip(0, 1) + ((-_GAPS - 50) / 40).clip(0, 1) / 3,
+    "energy": ((np.abs(_GAPS) - 48) / 25).clip(0, 1),
+    "vocals": ((_GAPS - 60) / 25).clip(0, 1) + ((-_GAPS - 60) / 25).clip(0, 1) / 3,
 }
 # An unknown measure is -1, which finds this last row or column of zeros.
 _TABLES = {name: np.pad(table, (0, 1)) for name, table in _CLASHES.items()}
