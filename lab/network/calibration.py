@@ -8,10 +8,11 @@ from lab.network.tag_heads import TagHead
 from musrec_desktop.recommend.features import Calibration
 
 # The share of tracks that a tag is taken to describe, before any is analysed.
-_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.25, 0.015, 0.16, 0.03
+_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.25, 0.02, 0.16, 0.03
 _POPULARITY_POWER = 0.2  # of a genre's share of HetRec's artists, by which its prior varies
 _SLOPE = 1.2  # people leave out many tags that fit, which flattens the heads
-_SUREST_GUESS = 0.55  # for moods, on which people differ, and for tags that no person labelled
+_SUREST_GUESS = 0.55  # for moods, on which people differ
+_SUREST_IF_MODEL_LABELLED = 0.7
 _SUREST = {"female vocalists": 0.75, "male vocalists": 0.42, "instrumental": 0.75}
 # How often Last.fm's listeners give these tags where they are true.
 _GIVEN = {"female vocalists": 0.7, "male vocalists": 0.2, "instrumental": 0.4}
@@ -26,7 +27,7 @@ def calibrate(heads: list[TagHead], hetrec: Hetrec, artists: list[str]) -> Calib
     for level in (_BROAD_GENRE, _SPECIFIC_GENRE):
         own = (priors == level) & [head.candidate.kind == "genre" for head in heads]
         priors[own] *= popularity[own] / popularity[own].mean()
-    rows = [_row(head, prior) for head, prior in zip(heads, priors, strict=True)]
+    rows = [(*_row(head, prior), head.candidate.broad and not head.model_labelled) for head, prior in zip(heads, priors, strict=True)]
     return Calibration(*np.array(rows, np.float32).T)
 
 
@@ -37,12 +38,12 @@ def _prior(head: TagHead) -> float:
 
 
 def _row(head: TagHead, prior: float) -> tuple[float, float, float, float]:
-    """In the order of Calibration's fields."""
+    """Given, slope, shift and ceiling."""
     name, kind = head.candidate.name, head.candidate.kind
     if name in _GIVEN:
         return _GIVEN[name], 1, 0, _SUREST[name]
     if head.model_labelled:
-        return _GIVEN_IF_MODEL_LABELLED, 1, 0, _SUREST_GUESS
+        return _GIVEN_IF_MODEL_LABELLED, 1, 0, _SUREST_IF_MODEL_LABELLED
     if kind == "era":
         return 1, 1, 0, 0  # the sound says too little of the decade to go beyond Last.fm's habits
     # Bayes' rule: the odds in training are divided out, and the prior's put in their place.

@@ -22,10 +22,10 @@ _GENRE_TEMPI = {
     "techno$": (115, 155),
     "ebm|futurepop|synthpop|newbeat|electro$|electrofunk|freestyle|synthtron": (100, 148),
     "^hip-?hop$|rap$|gfunk|triphop|newjackswing": (72, 118),
-    "^(pop|rock|pop/rock|pop-rock|r&b|soulrb|blues|folk|folk-pop|folk-rock|latin)$": (72, 165),
+    "^(pop|rock|pop/rock|pop-rock|r&b|soulrb|blues|folk|folk-pop|folk-rock|latin)$": (70, 185),
 }
 _SPEEDS = 2 ** np.linspace(-0.2, 0.2, 5)
-_HIDDEN, _STEPS, _FOLDS = 32, 700, 4
+_HIDDEN, _STEPS, _FOLDS = 48, 800, 4
 _BATCH = {"annotated": 28, "genre": 12, "no pulse": 3}
 
 

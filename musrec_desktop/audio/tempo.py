@@ -18,7 +18,7 @@ _BEATS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 3 / 2, 2, 3, 4])
 _HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
 _FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110
 _FAINT_ONSETS = 2e-4  # a variance; a steady tone's ripple stays under it
-_LEAST_CONFIDENCE = 0.3
+_LEAST_CONFIDENCE = 0.2
 
 
 class Periodicity(NamedTuple):
@@ -40,7 +40,7 @@ def tempo_by(weights: dict[str, Floats], log_mel: Floats) -> float | None:
 
 
 def periodicity(log_mel: Floats) -> Periodicity:
-    flux = np.diff(np.maximum(log_mel, -3), axis=1).clip(min=0)
+    flux = np.diff(log_mel, axis=1).clip(min=0)
     groups = np.add.reduceat(flux, _BAND_EDGES, axis=2) / np.diff([*_BAND_EDGES, flux.shape[2]])
     onsets = np.dstack([groups, flux.mean(axis=2)]).transpose(2, 0, 1)
     onsets -= onsets.mean(axis=2, keepdims=True)

@@ -23,6 +23,7 @@ class Calibration(NamedTuple):
     slope: Floats
     shift: Floats
     ceiling: Floats
+    broad: Floats  # 1 for a genre such as rock or reggae, of which a track has few
 
 
 @dataclass(frozen=True)

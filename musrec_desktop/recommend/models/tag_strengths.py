@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from musrec_desktop.arrays import Floats, Ints, Sparse
+from musrec_desktop.arrays import Flags, Floats, Ints, Sparse
 from musrec_desktop.recommend.features import Calibration, Features
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.tags.kinds import tag_kind, years_of
@@ -24,21 +24,22 @@ def add_built_in(strengths: Floats, built_in: Floats, features: Features, richne
     count = built_in.shape[1]
     # Where tracks have only a genre, lacking a tag is no evidence against it.
     given = np.maximum(strengths[:, :count], built_in * (1 - richness**2))
-    fitting = calibrated(built_in, features.tag_priors.calibration)
+    calibration = features.tag_priors.calibration
+    fitting = calibrated(built_in, calibration)
     genres = np.flatnonzero([tag_kind(key) == "genre" for key in features.keys[:count]])
     strengths[:, :count] = np.maximum(fitting, given)
-    strengths[:, genres] = _genre_strengths(fitting[:, genres], given[:, genres], richness.item())
+    strengths[:, genres] = _competing(fitting[:, genres], given[:, genres], calibration.broad[genres] > 0, richness.item())
 
 
-def _genre_strengths(fitting: Floats, given: Floats, richness: float) -> Floats:
-    """Genres compete: a track has few, so those after its first are explained away.
+def _competing(fitting: Floats, given: Floats, broad: Flags, richness: float) -> Floats:
+    """A track has few genres, so a broad one that is not among its first is explained away.
 
     The more richly a library is tagged, the more its own habits decide instead.
     """
     either = 1 - (1 - fitting) * (1 - given)
     leaders = round(_LEADING_GENRES - 2 * richness**2)
     leading = either >= np.partition(either, -leaders)[:, [-leaders]]
-    rest = _EXPLAINED_AWAY * (1 - richness**2) * fitting
+    rest = np.where(broad, np.float32(_EXPLAINED_AWAY), 1) * (1 - richness**2) * fitting
     return np.where(leading, either, 1 - (1 - rest) * (1 - given))
 
 
