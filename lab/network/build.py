@@ -66,7 +66,8 @@ def build(
     summariser = Summariser(student, to_sound, branch).eval()
 
     plain = sorted((one for one in examples if one.version == "plain"), key=lambda one: one.clip)
-    clips, mels = [clips[one.clip] for one in plain], [snippets(one.mel) for one in plain]
+    clips, whole = [clips[one.clip] for one in plain], [one.mel for one in plain]
+    mels = list(map(snippets, whole))
     taught = np.stack([expit(one.logits[:, CLASSES].astype(float)).mean(axis=0) for one in plain])
     hetrec = Hetrec(data / "hetrec")
     unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
@@ -77,9 +78,9 @@ def build(
     export.export_network(Network(summariser, heads), sample, work)
     same_sound = export.file_version(earlier) if earlier else ""
     export.export_tag_priors(replace(heads.tag_priors, same_sound=same_sound))
-    export.export_tempo(train_tempo(tempo_examples(clips, mels)))
+    export.export_tempo(train_tempo(tempo_examples(clips, whole)))
     export.write_version()
-    print(report(heads, clips), held_out_tempo(clips, mels), sep="\n")
+    print(report(heads, clips), held_out_tempo(clips, whole), sep="\n")
 
 
 def _student(

@@ -8,8 +8,8 @@ from lab.network.tag_heads import TagHead
 from musrec_desktop.recommend.features import Calibration
 
 # The share of tracks that a tag is taken to describe, before any is analysed.
-_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.25, 0.02, 0.16, 0.03
-_POPULARITY_POWER = 0.2  # of a genre's share of HetRec's artists, by which its prior varies
+_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.25, 0.02, 0.21, 0.03
+_POPULARITY_POWER = 0.2  # of a tag's share of HetRec's artists, by which its prior varies
 _SLOPE = 1.2  # people leave out many tags that fit, which flattens the heads
 _SUREST_GUESS = 0.55  # for moods, on which people differ
 _SUREST_IF_MODEL_LABELLED = 0.7
@@ -24,10 +24,14 @@ def calibrate(heads: list[TagHead], hetrec: Hetrec, artists: list[str]) -> Calib
     tags = hetrec.tag_matrix(artists, [head.candidate.key for head in heads])
     popularity = ((tags >= 0.3).sum(axis=0) + 3) ** _POPULARITY_POWER
     priors = np.array([_prior(head) for head in heads])
-    for level in (_BROAD_GENRE, _SPECIFIC_GENRE):
-        own = (priors == level) & [head.candidate.kind == "genre" for head in heads]
+    levels = priors.copy()
+    for level in (_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD):
+        own = levels == level
         priors[own] *= popularity[own] / popularity[own].mean()
-    rows = [(*_row(head, prior), head.candidate.broad and not head.model_labelled) for head, prior in zip(heads, priors, strict=True)]
+    rows = [
+        (*_row(head, prior), head.candidate.broad and not head.model_labelled)
+        for head, prior in zip(heads, priors, strict=True)
+    ]
     return Calibration(*np.array(rows, np.float32).T)
 
 

@@ -81,8 +81,10 @@ def fit_heads(
         measures["vocals"].held_out[:, None]
     )
     chances *= calibration.given
+    # Not hearing what only YAMNet taught is too weak a reason to doubt a known tag.
+    usual = chances.mean(axis=0) * [not head.model_labelled for head in kept]
     keys, factors, indicators = learn_tag_priors(
-        hetrec, factorisation, artists, [head.candidate.key for head in kept], chances.mean(axis=0)
+        hetrec, factorisation, artists, [head.candidate.key for head in kept], usual
     )
     sound = with_bias(summaries[:, SOUND])
     rows, wanted, weights = _factor_targets(clips, hetrec, factorisation, keys, factors)

@@ -29,7 +29,7 @@ def learn_tag_priors(
     built_in: list[str],
     usual: np.ndarray,
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Keys, factors and indicators. `usual` is the mean chance of each of the `built_in` keys."""
+    """Keys, factors and indicators. `usual` is each `built_in` key's mean chance, or 0 to omit it."""
     common = Counter(key for artist in artists for key in hetrec.votes[artist]).most_common(_TAGS)
     keys = list(dict.fromkeys([*built_in, *(key for key, _ in common)]))
     tags = hetrec.tag_matrix(artists, keys)
@@ -45,7 +45,7 @@ def learn_tag_priors(
 def _indicators(tags: np.ndarray, built_in: int, usual: np.ndarray) -> np.ndarray:
     """For each tag, the built-in tags that go with it. A row times the usual strengths is 1."""
     spread = unit((np.sqrt(tags) - np.sqrt(tags).mean(axis=0)).T)
-    correlation = spread @ spread[:built_in].T
+    correlation = spread @ spread[:built_in].T * (usual > 0)
     indicators = np.where(
         correlation >= np.sort(correlation)[:, [-INDICATORS_PER_TAG]], correlation, 0
     )

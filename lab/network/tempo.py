@@ -9,6 +9,8 @@ from torch import nn
 from torch.nn import functional
 
 from lab.corpus import Clip
+from lab.network.examples import SNIPPET_FRAMES
+from lab.network.summary import snippets
 from lab.report import table
 from musrec_desktop.audio.tempo import CANDIDATES, candidate_features, periodicity, tempo_by
 
@@ -26,6 +28,7 @@ _GENRE_TEMPI = {
 }
 _SPEEDS = 2 ** np.linspace(-0.2, 0.2, 5)
 _HIDDEN, _STEPS, _FOLDS = 48, 800, 4
+_CUTS = 6
 _BATCH = {"annotated": 28, "genre": 12, "no pulse": 3}
 
 
@@ -37,9 +40,18 @@ class TempoExample:
 
 
 def tempo_examples(clips: list[Clip], log_mels: list[np.ndarray]) -> list[TempoExample]:
-    rng = np.random.default_rng(0)
-    known = [one for pair in zip(clips, log_mels, strict=True) if (one := tempo_example(*pair))]
-    return known + [pulseless_example(mel[: rng.integers(2, 9)], rng) for mel in log_mels[::12]]
+    """From each clip's whole log-mel. The few annotated ones are cut up in several ways."""
+    rng, examples = np.random.default_rng(0), []
+    for clip, mel in zip(clips, log_mels, strict=True):
+        cuts = [_random_cut(mel, rng) for _ in range(_CUTS)] if clip.bpm else [snippets(mel)]
+        examples += [one for cut in cuts if (one := tempo_example(clip, cut))]
+    pulseless = (snippets(mel)[: rng.integers(2, 9)] for mel in log_mels[::12])
+    return examples + [pulseless_example(cut, rng) for cut in pulseless]
+
+
+def _random_cut(mel: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    starts = rng.integers(len(mel) - SNIPPET_FRAMES, size=rng.integers(4, 9))
+    return np.stack([mel[start:][:SNIPPET_FRAMES] for start in starts]).astype(np.float32)
 
 
 def tempo_example(clip: Clip, log_mel: np.ndarray) -> TempoExample | None:
@@ -103,13 +115,14 @@ def held_out_tempo(clips: list[Clip], log_mels: list[np.ndarray]) -> str:
     pairs = list(zip(clips, log_mels, strict=True))
     annotated = [(clip, mel) for clip, mel in pairs if clip.bpm]
     others = tempo_examples(*zip(*(pair for pair in pairs if not pair[0].bpm), strict=True))
-    ratios = np.zeros(len(annotated))
+    cut_up = [tempo_examples([clip], [mel])[:_CUTS] for clip, mel in annotated]
+    folds, ratios = np.array([clip.fold(_FOLDS) for clip, _ in annotated]), np.zeros(len(annotated))
     for fold in range(_FOLDS):
-        seen = [tempo_example(clip, mel) for clip, mel in annotated if clip.fold(_FOLDS) != fold]
+        seen = [one for row in np.flatnonzero(folds != fold) for one in cut_up[row]]
         weights = train_tempo(others + seen)
         for row, (clip, mel) in enumerate(annotated):
-            if clip.fold(_FOLDS) == fold:
-                ratios[row] = (tempo_by(weights, mel) or 0) / clip.bpm
+            if folds[row] == fold:
+                ratios[row] = (tempo_by(weights, snippets(mel)) or 0) / clip.bpm
     right = np.abs(ratios[:, None] / [1, 2, 3, 1 / 2, 1 / 3] - 1) < 0.04
     genres = np.array([clip.genres[0] for clip, _ in annotated])
     parts = {"all but classical": genres != "classical"}

@@ -13,7 +13,7 @@ from musrec_desktop.bundled import RESOURCES
 
 CANDIDATES = np.geomspace(45, 260, 100)  # BPM
 _FRAMES_A_MINUTE = 60 * SAMPLE_RATE / NETWORK_SCALE.hop
-_BAND_EDGES = [0, 4, 14, 32, 48]  # in mel bands; the first holds the bass drum
+_BAND_EDGES = [0, 3, 8, 16, 30, 48]  # in mel bands; the first holds the bass drum
 _BEATS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 3 / 2, 2, 3, 4])
 _HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
 _FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110

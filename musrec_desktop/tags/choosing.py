@@ -23,10 +23,7 @@ def varied(
         for key, strength in _distinct(strengths).items()
         if tag_meaning(key) not in said
     }
-    sure = [key for key, strength in distinct.items() if strength >= _SURE]
-    for key in sure:
-        distinct[key] = max(distinct[one] for one in sure if one == key or is_narrower(key, one))
-    ranked = sorted(distinct, key=lambda key: (-distinct[key], -len(key)))
+    ranked = _ranked(distinct)
     firsts: dict[TagKind, list[str]] = {kind: [] for kind in _PLACE_FROM}
     for key in ranked:
         firsts.get(tag_kind(key), []).append(key)
@@ -47,6 +44,19 @@ def most_telling(scores: Mapping[str, float], count: int) -> list[str]:
         if len(chosen) < count and not any(_overlap(key, other) for other in chosen):
             chosen.append(key)
     return chosen
+
+
+def _ranked(strengths: dict[str, float]) -> list[str]:
+    """A broad tag is raised, in place, to its best narrower one, which goes first if it is sure."""
+    leading = set()
+    for key in sorted(strengths, key=len, reverse=True):
+        if narrower := [other for other in strengths if is_narrower(other, key)]:
+            best = max(narrower, key=strengths.__getitem__)
+            strengths[key] = max(strengths[key], strengths[best])
+            if strengths[best] >= _SURE:
+                strengths[best] = strengths[key]
+                leading.add(best)
+    return sorted(strengths, key=lambda key: (-strengths[key], key not in leading, len(key)))
 
 
 def _distinct(strengths: Mapping[str, float]) -> dict[str, float]:

@@ -28,7 +28,9 @@ def add_built_in(strengths: Floats, built_in: Floats, features: Features, richne
     fitting = calibrated(built_in, calibration)
     genres = np.flatnonzero([tag_kind(key) == "genre" for key in features.keys[:count]])
     strengths[:, :count] = np.maximum(fitting, given)
-    strengths[:, genres] = _competing(fitting[:, genres], given[:, genres], calibration.broad[genres] > 0, richness.item())
+    strengths[:, genres] = _competing(
+        fitting[:, genres], given[:, genres], calibration.broad[genres] > 0, richness.item()
+    )
 
 
 def _competing(fitting: Floats, given: Floats, broad: Flags, richness: float) -> Floats:

@@ -6,29 +6,30 @@ from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.model import Model
 
 _PENALTY = 0.3  # of the best score, for one full clash
+# Tags are mostly an artist's, so they hide a clash within its own work, and show most others.
+_OTHER_ARTISTS_ENERGY = np.float32(0.25)
 _LEVELS = np.arange(101, dtype=np.float32)
 _GAPS = _LEVELS - _LEVELS[:, None]  # from the row's level to the column's
-# A singer breaks into instrumental music more than an instrumental does into songs.
-_CLASHES = {
-    "energy": ((np.abs(_GAPS) - 48) / 25).clip(0, 1),
-    "vocals": ((_GAPS - 60) / 25).clip(0, 1) + ((-_GAPS - 60) / 25).clip(0, 1) / 3,
-}
-# An unknown measure is -1, which finds this last row or column of zeros.
-_TABLES = {name: np.pad(table, (0, 1)) for name, table in _CLASHES.items()}
+# An unknown measure is -1, which finds the last row or column, of zeros.
+_ENERGY = np.pad(((np.abs(_GAPS) - 40) / 25).clip(0, 1), (0, 1))
+_VOCALS = np.pad(((_GAPS - 60) / 25).clip(0, 1), (0, 1))  # a singer after an instrumental
 
 
-def contrast(model: Model, rows: Ints, others: Ints) -> Floats:
-    """Shape (rows, others), from 0 to 2. The thesis's methods are left as it has them."""
-    total = np.zeros((len(rows), len(others)), np.float32)
-    for name, table in _TABLES.items() if model.learned else ():
-        total += table[model.trait(name)[rows]][:, model.trait(name)[others]]
-    return total
+def contrast(model: Model, rows: Ints, following: Ints) -> Floats:
+    """Shape (rows, following), from 0 to 2. The thesis's methods are left as it has them."""
+    if not model.learned:
+        return np.zeros((len(rows), len(following)), np.float32)
+    energy, vocals = model.trait("energy"), model.trait("vocals")
+    clashes = _ENERGY[energy[rows]][:, energy[following]]
+    return np.asarray(clashes + _VOCALS[vocals[rows]][:, vocals[following]])
 
 
 def without_clashes(model: Model, seeds: Ints, scores: Floats) -> Floats:
     """`scores`, one for each track, lowered by its mean contrast with the seeds."""
-    reach = np.float32(_PENALTY * abs(scores.max()))
-    for name, table in _TABLES.items() if model.learned else ():
-        levels = model.trait(name)
-        scores = scores - (reach * table[levels[seeds]].mean(axis=0)).take(levels)
-    return scores
+    if not model.learned:
+        return scores
+    energy, vocals, artists = map(model.trait, ("energy", "vocals", "artist"))
+    clashes = _ENERGY[energy[seeds]].mean(axis=0).take(energy)
+    clashes[~np.isin(artists, artists[seeds])] *= _OTHER_ARTISTS_ENERGY
+    clashes += _VOCALS[vocals[seeds]].mean(axis=0).take(vocals)
+    return np.asarray(scores - np.float32(_PENALTY * abs(scores.max())) * clashes)
