@@ -17,7 +17,8 @@ _BAND_EDGES = [0, 3, 8, 16, 30, 48]  # in mel bands; the first holds the bass dr
 _BEATS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 3 / 2, 2, 3, 4])
 _HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
 _FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110
-_FAINT_ONSETS = 2e-4  # a variance; a steady tone's ripple stays under it
+_FAINT_ONSETS = 2e-4  # a variance, under which a group of bands counts for less
+_LEAST_CHANGE = 0.012  # in the strong bands; the stillest of 281 clips has twice this
 _LEAST_CONFIDENCE = 0.2
 
 
@@ -30,6 +31,9 @@ class Periodicity(NamedTuple):
 
 def tempo(log_mel: Floats) -> float | None:
     """Beats a minute, from shape (excerpts, frames, bands). None where there is no steady pulse."""
+    # A held chord ripples regularly from frame to frame, far below what anyone would hear.
+    if np.abs(np.diff(np.maximum(log_mel, -1), axis=1)).mean() < _LEAST_CHANGE:
+        return None
     return tempo_by(_weights(), log_mel)
 
 
