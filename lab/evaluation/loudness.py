@@ -21,7 +21,7 @@ def whole_track_lufs(path: Path) -> float:
         path,
         "-vn",
         "-af",
-        "ebur128=framelog=quiet",
+        "ebur128=framelog=verbose",
         "-f",
         "null",
         "-",

@@ -29,7 +29,7 @@ def learn_tag_priors(
     built_in: list[str],
     usual: np.ndarray,
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Keys, factors and indicators. `usual` is each `built_in` key's mean chance, or 0 to omit it."""
+    """Keys, factors and indicators. `usual` is each built-in tag's mean chance; 0 omits it."""
     common = Counter(key for artist in artists for key in hetrec.votes[artist]).most_common(_TAGS)
     keys = list(dict.fromkeys([*built_in, *(key for key, _ in common)]))
     tags = hetrec.tag_matrix(artists, keys)
