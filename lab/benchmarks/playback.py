@@ -23,11 +23,17 @@ import psutil
 from lab.benchmarks.measuring import start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, wait
 from lab.report import table
+from musrec_desktop.audio.decode import read_samples
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.launch import start_application
-from tests.sound_server import SoundServer, wait_until
+from tests.sound_server import RATE, SoundServer, wait_until
 
-FORMATS = {"flac": [], "mp3": ["-q:a", "2"], "m4a": ["-b:a", "192k"], "opus": []}
+FORMATS = {
+    "flac": ["-sample_fmt", "s16"],
+    "mp3": ["-q:a", "2"],
+    "m4a": ["-b:a", "192k"],
+    "opus": [],
+}
 SONG_SECONDS, TRIALS = 240, 7
 
 
@@ -86,15 +92,14 @@ def write_sides(song, folder, suffix):
     """Two files that change sides halfway, so that a recording shows where the player is."""
     folder.mkdir()
     paths = [folder / f"{side}.{suffix}" for side in ("left", "right")]
-    half, sound = SONG_SECONDS / 2, "(val(0)/2+0.1*sin(3000*t))"
-    sides = [f"{sound}*lt(t,{half})", f"{sound}*gte(t,{half})"]
-    for path, channels in zip(paths, [sides, sides[::-1]], strict=True):
-        subprocess.run(
-            ["ffmpeg", "-v", "error", "-stream_loop", "-1", "-i", song, "-t", str(SONG_SECONDS),
-             "-vn", "-af", f"aresample=44100,aeval='{'|'.join(channels)}':c=stereo",
-             *FORMATS[suffix], path],
-            check=True,
-        )  # fmt: skip
+    time = np.arange(SONG_SECONDS * RATE) / RATE
+    music = np.resize(read_samples(os.fsencode(song), seconds=SONG_SECONDS), len(time))
+    sound, is_early = music / 2 + 0.1 * np.sin(3000 * time), time < SONG_SECONDS / 2
+    sides = np.stack([sound * is_early, sound * ~is_early], axis=1).astype("<f4")
+    raw = ["-f", "f32le", "-ar", str(RATE), "-ac", "2", "-i", "-"]
+    for path, samples in zip(paths, [sides, sides[:, ::-1]], strict=True):
+        command = ["ffmpeg", "-v", "error", *raw, *FORMATS[suffix], path]
+        subprocess.run(command, input=samples.tobytes(), check=True)
     return paths
 
 

@@ -83,6 +83,8 @@ class Engine:
             earlier, self._request = self._request, message
             if message.waveform_of and message.waveform_of != earlier.waveform_of:
                 _in_background(self._measure, message.waveform_of)
+            if message.current and self._mixer.would_restart(message.current.serial):
+                self._try_small_buffer()
         elif message == self._playing_on:
             self._interrupt(Interruption.UNPLUGGED)
 
@@ -138,13 +140,19 @@ class Engine:
                 self._interrupt(Interruption.UNPLUGGED if names else Interruption.NO_OUTPUT)
 
     def _grow_buffer_if_late(self) -> None:
-        """On an overloaded machine, slower seeks are better than dropouts. A pause undoes it."""
+        """On an overloaded machine, a slow pause is better than dropouts."""
         if (
             self._stream
             and self._stream.keeps_running_dry
             and self._buffer_seconds == _BUFFER_SECONDS
         ):
             self._buffer_seconds = _BUSY_BUFFER_SECONDS
+            self._close_stream()
+
+    def _try_small_buffer(self) -> None:
+        """At a seek or a new track, which would otherwise wait behind all that is buffered."""
+        if self._buffer_seconds != _BUFFER_SECONDS:
+            self._buffer_seconds = _BUFFER_SECONDS
             self._close_stream()
 
     def _list_devices(self) -> None:

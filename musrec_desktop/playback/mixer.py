@@ -101,13 +101,16 @@ class Mixer:
         if voice := self._voice:
             voice.input.reader.ready.wait(seconds)
 
+    def would_restart(self, serial: int) -> bool:
+        """The mixer may have moved on to the upcoming source before the window knows."""
+        is_playing_it = self._voice is not None and self._voice.input.source.serial == serial
+        return serial != self._requested_serial and not is_playing_it
+
     def update(self, request: Request) -> None:
         with self._lock:
             current, voice = request.current, self._voice
             serial = current.serial if current else -1
-            # The mixer may have moved on to the upcoming source before the window knows.
-            is_playing_it = voice is not None and voice.input.source.serial == serial
-            if serial != self._requested_serial and not is_playing_it:
+            if self.would_restart(serial):
                 self._start(current, request.playing)
             self._requested_serial = serial
             if not current or (self._voice and self._voice.input.source.serial == serial):

@@ -111,4 +111,7 @@ def test_the_buffer_grows_when_the_machine_cannot_keep_it_filled(engine, sound_s
     process = psutil.Process(engine.process.process.pid)
     wait_until(hold_up)
     assert_plays_on(sound_server, "Speakers")
+    streams = sound_server.pactl("list", "short", "sink-inputs")
+    engine.process.send(Request(song._replace(offset=50, serial=1), playing=True))
+    wait_until(lambda: sound_server.pactl("list", "short", "sink-inputs") not in ("", streams))
     assert not engine.last(Interruption)
