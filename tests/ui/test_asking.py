@@ -24,19 +24,19 @@ def test_describing_a_mix_adjusting_its_chips_and_keeping_it(user):
     user.wait(lambda: "calm" in chips() and user.titles())
     assert "harsh" not in kinds(user)
 
-    bar.box.setText("by Harsh A, zzz, 3 tracks")
+    bar.box.setText("by Harsh A, zzz, 2 tracks")
     user.qtbot.keyClick(bar.box, Qt.Key_Return)
     user.wait(lambda: kinds(user) == {"harsh"})
-    assert list(chips()) == ["by Harsh A", "3 tracks", "Energy shape…"]
+    assert list(chips()) == ["by Harsh A", "2 tracks", "Energy shape…"]
     assert bar.remarks.text() == "Did not know “zzz”."
 
     chips()["by Harsh A"].click()
     user.choose("not by Harsh A", menu := QApplication.activePopupWidget())
     menu.close()
     user.wait(lambda: "not by Harsh A" in chips())
-    length = chips()["3 tracks"]
+    length = chips()["2 tracks"]
     user.qtbot.mouseClick(length, Qt.LeftButton, pos=QPoint(length.width() - 12, 10))
-    user.wait(lambda: len(user.titles()) > 3)
+    user.wait(lambda: len(user.titles()) > 2)
     assert bar.box.text() == "not by Harsh A"
 
     user.choose_for_page("Save as smart playlist…")

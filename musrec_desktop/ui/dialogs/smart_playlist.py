@@ -77,7 +77,7 @@ class SmartPlaylistDialog(Dialog):
             "Limit": self.limit,
         }
         for title, field in fields.items():
-            label = set_properties(QLabel(title), minimumHeight=self.order.sizeHint().height() + 6)
+            label = set_properties(QLabel(title), minimumHeight=self.order.sizeHint().height())
             label.setBuddy(field)
             form.addRow(label, boxed(row(field, STRETCH)) if field is self.limit else field)
         form.insertRow(1, self._rule_editor())
