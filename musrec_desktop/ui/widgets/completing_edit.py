@@ -5,7 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCompleter,
+    QLineEdit,
+    QListView,
+    QStyledItemDelegate,
+)
 from shiboken6 import isValid
 
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -29,6 +35,9 @@ class CompletingEdit(QLineEdit):
         self._completer = QCompleter(self._terms, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setMaxVisibleItems(8)
+        popup = set_properties(QListView(), objectName="completions", accessibleName="Completions")
+        self._completer.setPopup(popup)
+        popup.setItemDelegate(QStyledItemDelegate(popup))  # the completer's own ignores the style
         self._completer.setWidget(self)
         self._completer.activated.connect(self._complete)
         self.textEdited.connect(self._on_edited)
@@ -49,7 +58,7 @@ class CompletingEdit(QLineEdit):
         return super().event(event)
 
     def _open_popup(self) -> QAbstractItemView | None:
-        popup = self._completer.popup() if self.offered else None
+        popup = self._completer.popup()
         return popup if popup and popup.isVisible() else None
 
     def _on_edited(self, text: str) -> None:
