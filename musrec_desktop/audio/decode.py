@@ -17,7 +17,7 @@ from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
 _SETTLING_SECONDS = 0.06
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
-_CHANNEL_FRAME, _CHANNEL_HOP = 1024, 16_384
+_CHANNEL_FRAME, _CHANNEL_HOP = 512, 16_384
 
 
 class Excerpts(NamedTuple):
@@ -129,17 +129,19 @@ def decode_frames(container: InputContainer, seconds: float = np.inf) -> Iterato
 
 def _mono(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) -> Floats:
     """Join frames, whose rate and channels may change midway, as in concatenated MP3s."""
-    runs = itertools.groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels))
-    parts = [_mono_run(run, channel_frames) for _, run in runs] or [_NOTHING]
+    runs = [av.AudioFifo()]
+    for frame in frames:
+        frame.pts = None
+        try:
+            runs[-1].write(frame)
+        except ValueError:  # letting the FIFO notice the change is cheaper than comparing layouts
+            runs.append(av.AudioFifo())
+            runs[-1].write(frame)
+    parts = [_mono_run(run.read(), channel_frames) for run in runs]
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
-def _mono_run(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) -> Floats:
-    fifo = av.AudioFifo()
-    for frame in frames:
-        frame.pts = None
-        fifo.write(frame)
-    joined = fifo.read()
+def _mono_run(joined: av.AudioFrame | None, channel_frames: list[Floats] | None) -> Floats:
     if joined is None:
         return _NOTHING
     planar = joined
@@ -152,7 +154,9 @@ def _mono_run(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | No
         whole = planar.samples - planar.samples % _CHANNEL_HOP
         hops = (channel[:whole].reshape(-1, _CHANNEL_HOP) for channel in channels)
         channel_frames.append(np.stack([one[:, -_CHANNEL_FRAME:] for one in hops]))
-    samples: Floats = sum(channels[1:], channels[0]) * np.float32(1 / len(channels))
+    samples: Floats = sum(channels[1:], channels[0])
+    if len(channels) > 1:
+        samples *= np.float32(1 / len(channels))
     if planar.sample_rate != SAMPLE_RATE:
         samples = soxr.resample(samples, planar.sample_rate, SAMPLE_RATE, quality="MQ")
     return samples

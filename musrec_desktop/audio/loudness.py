@@ -36,10 +36,16 @@ def _channel_gain(channel_frames: Sequence[Floats]) -> float:
     apart = mixed = 1e-12
     for frames in channel_frames:
         size = frames.shape[2]
-        spectra = scipy.fft.rfft(frames * np.hanning(size).astype(np.float32))
-        apart += float((np.abs(spectra) ** 2 @ _k_weights(size)).sum())
-        mixed += float((np.abs(spectra.mean(axis=0)) ** 2 @ _k_weights(size)).sum())
+        spectra = scipy.fft.rfft(frames * _window(size)) * _k_weights(size) ** 0.5
+        mix = spectra.mean(axis=0)
+        apart += np.vdot(spectra, spectra).real.item()
+        mixed += np.vdot(mix, mix).real.item()
     return apart / mixed
+
+
+@cache
+def _window(frame: int) -> Floats:
+    return np.hanning(frame).astype(np.float32)
 
 
 @cache

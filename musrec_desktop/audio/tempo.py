@@ -44,14 +44,13 @@ def tempo_by(weights: dict[str, Floats], log_mel: Floats) -> float | None:
 
 
 def periodicity(log_mel: Floats) -> Periodicity:
-    flux = np.diff(log_mel, axis=1).clip(min=0)
-    groups = np.add.reduceat(flux, _BAND_EDGES, axis=2) / np.diff([*_BAND_EDGES, flux.shape[2]])
-    onsets = np.dstack([groups, flux.mean(axis=2)]).transpose(2, 0, 1)
+    flux = np.maximum(np.diff(log_mel, axis=1), 0)
+    onsets = (flux @ _band_groups(flux.shape[2])).transpose(2, 0, 1)
     onsets -= onsets.mean(axis=2, keepdims=True)
     frames = onsets.shape[2]
     power = (np.abs(scipy.fft.rfft(onsets, _FFT_SIZE)) ** 2).mean(axis=1) / frames
     power /= power.mean(axis=1, keepdims=True) + _FAINT_ONSETS
-    lags = np.arange(_LONGEST_LAG * _LAGS_A_FRAME)
+    lags = np.arange(_LONGEST_LAG * _LAGS_A_FRAME, dtype=np.float32)
     overlap = np.maximum(1 - lags / (frames * _LAGS_A_FRAME), 0.35)
     autocorrelation = scipy.fft.irfft(power, _FFT_SIZE * _LAGS_A_FRAME)[:, : len(lags)]
     return Periodicity(autocorrelation * _LAGS_A_FRAME / overlap, np.log1p(power))
@@ -87,7 +86,15 @@ def _refined(found: Periodicity, bpm: float) -> float:
 def _at_beats(autocorrelation: Floats, bpm: Floats, beats: Floats) -> Floats:
     """Shape (groups, tempi, beats); 0 past the longest lag."""
     lags = np.rint(np.outer(_LAGS_A_FRAME * _FRAMES_A_MINUTE / bpm, beats)).astype(np.int64)
-    return np.pad(autocorrelation, [(0, 0), (0, 1)]).take(lags, axis=1, mode="clip")
+    return autocorrelation.take(lags, axis=1, mode="clip") * (lags < autocorrelation.shape[1])
+
+
+@cache
+def _band_groups(bands: int) -> Floats:
+    """Shape (bands, groups): weights that average each group's bands, and last all of them."""
+    groups = np.digitize(np.arange(bands), _BAND_EDGES)[:, None] - 1 == np.arange(len(_BAND_EDGES))
+    members = np.column_stack([groups, np.ones(bands)])
+    return np.asarray(members / members.sum(axis=0), np.float32)
 
 
 @cache
