@@ -13,6 +13,7 @@ from lab.hetrec import Hetrec
 from lab.network.factors import factorise, fit_to_plays, mean_average_precision, ridge, with_bias
 from lab.options import data_folder, music_folders, work_folder
 from lab.report import table
+from musrec_desktop.tags.kinds import tag_kind
 
 _PENALTIES = (0.3, 1, 3, 10, 30, 100, 300, 1000)
 _FOLDS = 3
@@ -75,7 +76,7 @@ def factors(train: Collection, check: Collection) -> str:
         "linear, on MFS": learn(squared_error, "mfs"),
         "network, squared error on the factors": learn(squared_error, "sound"),
         "network, the WMF objective": learn(objective, "sound"),
-        "network, as shipped: squared error on their directions": precision(
+        "network, as shipped: their directions, from sound and tags": precision(
             check, check.vectors["factors"]
         ),
     }
@@ -87,16 +88,19 @@ def tags(check: Collection) -> str:
     true = check.artist_tags[check.artist_of, : strengths.shape[1]] > 0
     common = [at for at in range(true.shape[1]) if (check.artist_tags[:, at] > 0).sum() >= 10]
     aucs = [roc_auc_score(true[:, at], strengths[:, at]) for at in common]
-    bands = [(strengths >= low) & (strengths < low + 0.2) for low in (0.1, 0.3, 0.5, 0.7)]
+    inferred = check.fit("best", False).inferred[:].toarray()[:, : true.shape[1]]
+    genres = [tag_kind(key) == "genre" for key in check.keys[: true.shape[1]]]
+    inferred, given = inferred[:, genres], true[:, genres]
+    bands = [(inferred >= low) & (inferred < low + 0.2) for low in (0.2, 0.4, 0.6, 0.8)]
     rows = [
-        [f"{strengths[band].mean():.0%}", int(band.sum()), f"{true[band].mean():.0%}"]
+        [f"{inferred[band].mean():.0%}", int(band.sum()), f"{given[band].mean():.0%}"]
         for band in bands
     ]
     summary = (
         f"Mean AUC {np.mean(aucs):.2f} over the {len(aucs)} tags that ten or more of the artists "
         "have.\n\n"
     )
-    return summary + table(["Mean strength", "Guesses", "Given by listeners"], rows)
+    return summary + table(["A genre's mean strength", "Guesses", "Given by listeners"], rows)
 
 
 def encodings(music: tuple[Path, ...], work: Path) -> str:

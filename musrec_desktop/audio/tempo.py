@@ -86,7 +86,8 @@ def _refined(found: Periodicity, bpm: float) -> float:
 def _at_beats(autocorrelation: Floats, bpm: Floats, beats: Floats) -> Floats:
     """Shape (groups, tempi, beats); 0 past the longest lag."""
     lags = np.rint(np.outer(_LAGS_A_FRAME * _FRAMES_A_MINUTE / bpm, beats)).astype(np.int64)
-    return autocorrelation.take(lags, axis=1, mode="clip") * (lags < autocorrelation.shape[1])
+    within = lags < autocorrelation.shape[1]
+    return np.asarray(autocorrelation.take(lags, axis=1, mode="clip") * within)
 
 
 @cache
