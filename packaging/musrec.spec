@@ -1,4 +1,9 @@
 # A folder that runs without Python: pyinstaller packaging/musrec.spec
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from musrec_desktop.audio.mel_filters import MFS_SCALE, NETWORK_SCALE, cache_filters
@@ -7,7 +12,7 @@ from musrec_desktop.audio.mel_filters import MFS_SCALE, NETWORK_SCALE, cache_fil
 cache_filters()
 filters = [(scale.cache_file, "musrec_desktop/resources") for scale in (MFS_SCALE, NETWORK_SCALE)]
 
-# Qt's plug-ins for these would bring in QML, PDF and GTK. The C library repeats the Python module.
+# Qt's plug-ins would bring in QML, PDF and GTK. ONNX Runtime's module has its C library built in.
 UNUSED = (
     "Qt6Qml", "Qt6Quick", "Qt6Pdf", "Qt6VirtualKeyboard", "qtvirtualkeyboard", "libqpdf",
     "libqgtk3", "Qt/translations", "libonnxruntime.so",
@@ -37,4 +42,10 @@ parts = [
     if not any(name in part[0] for name in UNUSED)
 ]
 executable = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="musrec")
-COLLECT(executable, parts, name="musrec")
+bundle = COLLECT(executable, parts, name="musrec")
+
+# Debugging symbols are an eighth of it. Stripping breaks the libraries that wheels carry in *.libs.
+if sys.platform == "linux" and shutil.which("strip"):
+    libraries = Path(bundle.name).rglob("*.so*")
+    own = [path for path in libraries if path.parent.suffix != ".libs" and not path.is_symlink()]
+    subprocess.run(["strip", "--strip-unneeded", *own], check=True)
