@@ -13,7 +13,7 @@ _POPULARITY_POWER = 0.2  # of a tag's share of HetRec's artists, by which its pr
 _SLOPE = 1.2  # people leave out many tags that fit, which flattens the heads
 _SUREST_GUESS = 0.55  # for moods, on which people differ
 _SUREST_IF_MODEL_LABELLED = 0.7
-_SUREST = {"female vocalists": 0.75, "male vocalists": 0.42, "instrumental": 0.75}
+_SUREST = {"female vocalists": 0.75, "male vocalists": 0.45, "instrumental": 0.75}
 # How often Last.fm's listeners give these tags where they are true.
 _GIVEN = {"female vocalists": 0.7, "male vocalists": 0.2, "instrumental": 0.4}
 _GIVEN_IF_MODEL_LABELLED = 0.1

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
 from lab.corpus import Clip
@@ -21,6 +22,7 @@ _EDITORS_WEIGHT = 15  # their clips are the only ones of well-known songs
 _SPREAD = 1.5  # the logit's standard deviation, which spreads songs over the whole scale
 _LOGIT_PENALTY = 30.0
 _SONGS_MISSED = 0.01
+_FEMALE_SHARE = 0.3  # of songs
 _FEMALE_TAGS = ("female vocalists", "female", "woman")
 _MALE_TAGS = ("male vocalists", "male", "man")
 
@@ -63,8 +65,8 @@ def fit_rating(summaries: np.ndarray, clips: list[Clip], field: str) -> MeasureH
         stretch = _SPREAD / raw(summaries[sided]).std()
         return Linear(raw.weights * stretch, raw.bias * stretch)
 
-    logit, held_out = cross_validated(fit, summaries, clips)
-    return _scored(logit, held_out, np.where(sided, given == "high", np.nan))
+    head, held_out = cross_validated(fit, summaries, clips)
+    return _scored(head, held_out, np.where(sided, given == "high", np.nan))
 
 
 def fit_vocals(summaries: np.ndarray, clips: list[Clip]) -> MeasureHead:
@@ -81,7 +83,10 @@ def fit_female(summaries: np.ndarray, clips: list[Clip], hetrec: Hetrec) -> Meas
     female, male = (lastfm_labels(Candidate(name), clips, hetrec) for name in SUNG_TAGS)
     labels = np.where(female + male == 1, female, np.nan)
     prior = mean_of(musicnn_columns(_FEMALE_TAGS)) - mean_of(musicnn_columns(_MALE_TAGS))
-    return _scored(*_classifier(summaries, clips, labels, prior, stiffness=10), labels)
+    head, held_out = _classifier(summaries, clips, labels, prior, stiffness=10)
+    # Listeners remark on a female voice far more often than on a male one.
+    shift = logit(_FEMALE_SHARE) - logit(np.nanmean(labels))
+    return _scored(Linear(head.weights, head.bias + shift), held_out + shift, labels)
 
 
 def _classifier(
@@ -106,7 +111,7 @@ def _classifier(
     return cross_validated(fit, summaries, clips)
 
 
-def _scored(logit: Linear, held_out: np.ndarray, labels: np.ndarray) -> MeasureHead:
+def _scored(head: Linear, held_out: np.ndarray, labels: np.ndarray) -> MeasureHead:
     known = ~np.isnan(labels)
     auc = roc_auc_score(labels[known], held_out[known])
-    return MeasureHead(logit, held_out, auc, labels)
+    return MeasureHead(head, held_out, auc, labels)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from lab.corpus import Clip
@@ -22,7 +22,8 @@ _USUAL_VOTES = 25  # a Last.fm chance is for an artist whom listeners have tagge
 _PENALTY, _TEACHER_PENALTY = 2.0, 100.0
 _TEACHERS_WEIGHT = 0.8  # expected, of all of a tag's teachers together
 _YAMNET_SURE = 0.025  # YAMNet's mean chance for the middling clip that people call reggae
-_YAMNET_TOP, _YAMNET_SLOPE = 0.02, 1.5
+_YAMNET_TOP, _MOST_MODEL_LABELLED = 0.02, 0.06  # shares of the clips
+_YAMNET_SLOPE = 1.5
 
 
 @dataclass
@@ -87,11 +88,13 @@ def _from_yamnet(candidate: Candidate, training: Training) -> TagHead:
     """Its AUC is for the teacher's top 2% of the clips that the branch never trained on."""
     columns = yamnet_columns(candidate.yamnet)
     taught = training.yamnet[:, columns - YAMNET[0]].mean(axis=1)
-    threshold = max(_YAMNET_SURE, np.quantile(taught, 1 - 2 * _YAMNET_TOP))
-    head = Linear(_YAMNET_SLOPE * mean_of(columns), -_YAMNET_SLOPE * logit(threshold))
+    positives = min(int((taught > _YAMNET_SURE).sum()), int(_MOST_MODEL_LABELLED * len(taught)))
+    # The branch understates the peaks, so its threshold is set to pass as many clips as YAMNet's.
+    weights = _YAMNET_SLOPE * mean_of(columns)
+    head = Linear(weights, -np.sort(training.summaries @ weights)[-1 - positives])
     own, unseen = head(training.summaries), np.array([clip.held_out for clip in training.clips])
     auc = roc_auc_score(taught[unseen] > np.quantile(taught[unseen], 1 - _YAMNET_TOP), own[unseen])
-    return TagHead(candidate, head, own, auc, int((taught > threshold).sum()), ["YAMNet"])
+    return TagHead(candidate, head, own, auc, positives, ["YAMNet"])
 
 
 def _from_people(candidate: Candidate, training: Training, given: dict[str, np.ndarray]) -> TagHead:

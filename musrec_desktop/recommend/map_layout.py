@@ -65,7 +65,8 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
     )
     # A tag that much of the library has names a region only for want of any other.
     worth = naming[candidates] / (1 + (members.mean(axis=1) / _LARGEST_REGION) ** 4)
-    meanings = np.array([tag_meaning(model.keys[column]) for column in candidates])
+    keys = [model.keys[column] for column in candidates]
+    worth *= [tag_meaning(key) == key or tag_meaning(key) not in keys for key in keys]
     found: list[Region] = []
     region_of = np.full(len(rows), -1)
     while len(found) < count:
@@ -80,6 +81,5 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
             break
         x, y = spots[free[best] & (cells == gains[best].argmax())].mean(axis=0).tolist()
         region_of[free[best]] = len(found)
-        worth[meanings == meanings[best]] = 0
         found.append(Region(model.tag_name(candidates[best]), x, y))
     return found, region_of

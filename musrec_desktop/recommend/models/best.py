@@ -34,7 +34,7 @@ _LEARNED_TAGS = 1000
 _MOST_TRAINING_ROWS = 20_000
 _PENALTY = 3.0
 _CONCEPT_WEIGHT, _SOUND_WEIGHT, _YEAR_WEIGHT = 0.8, 0.3, 0.12
-_SOUND_FADE = 0.6  # the share of the sound's weight that fully trusted tags take away
+_SOUND_FADE = 0.75  # the share of the sound's weight that fully trusted tags take away
 _YEARS_AROUND = 120
 _KEPT_AS = np.float16  # or these would outweigh the rest of a small library
 

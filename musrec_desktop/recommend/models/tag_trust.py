@@ -9,7 +9,7 @@ from musrec_desktop.recommend.linear_algebra import has_any, row_of_each_entry, 
 
 HALF_TRUSTED_TAGS = 2.0
 INDICATORS_PER_TAG = 5
-_PLAUSIBLE, _LEAST_TRUST = 0.15, 0.1
+_PLAUSIBLE, _LEAST_TRUST = 0.1, 0.1
 
 
 def trust(tags: Sparse) -> Floats:
