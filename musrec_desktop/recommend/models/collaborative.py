@@ -23,12 +23,12 @@ from musrec_desktop.recommend.listeners import Arrays, Listeners, listener_array
 from musrec_desktop.recommend.models.fair_share import untagged_lift
 
 _FACTORS = 48
-_FACTOR_LENGTH = 0.73  # about that of a well-tagged track's vector
+_FACTOR_LENGTH = 0.6  # a little under that of a well-tagged track's vector
 _HALF_TRUSTED_MASS = 3.0
 _LISTED_BY_WEIGHT = 0.5  # standing in another's list counts less than having them in one's own
 _PENALTY, _BIAS = 1.0, 0.3
 _MOST_TRAINING_ROWS = 20_000
-_FAIR_SHARE = 0.85
+_FAIR_SHARE = 0.8
 
 
 def with_factors(embedding: Embedding, evidence: CoListening, artists: Ints) -> Embedding:
@@ -51,11 +51,11 @@ def with_factors(embedding: Embedding, evidence: CoListening, artists: Ints) -> 
     learned["factors.centre"] = _blend(content, artists, learned)[placed].mean(axis=0)
     learned["factors.lift"] = np.ones(1, np.float32)
     vectors = _extended(content, artists, learned)
-    listed, bonus = (
-        _is_listed(artists, learned),
-        Listeners(learned, artists, evidence.song_codes).bonus,
-    )
-    lift = untagged_lift(vectors, listed, artists, share=_FAIR_SHARE, bonus=bonus)
+    listed = _is_listed(artists, learned)
+    # One track for each artist, since a list never gives an artist all the places that they win.
+    rows = np.flatnonzero(placed)[np.unique(artists[placed], return_index=True)[1]]
+    bonus = Listeners(learned, artists[rows], evidence.song_codes[rows]).bonus
+    lift = untagged_lift(vectors[rows], listed[rows], artists[rows], share=_FAIR_SHARE, bonus=bonus)
     np.multiply(vectors, lift, out=vectors, where=~listed[:, None])
     learned["factors.lift"][0] = lift
     return replace(embedding, vectors=vectors, learned=embedding.learned | learned)
