@@ -28,6 +28,13 @@ def scale_rows(vectors: Sparse, factors: Floats) -> Sparse:
     return scipy.sparse.csr_array(scipy.sparse.diags_array(factors, dtype=np.float32) @ vectors)
 
 
+def at_least(vectors: Sparse, least: float) -> Sparse:
+    """Without the smaller entries."""
+    kept = np.flatnonzero(vectors.data >= least)
+    ends = kept.searchsorted(vectors.indptr).astype(vectors.indptr.dtype)
+    return scipy.sparse.csr_array((vectors.data[kept], vectors.indices[kept], ends), vectors.shape)
+
+
 def stacked(parts: Sequence[Sparse]) -> Sparse:
     return scipy.sparse.csr_array(scipy.sparse.vstack(parts))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, positions
 from musrec_desktop.recommend.features import Embedding, Traits
-from musrec_desktop.recommend.linear_algebra import blocks, lengths, row_sizes, unit
+from musrec_desktop.recommend.linear_algebra import at_least, blocks, lengths, row_sizes, unit
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.tags.choosing import most_telling, varied
@@ -116,8 +116,8 @@ class Model:
         return self.known @ self._marking(columns)
 
     def likely_strength(self, columns: list[int]) -> Floats:
-        inferred = self.inferred @ self._marking(columns)
-        return np.where(inferred >= LIKELY, inferred, 0)
+        """Of the tags that are each likely; several weak ones do not add up to one."""
+        return self._likely @ self._marking(columns)
 
     def strength(self, column: int) -> Floats:
         """Known or likely."""
@@ -158,6 +158,11 @@ class Model:
             yield self.spread
             yield self.listeners
             yield self._lengths
+
+    @cached_property
+    def _likely(self) -> Rows[Sparse]:
+        tags = self.inferred
+        return Rows(at_least(tags.fitted, LIKELY), at_least(tags.fresh, LIKELY), tags.order)
 
     @cached_property
     def _lengths(self) -> Floats:

@@ -1,13 +1,18 @@
 import time
 
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search import intervals
 from musrec_desktop.library.search.prefixes import PREFIXES, QueryError
 from musrec_desktop.library.search.rules import Rule, query_of, rules_of
+from musrec_desktop.recommend.features import Embedding, blank_traits
+from musrec_desktop.recommend.model import Model
 from musrec_desktop.service.completion import completions
 from musrec_desktop.service.query_advice import query_advice
+from musrec_desktop.service.search import tags_called
 from musrec_desktop.service.snapshot import Snapshot
 from tests.factories import add_track
 
@@ -136,3 +141,10 @@ def test_rules_become_a_query_and_come_back():
     for any_of in (False, True):
         assert rules_of(query_of(rules, any_of=any_of)) == (rules, any_of)
     assert rules_of("a (b OR c)") is rules_of("a b OR c") is None
+
+
+def test_several_weak_tags_do_not_add_up_to_a_match():
+    inferred = csr_array(np.array([[0.2, 0.2], [0, 0.4]], np.float32))
+    embedding = Embedding(np.eye(2, dtype=np.float32), inferred * 0, inferred)
+    model = Model.of(0, {"rock": "rock", "hardrock": "hard rock"}, blank_traits(2, 1), embedding)
+    assert (model.likely_strength(tags_called(model, "rock")) > 0).tolist() == [False, True]

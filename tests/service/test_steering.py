@@ -68,3 +68,8 @@ def test_a_sorted_list_is_cut_to_a_length_near_its_start(seed, minutes):
     kept = filled_in_order(durations, 60 * minutes)
     assert durations[kept].sum() == pytest.approx(60 * minutes, rel=0.03)
     assert kept[:-4].tolist() == list(range(len(kept)))[:-4]
+
+
+def test_a_track_is_not_counted_on_to_follow_itself():
+    durations = np.array([150.0, *range(280, 330)])
+    assert durations[filled_in_order(durations, 300)].sum() == pytest.approx(300, rel=0.03)

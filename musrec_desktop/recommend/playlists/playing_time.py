@@ -36,10 +36,9 @@ class PlayingTime:
         """
         left = round(self.left)
         spare = shortlist[allowed[shortlist]][:_TRACKS_FORESEEN]
-        are_all = len(spare) < _TRACKS_FORESEEN
-        if are_all or left < self._seconds[spare].sum() / 2:
+        if len(spare) < _TRACKS_FORESEEN or left < self._seconds[spare].sum() / 2:
             for slack in (self._close, self._slack):
-                if (fitting := allowed & self._ending_on_time(spare, left, slack, are_all)).any():
+                if (fitting := allowed & self._ending_on_time(spare, left, slack)).any():
                     return fitting
         return allowed & (self._seconds <= min(left + self._slack, 2 * left))
 
@@ -49,12 +48,12 @@ class PlayingTime:
         excess = np.abs(self.left - usual * to_follow - self._durations) - leeway
         return np.where(excess > 0, 1 + excess / usual, np.float32(0))
 
-    def _ending_on_time(self, spare: Ints, left: int, slack: int, are_all: bool) -> Flags:
+    def _ending_on_time(self, spare: Ints, left: int, slack: int) -> Flags:
         end, seconds = left + slack, self._seconds[spare].tolist()
         sums = _near_sums(seconds, end, slack).to_bytes(end // 8 + 1, "little")
         is_near_sum = np.unpackbits(np.frombuffer(sums, np.uint8), bitorder="little")[: end + 1]
         on_time = np.append(is_near_sum[::-1], 0).astype(bool).take(self._seconds, mode="clip")
-        for at, row in enumerate(spare if are_all else ()):  # a track cannot also follow itself
+        for at, row in enumerate(spare):  # a track cannot also follow itself
             if on_time[row]:
                 others = seconds[:at] + seconds[at + 1 :]
                 on_time[row] = _near_sums(others, end, slack) >> end - seconds[at] & 1
