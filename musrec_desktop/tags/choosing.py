@@ -1,13 +1,16 @@
 """Choosing the few tags that say the most, out of many."""
 
 from collections.abc import Collection, Mapping
+from math import ceil
 
 from musrec_desktop.tags.kinds import TagKind, is_narrower, tag_kind, tag_meaning
 
 _SURE = 0.8
 # The strength from which the best tag of each kind has a place, in order of claim.
 _PLACE_FROM: dict[TagKind, float] = {"genre": 0, "mood": 0, "instrument": 0.4, "voice": 0.4}
-_PLACES_A_KIND, _PLACES_A_MOOD = 3, 10
+_PLACES_A_KIND = 3
+# Moods overlap, and instruments are taken for their relatives, so a further one says little.
+_PLACES_FOR_ONE: dict[TagKind, int] = {"mood": 10, "instrument": 5, "voice": 10}
 
 
 def varied(
@@ -30,8 +33,11 @@ def varied(
     placed = [
         keys[0] for kind, keys in firsts.items() if keys and distinct[keys[0]] >= _PLACE_FROM[kind]
     ]
-    # Moods overlap so much that a second one says less than another tag would.
-    spare = firsts["mood"][-(-count // _PLACES_A_MOOD) :]
+    spare = [
+        key
+        for kind, share in _PLACES_FOR_ONE.items()
+        for key in firsts[kind][ceil(count / share) :]
+    ]
     claims = [*placed[: 1 + count // _PLACES_A_KIND], *sorted(ranked, key=spare.__contains__)]
     chosen = list(dict.fromkeys(claims))[:count]
     return {key: distinct[key] for key in ranked if key in chosen}

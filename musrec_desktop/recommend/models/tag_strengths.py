@@ -9,6 +9,7 @@ from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.tags.kinds import tag_kind, years_of
 
 _KEPT, _WEAKEST = 24, 0.05
+_FADE = 0.4  # for instruments and voices, which a richly tagged library names where they matter
 _LEADING_GENRES, _EXPLAINED_AWAY = 3, 0.2
 
 
@@ -26,7 +27,9 @@ def add_built_in(strengths: Floats, built_in: Floats, features: Features, richne
     given = np.maximum(strengths[:, :count], built_in * (1 - richness**2))
     calibration = features.tag_priors.calibration
     fitting = calibrated(built_in, calibration)
-    genres = np.flatnonzero([tag_kind(key) == "genre" for key in features.keys[:count]])
+    kinds = np.array([tag_kind(key) for key in features.keys[:count]])
+    genres = np.flatnonzero(kinds == "genre")
+    fitting[:, np.isin(kinds, ["instrument", "voice"])] *= 1 - _FADE * richness**2
     strengths[:, :count] = np.maximum(fitting, given)
     strengths[:, genres] = _competing(
         fitting[:, genres], given[:, genres], calibration.broad[genres] > 0, richness.item()
@@ -39,7 +42,7 @@ def _competing(fitting: Floats, given: Floats, broad: Flags, richness: float) ->
     The more richly a library is tagged, the more its own habits decide instead.
     """
     either = 1 - (1 - fitting) * (1 - given)
-    leaders = round(_LEADING_GENRES - 2 * richness**2)
+    leaders = max(1, round(_LEADING_GENRES - 2.5 * richness**2))
     leading = either >= np.partition(either, -leaders)[:, [-leaders]]
     rest = np.where(broad, np.float32(_EXPLAINED_AWAY), 1) * (1 - richness**2) * fitting
     return np.where(leading, either, 1 - (1 - rest) * (1 - given))
