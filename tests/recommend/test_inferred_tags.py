@@ -43,6 +43,15 @@ def test_a_rare_genre_that_stands_out_beats_a_common_one_that_does_not():
     assert strengths(features, "reggae")[0] > 0.7 > strengths(features, "rock")[0]
 
 
+def test_an_orchestra_is_not_also_electronic():
+    features = untagged(classical=0.6, electronic=0.5, electronica=0.45, ambient=0.3)
+    set_chance(features, "classical", 1, 0.001)
+    for key in ("electronic", "electronica"):
+        orchestra, synthesizer = strengths(features, key)[:2]
+        assert orchestra < LIKELY < synthesizer
+    assert strengths(features, "ambient")[0] > LIKELY
+
+
 def test_a_known_year_rules_out_other_decades():
     features = untagged(**{"70s": 0.5, "80s": 0.5})
     features.years[:3] = 1979, 1980, 2015

@@ -6,7 +6,7 @@ import scipy
 from musrec_desktop.arrays import Flags, Floats, Ints, Sparse
 from musrec_desktop.recommend.features import Calibration, Features
 from musrec_desktop.recommend.linear_algebra import top
-from musrec_desktop.tags.kinds import tag_kind, years_of
+from musrec_desktop.tags.kinds import tag_kind, tag_meaning, years_of
 
 _KEPT, _WEAKEST = 24, 0.05
 _FADE = 0.4  # for instruments and voices, which a richly tagged library names where they matter
@@ -34,6 +34,7 @@ def add_built_in(strengths: Floats, built_in: Floats, features: Features, richne
     strengths[:, genres] = _competing(
         fitting[:, genres], given[:, genres], calibration.broad[genres] > 0, richness.item()
     )
+    _yield_to_classical(strengths, features, richness.item())
 
 
 def _competing(fitting: Floats, given: Floats, broad: Flags, richness: float) -> Floats:
@@ -46,6 +47,16 @@ def _competing(fitting: Floats, given: Floats, broad: Flags, richness: float) ->
     leading = either >= np.partition(either, -leaders)[:, [-leaders]]
     rest = np.where(broad, np.float32(_EXPLAINED_AWAY), 1) * (1 - richness**2) * fitting
     return np.where(leading, either, 1 - (1 - rest) * (1 - given))
+
+
+def _yield_to_classical(strengths: Floats, features: Features, richness: float) -> None:
+    """In place. Classical music is seldom of another broad genre too, but for ambient."""
+    keys = features.keys[: len(features.tag_priors.built_in)]
+    broad = {keys[column] for column in np.flatnonzero(features.tag_priors.calibration.broad)}
+    others = np.flatnonzero([tag_meaning(key) in broad - {"ambient"} for key in keys])
+    classical, rivals = strengths[:, [keys.index("classical")]], strengths[:, others]
+    lost = (1 - _EXPLAINED_AWAY) * (1 - richness**2) * classical.clip(0, 1)
+    strengths[:, others] = np.where(classical > rivals, (1 - lost) * rivals, rivals)
 
 
 def strongest_allowed(strengths: Floats, columns: Ints, features: Features) -> Sparse:
