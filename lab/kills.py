@@ -34,7 +34,9 @@ FORMAT_1 = Path(__file__).parent.parent / "tests/library/format-1.db"
 _IMPORTED_ARTISTS, _OLD_TRACKS = 1500, 3000
 _OWNERS_TABLES = ("tracks", "listens", "owner_tags", "playlist_tracks", "tag_sets")
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["lab.kills"])
+_processes.set_forkserver_preload(
+    ["musrec_desktop.jobs.refit", "musrec_desktop.service.genre_writing", "tests.audio_files"]
+)
 
 
 def copy_format_1(target: Path, music: Path, *, more_tracks: int = 0) -> Path:
