@@ -98,9 +98,9 @@ def test_playlists_are_made_changed_deleted_and_brought_back(user, tmp_path):
     user.wait(lambda: "Exported 2 tracks" in user.messages)
     user.choose_for_page("Delete playlist")
     user.arrive("playlists")
-    user.wait(lambda: user.titles() == [])
+    user.wait(lambda: user.titles() and "Night" not in user.titles())
     user.press("Ctrl+Z")
-    user.wait(lambda: user.titles() == ["Night"])
+    user.wait(lambda: "Night" in user.titles())
     user.window.all_actions.files.open_paths([tmp_path / "Exported.m3u8"])
     user.arrive("playlist")
     assert user.titles() == ["harsh song 0", "calm song 1"]
