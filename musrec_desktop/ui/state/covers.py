@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -153,17 +155,26 @@ def _render(request: _Request) -> QImage | None:
 def read_cover(track: Track, side: int) -> QImage | None:
     """Cropped to a square."""
     for data in cover_pictures(track):
-        buffer = QBuffer()
-        buffer.setData(QByteArray(data))
-        reader = QImageReader(buffer)
-        size = reader.size()
-        if 0 < size.width() * size.height() <= MAX_COVER_PIXELS:
-            expand = Qt.AspectRatioMode.KeepAspectRatioByExpanding
-            reader.setScaledSize(size.scaled(QSize(side, side), expand))
-            if not (image := reader.read()).isNull():
-                left, top = (image.width() - side) // 2, (image.height() - side) // 2
-                return image.copy(left, top, side, side)
+        # Not from a QBuffer: Qt would call back into Python while it holds its image plugins'
+        # lock, and deadlock with a UI thread that is loading an icon.
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "cover")
+            path.write_bytes(data)
+            if (image := _read_square(path, side)) is not None:
+                return image
     return None
+
+
+def _read_square(path: Path, side: int) -> QImage | None:
+    reader = QImageReader(str(path))
+    size = reader.size()
+    if not 0 < size.width() * size.height() <= MAX_COVER_PIXELS:
+        return None
+    expand = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+    reader.setScaledSize(size.scaled(QSize(side, side), expand))
+    if (image := reader.read()).isNull():
+        return None
+    return image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
 
 
 def _collage(images: list[QImage], side: int) -> QImage:
