@@ -82,7 +82,9 @@ def benchmark(library) -> None:
         full = Library.open(Path(shutil.copy(library, folder / "full.db")))
         with full.writing() as db:
             db.execute("DELETE FROM arrays")  # so that the window must fit a model
-        music = [Path(os.fsdecode(root.path)) for root in all_roots(full)]
+        music = [
+            Path(os.fsdecode(root.path)) for root in all_roots(full) if os.path.isdir(root.path)
+        ]
         rows = [
             ["Opening and a refit", *listen(server, song, lambda: refit(full.path))],
             ["A first scan", *listen(server, song, lambda: scan(folder / "empty.db", music))],
