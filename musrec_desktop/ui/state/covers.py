@@ -48,6 +48,7 @@ class Covers(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        load_image_plugins()
         pixels = max(
             screen.size().width() * screen.size().height() * screen.devicePixelRatio() ** 2
             for screen in QGuiApplication.screens()
@@ -150,6 +151,11 @@ def _render(request: _Request) -> QImage | None:
     with QPainter(shaped) as painter:
         _fill_shape(painter, shaped.rect(), QBrush(images[0]), request.shape)
     return shaped
+
+
+def load_image_plugins() -> None:
+    """On the UI thread. A plugin's first use on another thread can deadlock as a QBuffer can."""
+    QImageReader.supportedImageFormats()
 
 
 def read_cover(track: Track, side: int) -> QImage | None:
