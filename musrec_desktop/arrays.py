@@ -1,7 +1,8 @@
-"""Names for the array types that pass between packages, and looking up ids in them."""
+"""Names for the array types that pass between packages, and indexing with them."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ Flags = NDArray[np.bool_]
 # `scipy.sparse` takes 0.2 s to load. Reached through `import scipy`, it waits for its first use.
 Sparse: TypeAlias = "csr_array"
 Matrix: TypeAlias = "Floats | csr_array"
+Value = TypeVar("Value", bound=Hashable)
+_ROWS_AT_A_TIME = 2000
 
 
 def id_array(ids: Iterable[int] = ()) -> Ints:
@@ -37,3 +40,24 @@ def merging_order(old_ids: Ints, changed_ids: Sequence[int], fresh_ids: Ints) ->
     current = np.concatenate([~np.isin(old_ids, changed_ids), np.ones(len(fresh_ids), bool)])
     rows = np.flatnonzero(current)
     return rows[np.argsort(np.concatenate([old_ids, fresh_ids])[rows], kind="stable")]
+
+
+def factorised(values: Sequence[Value]) -> tuple[list[Value], Ints]:
+    """The different values in order of first appearance, and each value's place among them."""
+    first_rows: dict[Value, int] = {}
+    firsts = np.fromiter(map(first_rows.setdefault, values, count()), np.int64, len(values))
+    return list(first_rows), np.cumsum(firsts == np.arange(len(values)))[firsts] - 1
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Runs of consecutive numbers, one after another."""
+    return np.asarray((starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum()))
+
+
+def joined_rows(*columns: tuple[Sequence[str], Ints], end: str) -> Iterator[str]:
+    """Many rows at a time. A column is its different texts and each row's place among them."""
+    texts = [np.array(own, object) for own, _ in columns]
+    texts[-1] += end
+    for start in range(0, len(columns[0][1]), _ROWS_AT_A_TIME):
+        places = (own[start : start + _ROWS_AT_A_TIME] for _, own in columns)
+        yield "".join(np.column_stack(list(map(np.take, texts, places))).ravel().tolist())

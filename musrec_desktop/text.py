@@ -35,6 +35,10 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
+def joined_lines(lines: str) -> str:
+    return lines.replace("\n", ", ")
+
+
 def shown_path(path: bytes | os.PathLike[str]) -> str:
     """A path for people to read; bytes that are not text become a replacement mark."""
     return _CONTROLS.sub("\ufffd", os.fsdecode(path))

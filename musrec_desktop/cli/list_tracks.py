@@ -1,13 +1,11 @@
 """`musrec list`"""
 
-from collections.abc import Iterator
-
 import click
 import numpy as np
 
 from musrec_desktop.arrays import Ints
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import note, print_json, print_table
+from musrec_desktop.cli.output import JsonColumn, note, print_json_columns, print_table
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
@@ -45,7 +43,7 @@ def list_tracks(
     ):
         note(advice)
     if as_json:
-        print_json(_json_entries(catalogue, rows))
+        print_json_columns(_json_columns(catalogue, rows))
     elif len(rows):
         print_table(
             ["Artist", "Title", "Album", "Length", "Status"],
@@ -59,10 +57,10 @@ def list_tracks(
         )
 
 
-def _json_entries(catalogue: Catalogue, rows: Ints) -> Iterator[dict[str, object]]:
-    columns = {
-        field.json_key or field.key: map(field.json, catalogue.values(name, rows))
+def _json_columns(catalogue: Catalogue, rows: Ints) -> dict[str, JsonColumn]:
+    return {
+        field.json_key or field.key: (map(field.json, values), places)
         for name, field in FIELDS.items()
         if field.json
+        for values, places in [catalogue.distinct(name, rows)]
     }
-    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -7,10 +7,11 @@ import click
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, place_of, print_json, print_table
 from musrec_desktop.jobs.refit import refit_if_needed
+from musrec_desktop.jobs.workers import core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service import tag_files
+from musrec_desktop.service import tag_export, tag_import
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.tags.merging import Tag
 
@@ -44,7 +45,7 @@ def import_tags(library: Library, csv: Path) -> None:
 
     Its columns are artist, title, tag and weight (0 to 100). An empty title tags the artist.
     """
-    note(str(tag_files.import_tags(library, csv)))
+    note(str(tag_import.import_tags(library, csv)))
     refit_if_needed(library, DEFAULT_METHOD)  # so that the next question is answered at once
 
 
@@ -52,7 +53,7 @@ def import_tags(library: Library, csv: Path) -> None:
 @click.argument("csv", type=click.Path(dir_okay=False, path_type=Path))
 @options.with_library
 def export_tags(library: Library, csv: Path) -> None:
-    tag_files.export_tags(library, csv)
+    tag_export.export_tags(library, csv, core_count())
 
 
 def _tag_entry(tag: Tag) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """Turning the library's rows into the arrays that recommenders are fitted on."""
 
-from array import array
 from collections.abc import Sequence
 from functools import cache
 
@@ -22,7 +21,7 @@ from musrec_desktop.recommend.features import (
     Traits,
 )
 from musrec_desktop.recommend.imputation import fill_in, fill_in_from_sound
-from musrec_desktop.tags.merging import FULL_WEIGHT, Tag, TagMerger
+from musrec_desktop.tags.merging import FULL_WEIGHT, TRACKS_AT_A_TIME, TagMerger
 
 
 @cache
@@ -91,27 +90,21 @@ def _network_vectors(library: Library, ids: Ints) -> dict[str, Floats]:
 
 
 def _tag_matrix(merger: TagMerger, tracks: Sequence[Track], vocabulary: dict[str, str]) -> Sparse:
-    """What an album's tracks share is read once, and merged in by scipy."""
     column_of = {key: column for column, key in enumerate(vocabulary)}
-    weights, columns, ends = array("f"), array("i"), array("i", [0])
-
-    def add_row(tags: list[Tag]) -> int:
-        for tag in [tag for tag in tags if tag.key not in column_of]:
-            column_of[tag.key], vocabulary[tag.key] = len(vocabulary), tag.name
-        columns.fromlist([column_of[tag.key] for tag in tags])
-        weights.fromlist([tag.weight for tag in tags])
-        ends.append(len(columns))
-        return len(ends) - 2
-
-    add_shared_row = cache(lambda targets: add_row(merger.shared(targets)))
-    pairs = [
-        (add_row(own), add_shared_row(wider)) for own, wider in map(merger.known_in_parts, tracks)
-    ]
-    own_rows, shared_rows = np.array(pairs, np.int32).reshape(-1, 2).T
-    parts = np.asarray(weights) / np.float32(FULL_WEIGHT), np.asarray(columns), np.asarray(ends)
-    rows = scipy.sparse.csr_array(parts, shape=(len(ends) - 1, len(vocabulary)))
-    rows.sort_indices()
-    return scipy.sparse.csr_array(rows[own_rows].maximum(rows[shared_rows]))
+    weights, columns, sizes = [np.zeros(0, "f")], [np.zeros(0, "i")], [np.zeros(1, np.int64)]
+    for start in range(0, len(tracks), TRACKS_AT_A_TIME):
+        known = merger.known_of_all(batch := tracks[start : start + TRACKS_AT_A_TIME])
+        by_name = np.zeros(len(known.names), np.int32)
+        for at in np.flatnonzero(np.bincount(known.name)).tolist():
+            key, name = known.names[at]
+            vocabulary.setdefault(key, name)
+            by_name[at] = column_of.setdefault(key, len(column_of))
+        weights.append(known.weight.astype(np.float32) / np.float32(FULL_WEIGHT))
+        columns.append(by_name[known.name])
+        sizes.append(np.bincount(known.rows[known.origin], minlength=len(batch)))
+    ends = np.concatenate(sizes).cumsum(dtype=np.int32)
+    parts = np.concatenate(weights), np.concatenate(columns), ends
+    return scipy.sparse.csr_array(parts, shape=(len(tracks), len(vocabulary))).sorted_indices()
 
 
 def _user_label_matrix(merger: TagMerger, tracks: Sequence[Track], keys: list[str]) -> Sparse:

@@ -74,7 +74,11 @@ class WorkerPool:
             return self._threads.submit(self._call, (function, arguments), seconds, retire)
 
     def each(
-        self, function: Callable[[Item], Result], items: Iterable[Item], *, seconds: float
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        *,
+        seconds: float | None = None,
     ) -> Iterator[tuple[Item, Future[Result]]]:
         """In order, and only a little ahead of the consumer, so that pausing it pauses the work."""
         ahead: deque[tuple[Item, Future[Result]]] = deque()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 from musrec_desktop.metadata.names import credited_artists
-from musrec_desktop.text import clock, day, iso_time
+from musrec_desktop.text import clock, day, iso_time, joined_lines
 
 Status = Literal["ready", "pending", "failed", "offline"]
 
@@ -42,10 +42,6 @@ class Field:
     json_key: str = ""  # if it differs from `key`
     nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
     volatile: bool = False  # it changes often, and decides no album or artist
-
-
-def _joined(lines: str) -> str:
-    return lines.replace("\n", ", ")
 
 
 def _or_null(value: object) -> object:
@@ -107,10 +103,10 @@ class Track(NamedTuple):
         str,
         Field(
             key="artist",
-            column=Column("Artist", 200, _joined),
+            column=Column("Artist", 200, joined_lines),
             sorted_by=("artist_lines", "album", "disc", "side", "number"),
             queries=("", "artist"),
-            json=_joined,
+            json=joined_lines,
         ),
     ]
     album: Annotated[
@@ -137,7 +133,7 @@ class Track(NamedTuple):
         str,
         Field(
             key="genre",
-            column=Column("Genre", 130, _joined, hidden=True),
+            column=Column("Genre", 130, joined_lines, hidden=True),
             queries=("genre",),
             json=lambda lines: lines.splitlines() or None,
             json_key="genres",
@@ -261,7 +257,7 @@ class Track(NamedTuple):
 
     @property
     def artist(self) -> str:
-        return _joined(self.artist_lines)
+        return joined_lines(self.artist_lines)
 
     @property
     def artists(self) -> tuple[str, ...]:
@@ -275,7 +271,7 @@ class Track(NamedTuple):
 
     @property
     def genre(self) -> str:
-        return _joined(self.genre_lines)
+        return joined_lines(self.genre_lines)
 
     @property
     def headline(self) -> str:

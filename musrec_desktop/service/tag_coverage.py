@@ -51,7 +51,7 @@ def tag_coverage(library: Library) -> TagCoverage:
     tagged = 0
     for track in tracks:
         sources = {one for target in targets_of(track) for one in sources_of.get(target.key, ())}
-        sources |= {tag.source for tag in merger.genres(track)}
+        sources |= {FILE} if merger.genres(track) else set()
         sources |= {OWNER for _, accepted in merger.user_labels(track.id) if accepted}
         by_source.update(sources)
         tagged += bool(sources)

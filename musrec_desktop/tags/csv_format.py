@@ -23,7 +23,9 @@ from musrec_desktop.tags.normalising import MAX_TAG_LENGTH
 from musrec_desktop.text import fold, shown_path
 
 MAX_CSV_MEGABYTES = 400
+ONE_TRACK = "track"  # the scope of the owner's tags and of a file's genres
 EVERY_TRACK = "library"  # the scope of a hidden tag
+ROW_END = "\r\n"
 _WEIGHT = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
 _NEEDS_QUOTES = re.compile('[",\r\n]')
 
@@ -43,7 +45,6 @@ class TagRow(NamedTuple):
 
 
 _REQUIRED = TagRow._fields[:4]
-Claim = tuple[str, float, str, str, str, str, str]  # a row from `tag` on
 
 
 class _Header(NamedTuple):
@@ -72,18 +73,17 @@ def read_tag_csv(path: Path) -> Iterator[TagRow]:
             raise UserError(f"Nothing was imported from {shown_path(path)}: {error}") from error
 
 
-def write_tag_csv(path: Path, tracks: Iterable[tuple[str, str, Iterable[Claim]]]) -> None:
-    """Write each artist and title's claims. The csv module would quote every cell afresh."""
-    cell = lru_cache(CELLS_REMEMBERED)(_cell)
-
-    @lru_cache(CELLS_REMEMBERED)
-    def rest_of_row(claim: Claim) -> str:
-        return f"{cell(claim[0])},{claim[1]:g},{','.join(map(cell, claim[2:]))}\r\n"
-
+def write_tag_csv(path: Path, rows: Iterable[bytes]) -> None:
+    """`rows` are UTF-8, made of `csv_cells`, and each may be many lines."""
     with TAG_CSV.writing(path) as file:
-        file.write(",".join(TagRow._fields) + "\r\n")
-        for artist, title, claims in tracks:
-            file.write(f"{cell(artist)},{_cell(title)},".join(["", *map(rest_of_row, claims)]))
+        file.write(",".join(TagRow._fields) + ROW_END)
+        file.flush()
+        file.buffer.writelines(rows)
+
+
+def csv_cells(*values: str | float) -> str:
+    """A part of a row. The csv module would quote every cell of millions afresh."""
+    return ",".join(map(_cell, values))
 
 
 def _find_header(text: str) -> _Header:
@@ -137,6 +137,9 @@ def _weight(cell: str) -> float | None:
     return None
 
 
-def _cell(text: str) -> str:
+@lru_cache(CELLS_REMEMBERED)
+def _cell(text: str | float) -> str:
+    if not isinstance(text, str):
+        return f"{text:g}"
     text = f"'{text}" if FORMULA.match(text) else text
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text

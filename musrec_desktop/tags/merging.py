@@ -1,17 +1,18 @@
 """A track's known tags: its file's genres, imports, services and the owner, merged."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
-from operator import attrgetter
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.file_writes import own_genres
+from musrec_desktop.tags.claims import Claims, KnownTags, Origin, keys_of_artist
 from musrec_desktop.tags.kinds import TagKind, tag_kind
-from musrec_desktop.tags.normalising import clean_tags, tag_name
-from musrec_desktop.tags.sources import IMPORTED, read_tag_sets
+from musrec_desktop.tags.normalising import TagName, clean_tags, tag_name
+from musrec_desktop.tags.sources import IMPORTED, tag_sets_of
 from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
 
 FILE = "file"
@@ -19,6 +20,7 @@ OWNER = "owner"
 FULL_WEIGHT = 100.0
 # What listeners say of an album or artist is less sure to hold for one of its tracks.
 _SCOPE_SHARE: Mapping[Scope, float] = {"song": 1.0, "album": 0.75, "artist": 0.6}
+TRACKS_AT_A_TIME = 2500  # for `known_of_all`, whose memory grows with them
 
 
 class Tag(NamedTuple):
@@ -43,37 +45,28 @@ def weight_share(source: str, scope: Scope) -> float:
 
 
 class TagMerger:
-    """Reads known tags, remembering what tracks share. Make a new one to see changes."""
+    """Reads known tags. Make a new one to see the owner's changes."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
         self._own_genres = own_genres(library)
-        self._of_target = lru_cache(maxsize=20_000)(self._read_target)
-        self._of_targets = lru_cache(maxsize=5000)(self._merge_targets)
         self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
         self._rejected: dict[int, set[str]] = defaultdict(set)
-        self._accepted: dict[int, list[Tag]] = defaultdict(list)
+        self._accepted: dict[int, list[TagName]] = defaultdict(list)
         for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
             if accepted:
-                self._accepted[track_id].append(Tag(key, name, FULL_WEIGHT, OWNER))
+                self._accepted[track_id].append(TagName(key, name))
             else:
                 self._rejected[track_id].add(key)
 
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
-        claims, wider = self._claims(track)
-        return self._wanted(claims + self._of_targets(*wider), self.unwanted(track.id))
-
-    def known_in_parts(self, track: Track) -> tuple[list[Tag], tuple[TagTarget, ...]]:
-        """Its own tags, and the targets for `shared`. `known` has the stronger of each in both."""
-        if track.id in self._rejected:
-            return self.known(track), ()
-        claims, wider = self._claims(track)
-        return self._wanted(claims, self.hidden), wider
-
-    def shared(self, targets: tuple[TagTarget, ...]) -> list[Tag]:
-        """The tags that a track has from its album and artists."""
-        return [tag for tag in self._of_targets(*targets) if tag.key not in self.hidden]
+        names, _, origins, *entries = self.known_of_all([track])
+        return [
+            Tag(*names[name], weight, source, scope, artist=artist)
+            for name, origin, weight in zip(*(part.tolist() for part in entries), strict=True)
+            for source, scope, artist in [origins[origin]]
+        ]
 
     def user_labels(self, track_id: int) -> list[tuple[str, bool]]:
         """The keys that the owner gave this track or rejected for it, and which."""
@@ -84,67 +77,45 @@ class TagMerger:
         """Keys that the owner has hidden everywhere or rejected for this track."""
         return self.hidden | self._rejected[track_id] if track_id in self._rejected else self.hidden
 
-    def _claims(self, track: Track) -> tuple[list[Tag], tuple[TagTarget, ...]]:
-        """Those for the track itself, and its wider targets."""
-        claims = [*self._accepted.get(track.id, ()), *self.genres(track)]
-        wider = []
-        for target in targets_of(track):
-            if target.scope == "song":
-                claims += self._read_target(target)
-            else:
-                wider.append(target)
-        return claims, tuple(wider)
-
-    @staticmethod
-    def _wanted(claims: list[Tag], unwanted: set[str]) -> list[Tag]:
-        merged = _strongest(claims)
-        for key in unwanted.intersection(merged):
-            del merged[key]
-        return list(merged.values())
-
-    def _merge_targets(self, *targets: TagTarget) -> list[Tag]:
-        return list(_strongest([tag for one in targets for tag in self._of_target(one)]).values())
-
-    def _read_target(self, target: TagTarget) -> list[Tag]:
-        tags = []
-        scope, artist, _ = target
-        for source, weights in read_tag_sets(self._library, target.key).items():
-            share, own_name = weight_share(source, scope), _own_name(artist)
-            tags += [
-                _as_tag((key, name, weight * share, source, scope, False, artist))
-                for text, weight in weights.items()
-                for whole_key, key, name in _spelt_out(text)
-                if weight and whole_key not in own_name
-            ]
-        return tags
-
-    def genres(self, track: Track) -> Iterator[Tag]:
+    def genres(self, track: Track) -> tuple[TagName, ...]:
         """A genre that musrec wrote is no evidence; the one that it replaced still is."""
         lines = self._own_genres.get((track.id, track.genre_lines), track.genre_lines)
-        for genre in lines.splitlines():
-            if tag_name(genre).key not in _own_name(track.artist):
-                yield from (Tag(key, name, FULL_WEIGHT, FILE) for key, name in clean_tags(genre))
+        return _genres(lines, track.artist)
 
+    def known_of_all(self, tracks: Sequence[Track]) -> KnownTags:
+        claims, targets = Claims(), list(map(targets_of, tracks))
+        keys = {target: target.key for target in dict.fromkeys(chain(*targets))}
+        by_key = tag_sets_of(self._library, list(keys.values()))
 
-_as_tag = partial(tuple.__new__, Tag)  # three times as fast as calling Tag
+        @cache
+        def certain(source: str, tags: tuple[TagName, ...]) -> list[int]:
+            weights = dict.fromkeys(tags, FULL_WEIGHT)
+            return [claims.add(Origin(source), weights, 1)] if tags else []
 
+        @cache
+        def stored(target: TagTarget) -> list[int]:
+            scope, artist, _ = target
+            return [
+                claims.add(Origin(source, scope, artist), weights, weight_share(source, scope))
+                for source, weights in by_key[keys[target]].items()
+            ]
 
-def _strongest(claims: list[Tag]) -> dict[str, Tag]:
-    """By key, strongest first. Of equal claims, the earlier stands."""
-    claims.sort(key=attrgetter("weight"), reverse=True)
-    strongest: dict[str, Tag] = {}
-    for claim in claims:
-        if claim.key not in strongest:
-            strongest[claim.key] = claim
-    return strongest
-
-
-@lru_cache(maxsize=100_000)
-def _spelt_out(text: str) -> list[tuple[str, str, str]]:
-    """For each tag in the text: the key of the whole text, and the tag's key and name."""
-    return [(tag_name(text).key, key, name) for key, name in clean_tags(text)]
+        sets = [
+            certain(OWNER, tuple(self._accepted.get(track.id, ())))
+            + certain(FILE, self.genres(track))
+            + [number for target in own if keys[target] in by_key for number in stored(target)]
+            for track, own in zip(tracks, targets, strict=True)
+        ]
+        rejected = {
+            row: self._rejected[track.id]
+            for row, track in enumerate(tracks)
+            if track.id in self._rejected
+        }
+        return claims.strongest(sets, self.hidden, rejected)
 
 
 @lru_cache(maxsize=20_000)
-def _own_name(artist: str) -> set[str]:
-    return {tag_name(artist).key, tag_name(artist.lower().removeprefix("the ")).key}
+def _genres(lines: str, artist: str) -> tuple[TagName, ...]:
+    own_name = keys_of_artist(artist)
+    genres = [genre for genre in lines.splitlines() if tag_name(genre).key not in own_name]
+    return tuple(tag for genre in genres for tag in clean_tags(genre))

@@ -1,7 +1,7 @@
 """Tags as their sources gave them, one set for each subject and source."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import isclose
 
@@ -13,16 +13,27 @@ from musrec_desktop.tags.targets import TagTarget, targets_of
 
 IMPORTED = "import"
 _pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_SETS_OF = """
+SELECT subject, source, weights FROM tag_sets
+WHERE subject IN (SELECT value FROM json_each(?)) ORDER BY subject, source
+"""
 
 Weights = Mapping[str, float]  # 0 to 100, by the source's own spelling
 
 
 def read_tag_sets(library: Library, target_key: str) -> dict[str, Weights]:
     """By source."""
-    rows = library.db.conn.execute(
-        "SELECT source, weights FROM tag_sets WHERE subject = ?", [target_key]
-    )
-    return {source: json.loads(weights) for source, weights in rows}
+    return tag_sets_of(library, [target_key]).get(target_key, {})
+
+
+def tag_sets_of(library: Library, target_keys: Sequence[str]) -> dict[str, dict[str, Weights]]:
+    """By key and source, for the keys that have any."""
+    rows = library.db.conn.execute(_SETS_OF, [_pack(target_keys)]).fetchall()
+    parsed = json.loads(f"[{','.join(weights for _, _, weights in rows)}]")  # faster than singly
+    found: dict[str, dict[str, Weights]] = {}
+    for (key, source, _), weights in zip(rows, parsed, strict=True):
+        found.setdefault(key, {})[source] = weights
+    return found
 
 
 def has_tags_from(library: Library, source: str) -> bool:

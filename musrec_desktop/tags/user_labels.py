@@ -46,3 +46,11 @@ def set_hidden(library: Library, text: str, hidden: bool) -> None:
 
 def hidden_names(library: Library) -> list[str]:
     return [name for (name,) in library.rows("SELECT name FROM hidden_tags ORDER BY name")]
+
+
+def labels_by_track(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
+    """By track and tag key: the tag's name, and whether the owner gave or rejected it."""
+    found: dict[int, dict[str, tuple[str, bool]]] = {}
+    for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
+        found.setdefault(track_id, {})[key] = name, bool(accepted)
+    return found

@@ -8,8 +8,9 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.revisions import latest_revision
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.service import tag_files
-from musrec_desktop.service.tag_files import export_tags, import_tags
+from musrec_desktop.service import tag_import
+from musrec_desktop.service.tag_export import export_tags
+from musrec_desktop.service.tag_import import import_tags
 from musrec_desktop.tags.sources import carry_imported_tags, store_tag_set
 from musrec_desktop.tags.targets import targets_of
 from musrec_desktop.tags.user_labels import UserLabel, hidden_names, set_hidden, set_user_labels
@@ -104,7 +105,7 @@ def test_a_renamed_track_keeps_its_imported_tags_and_shares_them_with_nobody(tmp
 
 
 def test_an_import_holds_one_batch_of_rows_at_a_time(empty_library, tmp_path, monkeypatch):
-    monkeypatch.setattr(tag_files, "_BATCH_ROWS", 100)
+    monkeypatch.setattr(tag_import, "_BATCH_ROWS", 100)
     rows = "".join(f"{n // 100},{n % 100},rock,5\n" for n in range(10_000))
     (tmp_path / "tags.csv").write_text(HEADER + rows)
     import_tags(empty_library, tmp_path / "tags.csv")  # loads chardet's tables

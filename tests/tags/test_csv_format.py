@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.service.tag_files import import_tags
+from musrec_desktop.service.tag_import import import_tags
 from musrec_desktop.tags import csv_format
-from musrec_desktop.tags.csv_format import TagRow, read_tag_csv, write_tag_csv
+from musrec_desktop.tags.csv_format import TagRow, csv_cells, read_tag_csv, write_tag_csv
 from musrec_desktop.text import one_line
 from tests.factories import add_track, known_tags
 
@@ -85,7 +85,7 @@ names = (
 @given(names, names, names, st.integers(0, 100))
 def test_an_export_holds_no_formula_and_reads_back(tmp_path_factory, artist, title, tag, weight):
     path = tmp_path_factory.getbasetemp() / "export.csv"
-    write_tag_csv(path, [(artist, title, [(tag, weight, "", "", "", "", "")])])
+    write_tag_csv(path, [csv_cells(artist, title, tag, weight).encode()])
     cells = list(csv.reader(path.read_text("utf-8-sig").splitlines()))[1]
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
     assert list(read_tag_csv(path)) == [TagRow(artist, title, tag, weight)]

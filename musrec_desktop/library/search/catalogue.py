@@ -83,6 +83,12 @@ class Catalogue:
             else numbers
         )
 
+    def distinct(self, field: str, rows: Ints) -> tuple[list[Any], Ints]:
+        """The different values in these rows, and each row's place among them."""
+        column = self.texts[field].codes if field in self.texts else self.numbers[field]
+        _, firsts, places = np.unique(column[rows], return_index=True, return_inverse=True)
+        return self.values(field, rows[firsts]), places
+
     def order(self, column: str = "artist") -> Ints:
         """Rows as the table's column sorts them; equal ones go by artist and album."""
         if column not in self.orders:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Flags, Ints
+from musrec_desktop.arrays import Flags, Ints, factorised
 
 Bytes = NDArray[np.uint8]
 
@@ -28,17 +27,15 @@ class TextColumn:
     @classmethod
     def of(cls, texts: Sequence[str], fold: Callable[[str], str] | None = None) -> "TextColumn":
         """Only a column with a `fold` can be searched."""
-        first_rows: dict[str, int] = {}
-        firsts = np.fromiter(map(first_rows.setdefault, texts, count()), np.int32, len(texts))
-        codes = np.cumsum(firsts == np.arange(len(texts)), dtype=np.int32)[firsts] - 1
-        entries = list(first_rows)
+        entries, codes = factorised(texts)
         runs = [
             "\0".join([*entries[start : start + _FOLDED_AT_A_TIME], ""])
             for start in range(0, len(entries), _FOLDED_AT_A_TIME)
         ]
         packed = _pack(runs)
         starts = np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.int32)
-        return cls(codes, packed, starts, _pack(list(map(fold, runs)) if fold else []))
+        folded = _pack(list(map(fold, runs)) if fold else [])
+        return cls(codes.astype(np.int32), packed, starts, folded)
 
     def take(self, rows: Ints) -> list[str]:
         codes = self.codes[rows].tolist()

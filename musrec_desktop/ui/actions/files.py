@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from musrec_desktop.service import folders, tag_files
+from musrec_desktop.service import folders, tag_export, tag_import
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.dialogs.choose_path import choose_file, choose_folder, choose_target
 from musrec_desktop.ui.dialogs.tag_service import offer_once
@@ -43,12 +43,12 @@ class FileActions:
         )
 
     def import_tags(self) -> None:
-        def report(outcome: tag_files.ImportReport) -> None:
+        def report(outcome: tag_import.ImportReport) -> None:
             self._store.refresh(partial(self._store.message.emit, str(outcome)))
 
         def read(path: Path) -> None:
             self._store.message.emit("Importing the tags…")
-            self._store.compute(tag_files.import_tags, path, then=report)
+            self._store.compute(tag_import.import_tags, path, then=report)
 
         choose_file(self._window, "Import tags", "Tables (*.csv *.tsv *.txt)", read)
 
@@ -57,7 +57,7 @@ class FileActions:
             say = self._store.message.emit
             say("Exporting the tags…")
             self._store.compute(
-                tag_files.export_tags, path, then=lambda _: say("Exported the tags")
+                tag_export.export_tags, path, then=lambda _: say("Exported the tags")
             )
 
         choose_target(self._window, "Export tags", "tags.csv", write)

@@ -1,9 +1,7 @@
-"""Importing and exporting tags. Importing an export changes nothing that the library knows."""
+"""Importing tags from a CSV file."""
 
-import os
 import pickle
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -14,16 +12,16 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
-from musrec_desktop.tags.csv_format import EVERY_TRACK, Claim, TagRow, read_tag_csv, write_tag_csv
+from musrec_desktop.service.tag_export import path_cell
+from musrec_desktop.tags.csv_format import EVERY_TRACK, ONE_TRACK, TagRow, read_tag_csv
 from musrec_desktop.tags.merging import FILE, FULL_WEIGHT, OWNER, TagMerger, weight_share
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.tags.sources import IMPORTED, add_to_tag_set
 from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
-from musrec_desktop.tags.user_labels import UserLabel, hidden_names, set_hidden, set_user_labels
-from musrec_desktop.text import counted, fold, one_line, shown_path
+from musrec_desktop.tags.user_labels import UserLabel, labels_by_track, set_hidden, set_user_labels
+from musrec_desktop.text import counted, fold, shown_path
 
 MAX_TAGS_PER_TARGET = 2000
-_ONE_TRACK = "track"  # the scope of the owner's tags and of a file's genres
 _SCOPES = get_args(Scope)
 _NAMES_SHOWN = 3
 _BATCH_ROWS = 50_000
@@ -49,33 +47,6 @@ class ImportReport(NamedTuple):
         return text
 
 
-def export_tags(library: Library, path: Path) -> None:
-    """Every track's known tags. Inferred ones are left out, or importing would make them facts."""
-    write_tag_csv(path, _claims(library))
-
-
-def _claims(library: Library) -> Iterator[tuple[str, str, list[Claim]]]:
-    merger, user_labels = TagMerger(library), _user_labels(library)
-    for track in all_tracks(library):
-        artist, album, path = track.artist, track.album, _path_cell(track)
-        claims: list[Claim] = [
-            (name, FULL_WEIGHT * accepted, OWNER, _ONE_TRACK, "", album, path)
-            for name, accepted in user_labels.get(track.id, {}).values()
-        ]
-        claims += [
-            (name, weight, FILE, _ONE_TRACK, "", "", "")
-            if source == FILE
-            else (
-                name, weight, source, scope,
-                "" if credit == artist else credit, album if scope == "album" else "", "",
-            )
-            for _, name, weight, source, scope, _, credit in merger.known(track)
-            if source != OWNER
-        ]  # fmt: skip
-        yield artist, track.title, claims
-    yield "", "", [(name, 0, OWNER, EVERY_TRACK, "", "", "") for name in hidden_names(library)]
-
-
 def import_tags(library: Library, path: Path) -> ImportReport:
     """All or nothing. Rows wait in a file, to bound memory and the time that others must wait."""
     with TemporaryFile() as waiting:
@@ -91,7 +62,7 @@ def import_tags(library: Library, path: Path) -> ImportReport:
 class _Import:
     def __init__(self, library: Library, waiting: IO[bytes]) -> None:
         self._library, self._waiting = library, waiting
-        self._merger, self._given = TagMerger(library), _user_labels(library)
+        self._merger, self._given = TagMerger(library), labels_by_track(library)
         self._tracks: dict[str, list[Track]] = defaultdict(list)  # by the key of each subject
         for track in all_tracks(library):
             for target in targets_of(track):
@@ -109,9 +80,9 @@ class _Import:
         self._rows += 1
         if row.source == OWNER and row.scope == EVERY_TRACK:
             self._hide(row.tag)
-        elif row.source == OWNER and row.scope == _ONE_TRACK:
+        elif row.source == OWNER and row.scope == ONE_TRACK:
             self._add_user_label(row)
-        elif row.source == FILE and row.scope == _ONE_TRACK and self._is_left_to_the_file(row):
+        elif row.source == FILE and row.scope == ONE_TRACK and self._is_left_to_the_file(row):
             self._note(TagTarget("song", row.artist, row.title).key)
         elif row.source in (IMPORTED, LASTFM, LISTENBRAINZ) and row.scope in _SCOPES:
             scope = cast(Scope, row.scope)
@@ -189,23 +160,9 @@ class _Import:
         """By album and by each ending of the path, since the music may have moved."""
         found = defaultdict(list)
         for track in self._tracks.get(song_key, ()):
-            for ending in _endings(_path_cell(track)):
+            for ending in _endings(path_cell(track)):
                 found[fold(track.album), ending].append(track)
         return found
-
-
-def _user_labels(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
-    """By track and tag key: the tag's name, and whether the owner gave or rejected it."""
-    found: dict[int, dict[str, tuple[str, bool]]] = defaultdict(dict)
-    for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
-        found[track_id][key] = name, bool(accepted)
-    return found
-
-
-def _path_cell(track: Track) -> str:
-    """A path that would not survive as text is written as an address."""
-    path, address = os.fsdecode(track.path), os.fsdecode(track.address)
-    return address if path == one_line(path) else track.uri + address.removeprefix(path)
 
 
 def _endings(path: str) -> list[str]:
