@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from lab.corpus import read_table
+from lab.corpus import Clip, read_clips, read_table
 from musrec_desktop.tags.normalising import clean_tags
 
 
@@ -26,6 +26,11 @@ class Hetrec:
             for key, name in clean_tags(spellings[row["tagID"]]):
                 self.votes[row["artistID"]][key] += 1
                 self.names.setdefault(key, name)
+
+    def clips_with_listeners(self, folder: Path) -> list[Clip]:
+        """In train/, many artists have a listener or two, which is no truth to measure by."""
+        least = 1 if folder.name == "check" else 3
+        return [one for one in read_clips(folder) if self.listeners.get(one.hetrec_id, 0) >= least]
 
     def tag_matrix(self, artists: list[str], keys: list[str]) -> np.ndarray:
         """Weights from 0 to 1, relative to each artist's top tag, as Last.fm gives them."""

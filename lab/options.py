@@ -14,3 +14,9 @@ work_folder = click.option(
     show_default=True,
     help="Where intermediate files are kept.",
 )
+clip_set = click.option(
+    "--clips",
+    type=click.Choice(["check", "train"]),
+    default="check",
+    help="Choose settings on train only. Its factors look too good, as the network learned them.",
+)

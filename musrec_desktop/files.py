@@ -16,6 +16,7 @@ import platformdirs
 from musrec_desktop.errors import UserError
 from musrec_desktop.text import shown_path
 
+SLOW_DISK_SECONDS = 0.002  # a seek takes longer on a spinning disk or over a network
 DRAFT_PREFIX = ".musrec-"
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
 _PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # a few accents fit several code pages

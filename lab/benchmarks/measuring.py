@@ -7,6 +7,8 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+MUSREC = [sys.executable, "-m", "musrec_desktop"]
+
 
 def seconds(work) -> float:
     started = time.perf_counter()

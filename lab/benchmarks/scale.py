@@ -16,6 +16,7 @@ import numpy as np
 from lab.benchmarks import big_library
 from lab.benchmarks.history import history
 from lab.benchmarks.measuring import (
+    MUSREC,
     median_seconds,
     peak_megabytes,
     seconds,
@@ -42,7 +43,6 @@ from musrec_desktop.service.recommender import Recommender, RecommendOptions
 from musrec_desktop.service.search import Search
 from musrec_desktop.service.smart_playlists import smart_track_ids
 
-MUSREC = [sys.executable, "-m", "musrec_desktop"]
 _QUERIES = [
     "dustla rock",
     "path:dust format:mp3",

@@ -150,6 +150,16 @@ class Bench:
         self.go("tracks")
         return found
 
+    def tag_click(self, track_id: int) -> float:
+        """Until a search shows the track. Untagged and recommendations use the same model."""
+        name = f"clicked{track_id}x{time.time_ns()}"
+        self.painted(lambda: self.browser.set_query(f"tag:{name}"))
+        taken = self.painted(lambda: self.window.all_actions.tags.judge([track_id], name, True))
+        while track_id not in self.table.tracks.ids:
+            taken += self.painted(lambda: None)
+        self.painted(lambda: self.browser.set_query(""))
+        return taken
+
     def background_pause(self) -> str:
         """While 150 new files are scanned and analysed, and a new tag forces a refit."""
         store, indexing = self.context.store, self.context.indexing
@@ -157,10 +167,8 @@ class Bench:
 
         def is_done() -> bool:
             model = store.snapshot.model
-            has_tag = model is not None and f"newtag{count}" in model.vocabulary
-            return (
-                has_tag and not indexing.progress and model.trait("analysed").sum() == count + 150
-            )
+            is_refitted = model is not None and len(model.traits.fitted) == count + 150
+            return is_refitted and not indexing.progress
 
         with TemporaryDirectory() as folder:
             for track in islice(store.snapshot.catalogue, 150):
@@ -188,6 +196,9 @@ def main() -> None:
     bench.settle()
     found["Window: processor when idle"] = bench.idle_load()
     found |= bench.interactions()
+    found["Window: a tag, from click to search"] = milliseconds(
+        [bench.tag_click(track_id) for track_id in range(10, 900, 100)]
+    )
     found["Window: memory"] = f"{peak_megabytes():.0f} MB"
     found["Window: longest pause during background work"] = bench.background_pause()
     found["Window: memory, peak during a refit"] = f"{peak_megabytes():.0f} MB"

@@ -14,9 +14,9 @@ import mutagen
 import numpy as np
 
 from lab.benchmarks.measuring import start_workers_as_musrec_does
-from lab.corpus import Clip, read_clips
+from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.options import data_folder, work_folder
+from lab.options import clip_set, data_folder, work_folder
 from lab.report import table
 from lab.stand_in import stand_in
 from musrec_desktop.jobs.analysis import scan_and_analyse
@@ -177,18 +177,12 @@ def _trials(experiment: Experiment) -> Iterator[tuple[str, str, Recommender, np.
 @click.command()
 @data_folder
 @work_folder
-@click.option(
-    "--clips",
-    type=click.Choice(["check", "train"]),
-    default="check",
-    help="Choose settings on train only.",
-)
+@clip_set
 def evaluate(data: Path, work: Path, clips: str) -> None:
     start_workers_as_musrec_does()
     lastfm.SECONDS_APART = listenbrainz_api.SECONDS_APART = 0
     hetrec = Hetrec(data / "hetrec")
-    least = 1 if clips == "check" else 3
-    linked = [c for c in read_clips(data / clips) if hetrec.listeners.get(c.hetrec_id, 0) >= least]
+    linked = hetrec.clips_with_listeners(data / clips)
     similar, precisions = defaultdict(list), defaultdict(list)
     with stand_in() as server:
         experiment = Experiment(linked, hetrec, work.resolve() / f"collaborative-{clips}", server)

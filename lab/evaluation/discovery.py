@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from lab.corpus import read_clips
 from lab.evaluation.collection import DEPTH, Collection, similarity_of
 from lab.hetrec import Hetrec
-from lab.options import data_folder, work_folder
+from lab.options import clip_set, data_folder, work_folder
 from lab.report import table
 from musrec_desktop.arrays import id_array
 from musrec_desktop.recommend.linear_algebra import unit
@@ -31,19 +31,10 @@ _MEAN = "mean of the played tracks"
 @click.command()
 @data_folder
 @work_folder
-@click.option(
-    "--clips",
-    type=click.Choice(["check", "train"]),
-    default="check",
-    help="Choose settings on train only. Its factors look too good, as the network learned them.",
-)
+@clip_set
 def evaluate(data: Path, work: Path, clips: str) -> None:
     hetrec = Hetrec(data / "hetrec")
-    linked = [
-        clip
-        for clip in read_clips(data / clips)
-        if hetrec.listeners.get(clip.hetrec_id, 0) >= (1 if clips == "check" else 3)
-    ]
+    linked = hetrec.clips_with_listeners(data / clips)
     collection = Collection(linked, hetrec, work)
     large = Collection(list(dict.fromkeys([*linked, *read_clips(data / "train")])), hetrec, work)
     for text in (

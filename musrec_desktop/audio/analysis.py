@@ -11,6 +11,7 @@ from musrec_desktop.audio.loudness import loudness
 from musrec_desktop.audio.network import run_network
 from musrec_desktop.audio.spectra import log_mel, mfs_frames, mfs_spectra
 from musrec_desktop.audio.tempo import tempo
+from musrec_desktop.metadata.ffmpeg import Source
 
 _SILENCE = 10 ** (-70 / 20)  # RMS, relative to full scale
 _LOUDEST = 1e4
@@ -31,13 +32,13 @@ class Analysis(NamedTuple):
         return {"mfs": self.vectors["mfs"], "network": np.concatenate(network)}
 
 
-def analyse(path: bytes, start: float = 0, end: float | None = None) -> Analysis:
+def analyse(source: Source, start: float = 0, end: float | None = None) -> Analysis:
     """Of the file from `start` to `end` seconds; None is the end of the file."""
-    found, complete, channel_frames = read_excerpts(path, start=start, end=end)
+    found, complete, channel_frames = read_excerpts(source, start=start, end=end)
     excerpts = _audible(found)
     if len(excerpts) < (len(found) if complete else EXCERPT_COUNT) / 2:
         # The music may be a small part of the file, as before a hidden track.
-        found, _, channel_frames = read_excerpts(path, start=start, end=end, count=_CLOSER_LOOK)
+        found, _, channel_frames = read_excerpts(source, start=start, end=end, count=_CLOSER_LOOK)
         excerpts = _audible(found)
         excerpts = excerpts[:: 1 + (len(excerpts) - 1) // EXCERPT_COUNT or 1]
     if not excerpts:

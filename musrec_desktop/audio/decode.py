@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.audio.config import EXCERPT_COUNT, EXCERPT_SAMPLES, EXCERPT_SECONDS, SAMPLE_RATE
-from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
+from musrec_desktop.metadata.ffmpeg import Source, UndecodableError, open_audio
 
 # Codecs carry state between frames, so the first few after a seek are silent or wrong.
 _SETTLING_SECONDS = 0.06
@@ -27,12 +27,12 @@ class Excerpts(NamedTuple):
 
 
 def read_excerpts(
-    path: bytes, *, start: float = 0, end: float | None = None, count: int = EXCERPT_COUNT
+    source: Source, *, start: float = 0, end: float | None = None, count: int = EXCERPT_COUNT
 ) -> Excerpts:
     """Up to `count` excerpts spread evenly over the track, which may be a span of the file."""
     channel_frames: list[Floats] = []
     # A quick seek in a long MP3 can miss by seconds, and so land in another track.
-    with open_audio(path, exact_seeks=bool(start or end)) as container:
+    with open_audio(source, exact_seeks=bool(start or end)) as container:
         seconds = (end or (container.duration or 0) / av.time_base) - start
         if seconds > count * (EXCERPT_SECONDS + _SETTLING_SECONDS):
             starts = start + (np.arange(count) + 0.5) * seconds / count - EXCERPT_SECONDS / 2
@@ -41,13 +41,15 @@ def read_excerpts(
                 return Excerpts(whole, len(whole) == count, channel_frames)
     # The track is short, cannot be sought in, or is far shorter than it claims.
     most = (count + 1) * EXCERPT_SECONDS
-    samples = read_samples(path, start=start, end=end, seconds=most, channel_frames=channel_frames)
+    samples = read_samples(
+        source, start=start, end=end, seconds=most, channel_frames=channel_frames
+    )
     complete = len(samples) > 0.9 * seconds * SAMPLE_RATE
     return Excerpts(split_excerpts(samples)[:count], complete, channel_frames)
 
 
 def read_samples(
-    path: bytes,
+    source: Source,
     *,
     start: float = 0,
     end: float | None = None,
@@ -59,7 +61,7 @@ def read_samples(
     `channel_frames`, if given, gains what Excerpts has under that name.
     """
     length = (end or np.inf) - start
-    with open_audio(path, exact_seeks=bool(start)) as container:
+    with open_audio(source, exact_seeks=bool(start)) as container:
         if start:
             samples = _samples_from(container, start, min(seconds, length), channel_frames)
         else:

@@ -10,6 +10,7 @@ from av.container import InputContainer
 
 from musrec_desktop.metadata.ffmpeg import (
     ESTIMATED_FORMATS,
+    Source,
     count_seconds,
     open_audio,
     stated_seconds,
@@ -28,9 +29,9 @@ class Identity(NamedTuple):
     duration: float  # as the audio bears it out; 0 for MP3 and AAC, which the scan has measured
 
 
-def identify(path: bytes, expected_seconds: float = 0) -> Identity:
+def identify(source: Source, expected_seconds: float = 0) -> Identity:
     """The whole file is read only if its end, or the expected length, contradicts its header."""
-    with open_audio(path, exact_seeks=True) as container:
+    with open_audio(source, exact_seeks=True) as container:
         duration = stated_seconds(container)
         head, samples = hashlib.sha256(), hashlib.sha256()
         for packet in _packets(container, _HEAD_BYTES):
@@ -45,7 +46,7 @@ def identify(path: bytes, expected_seconds: float = 0) -> Identity:
         is_expected = not expected_seconds or abs(expected_seconds - duration) < LENGTH_TOLERANCE
         if is_expected and _ends_at(container, duration):
             return Identity(digest, duration)
-    with open_audio(path) as container:
+    with open_audio(source) as container:
         return Identity(digest, count_seconds(container))
 
 

@@ -3,12 +3,11 @@
 import click
 import numpy as np
 
-from musrec_desktop.arrays import Ints
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import JsonColumn, note, print_json_columns, print_table
+from musrec_desktop.cli.json_columns import json_columns, print_json_columns
+from musrec_desktop.cli.output import note, print_table
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
-from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import field_help
 from musrec_desktop.service.answers import matching_rows, playlist_tracks, recommender_for
 from musrec_desktop.service.query_advice import query_advice
@@ -43,7 +42,7 @@ def list_tracks(
     ):
         note(advice)
     if as_json:
-        print_json_columns(_json_columns(catalogue, rows))
+        print_json_columns(json_columns(catalogue, rows, FIELDS))
     elif len(rows):
         print_table(
             ["Artist", "Title", "Album", "Length", "Status"],
@@ -55,12 +54,3 @@ def list_tracks(
             if query or playlist
             else "The library is empty; try: musrec scan ~/Music"
         )
-
-
-def _json_columns(catalogue: Catalogue, rows: Ints) -> dict[str, JsonColumn]:
-    return {
-        field.json_key or field.key: (map(field.json, values), places)
-        for name, field in FIELDS.items()
-        if field.json
-        for values, places in [catalogue.distinct(name, rows)]
-    }

@@ -9,11 +9,9 @@ from typing import Any
 
 import click
 
-from musrec_desktop.arrays import Ints, joined_rows
 from musrec_desktop.jobs.progress import Job
 from musrec_desktop.library.fields import Track
 
-JsonColumn = tuple[Iterable[object], Ints]  # the different values, and each row's place among them
 _NARROWEST = 10
 
 
@@ -23,15 +21,6 @@ def note(text: str) -> None:
 
 def print_json(objects: Iterable[Mapping[str, Any]]) -> None:
     sys.stdout.writelines(f"{json.dumps(entry)}\n" for entry in objects)
-
-
-def print_json_columns(columns: Mapping[str, JsonColumn]) -> None:
-    """As `print_json`, for a table that may be long."""
-    parts = []
-    for key, (values, places) in columns.items():
-        before = f"{', ' if parts else '{'}{json.dumps(key)}: "
-        parts.append(([before + text for text in map(json.dumps, values)], places))
-    sys.stdout.writelines(joined_rows(*parts, end="}\n"))
 
 
 def place_of(track: Track) -> dict[str, object]:

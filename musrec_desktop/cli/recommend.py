@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from musrec_desktop.cli import options
-from musrec_desktop.cli.output import names_of, print_json, print_table
+from musrec_desktop.cli.json_columns import json_columns, print_json_columns
+from musrec_desktop.cli.output import print_table
 from musrec_desktop.cli.recommend_options import (
     limit_options,
     options_from,
@@ -20,7 +22,8 @@ from musrec_desktop.cli.recommend_options import (
 )
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.tracks import track_at, tracks_by_id
+from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.library.tracks import track_at
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.for_you import for_you
 from musrec_desktop.service.library_map import library_map
@@ -115,13 +118,15 @@ def show_for_you(library: Library, **given: Any) -> None:
 def show_map(library: Library, afresh: bool, as_json: bool) -> None:
     ids, spots, regions, region_of = library_map(library, afresh)
     names = [region.name for region in regions] + [""]
-    entries = zip(tracks_by_id(library, ids), spots.tolist(), region_of.tolist(), strict=True)
+    _, catalogue = current_catalogue(library)
+    listed, rows = np.isin(ids, catalogue.ids), catalogue.rows_of(ids)
+    spots, region_of, each = spots[listed].astype(float), region_of[listed], np.arange(len(rows))
     if as_json:
-        print_json(
-            {**names_of(t), "x": round(x, 5), "y": round(y, 5), "region": names[at]}
-            for t, (x, y), at in entries
-        )
+        x, y = spots.round(5).T.tolist()
+        columns = json_columns(catalogue, rows, ["path", "start", "artist_lines", "title"])
+        print_json_columns(columns | {"x": (x, each), "y": (y, each), "region": (names, region_of)})
     else:
+        entries = zip(catalogue.at(rows), spots.tolist(), region_of.tolist(), strict=True)
         print_table(
             ["Artist", "Title", "X", "Y", "Region"],
             ([t.artist, t.title, f"{x:.3f}", f"{y:.3f}", names[at]] for t, (x, y), at in entries),

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import islice
 
 from musrec_desktop.audio.config import ANALYSER_VERSIONS
 from musrec_desktop.audio.mel_filters import cache_filters, filters_are_cached
@@ -10,7 +11,6 @@ from musrec_desktop.jobs.missing_tracks import hand_over_histories
 from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.jobs.scan import Scan
 from musrec_desktop.jobs.workers import (
-    SECONDS_A_FILE,
     WorkerKilledError,
     WorkerLostError,
     WorkerPool,
@@ -24,6 +24,7 @@ from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.text import shown_path
 
 _MATCHED_AT = "missing tracks matched at"  # a setting: the library's revision then
+_BATCH_ON_SLOW_DISK = 24
 
 _log = logging.getLogger("musrec")
 
@@ -50,15 +51,19 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
         for track in tracks_by_id(library, [track_id])
     )
     meter = ProgressMeter(Activity.ANALYSING, len(track_ids))
-    for track, outcome in pool.each(analysis_worker.analyse_track, tracks, seconds=SECONDS_A_FILE):
-        try:
-            result = outcome.result()
-        except WorkerLostError as error:
-            result = analysis_worker.AnalysisResult(
-                {}, problem=str(error), passing=isinstance(error, WorkerKilledError)
-            )
-        _store(library, track, result)
-        yield meter.step()
+    batch_size = 1
+    batches = iter(lambda: list(islice(tracks, batch_size)), [])
+    for batch in pool.each_batch(analysis_worker.analyse_each, batches, _lost):
+        for track, result in batch:
+            _store(library, track, result)
+        is_slow = any(result.on_slow_disk for _, result in batch)
+        batch_size = _BATCH_ON_SLOW_DISK if is_slow else 1
+        yield meter.step(len(batch))
+
+
+def _lost(_: Track, error: WorkerLostError) -> analysis_worker.AnalysisResult:
+    passing = isinstance(error, WorkerKilledError)
+    return analysis_worker.AnalysisResult({}, problem=str(error), passing=passing)
 
 
 def _store(library: Library, track: Track, result: analysis_worker.AnalysisResult) -> None:

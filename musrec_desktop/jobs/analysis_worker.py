@@ -2,12 +2,15 @@
 
 import os
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.fields import Track
+
+_THREADS = 8
 
 
 class AnalysisResult(NamedTuple):
@@ -19,21 +22,36 @@ class AnalysisResult(NamedTuple):
     passing: bool = False  # the problem lies outside the file, so the next scan tries again
     traceback: str = ""  # of a fault in musrec
     measures: Mapping[str, float | None] = {}
+    on_slow_disk: bool = False
+
+
+def analyse_each(tracks: Sequence[Track]) -> list[AnalysisResult]:
+    """Several go side by side, so that some are worked on while others wait for the disk."""
+    if len(tracks) == 1:
+        return [analyse_track(tracks[0])]
+    with ThreadPoolExecutor(_THREADS) as threads:
+        return list(threads.map(analyse_track, tracks))
 
 
 def analyse_track(track: Track) -> AnalysisResult:
     from av import FFmpegError
 
     from musrec_desktop.audio.analysis import analyse
+    from musrec_desktop.audio.cached_file import CachedFile
     from musrec_desktop.audio.digest import identify
 
     try:
         if not os.path.getsize(track.path):
             return AnalysisResult({}, problem="The file is empty")
-        analysis = analyse(track.path, track.start, track.end)
-        identity = identify(track.path, 0 if track.end else track.start + track.duration)
+        with CachedFile(track.path) as file:
+            analysis = analyse(file, track.start, track.end)
+            identity = identify(file, 0 if track.end else track.start + track.duration)
         return AnalysisResult(
-            analysis.results, *identity, analysis.complete, measures=analysis.measures
+            analysis.results,
+            *identity,
+            analysis.complete,
+            measures=analysis.measures,
+            on_slow_disk=file.is_on_slow_disk,
         )
     except OSError as error:
         return AnalysisResult({}, problem=str(error.strerror), passing=True)

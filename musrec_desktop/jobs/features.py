@@ -86,7 +86,7 @@ def _network_vectors(library: Library, ids: Ints) -> dict[str, Floats]:
             else:
                 fill_in(results, earlier_sound)
     sound, factors, built_in = np.split(results, ends[:-1], axis=1)
-    return {"sound": sound, "factors": factors, "built_in": built_in.clip(0, 1)}
+    return {"sound": sound, "factors": factors, "built_in": built_in.clip(0, 1, out=built_in)}
 
 
 def _tag_matrix(merger: TagMerger, tracks: Sequence[Track], vocabulary: dict[str, str]) -> Sparse:

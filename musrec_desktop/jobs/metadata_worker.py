@@ -2,11 +2,16 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter, thread_time
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.files import SLOW_DISK_SECONDS
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.metadata.record import Contents, metadata_from_names
+
+_SLOW_IN_A_ROW, _THREADS = 2, 16  # a busy processor can hold up one file too
 
 
 class Request(NamedTuple):
@@ -28,7 +33,16 @@ class ReadResult(NamedTuple):
 
 
 def read_metadata_of(requests: Sequence[Request]) -> list[ReadResult]:
-    return list(map(_read, requests))
+    """Once files keep it waiting, it reads many at a time."""
+    results, waiting, slow_in_a_row = [], iter(requests), 0
+    for request in waiting:
+        idle = perf_counter() - thread_time()
+        results.append(_read(request))
+        is_slow = perf_counter() - thread_time() - idle > SLOW_DISK_SECONDS
+        if (slow_in_a_row := is_slow * (slow_in_a_row + 1)) == _SLOW_IN_A_ROW:
+            with ThreadPoolExecutor(_THREADS) as threads:
+                results += threads.map(_read, waiting)
+    return results
 
 
 def _read(request: Request) -> ReadResult:

@@ -7,7 +7,7 @@ from time import sleep, time_ns
 
 from musrec_desktop.jobs.metadata_worker import ReadResult, Request, read_metadata_of
 from musrec_desktop.jobs.progress import Activity, Job, Progress
-from musrec_desktop.jobs.workers import SECONDS_A_FILE, WorkerLostError, WorkerPool
+from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
 from musrec_desktop.library.analyses import discard_analyses_of_file
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import hand_back
@@ -151,17 +151,12 @@ class Scan:
                 return outcome.result()
 
     def _read(self, requests: Iterable[Request]) -> Iterator[list[ReadResult]]:
-        for batch, outcome in self._pool.each(
-            read_metadata_of, _batches(requests), seconds=SECONDS_A_FILE
-        ):
-            try:
-                yield outcome.result()
-            except WorkerLostError as error:
-                if len(batch) == 1:
-                    yield [ReadResult.failed(batch[0].file, str(error))]
-                else:
-                    for request in batch:
-                        yield from self._read([request])
+        for batch in self._pool.each_batch(read_metadata_of, _batches(requests), _lost):
+            yield [read for _, read in batch]
+
+
+def _lost(request: Request, error: WorkerLostError) -> ReadResult:
+    return ReadResult.failed(request.file, str(error))
 
 
 def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:

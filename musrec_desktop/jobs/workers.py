@@ -88,6 +88,22 @@ class WorkerPool:
                 yield ahead.popleft()
         yield from ahead
 
+    def each_batch(
+        self,
+        function: Callable[[list[Item]], list[Result]],
+        batches: Iterable[list[Item]],
+        lost: Callable[[Item, WorkerLostError], Result],
+    ) -> Iterator[list[tuple[Item, Result]]]:
+        """A batch of files that loses its worker is done again singly, to find the cause."""
+        for batch, outcome in self.each(function, batches, seconds=SECONDS_A_FILE):
+            try:
+                yield list(zip(batch, outcome.result(), strict=True))
+            except WorkerLostError as error:
+                if len(batch) == 1:
+                    yield [(batch[0], lost(batch[0], error))]
+                else:
+                    yield from self.each_batch(function, ([item] for item in batch), lost)
+
     def close(self) -> None:
         """Stop at once, from any thread. Unfinished calls raise CancelledError."""
         with self._lock:

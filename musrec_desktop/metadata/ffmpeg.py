@@ -1,8 +1,8 @@
 """Opening a file with FFmpeg, and what it finds where mutagen cannot: fields, length, pictures."""
 
 import os
-from contextlib import suppress
-from typing import Any, NamedTuple
+from contextlib import nullcontext, suppress
+from typing import Any, BinaryIO, NamedTuple
 
 import av
 from av.container import InputContainer
@@ -21,6 +21,8 @@ _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.start
 ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
+Source = bytes | BinaryIO  # a path, or a file that is open already and stays so
+
 
 class UndecodableError(UserError):
     """The file holds no audio that can be decoded."""
@@ -36,14 +38,14 @@ class Picture(NamedTuple):
     data: bytes
 
 
-def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
+def open_audio(source: Source, *, exact_seeks: bool = False) -> InputContainer:
     """Raises OSError if the file could not be read, which says nothing of its audio."""
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
-    container = _open(path, options)
+    container = _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
-        with open(path, "rb") as file:
+        with open(source, "rb") if isinstance(source, bytes) else nullcontext(source) as file:
             start = read_layout(file).start
-        container = _open(path, options | {"skip_initial_bytes": str(start)}) if start else None
+        container = _open(source, options | {"skip_initial_bytes": str(start)}) if start else None
     if container is None:
         raise UndecodableError("The file is damaged or is not audio")
     if not container.streams.audio or container.streams.audio[0].codec_context is None:
@@ -53,9 +55,12 @@ def open_audio(path: bytes, *, exact_seeks: bool = False) -> InputContainer:
     return container
 
 
-def _open(path: bytes, options: dict[str, str]) -> InputContainer | None:
+def _open(source: Source, options: dict[str, str]) -> InputContainer | None:
+    if not isinstance(source, bytes):
+        source.seek(0)
     try:
-        container: InputContainer = av.open(os.fsdecode(path), options=options, **_LENIENT)
+        opened = os.fsdecode(source) if isinstance(source, bytes) else source
+        container: InputContainer = av.open(opened, "r", options=options, **_LENIENT)
     except OSError:
         raise
     except av.FFmpegError:

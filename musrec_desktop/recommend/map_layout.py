@@ -11,6 +11,7 @@ from musrec_desktop.tags.kinds import tag_kind, tag_meaning
 
 LANDMARKS = 3000
 _NEIGHBOURS = 8
+_TRACKS_SAMPLED = 10_000
 _CLOSE = 0.05  # of the map's width
 _CELLS, _SMALLEST_REGION, _LARGEST_REGION = 12, 0.02, 0.2
 _NAMING_WEIGHT = {"genre": 1, "instrument": 0.6, "other": 0.5, "mood": 0.3}
@@ -53,6 +54,16 @@ def place_beside(points: Floats, landmarks: Floats, landmark_spots: Floats) -> F
 
 def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[Region], Ints]:
     """Tags that each mark their own part of the map, and each track's region, or -1."""
+    sample = slice(None, None, 1 + len(rows) // _TRACKS_SAMPLED)
+    found = _marking_tags(model, rows[sample], spots[sample], count)
+    region_of = np.full(len(rows), -1)
+    for number, column in reversed(list(enumerate(found))):
+        region_of[model.strength(column)[rows] >= LIKELY] = number
+    return [Region(model.tag_name(column), *spot) for column, spot in found.items()], region_of
+
+
+def _marking_tags(model: Model, rows: Ints, spots: Floats, count: int) -> dict[int, list[float]]:
+    """By column, the best first: where the tag's name stands."""
     cells = (spots.clip(0, 0.999) * _CELLS).astype(np.int64) @ [_CELLS, 1]
     has_tag = (model.known[rows].maximum(model.inferred[rows]) >= LIKELY).astype(np.float32).tocsc()
     naming = np.array([_NAMING_WEIGHT.get(tag_kind(key), 0) for key in model.keys], np.float32)
@@ -67,10 +78,9 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
     worth = naming[candidates] / (1 + (members.mean(axis=1) / _LARGEST_REGION) ** 4)
     keys = [model.keys[column] for column in candidates]
     worth *= [tag_meaning(key) == key or tag_meaning(key) not in keys for key in keys]
-    found: list[Region] = []
-    region_of = np.full(len(rows), -1)
+    found: dict[int, list[float]] = {}
+    free = members.copy()
     while len(found) < count:
-        free = members & (region_of < 0)
         gains = (
             np.stack([np.bincount(cells[own], minlength=_CELLS**2) for own in free])
             * lift.clip(0) ** 2
@@ -79,7 +89,7 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
         gains[free.sum(axis=1) < max(2, _SMALLEST_REGION * len(rows))] = 0
         if not gains[best := int(gains.sum(axis=1).argmax())].any():
             break
-        x, y = spots[free[best] & (cells == gains[best].argmax())].mean(axis=0).tolist()
-        region_of[free[best]] = len(found)
-        found.append(Region(model.tag_name(candidates[best]), x, y))
-    return found, region_of
+        densest = free[best] & (cells == gains[best].argmax())
+        found[int(candidates[best])] = spots[densest].mean(axis=0).tolist()
+        free &= ~members[best]
+    return found

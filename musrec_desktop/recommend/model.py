@@ -84,8 +84,10 @@ class Model:
 
     def cosines(self, directions: Floats) -> Floats:
         """Shape (directions, tracks); -inf for tracks of which nothing is known."""
-        cosines = self.points.dots(directions) / self._lengths
-        return np.where(self.placed, cosines, np.float32(-np.inf))
+        cosines = self.points.dots(directions)
+        cosines /= self._lengths
+        cosines[:, ~self.placed] = -np.inf
+        return cosines
 
     @cached_property
     def spread(self) -> Floats:
@@ -117,7 +119,7 @@ class Model:
 
     def likely_strength(self, columns: list[int]) -> Floats:
         """Of the tags that are each likely; several weak ones do not add up to one."""
-        return self._likely @ self._marking(columns)
+        return self.inferred.each(lambda tags: at_least(tags[:, columns], LIKELY).sum(axis=1))
 
     def strength(self, column: int) -> Floats:
         """Known or likely."""
@@ -158,11 +160,6 @@ class Model:
             yield self.spread
             yield self.listeners
             yield self._lengths
-
-    @cached_property
-    def _likely(self) -> Rows[Sparse]:
-        tags = self.inferred
-        return Rows(at_least(tags.fitted, LIKELY), at_least(tags.fresh, LIKELY), tags.order)
 
     @cached_property
     def _lengths(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import matmul
 from typing import Any, Generic, TypeVar
 
@@ -41,8 +42,10 @@ class Rows(Generic[Part]):
 
     def dots(self, vectors: Floats) -> Floats:
         """With each of `vectors`, shape (vectors, tracks)."""
-        fitted, fresh = vectors @ self.fitted.T, vectors @ self.fresh.T
-        return np.hstack([fitted, fresh]).take(self.order, axis=1)
+        dots: Floats = vectors @ self.fitted.T
+        if self._is_as_fitted:
+            return dots
+        return np.hstack([dots, vectors @ self.fresh.T]).take(self.order, axis=1)
 
     def each(self, measure: Callable[[Part], NDArray[Any]]) -> NDArray[Any]:
         """`measure` of the whole matrix, which must treat every row on its own."""
@@ -60,6 +63,10 @@ class Rows(Generic[Part]):
         fresh = _stack(_as_wide_as(more, self.fresh), more)
         added = self._fitted_count + np.arange(self.fresh.shape[0], fresh.shape[0])
         return Rows(_as_wide_as(more, self.fitted), fresh, np.append(self.order, added)[order])
+
+    @cached_property
+    def _is_as_fitted(self) -> bool:
+        return np.array_equal(self.order, np.arange(self._fitted_count))
 
     @property
     def _fitted_count(self) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.service.groups import Group
 from musrec_desktop.text import fold
@@ -23,32 +24,30 @@ class Folder(NamedTuple):
 
 def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
     """By default the top: the deepest folder that holds every track."""
-    paths, ids = catalogue.derived(_by_path)
-    shared = os.path.commonprefix(paths[:1] + paths[-1:])  # noqa: RUF071 (cut at a separator next)
-    top = shared.rpartition(os.sep)[0] + os.sep
+    rows, path_of = catalogue.derived(_rows_by_path), catalogue.texts["path"].at
+    ends = [path_of(row) for row in (*rows[:1], *rows[-1:])]
+    top = os.path.commonprefix(ends).rpartition(os.sep)[0] + os.sep  # noqa: RUF071 (cut at once)
     path = path or top
-    subfolders, own, at = [], [], bisect_left(paths, path)
-    while at < len(paths) and paths[at].startswith(path):
-        name, is_folder, _ = paths[at][len(path) :].partition(os.sep)
-        end = bisect_left(paths, path + name + chr(ord(os.sep) + 1), at) if is_folder else at + 1
+    subfolders, own, at = [], [], bisect_left(rows, path, key=path_of)
+    while at < len(rows) and path_of(rows[at]).startswith(path):
+        name, is_folder, _ = path_of(rows[at])[len(path) :].partition(os.sep)
         if is_folder:
-            subfolders.append(Group(name, "", ids[at:end]))
+            end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
+            subfolders.append(Group(name, "", catalogue.ids[rows[at:end]].tolist()))
+            at = end
         else:
-            own.append(at)
-        at = end
+            own.append(rows[at])
+            at += 1
     subfolders.sort(key=lambda folder: _natural_key(folder.name))
-    own.sort(key=lambda at: _natural_key(paths[at]))
+    own.sort(key=lambda row: _natural_key(path_of(row)))
     parents = [path[: at + 1] for at in range(len(top) - 1, len(path) - 1) if path[at] == os.sep]
-    return Folder(path, parents, subfolders, [ids[at] for at in own])
+    return Folder(path, parents, subfolders, catalogue.ids[own].tolist())
 
 
-def _by_path(catalogue: Catalogue) -> tuple[list[str], list[int]]:
-    """Every track's path and id, sorted so that a folder's tracks are next to each other."""
-    paths = catalogue.texts["path"].take(np.arange(len(catalogue)))
-    rows = sorted(
-        np.argsort(catalogue.numbers["start"], kind="stable").tolist(), key=paths.__getitem__
-    )
-    return [paths[row] for row in rows], catalogue.ids[rows].tolist()
+def _rows_by_path(catalogue: Catalogue) -> Ints:
+    """So that a folder's tracks are next to each other."""
+    rows = np.argsort(catalogue.numbers["start"], kind="stable")
+    return id_array(sorted(rows.tolist(), key=catalogue.texts["path"].at))
 
 
 def _natural_key(name: str) -> str:

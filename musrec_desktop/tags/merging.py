@@ -63,9 +63,9 @@ class TagMerger:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
         names, _, origins, *entries = self.known_of_all([track])
         return [
-            Tag(*names[name], weight, source, scope, artist=artist)
+            Tag(key, text, weight, source, scope, artist=artist)
             for name, origin, weight in zip(*(part.tolist() for part in entries), strict=True)
-            for source, scope, artist in [origins[origin]]
+            for (key, text), (source, scope, artist) in [(names[name], origins[origin])]
         ]
 
     def user_labels(self, track_id: int) -> list[tuple[str, bool]]:

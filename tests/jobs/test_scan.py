@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from musrec_desktop.jobs import analysis
+from musrec_desktop.jobs import analysis, analysis_worker, metadata_worker, workers
 from musrec_desktop.jobs import scan as scanning
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.analyses import discard_analyses
@@ -165,7 +165,7 @@ def test_a_bad_file_is_recorded_and_left_until_it_changes(folder, empty_library,
 
 def test_a_file_that_outlasts_the_limit_waits_for_a_retry(folder, empty_library, scan, monkeypatch):
     discard_analyses(empty_library, [1])
-    monkeypatch.setattr(analysis, "SECONDS_A_FILE", 1e-6)
+    monkeypatch.setattr(workers, "SECONDS_A_FILE", 1e-6)
     with WorkerPool() as fresh:
         list(analysis.analyse_tracks(empty_library, fresh, [1]))
     monkeypatch.undo()
@@ -316,3 +316,18 @@ def test_a_correction_outlasts_a_change_to_the_file(folder, empty_library, scan)
     retag(os.fsdecode(track.path), title="New", year=2011)
     scan(empty_library)
     assert by_title(empty_library)["New"].year == 1971
+
+
+def test_reading_side_by_side_for_a_slow_disk_gives_the_same(folder, empty_library, monkeypatch):
+    (folder / "Beat A" / "bad.mp3").write_bytes(b"not audio")
+    tracks = all_tracks(empty_library)
+    tracks.append(tracks[0]._replace(path=bytes(folder / "Beat A" / "bad.mp3")))
+    singly = list(map(analysis_worker.analyse_track, tracks))
+    together = analysis_worker.analyse_each(tracks)
+    assert [(one.digest, one.measures, one.problem) for one in together] == [
+        (one.digest, one.measures, one.problem) for one in singly
+    ]
+    requests = list(map(metadata_worker.Request, start_walk(empty_library)))
+    singly = metadata_worker.read_metadata_of(requests)
+    monkeypatch.setattr(metadata_worker, "SLOW_DISK_SECONDS", -1)
+    assert metadata_worker.read_metadata_of(requests) == singly

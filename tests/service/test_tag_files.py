@@ -8,7 +8,7 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.revisions import latest_revision
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.service import tag_import
+from musrec_desktop.service import tag_export, tag_import
 from musrec_desktop.service.tag_export import export_tags
 from musrec_desktop.service.tag_import import import_tags
 from musrec_desktop.tags.sources import carry_imported_tags, store_tag_set
@@ -134,3 +134,13 @@ def test_retagging_a_file_keeps_its_imported_tags(empty_library, scan, tmp_path)
     scan(empty_library)
     (track,) = all_tracks(empty_library)
     assert (track.artist, known_tags(empty_library, track)) == ("Voss", {"folk": (60, "import")})
+
+
+def test_an_export_by_workers_is_the_same(empty_library, tmp_path, monkeypatch):
+    for number in range(8):
+        add_track(empty_library, f"Song {number}", "Kelp", genre_lines="Rock; Folk")
+    export_tags(empty_library, tmp_path / "alone.csv")
+    monkeypatch.setattr(tag_export, "TRACKS_AT_A_TIME", 1)
+    export_tags(empty_library, tmp_path / "shared.csv", cores=2)
+    assert (tmp_path / "shared.csv").read_text().count("Kelp") == 16
+    assert (tmp_path / "shared.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()

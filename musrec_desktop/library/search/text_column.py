@@ -37,6 +37,9 @@ class TextColumn:
         folded = _pack(list(map(fold, runs)) if fold else [])
         return cls(codes.astype(np.int32), packed, starts, folded)
 
+    def at(self, row: int) -> str:
+        return self._entry(self.codes.item(row))
+
     def take(self, rows: Ints) -> list[str]:
         codes = self.codes[rows].tolist()
         entries = {code: self._entry(code) for code in set(codes)}

@@ -120,9 +120,11 @@ def _learn(features: Features, analysed: Ints) -> tuple[_Learned, list[Floats]]:
     columns = _inferable(tags, len(features.tag_priors.built_in), prototype_labels)
     landmarks, whitening = regression.landmarks(training.sound)
     wanted = np.hstack([_described(training, tags, concepts), _presence(tags[:, columns])])
+    for run in blocks(len(wanted), 2 * wanted.shape[1]):
+        wanted[run] -= _first_guess(training.rows(run), concepts, len(columns))
     *without_folds, correction = whitening @ regression.ridge_by_fold(
         regression.kernel(training.sound, landmarks) @ whitening,
-        wanted - _first_guess(training, concepts, len(columns)),
+        wanted,
         weights,
         training.artists % regression.FOLDS,
         penalty=_PENALTY,

@@ -16,7 +16,7 @@ from musrec_desktop.recommend.linear_algebra import (
     unit_sparse,
 )
 from musrec_desktop.recommend.links import CoListening
-from musrec_desktop.recommend.models import best, collaborative, thesis
+from musrec_desktop.recommend.models import best, collaborative, reduction, thesis
 
 _PSEUDO_TAGS_KEPT = 100
 _MOST_NEIGHBOURS_SEARCHED = 10_000  # or the time would grow with the square of the library
@@ -28,9 +28,9 @@ def fit_embedding(
 ) -> Embedding:
     if method == "best":
         embedding = best.fit_best(features)
-        if co_listening is None:
-            return embedding
-        return collaborative.with_factors(embedding, co_listening, features.artists)
+        if co_listening is not None:
+            embedding = collaborative.with_factors(embedding, co_listening, features.artists)
+        return reduction.reduced(embedding)
     # Every method of the thesis infers tags from neighbours; they differ in what they compare.
     sound = thesis.mfs_lsa(features.mfs)
     pseudo = _pseudo_tags(sound, features.tags)
@@ -47,7 +47,8 @@ def fit_embedding(
 def place(features: Features, learned: dict[str, Floats]) -> Embedding:
     """Place tracks that came after a fit of `best`."""
     of_best = {name: array for name, array in learned.items() if "." not in name}
-    return collaborative.place(best.place(features, of_best), features.artists, learned)
+    embedding = collaborative.place(best.place(features, of_best), features.artists, learned)
+    return reduction.place(embedding, learned)
 
 
 def _pseudo_tags(sound: Floats, tags: Sparse) -> Sparse:

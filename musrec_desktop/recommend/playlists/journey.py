@@ -82,7 +82,12 @@ def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:
 
 
 def _costs(model: Model, rows: Ints, following: Ints) -> Floats:
-    apart = np.maximum(1e-3, 1 - unit(model.points[rows]) @ unit(model.points[following]).T)
-    apart += _CONTRAST_WEIGHT * contrast(model, rows, following)
-    same_artist = model.trait("artist")[rows, None] == model.trait("artist")[following]
-    return np.asarray(apart**_STEP_POWER + same_artist, np.float32)
+    costs = unit(model.points[rows]) @ -unit(model.points[following]).T
+    costs += 1  # in place, here and below, as there may be millions
+    costs.clip(min=1e-3, out=costs)
+    for start in range(0, len(rows), _CHOICES):
+        run = slice(start, start + _CHOICES)
+        costs[run] += _CONTRAST_WEIGHT * contrast(model, rows[run], following)
+    costs **= _STEP_POWER
+    costs += model.trait("artist")[rows, None] == model.trait("artist")[following]
+    return costs
