@@ -49,3 +49,15 @@ if sys.platform == "linux" and shutil.which("strip"):
     libraries = Path(bundle.name).rglob("*.so*")
     own = [path for path in libraries if path.parent.suffix != ".libs" and not path.is_symlink()]
     subprocess.run(["strip", "--strip-unneeded", *own], check=True)
+
+# FFmpeg will not load without its video encoders and screen grabbers, which musrec never calls.
+# Each gives way to a library that has only its names.
+NEVER_CALLED = ("libx26", "libSvtAv1Enc", "libvmaf", "libxcb", "libXau", "libdrm")
+if sys.platform == "linux" and shutil.which("cc"):
+    for library in Path(bundle.name, "_internal/av.libs").iterdir():
+        if library.name.startswith(NEVER_CALLED):
+            listing = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", library]
+            names = set(subprocess.check_output(listing, text=True).split())
+            source = "".join(f"void {name}() {{ __builtin_trap(); }}\n" for name in names)
+            compiling = ["cc", "-shared", "-nostartfiles", "-x", "c", "-", "-o", library]
+            subprocess.run(compiling, input=source, text=True, check=True)

@@ -141,9 +141,10 @@ class Bench:
         found["Window: a frame of scrolling albums"] = self.frames(
             lambda: bar.setValue(bar.value() + 120)
         )
-        self.context.navigator.go(Route(Page.MAP))
-        canvas = self.browser.own_pages[Page.MAP].canvas
-        wait(canvas.isVisible)
+        canvas, go = self.browser.own_pages[Page.MAP].canvas, self.context.navigator.go
+        found["Window: opening the map, the first time"] = milliseconds(
+            [seconds(lambda: (go(Route(Page.MAP)), wait(canvas.isVisible, every_ms=1), paint()))]
+        )
         found["Window: a frame of panning the map"] = self.frames(
             lambda: (canvas.viewport.pan(2, 1), canvas.update())
         )

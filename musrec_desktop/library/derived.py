@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,8 +54,8 @@ class MapPoints(NamedTuple):
 
 
 def read_points(library: Library) -> MapPoints:
-    stored = library.rows("SELECT * FROM map_points ORDER BY track_id").fetchall()
-    rows = np.array(stored).reshape(-1, 3)
+    stored = library.rows("SELECT * FROM map_points ORDER BY track_id")
+    rows = np.fromiter(chain.from_iterable(stored), float).reshape(-1, 3)
     return MapPoints(rows[:, 0].astype(np.int64), rows[:, 1:].astype(np.float32))
 
 

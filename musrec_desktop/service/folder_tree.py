@@ -25,14 +25,20 @@ class Folder(NamedTuple):
 def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
     """By default the top: the deepest folder that holds every track."""
     rows, path_of = catalogue.derived(_rows_by_path), catalogue.texts["path"].at
-    ends = [path_of(row) for row in (*rows[:1], *rows[-1:])]
-    top = os.path.commonprefix(ends).rpartition(os.sep)[0] + os.sep  # noqa: RUF071 (cut at once)
+
+    def holding(some: Ints) -> str:
+        shared = os.path.commonprefix([*map(path_of, (*some[:1], *some[-1:]))])  # noqa: RUF071
+        return shared.rpartition(os.sep)[0] + os.sep
+
+    top = holding(rows)
     path = path or top
     subfolders, own, at = [], [], bisect_left(rows, path, key=path_of)
     while at < len(rows) and path_of(rows[at]).startswith(path):
         name, is_folder, _ = path_of(rows[at])[len(path) :].partition(os.sep)
         if is_folder:
             end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
+            if path == os.sep:  # folders on several drives would each lie many clicks down
+                name = holding(rows[at:end]).strip(os.sep)
             subfolders.append(Group(name, "", catalogue.ids[rows[at:end]].tolist()))
             at = end
         else:

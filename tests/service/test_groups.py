@@ -161,6 +161,13 @@ def test_folders_list_their_own_tracks_and_all_below_them(empty_library, tmp_pat
     assert (below.parents, below.own_ids) == ([top.path], [2, 1])
 
 
+def test_folders_on_different_drives_are_one_click_from_the_top(empty_library):
+    tracks = [add_track(empty_library, "x", path=name) for name in ("1.mp3", "2.mp3", "3.mp3")]
+    paths = b"/home/me/Music/a/1.mp3", b"/home/me/Music/b/2.mp3", b"/mnt/nas/3.mp3"
+    moved = Catalogue.of([one._replace(path=at) for one, at in zip(tracks, paths, strict=True)])
+    assert listed(folder_at(moved).subfolders) == [("home/me/Music", [1, 2]), ("mnt/nas", [3])]
+
+
 def test_composers_go_by_their_sort_names(empty_library):
     add_track(empty_library, "x", composer="Kelp")
     add_track(empty_library, "x", composer="Zoe Abel", composer_sort="Abel, Zoe")

@@ -136,3 +136,14 @@ def test_a_tag_can_be_chosen_from_the_suggestions(user):
         user.qtbot.keyClick(QApplication.activePopupWidget(), key)
     (tag,) = user.window.context.navigator.route.options.more
     assert "ian" in tag
+
+
+def test_a_short_window_folds_the_sliders_away(user):
+    user.window.resize(800, 480)
+    user.select("calm song 1")
+    user.choose("More like this")
+    user.arrive("similar")
+    steering = user.page.steering
+    assert not steering.sliders["energy"].isVisible()
+    steering.chips.widgets[0].click()
+    assert steering.sliders["energy"].isVisible()

@@ -96,9 +96,11 @@ def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(
     user.wait(lambda: "Most files could not be read: 2 of 3" in user.window.browser.warning.text())
     user.choose("Problems")
     page = user.window.browser.own_pages[Page.PROBLEMS]
-    user.wait(lambda: len(page.lines.stringList()) == 2)
-    assert page.lines.stringList()[0] == f"{folder}/empty.mp3\nThe file is empty"
+    user.wait(lambda: len(page.files.lines.stringList()) == 2)
+    assert page.files.lines.stringList()[0] == f"{folder}/empty.mp3\nThe file is empty"
 
     write_audio(folder / "page.mp3", sound("beat"))
     page.retry.click()
-    user.wait(lambda: len(page.lines.stringList()) == 1 and user.window.browser.warning.isHidden())
+    user.wait(
+        lambda: len(page.files.lines.stringList()) == 1 and user.window.browser.warning.isHidden()
+    )

@@ -17,6 +17,7 @@ from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import Shape
+from musrec_desktop.ui.widgets.controls import hide_when_unneeded
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.painting import CENTRE, LEFT, Index, draw_line, highlight
 
@@ -42,6 +43,7 @@ class CardGrid(QListView):
         self.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
         )
+        hide_when_unneeded(self.verticalScrollBar())
         self.setItemDelegate(_CardDelegate(self))
         self.setAccessibleName("Cards")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)

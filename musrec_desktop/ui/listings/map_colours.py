@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints
+from musrec_desktop.recommend.linear_algebra import row_of_each_entry
 from musrec_desktop.service.library_map import LibraryMap
 from musrec_desktop.service.records import tag_kind
 from musrec_desktop.service.snapshot import Snapshot
 
-_MOST_CLASSES = 9
+_MOST_CLASSES, _TRACKS_AT_A_TIME = 9, 5000
 _ENERGY_STEPS = (0, 20, 40, 60, 80, 100)
 
 
@@ -64,12 +65,13 @@ def _by_tag(snapshot: Snapshot, ids: Ints, kind: str) -> Colouring:
         return Colouring(leading, [])
     is_of_kind = np.array([tag_kind(key) == kind for key in model.keys])
     strongest = np.full(len(model.ids), -1)
-    for tags in (model.inferred[:], model.known[:]):  # a known tag outranks any inferred one
-        rows = np.repeat(np.arange(len(model.ids)), np.diff(tags.indptr))
-        strengths, best = tags.data * is_of_kind[tags.indices], np.zeros(len(model.ids), np.float32)
-        np.maximum.at(best, rows, strengths)
-        wins = (strengths > 0) & (strengths == best[rows])
-        strongest[rows[wins]] = tags.indices[wins]
+    for start in range(0, len(model.ids), _TRACKS_AT_A_TIME):
+        run = slice(start, start + _TRACKS_AT_A_TIME)
+        for tags in (model.inferred[run], model.known[run]):  # a known tag outranks the inferred
+            rows, strengths = row_of_each_entry(tags), tags.data * is_of_kind[tags.indices]
+            np.maximum.at(best := np.zeros(tags.shape[0], np.float32), rows, strengths)
+            wins = (strengths > 0) & (strengths == best[rows])
+            strongest[start + rows[wins]] = tags.indices[wins]
     leading[np.isin(ids, model.ids)] = strongest[model.rows_of(ids)]
     counts = np.bincount(leading[leading >= 0], minlength=len(model.keys))
     columns = np.argsort(-counts, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(counts))]

@@ -16,6 +16,7 @@ from musrec_desktop.ui.listings.recommendations import mix_cards
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.widgets.controls import hide_when_unneeded
 from musrec_desktop.ui.widgets.labels import Line, Notice
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -38,6 +39,7 @@ class HomePage(QScrollArea):
         set_properties(self, accessibleName="Home")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        hide_when_unneeded(self.verticalScrollBar())
         self._store = store
         self._mixes: list[Card] = []
         self._greeting, self._notice = Line(scale=1.7, bold=True), Notice()

@@ -39,7 +39,7 @@ from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.radio import Radio
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
-from musrec_desktop.ui.widgets.controls import action, button, icon_button
+from musrec_desktop.ui.widgets.controls import action, button, hide_when_unneeded, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, Notice, link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
@@ -64,6 +64,7 @@ class ListingPage(QScrollArea):
         super().__init__(widgetResizable=True)
         set_properties(self, accessibleName="Page")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        hide_when_unneeded(self.verticalScrollBar())
         self._store, self._player, self._radio = store, player, radio
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
         self._smart_playlists = smart_playlists

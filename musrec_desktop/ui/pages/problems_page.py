@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QListView, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.service.folders import forget_missing, missing_by_root
 from musrec_desktop.service.problems import Problem, left_out, problems, retry_failed
 from musrec_desktop.service.records import MissingTracks
 from musrec_desktop.text import counted, shown_path
+from musrec_desktop.ui.components.problem_list import ProblemList
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.store import Store
@@ -23,14 +23,7 @@ class ProblemsPage(QWidget):
     def __init__(self, store: Store, indexing: Indexing) -> None:
         super().__init__()
         self._store, self._indexing = store, indexing
-        self.lines = QStringListModel(self)
-        self._list = set_properties(
-            QListView(uniformItemSizes=True, spacing=4), accessibleName="Problems"
-        )
-        self._list.setModel(self.lines)
-        self._list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.files = ProblemList()
         self._summary, self._none = Line(muted=True), Notice()
         self.left_out = Text(muted=True)
         self.left_out.setContentsMargins(7, 0, 7, 0)
@@ -54,11 +47,11 @@ class ProblemsPage(QWidget):
             self.retry,
             margins=(7, 4, 7, 4),
         )
-        layout = column(heading, self.left_out, self._missing_box, self._list, self._none)
-        for widget in (self._list, self._none):
+        layout = column(heading, self.left_out, self._missing_box, self.files, self._none)
+        for widget in (self.files, self._none):
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self._list)
+        self.setFocusProxy(self.files)
         store.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -79,9 +72,9 @@ class ProblemsPage(QWidget):
     def _show(self, found: list[Problem], missing: list[MissingTracks], others: str) -> None:
         self.left_out.setText(others)
         self.left_out.setVisible(bool(others))
-        self.lines.setStringList([f"{path}\n{reason}" for path, reason in found])
+        self.files.show_problems(found)
         self._summary.setText(f"{len(found):,} could not be read" if found else "")
-        self._list.setVisible(bool(found))
+        self.files.setVisible(bool(found))
         self._none.setVisible(not found)
         self._missing = missing
         chosen = self.folders.currentIndex()

@@ -23,13 +23,14 @@ from musrec_desktop.ui.widgets.removable_chip import RemovableChip
 
 _SLIDER_STEPS, _SLIDER_WIDTH = 5, 72
 _MOST_TRACKS = 200
+_UNFOLDED_FROM = 600  # in a shorter window, the sliders would leave room for two tracks
 
 
 class SteeringBar(QWidget):
     def __init__(self, store: Store, navigator: Navigator) -> None:
         super().__init__()
         self._store, self._navigator = store, navigator
-        self.chips = Flow()
+        self.chips, self._unfolded = Flow(), False
         self.sliders: dict[str, Slider] = {}
         self.other_artists = set_properties(
             QCheckBox("Other artists only"), focusPolicy=Qt.FocusPolicy.TabFocus
@@ -82,12 +83,19 @@ class SteeringBar(QWidget):
         self.setVisible(page in (Page.SIMILAR, Page.JOURNEY, Page.MIX))
         if self.isHidden():
             return
-        self._steering.setVisible(page is Page.SIMILAR)
-        self.chips.show_widgets(self._links(page))
+        links, is_short = self._links(page), self.window().height() < _UNFOLDED_FROM
+        if page is Page.SIMILAR and is_short:
+            links.insert(0, Link("Hide sliders" if self._unfolded else "Sliders…", self._fold))
+        self._steering.setVisible(page is Page.SIMILAR and (self._unfolded or not is_short))
+        self.chips.show_widgets(links)
         for name, slider in self.sliders.items():
             slider.show_value(round(getattr(options, name) * _SLIDER_STEPS), _SLIDER_STEPS)
         self.other_artists.setChecked(options.other_artists)
         self.length.show_length(options.length, round(options.minutes))
+
+    def _fold(self) -> None:
+        self._unfolded = not self._unfolded
+        self._show()
 
     def _links(self, page: Page) -> list[QWidget]:
         options, catalogue = self._options, self._store.snapshot.catalogue

@@ -4,7 +4,16 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QSlider, QStyle, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QMenu,
+    QPushButton,
+    QScrollBar,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QWidget,
+)
 
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -83,3 +92,9 @@ class Slider(QSlider):
             QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 12)
         )
         super().mousePressEvent(event)
+
+
+def hide_when_unneeded(bar: QScrollBar) -> None:
+    """For a bar that always keeps its room, so that a page does not shift as it fills."""
+    bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
+    bar.setEnabled(False)

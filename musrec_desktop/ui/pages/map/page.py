@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service.library_map import LibraryMap, library_map
+from musrec_desktop.service.library_map import LibraryMap, library_map, stored_map
 from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring
 from musrec_desktop.ui.pages.map.canvas import MapCanvas
 from musrec_desktop.ui.pages.map.geometry import Viewport
@@ -70,7 +71,7 @@ class MapPage(QWidget):
             layout.setStretchFactor(widget, 1)
         heading.setStretch(0, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.canvas)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.canvas.hide()
         self.canvas.lassoed.connect(self._open_lassoed)
         self.notice.say("Drawing the map\nTracks that are alike will stand together.")
@@ -81,6 +82,10 @@ class MapPage(QWidget):
             self._laid_out_for = None
         self._refresh()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.canvas.isVisible():  # a hidden one would pass the focus on to the tools
+            self.canvas.setFocus()
+
     def _refresh(self, *, afresh: bool = False) -> None:
         model = self._store.snapshot.model
         if not model or not self.isVisible() or self._busy:
@@ -88,6 +93,17 @@ class MapPage(QWidget):
         state = int(model.trait("analysed").sum()), model.known.fitted.nnz
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
+            self._store.ask(
+                lambda now: (
+                    stored_map(now.library, now.model) if now.model and not afresh else None
+                ),
+                partial(self._lay_out_unless_stored, afresh),
+            )
+
+    def _lay_out_unless_stored(self, afresh: bool, stored: LibraryMap | None) -> None:
+        if stored:
+            self._colour(stored)
+        else:
             self._store.compute(library_map, afresh, then=self._colour, on_error=self._show_failure)
 
     def _on_colours_chosen(self, by: str) -> None:
@@ -105,6 +121,8 @@ class MapPage(QWidget):
         self.canvas.show_map(found, colours)
         self.legend.show_colouring(None if by is ColourBy.REGION else colours)
         self.canvas.setVisible(len(found.ids) > 0)
+        if self.hasFocus():
+            self.canvas.setFocus()
         self.notice.setVisible(not len(found.ids))
         self.notice.say("Nothing to map yet\nTracks appear here once musrec has analysed them.")
         self._refresh()
