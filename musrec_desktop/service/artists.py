@@ -94,7 +94,7 @@ def _runs(
     changes = [np.diff(catalogue.texts[field].codes[rows], prepend=-1) for field in fields]
     starts = np.flatnonzero(np.any(changes, axis=0))
     values = zip(*(catalogue.values(field, rows[starts]) for field in fields), strict=True)
-    ids, bounds = catalogue.ids[rows].tolist(), [*starts.tolist(), len(rows)]
+    ids, bounds = catalogue.values("id", rows), [*starts.tolist(), len(rows)]
     return zip(values, (ids[start:end] for start, end in pairwise(bounds)), strict=True)
 
 

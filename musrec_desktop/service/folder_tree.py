@@ -39,7 +39,7 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
             end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
             if path == os.sep:  # folders on several drives would each lie many clicks down
                 name = holding(rows[at:end]).strip(os.sep)
-            subfolders.append(Group(name, "", catalogue.ids[rows[at:end]].tolist()))
+            subfolders.append(Group(name, "", catalogue.values("id", rows[at:end])))
             at = end
         else:
             own.append(rows[at])

@@ -1,6 +1,10 @@
 """The window. No other package imports Qt."""
 
-import os
+import builtins
+from importlib import import_module
 
-# Qt's multimedia chatters as it loads, before any code of ours could stop it.
-os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
+# For `from __feature__`, which musrec never uses, PySide reads and keeps the source of every module
+# that is imported after it. That costs 20 MB, and a tenth of a second at the start.
+_plain_import = builtins.__import__
+import_module("PySide6.QtCore")
+builtins.__import__ = _plain_import

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, merging_order, positions
 from musrec_desktop.library.fields import FIELDS, Track
+from musrec_desktop.library.search.packed_texts import as_bytes, as_text
 from musrec_desktop.library.search.spelling import fold_for_search
-from musrec_desktop.library.search.text_column import TextColumn, as_bytes, as_text
+from musrec_desktop.library.search.text_column import TextColumn
 from musrec_desktop.metadata.names import sort_key
 from musrec_desktop.text import fold_uncached
 
@@ -76,7 +77,8 @@ class Catalogue:
         if field in self.texts:
             texts = self.texts[field].take(rows)
             return list(map(as_bytes, texts)) if field == "path" else texts
-        numbers: list[Any] = self.numbers[field][rows].tolist()
+        column = self.derived(_ids_as_objects) if field == "id" else self.numbers[field]
+        numbers: list[Any] = column[rows].tolist()
         return (
             [None if isnan(number) else number for number in numbers]
             if FIELDS[field].nullable
@@ -158,3 +160,8 @@ class Catalogue:
         if field == "artist_lines" and (sort_names := self.sort_names(field, "artist_sort")):
             return self.texts[field].ranks(lambda name: sort_key(sort_names.get(name, name)))
         return self.numbers[field] if field in NUMBERS else self.texts[field].ranks(sort_key)
+
+
+def _ids_as_objects(catalogue: Catalogue) -> NDArray[np.object_]:
+    """So that the lists of all albums, artists and folders share one object for each id."""
+    return catalogue.ids.astype(object)

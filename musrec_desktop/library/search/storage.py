@@ -7,21 +7,24 @@ from musrec_desktop.library.derived import Stored, read_arrays, store_arrays
 from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.search.catalogue import NUMBERS, Catalogue
+from musrec_desktop.library.search.packed_texts import PackedTexts
 from musrec_desktop.library.search.text_column import TextColumn
 from musrec_desktop.library.tracks import all_tracks, tracks_by_id
 
 _NAME = "catalogue"
 # Raise the number when folding or sorting changes. A change to the fields shows by itself.
-_VERSION = "4 " + " ".join(
+_VERSION = "6 " + " ".join(
     f"{name}:{field.dtype or bool(field.queries)}" for name, field in FIELDS.items()
 )
-_TEXT_PARTS = [part.name for part in fields(TextColumn)]
+_TEXT_PARTS = [part.name for part in fields(PackedTexts)]
 
 
 def store_catalogue(library: Library, revision: int, catalogue: Catalogue) -> None:
+    """`catalogue` must not have been updated."""
     arrays = {"order": catalogue.order(), **catalogue.numbers}
     for field, column in catalogue.texts.items():
-        arrays |= {f"{field}.{part}": getattr(column, part) for part in _TEXT_PARTS}
+        arrays[field] = column.codes
+        arrays |= {f"{field}.{part}": getattr(column.first, part) for part in _TEXT_PARTS}
     store_arrays(library, _NAME, _VERSION, Stored(revision, arrays))
 
 
@@ -30,7 +33,10 @@ def current_catalogue(library: Library) -> tuple[int, Catalogue]:
     if not (stored := read_arrays(library, _NAME, _VERSION)):
         return latest_revision(library), Catalogue.of(all_tracks(library))
     texts = {
-        field: TextColumn(*(stored.arrays[f"{field}.{part}"] for part in _TEXT_PARTS))
+        field: TextColumn(
+            stored.arrays[field],
+            PackedTexts(*(stored.arrays[f"{field}.{part}"] for part in _TEXT_PARTS)),
+        )
         for field in Track._fields
         if field not in NUMBERS
     }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints
 from musrec_desktop.recommend.linear_algebra import row_of_each_entry
-from musrec_desktop.service.library_map import LibraryMap
+from musrec_desktop.service.library_map import LibraryMap, stored_map
 from musrec_desktop.service.records import tag_kind
 from musrec_desktop.service.snapshot import Snapshot
 
@@ -29,6 +29,11 @@ class Colouring(NamedTuple):
     classes: Ints  # of each track: a position in `labels`, or -1 for none
     labels: list[str]
     is_ordered: bool = False  # so its colours are a scale
+
+
+def map_so_far(snapshot: Snapshot) -> LibraryMap | None:
+    """None if it is yet to be laid out, or has tracks to place."""
+    return stored_map(snapshot.library, snapshot.model) if snapshot.model else None
 
 
 def colouring(snapshot: Snapshot, found: LibraryMap, by: ColourBy) -> Colouring:

@@ -6,6 +6,7 @@ from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.listings.cards import GroupIndex
 from musrec_desktop.ui.listings.folders import top_folder
 from musrec_desktop.ui.listings.home import home
+from musrec_desktop.ui.listings.map_colours import map_so_far
 from musrec_desktop.ui.listings.recommendations import mix_cards
 from musrec_desktop.ui.listings.tags import tag_cards
 from musrec_desktop.ui.routes import Page
@@ -20,7 +21,7 @@ def preparations(snapshot: Snapshot) -> Iterator[object]:
 
 def prefetch(snapshot: Snapshot) -> None:
     """Longer work, for a snapshot that has stood for a moment."""
-    for derive in (home, mix_cards, tag_cards):
+    for derive in (home, mix_cards, tag_cards, map_so_far):
         snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
         GroupIndex.of(snapshot.catalogue, page)

@@ -30,7 +30,7 @@ from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import Artwork, Shape
 
 MAX_COVER_PIXELS = 50_000_000
-_SCREENFULS_CACHED = 2.5
+_SCREENFULS_CACHED = 1.5
 _GATHER_MS = 40  # so that a grid is not painted again for each cover
 _WAITING = 120  # more than a screenful; older requests have scrolled out of sight
 _SWATCH = 12  # pixels a side, from which a cover's main colour is taken

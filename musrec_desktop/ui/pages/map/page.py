@@ -7,8 +7,8 @@ from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service.library_map import LibraryMap, library_map, stored_map
-from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring
+from musrec_desktop.service.library_map import LibraryMap, library_map
+from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring, map_so_far
 from musrec_desktop.ui.pages.map.canvas import MapCanvas
 from musrec_desktop.ui.pages.map.geometry import Viewport
 from musrec_desktop.ui.pages.map.legend import Legend
@@ -94,9 +94,7 @@ class MapPage(QWidget):
         if afresh or state != self._laid_out_for:
             self._busy, self._laid_out_for = True, state
             self._store.ask(
-                lambda now: (
-                    stored_map(now.library, now.model) if now.model and not afresh else None
-                ),
+                lambda snapshot: None if afresh else snapshot.derived(map_so_far),
                 partial(self._lay_out_unless_stored, afresh),
             )
 

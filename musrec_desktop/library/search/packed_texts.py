@@ -1,0 +1,97 @@
+"""Many texts in a few arrays: quick to load, small, and searched by numpy in one pass."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Flags, Ints
+
+Bytes = NDArray[np.uint8]
+
+_FOLDED_AT_A_TIME = 250  # folding holds the interpreter, and the window waits for that
+
+
+@dataclass(frozen=True, eq=False)
+class PackedTexts:
+    packed: Bytes  # the texts, each ended by a NUL, which none holds
+    starts: NDArray[np.int32]  # of each text in `packed`, and last its length
+    folded: Bytes  # as `packed`, if they are to be searched
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[str] = (), fold: Callable[[str], str] | None = None
+    ) -> "PackedTexts":
+        runs = [
+            "\0".join([*texts[start : start + _FOLDED_AT_A_TIME], ""])
+            for start in range(0, len(texts), _FOLDED_AT_A_TIME)
+        ]
+        packed = _pack(runs)
+        starts = np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.int32)
+        return cls(packed, starts, _pack(list(map(fold, runs)) if fold else []))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, at: int) -> str:
+        return as_text(self.packed.data[self.starts.item(at) : self.starts.item(at + 1) - 1])
+
+    def all(self) -> list[str]:
+        return as_text(self.packed.data).split("\0")[:-1]
+
+    def folded_starts(self, letters: int) -> NDArray[np.bytes_]:
+        return np.array(self.folded.tobytes().split(b"\0")[:-1], f"S{letters}")
+
+    def containing(self, folded: str) -> Flags:
+        return _containing(self.folded, self._folded_ends, folded)
+
+    def containing_exactly(self, text: str) -> Flags:
+        return _containing(self.packed, self.starts[1:] - 1, text)
+
+    def ending_with(self, folded: Iterable[str]) -> Flags:
+        found = np.zeros(len(self._folded_ends), bool)
+        for ending in map(as_bytes, folded):
+            last = self._folded_ends[:, None] + np.arange(-len(ending), 0)
+            found |= self.folded.take(last, mode="clip").view(f"S{len(ending)}")[:, 0] == ending
+        return found
+
+    def followed_by(self, more: "PackedTexts") -> "PackedTexts":
+        return PackedTexts(
+            np.append(self.packed, more.packed),
+            np.append(self.starts[:-1], more.starts + self.starts[-1]),
+            np.append(self.folded, more.folded),
+        )
+
+    @cached_property
+    def _folded_ends(self) -> Ints:
+        return np.flatnonzero(self.folded == 0)
+
+
+def as_text(data: bytes | memoryview) -> str:
+    """Any bytes come back from `as_bytes` as they were, whatever the locale."""
+    return str(data, "utf-8", "surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _containing(texts: Bytes, ends: NDArray[np.integer[Any]], text: str) -> Flags:
+    wanted = text.encode(errors="replace")
+    may_start = texts == wanted[0]
+    if len(wanted) > 1:  # so that few places are left to follow up
+        may_start[:-1] &= texts[1:] == wanted[1]
+    starts = np.flatnonzero(may_start)
+    for offset, byte in enumerate(wanted[2:], 2):
+        if not len(starts := starts[texts.take(starts + offset, mode="clip") == byte]):
+            break
+    found = np.zeros(len(ends), bool)
+    found[ends.searchsorted(starts)] = True
+    return found
+
+
+def _pack(runs: list[str]) -> Bytes:
+    return np.frombuffer(b"".join(map(as_bytes, runs)), np.uint8)
