@@ -45,6 +45,8 @@ from musrec_desktop.ui.widgets.layouts import boxed, column, rule
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.toast import Toast
 
+_FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until the window shows
+
 
 class Window(QMainWindow):
     def __init__(self, library: Library) -> None:
@@ -209,7 +211,7 @@ class Window(QMainWindow):
         self._screens.addWidget(boxed(main))
         self._screens.addWidget(self.welcome)
         self.setCentralWidget(self._screens)
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(QByteArray.fromBase64(saved.get("geometry", "").encode()))
         self._show_screen()
 

@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
@@ -42,6 +43,20 @@ def test_declining_is_remembered(open_window, library, service, tmp_path):
     user.store.after_writes(lambda: done.append(True))
     user.wait(lambda: done)
     assert (user.window.findChildren(TagServiceDialog), service.connections) == ([], 0)
+
+
+def test_enter_opens_the_first_folder_and_gives_no_consent(
+    service, open_window, empty_library, music
+):
+    user = open_window(empty_library)
+    user.press("Return")
+    user.pick_path(music)
+    dialog = user.dialog(TagServiceDialog)
+    user.qtbot.keyClick(dialog.focusWidget(), Qt.Key_Return)
+    assert dialog.isVisible() and dialog.accept_button.isEnabled()
+    dialog.reject()
+    user.wait(lambda: empty_library.setting("online offered"))
+    assert (empty_library.setting("fetching"), service.connections) == (None, 0)
 
 
 def test_both_services_fetch_but_only_after_consent_and_a_good_key(service, user, library):

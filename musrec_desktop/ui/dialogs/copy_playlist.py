@@ -45,11 +45,13 @@ class CopyPlaylistDialog(Dialog):
             self.format.addItem(f"Convert to {title}", lossy)
         self.format.setCurrentIndex(max(0, self.format.findData(remembered.get("lossy", ""))))
         choose = partial(choose_folder, self, "Copy to a folder", self.set_folder)
+        self._choose = button("Choose…", choose, "folder-open")
+        self._choose.setAutoDefault(True)
         form = QGridLayout()
         form.setContentsMargins(0, 0, 0, 0)
         form.setColumnStretch(1, 1)
         form.addWidget(caption("Folder"), 0, 0)
-        form.addLayout(row(self._folder_name, button("Choose…", choose, "folder-open")), 0, 1)
+        form.addLayout(row(self._folder_name, self._choose), 0, 1)
         form.addWidget(caption("Lossless files"), 1, 0)
         form.addWidget(self.format, 1, 1)
         self._choices = boxed(form)
@@ -82,6 +84,7 @@ class CopyPlaylistDialog(Dialog):
         self._folder = folder
         self._folder_name.setText(shown_path(folder) if folder else "None chosen")
         self.accept_button.setEnabled(folder is not None)
+        (self.accept_button if folder else self._choose).setFocus()
 
     def accept(self) -> None:
         """Starts the copying, and stays open."""

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from musrec_desktop.service import accounts
@@ -69,9 +71,16 @@ class TagServiceDialog(ServiceDialog):
             keyless = not choice.service.needs_key
             choice.box.setChecked(name in self._in_use if self._in_use else keyless)
             choice.box.toggled.connect(self._show_choice)
+            choice.field.returnPressed.connect(self.accept_button.click)
             self.with_credentials(choice.offer)
         self._show_choice()
         self.finished.connect(lambda: store.settings.set(Setting.ONLINE_OFFERED, True))
+        next(iter(self.choices.values())).box.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """It opens as soon as a folder is chosen, so a second Enter must not give consent."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         entered = [(choice.service, choice.field.text().strip()) for choice in self._ticked()]

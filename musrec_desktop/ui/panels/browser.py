@@ -182,7 +182,7 @@ class Browser(QWidget):
     def _show(self, view: View) -> None:
         if view.route != self._route:
             return
-        if self.page.view is None and not self.search.hasFocus():
+        if self.page.view is None and self.isVisible() and not self.search.hasFocus():
             self.page.setFocus()
         self.page.show_view(view)
         if self._scroll_to:
