@@ -61,6 +61,14 @@ def row_entries(vectors: Sparse, row: int) -> dict[int, float]:
     return dict(zip(vectors.indices[span].tolist(), vectors.data[span].tolist(), strict=True))
 
 
+def column_values(vectors: Sparse, column: int) -> Floats:
+    """Dense. scipy takes twice as long to cut out a column."""
+    entries = np.flatnonzero(vectors.indices == column).astype(vectors.indptr.dtype)
+    values = np.zeros(vectors.shape[0], np.float32)
+    values[vectors.indptr.searchsorted(entries, "right") - 1] = vectors.data[entries]
+    return values
+
+
 def strongest(vectors: Sparse, counts: Ints | int) -> Sparse:
     """Only the `counts` largest entries of each row."""
     rows = row_of_each_entry(vectors)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, positions
 from musrec_desktop.recommend.features import Embedding, Traits
-from musrec_desktop.recommend.linear_algebra import at_least, blocks, lengths, row_sizes, unit
+from musrec_desktop.recommend.linear_algebra import (
+    at_least,
+    blocks,
+    column_values,
+    lengths,
+    row_sizes,
+    unit,
+)
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.tags.choosing import most_telling, varied
@@ -123,7 +130,9 @@ class Model:
 
     def strength(self, column: int) -> Floats:
         """Known or likely."""
-        return np.maximum(self.known_strength([column]), self.likely_strength([column]))
+        values = partial(column_values, column=column)
+        known, inferred = self.known.each(values), self.inferred.each(values)
+        return np.asarray(np.maximum(known, inferred * (inferred >= LIKELY)))
 
     @cached_property
     def tag_counts(self) -> Ints:
