@@ -1,10 +1,11 @@
-"""The branch: a second, smaller network that learns YAMNet beside the frozen student."""
+"""The branch: a second, smaller network beside the student, for YAMNet and people's labels."""
 
 import torch
 from torch import nn
 from torch.nn import functional
 
 from lab.network.student import FRAME_SIZE, HIDDEN_SIZE, as_image, convolution, pool
+from lab.network.vocabulary import DIRECT_TARGETS
 
 EMBEDDING_SIZE = 128  # principal components of YAMNet's 1,024
 # Of YAMNet's classes: speech, shouting and singing; applause; all of music; rain and the sea.
@@ -31,11 +32,13 @@ class Branch(nn.Module):
             nn.BatchNorm1d(pooled), nn.Linear(pooled, _HIDDEN), nn.BatchNorm1d(_HIDDEN), nn.ReLU()
         )
         self.output = nn.Linear(_HIDDEN, EMBEDDING_SIZE + len(CLASSES))
+        # It serves only in training, as the heads that are fitted afterwards do as well.
+        self.direct = nn.Sequential(nn.Dropout(0.5), nn.Linear(_HIDDEN, len(DIRECT_TARGETS)))
 
     def forward(
         self, mel: torch.Tensor, student_frames: torch.Tensor, student_hidden: torch.Tensor
     ) -> tuple[torch.Tensor, ...]:
-        """For each snippet: YAMNet's embedding, and its logits for CLASSES."""
+        """For each snippet: YAMNet's embedding, its logits for CLASSES, and DIRECT_TARGETS'."""
         texture = self.texture(as_image(mel))
         front = torch.cat(
             [functional.max_pool2d(texture, (1, 8)), self.texture_by_band(texture)], 1
@@ -44,4 +47,5 @@ class Branch(nn.Module):
         for layer in self.trunk:
             trunk = trunk + layer(trunk)
         pooled = torch.cat([pool(torch.cat([front, trunk], 1)), student_hidden], 1)
-        return self.output(self.hidden(pooled)).split([EMBEDDING_SIZE, len(CLASSES)], 1)
+        hidden = self.hidden(pooled)
+        return *self.output(hidden).split([EMBEDDING_SIZE, len(CLASSES)], 1), self.direct(hidden)

@@ -15,6 +15,7 @@ from lab.hetrec import Hetrec
 from lab.network import export
 from lab.network.branch import CLASSES
 from lab.network.branch_examples import make_branch_examples
+from lab.network.direct_targets import DirectTargets
 from lab.network.distil import distil, held_out_fit, sound_projection
 from lab.network.examples import make_examples, unaltered
 from lab.network.factors import factorise
@@ -42,7 +43,7 @@ _CALIBRATION_TRACKS = 100
     help="Take the student from this file of release 0.1.0, instead of training one.",
 )
 @click.option("--steps", default=7500, show_default=True, help="For the student.")
-@click.option("--minutes", default=50.0, show_default=True, help="For the branch.")
+@click.option("--minutes", default=110.0, show_default=True, help="For the branch.")
 def build(
     data: Path,
     music: tuple[Path, ...],
@@ -61,15 +62,15 @@ def build(
     train, tracks = read_clips(data / "train"), full_length_clips(music)
     student, to_sound = read_student(earlier) if earlier else _student(train, tracks, work, steps)
     clips = train + read_clips(data / "gtzan") + tracks
-    examples = make_branch_examples(clips, work)
-    branch = train_branch(student, clips, examples, work, minutes=minutes)
+    examples, hetrec = make_branch_examples(clips, work), Hetrec(data / "hetrec")
+    direct = DirectTargets(clips, hetrec)
+    branch = train_branch(student, clips, examples, direct, work, minutes=minutes)
     summariser = Summariser(student, to_sound, branch).eval()
 
     plain = sorted((one for one in examples if one.version == "plain"), key=lambda one: one.clip)
     clips, whole = [clips[one.clip] for one in plain], [one.mel for one in plain]
     mels = list(map(snippets, whole))
     taught = np.stack([expit(one.logits[:, CLASSES].astype(float)).mean(axis=0) for one in plain])
-    hetrec = Hetrec(data / "hetrec")
     unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
     heads = fit_heads(
         clips, summarise(summariser, mels), taught, hetrec, factorise(hetrec, without=unseen)

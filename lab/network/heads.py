@@ -13,7 +13,7 @@ from lab.hetrec import Hetrec
 from lab.network.calibration import calibrate
 from lab.network.factors import Factorisation, ridge, with_bias
 from lab.network.measure_heads import MeasureHead, fit_female, fit_rating, fit_vocals
-from lab.network.summary import SOUND, SUMMARY_SIZE, Linear, Summariser
+from lab.network.summary import EMBEDDING, SOUND, SUMMARY_SIZE, Linear, Summariser
 from lab.network.tag_heads import TagHead, Training, fit_tag
 from lab.network.tag_priors import learn_tag_priors, tagged_artists
 from lab.network.vocabulary import CANDIDATES, SUNG_TAGS
@@ -21,7 +21,7 @@ from musrec_desktop.audio.config import NETWORK_MEASURES, SOUND_SIZE
 from musrec_desktop.recommend.features import TagPriors
 from musrec_desktop.recommend.linear_algebra import unit
 
-_FACTOR_PENALTY = 1.5
+_FACTOR_PENALTY = 3.0
 
 
 @dataclass
@@ -86,10 +86,11 @@ def fit_heads(
     keys, factors, indicators = learn_tag_priors(
         hetrec, factorisation, artists, [head.candidate.key for head in kept], usual
     )
-    sound = with_bias(summaries[:, SOUND])
+    columns = np.r_[SOUND, EMBEDDING]
+    sound, inputs = with_bias(summaries[:, SOUND]), with_bias(summaries[:, columns])
     rows, wanted, weights = _factor_targets(clips, hetrec, factorisation, keys, factors)
-    to_factors = ridge(sound[rows], wanted, weights, penalty=_FACTOR_PENALTY)
-    predicted = (sound @ to_factors + unit(chances) @ factors[: len(kept)]) / 2
+    to_factors = ridge(inputs[rows], wanted, weights, penalty=_FACTOR_PENALTY)
+    predicted = (inputs @ to_factors + unit(chances) @ factors[: len(kept)]) / 2
     outputs = np.hstack([predicted, logit(chances.clip(1e-4, 0.999))])
     tag_priors = TagPriors(
         keys=keys,
@@ -99,7 +100,7 @@ def fit_heads(
         calibration=calibration,
         from_sound=ridge(sound, outputs, np.ones(len(clips)), penalty=0.1).astype(np.float32),
     )
-    linear = [Linear(np.bincount(SOUND, own[:-1], SUMMARY_SIZE), own[-1]) for own in to_factors.T]
+    linear = [Linear(np.bincount(columns, own[:-1], SUMMARY_SIZE), own[-1]) for own in to_factors.T]
     return Heads(tags, measures, linear, tag_priors)
 
 

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from scipy.special import expit
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
@@ -35,15 +36,36 @@ def catalogue_labels(candidate: Candidate, clips: list[Clip]) -> np.ndarray:
     return labels
 
 
+def ruled_out(candidate: Candidate, clips: list[Clip]) -> np.ndarray:
+    """Rows of clips that are classical and nothing else, if this is another genre.
+
+    Last.fm's labels cover hardly any, so an orchestra would get the tags of what sounds nearest.
+    Only every other one is taken, or they would outweigh those labels.
+    """
+    is_other = candidate.kind == "genre" and candidate.name != "classical"
+    return np.flatnonzero([is_other and _genres(clip) == {"classical"} for clip in clips])[::2]
+
+
+def rating_labels(clips: list[Clip], field: str) -> np.ndarray:
+    """ "arousal" or "valence" from 0 to 1, whether editors or listeners gave it."""
+    sides = {"high": 1, "low": 0, "": np.nan}
+    given = [getattr(clip, field) for clip in clips]
+    return np.array([sides[one] if one in sides else expit(float(one) - 5) for one in given])
+
+
 def sung_labels(clips: list[Clip]) -> np.ndarray:
     """1 or 0 where a clip's collection or genre all but settles whether anyone sings or raps."""
     return np.array(list(map(_is_sung, clips)), float)
 
 
 def _is_sung(clip: Clip) -> float:
-    genres = {genre.lower() for genre in clip.genres}
+    genres = _genres(clip)
     if clip.has_lyrics or genres & {"vocal", "rap"}:
         return 1
     if clip.source == "gtzan":
         return bool(genres & {"country", "disco"})
     return 0 if clip.source == "full-length" or genres == {"classical"} else np.nan
+
+
+def _genres(clip: Clip) -> set[str]:
+    return {genre.lower() for genre in clip.genres}

@@ -7,10 +7,11 @@ _MATRIX_RATE, _OTHER_RATE, _WEIGHT_DECAY = 0.02, 3e-3, 0.015
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module, output: nn.Linear) -> None:
+    def __init__(self, network: nn.Module, *outputs: nn.Module) -> None:
         parameters = list(network.parameters())
-        self._matrices = [p for p in parameters if p.ndim > 1 and p is not output.weight]
-        others = [p for p in parameters if p.ndim == 1 or p is output.weight]
+        last = {parameter for output in outputs for parameter in output.parameters()}
+        self._matrices = [p for p in parameters if p.ndim > 1 and p not in last]
+        others = [p for p in parameters if p.ndim == 1 or p in last]
         self._adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0.01, fused=True)
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
 

@@ -31,7 +31,7 @@ class Summariser(nn.Module):
         frames = self.student.frames(mel)
         hidden = self.student.hidden(pool(frames))
         embedding, *musicnn_logits = self.student.predict(hidden)
-        yamnet_embedding, yamnet_logits = self.branch(mel, frames, hidden)
+        yamnet_embedding, yamnet_logits, _ = self.branch(mel, frames, hidden)
         chances = torch.cat([*musicnn_logits, yamnet_logits], 1).sigmoid().mean(0)
         chances = chances.clamp(1e-6, 1 - 1e-6)
         return torch.cat(

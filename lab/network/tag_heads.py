@@ -9,13 +9,13 @@ from sklearn.metrics import roc_auc_score
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
 from lab.network.columns import mean_of, musicnn_columns, yamnet_columns
-from lab.network.labels import catalogue_labels, lastfm_labels
+from lab.network.labels import catalogue_labels, lastfm_labels, ruled_out
 from lab.network.logistic import fit_logistic
 from lab.network.measure_heads import MeasureHead, cross_validated
 from lab.network.summary import EMBEDDING, SOUND, SUMMARY_SIZE, YAMNET, Linear
 from lab.network.vocabulary import SUNG_TAGS, Candidate
 
-_LEAST_AUC, _LEAST_AGREEMENT = 0.65, 0.85
+_LEAST_AUC, _LEAST_AGREEMENT = 0.6, 0.85
 _LEAST_AUC_IF_TAUGHT = 0.55  # musicnn learned the tag from far more labels than measure it here
 _LEAST_POSITIVES, _FEW_POSITIVES = 8, 25
 _USUAL_VOTES = 25  # a Last.fm chance is for an artist whom listeners have tagged this often
@@ -100,12 +100,14 @@ def _from_yamnet(candidate: Candidate, training: Training) -> TagHead:
 def _from_people(candidate: Candidate, training: Training, given: dict[str, np.ndarray]) -> TagHead:
     clips, summaries = training.clips, training.summaries
     of_lastfm, of_catalogue = (np.flatnonzero(~np.isnan(labels)) for labels in given.values())
-    rows = np.r_[of_lastfm, of_catalogue]
-    labels = np.r_[given["Last.fm"][of_lastfm], given["catalogues"][of_catalogue]]
+    lacking = ruled_out(candidate, clips)
+    rows = np.r_[of_lastfm, of_catalogue, lacking]
+    labels = np.r_[given["Last.fm"][of_lastfm], given["catalogues"][of_catalogue], 0 * lacking]
     # Each source has its own habits, and a much-tagged artist has more of every tag.
-    sources = np.array(["Last.fm"] * len(of_lastfm) + [clips[row].source for row in of_catalogue])
+    sources = np.full(len(rows), "Last.fm", object)
+    sources[len(of_lastfm) :][: len(of_catalogue)] = [clips[row].source for row in of_catalogue]
     votes = [sum(training.hetrec.votes[clips[row].hetrec_id].values()) for row in of_lastfm]
-    fame = np.pad(np.log(np.divide(votes, _USUAL_VOTES)), (0, len(of_catalogue)))
+    fame = np.pad(np.log(np.divide(votes, _USUAL_VOTES)), (0, len(rows) - len(votes)))
     habits = [np.ones(len(rows)), fame, *(sources == one for one in set(sources) - {"Last.fm"})]
     select, prior, penalties = _inputs(candidate, training)
     centre = summaries.mean(axis=0)
@@ -119,7 +121,8 @@ def _from_people(candidate: Candidate, training: Training, given: dict[str, np.n
         return Linear(weights, found[select.shape[1]] - centre @ weights)
 
     head, held_out = cross_validated(fit, summaries, clips)
-    auc = _auc_within_sources(labels, expit(held_out[rows]), sources)
+    own = slice(len(rows) - len(lacking))
+    auc = _auc_within_sources(labels[own], expit(held_out[rows[own]]), sources[own])
     origins = [name for name, own in given.items() if np.nansum(own)]
     return TagHead(candidate, head, held_out, auc, int(labels.sum()), origins)
 

@@ -10,7 +10,7 @@ from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.recommend.models.tag_trust import INDICATORS_PER_TAG
 
 _TAGS = 1000
-_LEAST_LISTENERS, _AMPLE_LISTENERS = 2, 30
+_LEAST_LISTENERS, _AMPLE_LISTENERS = 2, 100
 _LEAST_CORRELATION = 0.12
 
 
@@ -38,7 +38,7 @@ def learn_tag_priors(
         / _AMPLE_LISTENERS
     )
     wanted = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
-    factors = ridge(unit(np.sqrt(tags)), wanted, trust, penalty=1)
+    factors = ridge(unit(np.sqrt(tags)), wanted, trust, penalty=0.1)
     return keys, factors.astype(np.float32), _indicators(tags, len(built_in), usual)
 
 

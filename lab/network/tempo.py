@@ -27,7 +27,7 @@ _GENRE_TEMPI = {
     "^(pop|rock|pop/rock|pop-rock|r&b|soulrb|blues|folk|folk-pop|folk-rock|latin)$": (70, 185),
 }
 _SPEEDS = 2 ** np.linspace(-0.2, 0.2, 5)
-_HIDDEN, _STEPS, _FOLDS = 48, 800, 4
+_HIDDEN, _STEPS, _FOLDS = 96, 2000, 4
 _CUTS = 6
 _BATCH = {"annotated": 28, "genre": 12, "no pulse": 3}
 

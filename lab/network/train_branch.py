@@ -1,4 +1,4 @@
-"""Training the branch to predict YAMNet, snippet by snippet, for a set time."""
+"""Training the branch to predict YAMNet and people's labels, snippet by snippet, for a set time."""
 
 import time
 from pathlib import Path
@@ -10,6 +10,7 @@ from torch.nn import functional
 from lab.corpus import Clip
 from lab.network.branch import CLASSES, EMBEDDING_SIZE, Branch
 from lab.network.branch_examples import BranchExample
+from lab.network.direct_targets import DirectTargets
 from lab.network.examples import SNIPPET_FRAMES
 from lab.network.optimiser import Optimiser
 from lab.network.student import Student, pool
@@ -22,6 +23,7 @@ _PATCH_FRAMES = PATCH_SECONDS * SAMPLE_RATE / NETWORK_SCALE.hop
 _SAVE_SECONDS = 180
 _VOICES = [0, 24, 25, 31, 249, 261]  # speech, singing, choir, rapping, vocal music, song
 _VOICE_WEIGHT = 5
+_DIRECT_WEIGHT = 0.015
 
 
 class Targets:
@@ -49,6 +51,7 @@ def train_branch(
     student: Student,
     clips: list[Clip],
     examples: list[BranchExample],
+    direct: DirectTargets,
     work: Path,
     *,
     minutes: float,
@@ -57,14 +60,15 @@ def train_branch(
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     branch = Branch().to(memory_format=torch.channels_last)
-    optimiser, step, spent = Optimiser(branch, branch.output), 0, 0.0
+    optimiser, step, spent = Optimiser(branch, branch.output, branch.direct), 0, 0.0
     checkpoint = work / "branch.pt"
     if checkpoint.exists():
         weights, state, step, spent = torch.load(checkpoint)
         branch.load_state_dict(weights)
         optimiser.load(state)
     targets = Targets(examples)
-    training = [(one.mel, targets.of(one)) for one in examples if not clips[one.clip].held_out]
+    seen = [one for one in examples if not clips[one.clip].held_out]
+    training = [(one.mel, targets.of(one)) for one in seen]
     validation = [
         (one.mel, targets.of(one))
         for one in examples
@@ -73,8 +77,13 @@ def train_branch(
     began, saved, seconds = time.monotonic() - spent, spent, 60 * minutes
     while spent < seconds:
         branch.train().zero_grad()
-        mel, wanted = _batch(training, np.random.default_rng(step))
-        _loss(_predict(student, branch, mel), wanted).backward()
+        rng = np.random.default_rng(step)
+        drawn = rng.integers(len(seen), size=_BATCH)
+        mel, wanted = _batch([training[index] for index in drawn], rng)
+        predicted, labels = _predict(student, branch, mel)
+        unmixed = [row for row, index in enumerate(drawn) if seen[index].version != "mixed"]
+        people = direct.loss(labels[unmixed], [seen[index].clip for index in drawn[unmixed]])
+        (_loss(predicted, wanted) + _DIRECT_WEIGHT * people).backward()
         optimiser.step(min((step + 1) / 50, 1, (seconds - spent) / (0.7 * seconds)))
         step, spent = step + 1, time.monotonic() - began
         if spent > min(saved + _SAVE_SECONDS, seconds):
@@ -86,8 +95,7 @@ def train_branch(
     return branch.eval()
 
 
-def _batch(training: list, rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
-    drawn = [training[index] for index in rng.integers(len(training), size=_BATCH)]
+def _batch(drawn: list, rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
     starts = [rng.integers(len(mel) - SNIPPET_FRAMES + 1) for mel, _ in drawn]
     mel, wanted = _snippets(drawn, starts)
     # A snippet may be louder or softer than its track, and duller or brighter.
@@ -105,11 +113,13 @@ def _snippets(examples: list, starts: list[int]) -> tuple[torch.Tensor, torch.Te
     return torch.from_numpy(np.stack(mels)).float(), torch.from_numpy(np.stack(wanted)).float()
 
 
-def _predict(student: Student, branch: Branch, mel: torch.Tensor) -> torch.Tensor:
+def _predict(student: Student, branch: Branch, mel: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """YAMNet's outputs side by side, and the direct targets' logits."""
     with torch.no_grad():
         frames = student.frames(mel)
         hidden = student.hidden(pool(frames))
-    return torch.cat(branch(mel, frames, hidden), 1)
+    *yamnet, direct = branch(mel, frames, hidden)
+    return torch.cat(yamnet, 1), direct
 
 
 def _loss(predicted: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
@@ -132,7 +142,7 @@ def _fit(student: Student, branch: Branch, validation: list) -> str:
     for example in validation:
         starts = np.linspace(0, len(example[0]) - SNIPPET_FRAMES, 3).astype(int).tolist()
         mel, wanted = _snippets([example] * 3, starts)
-        means.append(torch.stack([_predict(student, branch, mel).mean(0), wanted.mean(0)]))
+        means.append(torch.stack([_predict(student, branch, mel)[0].mean(0), wanted.mean(0)]))
     predicted, wanted = torch.stack(means, 1)
     errors, spread = ((predicted - wanted) ** 2).mean(0), wanted.var(0)
     parts = {"embedding": slice(EMBEDDING_SIZE), "logits": slice(EMBEDDING_SIZE, None)}

@@ -162,3 +162,4 @@ CANDIDATES = [
     *_VOICES,
     *(_tag(name.strip()) for name in _BY_NAME_ALONE.split(",")),
 ]
+DIRECT_TARGETS = [*(candidate.name for candidate in CANDIDATES), "vocals", "energy", "valence"]

@@ -19,7 +19,9 @@ _HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
 _FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110
 _FAINT_ONSETS = 2e-4  # a variance, under which a group of bands counts for less
 _LEAST_CHANGE = 0.012  # in the strong bands; the stillest of 281 clips has twice this
-_LEAST_CONFIDENCE = 0.2
+_LEAST_CONFIDENCE = 0.25
+_MULTIPLES = CANDIDATES[:, None, None] * [1 / 3, 1 / 2, 1, 2, 3]
+_RELATED = (np.abs(CANDIDATES[:, None] / _MULTIPLES - 1) < 0.04).any(axis=2)
 
 
 class Periodicity(NamedTuple):
@@ -71,9 +73,9 @@ def _best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float
     scores = (features @ weights["hidden"] + weights["bias"]).clip(min=0) @ weights["output"]
     chances = np.exp(scores - scores.max())
     chances /= chances.sum() + np.exp(-scores.max())  # "no pulse" always scores 0
-    bpm = CANDIDATES[np.convolve(chances, [0.8, 1, 0.8], "same").argmax()]
-    ratios = CANDIDATES[:, None] / (bpm * np.array([1 / 3, 1 / 2, 1, 2, 3]))
-    return float(bpm), float(chances[(np.abs(ratios - 1) < 0.04).any(axis=1)].sum())
+    related = _RELATED @ chances
+    best = (np.convolve(chances, [0.8, 1, 0.8], "same") * related).argmax()
+    return float(CANDIDATES[best]), float(related[best])
 
 
 def _refined(found: Periodicity, bpm: float) -> float:

@@ -16,7 +16,7 @@ from musrec_desktop.recommend.links import CoListening, index_of
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_MUTUAL_WEIGHT, _SONG_WEIGHT, _POPULARITY_WEIGHT = 0.1, 0.15, 0.055
+_MUTUAL_WEIGHT, _SONG_WEIGHT, _POPULARITY_WEIGHT = 0.05, 0.15, 0.055
 _LEAST_SPREAD = 0.5  # a handful of lists must not make anybody very popular
 
 

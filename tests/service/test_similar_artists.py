@@ -24,7 +24,7 @@ def test_lists_raise_a_recommendation_and_give_its_reason(library):
     store_similar(library, "Calm A", "", "last.fm", {"The HARSH B": 100, "Beat A": 2} | scene)
     store_similar(library, "Harsh B", "", "last.fm", {"Calm A": 100} | scene)
     store_similar(library, "Calm A", "calm song 0", "last.fm", {"Beat B\nBeat Song 3 (Live)": 9})
-    assert score_of(library, "calm song 0", "Harsh B") > before + 0.2
+    assert score_of(library, "calm song 0", "Harsh B") > before + 0.1
     why = {entry.track.title: entry.why for entry in like(library, "calm song 0")}
     assert why["harsh song 2"] == "listeners of Calm A also play Harsh B"
     assert why["beat song 3"] == "listeners of “calm song 0” also play this"

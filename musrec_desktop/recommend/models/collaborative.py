@@ -23,7 +23,7 @@ from musrec_desktop.recommend.listeners import Arrays, Listeners, listener_array
 from musrec_desktop.recommend.models.fair_share import untagged_lift
 
 _FACTORS = 48
-_FACTOR_LENGTH = 0.6  # a little under that of a well-tagged track's vector
+_FACTOR_LENGTH = 0.45  # under that of a well-tagged track's vector
 _HALF_TRUSTED_MASS = 3.0
 _LISTED_BY_WEIGHT = 0.5  # standing in another's list counts less than having them in one's own
 _PENALTY, _BIAS = 1.0, 0.3

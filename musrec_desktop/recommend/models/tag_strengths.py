@@ -9,7 +9,7 @@ from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.tags.kinds import tag_kind, tag_meaning, years_of
 
 _KEPT, _WEAKEST = 24, 0.05
-_FADE = 0.4  # for instruments and voices, which a richly tagged library names where they matter
+_FADE = 0.5  # for instruments and voices, which a richly tagged library names where they matter
 _LEADING_GENRES, _EXPLAINED_AWAY = 3, 0.2
 
 
