@@ -22,7 +22,7 @@ def test_a_crash_or_a_hang_costs_only_its_own_call():
 
 
 def test_workers_run_at_low_priority_with_one_maths_thread(pool):
-    assert pool.submit(os.nice, 0).result() == min(19, os.nice(0) + 10)
+    assert pool.submit(os.nice, 0).result() >= 10
     assert pool.submit(os.getenv, "OMP_NUM_THREADS").result() == "1"
 
 

@@ -160,7 +160,7 @@ def _place_run(
     guessed, strengths = np.split(guess, [-len(learned.columns)], axis=1)
     sure = trust(tags)[:, None]
     blend = sure * _described(features, tags, concepts) + (1 - sure) * guessed
-    sound = _SOUND_WEIGHT * (2 - learned.richness) * (1 - _SOUND_FADE * sure) * features.sound
+    sound = _SOUND_WEIGHT * (1.5 - learned.richness / 2) * (1 - _SOUND_FADE * sure) * features.sound
     vectors = np.hstack([blend, sound, _era(features.years)]) - learned.centre
     return Embedding(
         vectors * np.where(sure > 0, np.float32(1), analysed * learned.lift),
