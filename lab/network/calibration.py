@@ -8,11 +8,11 @@ from lab.network.tag_heads import TagHead
 from musrec_desktop.recommend.features import Calibration
 
 # The share of tracks that a tag is taken to describe, before any is analysed.
-_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.25, 0.02, 0.21, 0.03
+_BROAD_GENRE, _SPECIFIC_GENRE, _MOOD, _OTHER = 0.32, 0.017, 0.21, 0.03
 _POPULARITY_POWER = 0.2  # of a tag's share of HetRec's artists, by which its prior varies
-_SLOPE = 1.2  # people leave out many tags that fit, which flattens the heads
+_SLOPE = 1.1  # people leave out many tags that fit, which flattens the heads
 _SUREST_GUESS = 0.55  # for moods, on which people differ
-_SUREST_IF_MODEL_LABELLED = 0.7
+_SUREST_IF_MODEL_LABELLED = 0.6
 _SUREST = {"female vocalists": 0.75, "male vocalists": 0.45, "instrumental": 0.75}
 # How often Last.fm's listeners give these tags where they are true.
 _GIVEN = {"female vocalists": 0.7, "male vocalists": 0.2, "instrumental": 0.4}

@@ -5,7 +5,7 @@ from math import ceil
 
 from musrec_desktop.tags.kinds import TagKind, is_narrower, tag_kind, tag_meaning
 
-_SURE = 0.8
+_SURE = 0.9
 # The strength from which the best tag of each kind has a place, in order of claim.
 _PLACE_FROM: dict[TagKind, float] = {"genre": 0, "mood": 0, "instrument": 0.4, "voice": 0.4}
 _PLACES_A_KIND = 3

@@ -54,7 +54,7 @@ def test_a_weak_mood_has_a_place_among_strong_genres():
 
 
 def test_the_specific_genre_leads_only_when_sure():
-    assert list(varied({"metal": 0.95, "thrashmetal": 0.85}, 2)) == ["thrashmetal", "metal"]
+    assert list(varied({"metal": 0.95, "thrashmetal": 0.92}, 2)) == ["thrashmetal", "metal"]
     assert list(varied({"metal": 0.95, "thrashmetal": 0.5}, 2)) == ["metal", "thrashmetal"]
     crowd = {"thrashmetal": 0.97, "deathmetal": 0.96, "heavymetal": 0.95, "metal": 0.9}
     assert list(varied(crowd, 2)) == ["thrashmetal", "metal"]
