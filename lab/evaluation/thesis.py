@@ -125,7 +125,7 @@ def pseudo_tags(collection: Collection, axes) -> str:
         "pseudo-tags": thesis.pseudo_tags(nearest, tags, thesis.rank_weights(thesis.NEIGHBOURS)),
         "Sordo's vote": rivals.sordo(order, tags, thesis.NEIGHBOURS),
         "random picks": rivals.random_picks(nearest, tags, np.random.default_rng(0)),
-        "best": collection.fit("best", True).inferred,
+        "best": collection.fit("best", True).inferred[:],
     }
     true, rows = tags.toarray() > 0, []
     for name, guess in guesses.items():
