@@ -13,6 +13,10 @@ CODECS = {
     ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "vorbis", ".opus": "libopus", ".m4a": "aac",
     ".wav": "pcm_s16le", ".aiff": "pcm_s16be", ".wma": "wmav2", ".wv": "wavpack",
 }  # fmt: skip
+_ENCODER_OPTIONS = {
+    "vorbis": {"strict": "experimental"},
+    "libmp3lame": {"reservoir": "0"},  # with one, PyAV 19.2 fails at a constant bit rate
+}
 
 
 def sound(style, seed=0, seconds=4.0):
@@ -45,7 +49,7 @@ def write_audio(
     frame.sample_rate, frame.pts = rate, 0
     with av.open(os.fspath(path), "w", container_options=options or {}) as container:
         container.metadata.update(muxed or {})
-        stream = container.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
+        stream = container.add_stream(codec, rate, _ENCODER_OPTIONS.get(codec), layout=layout)
         stream.codec_context.bit_rate = 128_000 if rate > 24_000 else 48_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
     if tags:

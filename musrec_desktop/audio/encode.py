@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 import av
 from av.audio.stream import AudioStream
 from av.container import InputContainer
+from av.filter import Graph
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
@@ -62,12 +63,15 @@ def _configure(stream: AudioStream, encoding: Encoding, source: AudioStream) -> 
     if encoding.bit_rate:
         context.layout = "mono" if channels == 1 else "stereo"
         context.bit_rate = encoding.bit_rate * min(2, channels) // 2
+        if encoding.codec == "libmp3lame":
+            # An average bit rate: at a constant one, PyAV 19.2's LAME fails after a second or two.
+            context.options = {"abr": "1"}
         if encoding.codec == "libopus" or source.rate not in _MP3_RATES:
             is_cd_multiple = encoding.codec != "libopus" and source.rate % 11_025 == 0
             context.sample_rate = 44_100 if is_cd_multiple else 48_000
     else:
         context.layout = f"{channels}c"
-        context.format = "s16" if source.format.bits <= 16 else "s32"
+        context.format = "s16" if source.format and source.format.bits <= 16 else "s32"
 
 
 def _span(source: InputContainer, start: float, end: float | None) -> Iterator[av.AudioFrame]:
@@ -80,7 +84,7 @@ def _span(source: InputContainer, start: float, end: float | None) -> Iterator[a
     if start > _SETTLING_SECONDS:
         source.seek(int((origin + start - _SETTLING_SECONDS) * av.time_base))
     limits = f"start={origin + start:.6f}" + ("" if end is None else f":end={origin + end:.6f}")
-    graph = av.filter.Graph()
+    graph = Graph()
     nodes = graph.add_abuffer(stream), graph.add("atrim", limits), graph.add("abuffersink")
     graph.link_nodes(*nodes).configure()
     for frame in source.decode(stream):

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import nullcontext, suppress
+from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 import av
@@ -16,7 +17,7 @@ from musrec_desktop.metadata.containers import read_layout
 # The whitelist stops a playlist that is named like a song from reaching the network.
 # The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
 _OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
-# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
+# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
@@ -101,8 +102,10 @@ def embedded_pictures(path: bytes) -> list[Picture]:
     with suppress(UndecodableError, av.InvalidDataError), open_audio(path) as container:
         streams = [s for s in container.streams.video if s.disposition & Disposition.attached_pic]
         if streams:
-            packets = zip(streams, container.demux(streams), strict=False)  # they precede the audio
-            return [Picture(" ".join(p.stream.metadata.values()), bytes(p)) for _, p in packets]
+            packets = islice(container.demux(*streams), len(streams))  # they precede the audio
+            return [
+                Picture(" ".join(p.stream.metadata.values()), bytes(p)) for p in packets if p.stream
+            ]
     # FFmpeg passes over an APE tag's picture if it has no file name.
     with suppress(MutagenError), open(path, "rb") as file:
         items = (item for item in APEv2(file).items() if item[0].lower().startswith("cover art"))
