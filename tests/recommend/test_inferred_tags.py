@@ -40,7 +40,8 @@ def test_every_built_in_tag_has_a_kind():
 
 def test_a_rare_genre_that_stands_out_beats_a_common_one_that_does_not():
     features = untagged(reggae=0.15, rock=0.3)
-    assert strengths(features, "reggae")[0] > 0.7 > strengths(features, "rock")[0]
+    reggae, rock = strengths(features, "reggae")[0], strengths(features, "rock")[0]
+    assert reggae > max(0.7, rock + 0.1)
 
 
 def test_an_orchestra_is_not_also_electronic():
