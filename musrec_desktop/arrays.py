@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, AnyStr, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,10 +54,10 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return np.asarray((starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum()))
 
 
-def joined_rows(*columns: tuple[Sequence[str], Ints], end: str) -> Iterator[str]:
+def joined_rows(*columns: tuple[Sequence[AnyStr], Ints], end: AnyStr) -> Iterator[AnyStr]:
     """Many rows at a time. A column is its different texts and each row's place among them."""
     texts = [np.array(own, object) for own, _ in columns]
     texts[-1] += end
     for start in range(0, len(columns[0][1]), _ROWS_AT_A_TIME):
         places = (own[start : start + _ROWS_AT_A_TIME] for _, own in columns)
-        yield "".join(np.column_stack(list(map(np.take, texts, places))).ravel().tolist())
+        yield end[:0].join(np.column_stack(list(map(np.take, texts, places))).ravel().tolist())

@@ -63,14 +63,14 @@ def _known_rows(library: Library, track_ids: list[int]) -> bytes:
         _place(origin, tracks[row].artist, tracks[row].album)
         for row, origin in zip(known.rows.tolist(), known.origins, strict=True)
     ]
-    rows = joined_rows(
+    columns = [
         ([csv_cells(one.artist, one.title, "") for one in tracks], known.rows[known.origin[kept]]),
         ([csv_cells(tag.name, "") for tag in known.names], known.name[kept]),
         ([csv_cells(one, "") for one in weights.tolist()], weight),
         (places, known.origin[kept]),
-        end=ROW_END,
-    )
-    return b"".join(map(str.encode, rows))
+    ]
+    encoded = ((list(map(str.encode, texts)), at) for texts, at in columns)
+    return b"".join(joined_rows(*encoded, end=ROW_END.encode()))
 
 
 @lru_cache(CELLS_REMEMBERED)
