@@ -12,7 +12,9 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QImage
 
+from musrec_desktop.library.database import Library, backups
 from tests.audio_files import sound, write_audio
+from tests.factories import by_title
 from tests.ui.conftest import PATIENCE_MS
 
 pytestmark = pytest.mark.skipif(
@@ -102,6 +104,7 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
         subprocess.run(["dbus-send", "--type=method_call", *quit_call], env=desktop, check=True)
         assert window.wait(PATIENCE_MS / 1000) == 0
         assert workers and not any(worker.is_running() for worker in workers)
+        assert "Odd" in by_title(Library.open(backups(library.path)[0]))
     finally:
         if window.is_running():
             window.kill()
