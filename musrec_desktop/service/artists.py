@@ -33,6 +33,10 @@ def artists(catalogue: Catalogue) -> list[Group]:
     return catalogue.derived(_artists)
 
 
+def artist_keys(catalogue: Catalogue) -> set[str]:
+    return catalogue.derived(_artist_keys)
+
+
 def album_artists(catalogue: Catalogue) -> list[Group]:
     """Each with all the tracks of their albums, guests' tracks included."""
     return catalogue.derived(_album_artists)
@@ -54,6 +58,10 @@ def _artists(catalogue: Catalogue) -> list[Group]:
     return _sorted(
         sort_names(catalogue), [group for some in credits.values() for group in _namesakes(some)]
     )
+
+
+def _artist_keys(catalogue: Catalogue) -> set[str]:
+    return {artist_key(group.name) for group in artists(catalogue)}
 
 
 def _namesakes(credits: list[_Credit]) -> Iterator[Group]:

@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_left
+from heapq import merge
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from musrec_desktop.service.groups import Group
 from musrec_desktop.text import fold
 
 _DIGITS = re.compile(r"[0-9]+")
+_SORTED_AT_A_TIME = 10_000
 
 
 class Folder(NamedTuple):
@@ -52,8 +54,13 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
 
 def _rows_by_path(catalogue: Catalogue) -> Ints:
     """So that a folder's tracks are next to each other."""
-    rows = np.argsort(catalogue.numbers["start"], kind="stable")
-    return id_array(sorted(rows.tolist(), key=catalogue.texts["path"].at))
+    rows, path_of = (
+        np.argsort(catalogue.numbers["start"], kind="stable"),
+        catalogue.texts["path"].at,
+    )
+    # In runs, since all paths at once would take much memory.
+    runs = np.array_split(rows, 1 + len(rows) // _SORTED_AT_A_TIME)
+    return id_array(merge(*(sorted(run.tolist(), key=path_of) for run in runs), key=path_of))
 
 
 def _natural_key(name: str) -> str:

@@ -3,11 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.similar_lists import similar_artists
 from musrec_desktop.metadata.names import artist_key, is_somebody
 from musrec_desktop.online.services import titles
-from musrec_desktop.service.artists import artists
+from musrec_desktop.service.artists import artist_keys
 from musrec_desktop.service.snapshot import Snapshot
 
 
@@ -23,10 +22,6 @@ def similar_elsewhere(snapshot: Snapshot, artist: str, count: int = 5) -> Simila
     names: dict[str, str] = {}
     for entries in lists.values():
         for name, weight in entries.items():
-            if is_somebody(name) and artist_key(name) not in snapshot.catalogue.derived(_keys):
+            if is_somebody(name) and artist_key(name) not in artist_keys(snapshot.catalogue):
                 totals[names.setdefault(artist_key(name), name)] += weight
     return SimilarElsewhere([name for name, _ in totals.most_common(count)], titles(lists))
-
-
-def _keys(catalogue: Catalogue) -> set[str]:
-    return {artist_key(group.name) for group in artists(catalogue)}

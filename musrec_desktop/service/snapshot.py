@@ -84,6 +84,7 @@ class Snapshot:
         yield from groups.album_batches(self.catalogue)
         yield groups.albums(self.catalogue)
         yield artists.artists(self.catalogue)
+        yield artists.artist_keys(self.catalogue)
         yield self.catalogue.derived(artists_by_words)
         yield lexicon()
 

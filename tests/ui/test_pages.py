@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.ui.components.track_columns import KEYS
+from musrec_desktop.ui.listings.tags import tag_cards
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 
@@ -98,6 +99,13 @@ def test_home_opens_once_there_is_history_and_gives_reasons(user, open_window, l
     user.player.queue.repeat = "one"
     click_card(user, shelf("Carry on listening"), 0)
     user.wait(lambda: user.playing() == "calm song 1")
+
+
+def test_pages_are_worked_out_before_they_are_opened_and_again_after_a_change(user, library):
+    is_ready = lambda: tag_cards in user.store.snapshot._derived  # noqa: E731
+    user.wait(is_ready)
+    user.window.all_actions.tags.judge([by_title(library)["calm song 0"].id], "drizzle", True)
+    user.wait(lambda: user.store.snapshot.tag_key("drizzle") and is_ready())
 
 
 def test_tags_are_grouped_by_kind_and_colour_the_map(user):

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from musrec_desktop.arrays import Floats, Sparse
+from musrec_desktop.arrays import Floats, Sparse, id_array
 from musrec_desktop.recommend.features import Features, TagPriors
 from musrec_desktop.recommend.linear_algebra import has_any, row_of_each_entry, top
 
@@ -21,11 +21,13 @@ def trust(tags: Sparse) -> Floats:
 def trusted_tags(features: Features) -> Sparse:
     """Known tags, weakened where the track has none of the sound that goes with them."""
     tags, tag_priors = features.tags.copy(), features.tag_priors
-    indicators = by_vocabulary(tag_priors, tag_priors.indicators, features.keys)
+    used, tag_of = np.unique_inverse(tags.indices)
+    keys = [features.keys[column] for column in used.tolist()]
+    indicators = by_vocabulary(tag_priors, tag_priors.indicators, keys)
     rows = row_of_each_entry(tags)
-    judged = has_any(indicators)[tags.indices] & has_any(features.sound)[rows]
+    judged = has_any(indicators)[tag_of] & has_any(features.sound)[rows]
     strongest = top(indicators, INDICATORS_PER_TAG)
-    strengths, columns = np.take_along_axis(indicators, strongest, 1), tags.indices[judged]
+    strengths, columns = np.take_along_axis(indicators, strongest, 1), tag_of[judged]
     analysed = features.built_in[rows[judged, None], strongest[columns]]
     plausibility = (strengths[columns] * analysed).sum(axis=1)
     tags.data[judged] *= (
@@ -37,5 +39,7 @@ def trusted_tags(features: Features) -> Sparse:
 def by_vocabulary(tag_priors: TagPriors, table: Floats, keys: list[str]) -> Floats:
     """A table of the priors with one row for each of `keys`; zeros for a tag that it lacks."""
     row_of = {key: row for row, key in enumerate(tag_priors.keys)}
-    padded = np.vstack([table, np.zeros_like(table[:1])])
-    return padded[[row_of.get(key, -1) for key in keys]]
+    rows = id_array(row_of.get(key, -1) for key in keys)
+    chosen = table[rows]
+    chosen[rows < 0] = 0
+    return chosen

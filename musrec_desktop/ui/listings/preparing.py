@@ -19,10 +19,10 @@ def preparations(snapshot: Snapshot) -> Iterator[object]:
         yield GroupIndex.of(snapshot.catalogue, page)
 
 
-def prefetch(snapshot: Snapshot) -> None:
-    """Longer work, for a snapshot that has stood for a moment."""
+def prefetch(snapshot: Snapshot) -> Iterator[object]:
+    """Longer steps, for a snapshot that has stood for a moment."""
     for derive in (home, mix_cards, tag_cards, map_so_far):
-        snapshot.derived(derive)
+        yield snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
-        GroupIndex.of(snapshot.catalogue, page)
-    snapshot.catalogue.derived(top_folder)
+        yield GroupIndex.of(snapshot.catalogue, page)
+    yield snapshot.catalogue.derived(top_folder)

@@ -16,10 +16,16 @@ class Prefetcher(QTimer):
         super().__init__(store, singleShot=True, interval=_QUIET_MS)
         self._executor = SerialExecutor(self)
         self._executor.failed.connect(store.failed)
-        store.changed.connect(self.start)
-        self.timeout.connect(
-            lambda: self._executor.run(lambda: prefetch(store.snapshot), purpose=self)
-        )
+        self._store = store
+        store.changed.connect(self.stop)
+        store.prepared.connect(self.start)
+        self.timeout.connect(lambda: self._executor.run(self._prefetch, purpose=self))
 
     def close(self) -> None:
         self._executor.close()
+
+    def _prefetch(self) -> None:
+        snapshot = self._store.snapshot
+        for _ in prefetch(snapshot):
+            if snapshot is not self._store.snapshot:
+                return

@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 class Store(QObject):
     opened = Signal()  # the tracks are on show, so other work may begin
     changed = Signal()
+    prepared = Signal()  # the snapshot's preparations are done
     written = Signal()
     method_changed = Signal()
     message = Signal(str)  # a quiet message for the user
@@ -168,7 +169,7 @@ class Store(QObject):
         """One short step between events, since a busy thread slows painting."""
         self._reading.run(
             lambda: next(self._preparations, None) is not None,
-            lambda has_more: self._prepare() if has_more else None,
+            lambda has_more: self._prepare() if has_more else self.prepared.emit(),
             purpose="prepare",
         )
 
