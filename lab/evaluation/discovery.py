@@ -24,7 +24,7 @@ from musrec_desktop.recommend.playlists.similar import more_like
 from musrec_desktop.recommend.playlists.steering import Steering
 
 _LEAST_ARTISTS, _HIDDEN_SHARE = 5, 0.4
-_EVENINGS = 3
+_EVENINGS = 10
 _MEAN = "mean of the played tracks"
 
 
