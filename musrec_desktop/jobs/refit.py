@@ -19,7 +19,7 @@ from musrec_desktop.recommend.patching import patched
 from musrec_desktop.recommend.serialising import pack, unpack
 
 # Raise the last number when fitting or its stored form changes.
-_MODEL_VERSION = f"{ANALYSIS_VERSION}.13"
+_MODEL_VERSION = f"{ANALYSIS_VERSION}.14"
 _PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
 
 

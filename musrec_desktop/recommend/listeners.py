@@ -16,7 +16,8 @@ from musrec_desktop.recommend.links import CoListening, index_of
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_MUTUAL_WEIGHT, _SONG_WEIGHT, _POPULARITY_WEIGHT = 0.05, 0.15, 0.055
+_MUTUAL_WEIGHT, _SECOND_DEGREE_WEIGHT = 0.05, 0.1
+_SONG_WEIGHT, _POPULARITY_WEIGHT = 0.15, 0.055
 _LEAST_SPREAD = 0.5  # a handful of lists must not make anybody very popular
 
 
@@ -38,9 +39,12 @@ class LinkTable:
 
     def listed_for(self, rows: Ints, weights: Floats | None = None) -> Floats:
         """For each node, its mean weight in these tracks' lists."""
-        shares = self._shares(rows, weights)
-        nodes = np.flatnonzero(shares)
-        return np.asarray(self._links[nodes].T @ shares[nodes])
+        return self._mean_list(self._shares(rows, weights))
+
+    def second_degree(self, rows: Ints) -> Floats:
+        """For each node, its mean weight in the lists of those whom these tracks' lists name."""
+        named = self.listed_for(rows)
+        return self._mean_list(named / (named.sum() or 1))
 
     def mutual(self, rows: Ints) -> Floats:
         """For each node, the geometric mean of its weight in their lists and theirs in its."""
@@ -56,6 +60,10 @@ class LinkTable:
     def weight(self, row: int, other: int) -> float:
         span = slice(*self._links.indptr[self.node[row] :][:2])  # indexing takes ten times as long
         return float(self._links.data[span][self._links.indices[span] == self.node[other]].sum())
+
+    def _mean_list(self, shares: Floats) -> Floats:
+        nodes = np.flatnonzero(shares)
+        return np.asarray(self._links[nodes].T @ shares[nodes])
 
     def _shares(self, rows: Ints, weights: Floats | None) -> Floats:
         totals = np.bincount(self.node[rows], weights, self._links.shape[0])
@@ -74,8 +82,9 @@ class Listeners:
         """What the lists add to each track's similarity to these."""
         scores = np.zeros(len(self.artists.node), np.float32)
         if len(self.popularity) > 1:
-            mutual = _MUTUAL_WEIGHT * self.artists.mutual(seeds)
-            self.artists.add_to(scores, mutual + _POPULARITY_WEIGHT * self.popularity)
+            links = _MUTUAL_WEIGHT * self.artists.mutual(seeds)
+            links += _SECOND_DEGREE_WEIGHT * self.artists.second_degree(seeds)
+            self.artists.add_to(scores, links + _POPULARITY_WEIGHT * self.popularity)
             self.songs.add_to(scores, _SONG_WEIGHT * self.songs.listed_for(seeds))
         return scores
 
