@@ -98,7 +98,7 @@ class Bench:
         play_all = seconds(lambda: (self.browser.page.play_button.click(), paint()))
         self.context.player.stop()
         wait(at_most=1)
-        bar, artist = table.verticalScrollBar(), self.context.store.snapshot.catalogue.get(1).artist
+        bar, catalogue = table.verticalScrollBar(), self.context.store.snapshot.catalogue
         described = ["calm", "quiet morning, no vocals, 2 hours", "angry 90s guitars like this"]
         found = {
             "Window: keystroke to results": milliseconds(keys),
@@ -130,7 +130,9 @@ class Bench:
             ),
             "Window: opening Playlists": milliseconds([self.go("playlists")]),
             "Window: opening Tags": milliseconds([self.go("tags")]),
-            "Window: an artist's page": milliseconds([self.go("artist", artist)]),
+            "Window: an artist's page": milliseconds(
+                [self.go("artist", catalogue.get(seed).artist) for seed in (1, 450, 900)]
+            ),
             "Window: an album's page": milliseconds(
                 [self.go("album", "", (seed,)) for seed in (1, 900)]
             ),
