@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any, cast
 
 import numpy as np
@@ -21,6 +22,7 @@ from musrec_desktop.recommend.linear_algebra import (
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.tags.choosing import most_telling, varied
+from musrec_desktop.tags.kinds import tag_meaning
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
@@ -136,11 +138,19 @@ class Model:
 
     @cached_property
     def tag_counts(self) -> Ints:
-        """For each tag, how many tracks are known or likely to have it."""
-        counts = np.zeros(len(self.keys), np.int64)
+        """For each tag, how many tracks are known or likely to have it.
+
+        A tag that is only ever inferred counts 0 beside its near-synonym.
+        """
+        counts, is_known = np.zeros(len(self.keys), np.int64), np.zeros(len(self.keys), bool)
         for rows in blocks(len(self.ids), 2000):
-            either = self.known[rows] + (self.inferred[rows] >= LIKELY)
+            known = self.known[rows]
+            is_known[known.indices] = True
+            either = known + (self.inferred[rows] >= LIKELY)
             counts += np.bincount(either.indices, minlength=len(counts))
+        used = set(compress(self.keys, counts.tolist()))
+        repeats = [tag_meaning(key) != key and tag_meaning(key) in used for key in self.keys]
+        counts[np.array(repeats, bool) & ~is_known] = 0
         return counts
 
     def known_tags(self, row: int) -> dict[str, float]:

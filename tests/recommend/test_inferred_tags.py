@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -42,6 +44,19 @@ def test_a_rare_genre_that_stands_out_beats_a_common_one_that_does_not():
     features = untagged(reggae=0.15, rock=0.3)
     reggae, rock = strengths(features, "reggae")[0], strengths(features, "rock")[0]
     assert reggae > max(0.7, rock + 0.1)
+
+
+def test_a_near_synonym_is_listed_only_where_it_is_known():
+    def listed(features):
+        model = made_up_model(features)
+        return {key for key, count in zip(model.keys, model.tag_counts, strict=True) if count}
+
+    features = untagged(electronic=0.6, electronica=0.6)
+    assert strengths(features, "electronica")[0] > LIKELY
+    assert listed(features) & {"electronic", "electronica"} == {"electronic"}
+    tags = features.tags.tolil()
+    tags[0, features.keys.index("electronica")] = 1
+    assert {"electronic", "electronica"} <= listed(replace(features, tags=tags.tocsr()))
 
 
 def test_an_orchestra_is_not_also_electronic():
