@@ -53,7 +53,7 @@ class MapPainter(QPainter):
         self.setFont(theme.font(bold=True))
         taken: list[QRectF] = []
         for number, (name, point) in enumerate(zip(names, pixels.tolist(), strict=True)):
-            area = self._label_area(name, QPointF(*point) - _ABOVE)
+            area = self._label_area(name, QPointF(*point))
             while any(area.intersects(other) for other in taken):
                 area.translate(0, area.height() + 2)
             taken.append(area)
@@ -72,8 +72,7 @@ class MapPainter(QPainter):
         self.drawEllipse(point, 6, 6)
         self.setFont(theme.font())
         text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
-        area = self._label_area(text, point - _ABOVE)
-        area.moveTo(min(max(0, area.x()), self._width - area.width()), max(0, area.y()))
+        area = self._label_area(text, point)
         self._draw_label(area, text, theme.COLOURS["text"])
 
     def _draw_as_image(self, x: Floats, y: Floats, classes: Ints) -> None:
@@ -90,10 +89,13 @@ class MapPainter(QPainter):
         self.setPen(pen)
         self.setBrush(Qt.BrushStyle.NoBrush)
 
-    def _label_area(self, text: str, centre: QPointF) -> QRectF:
+    def _label_area(self, text: str, point: QPointF) -> QRectF:
+        """Whole inside the canvas, as long as its point is."""
         metrics = self.fontMetrics()
         area = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, metrics.height() + 6)
-        area.moveCenter(centre)
+        area.moveCenter(point - _ABOVE)
+        if QRectF(0, 0, self._width, self._height).contains(point):
+            area.moveTo(min(max(1, area.x()), self._width - area.width() - 1), max(1, area.y()))
         return area
 
     def _draw_label(self, area: QRectF, text: str, colour: QColor) -> None:
