@@ -54,10 +54,8 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
 
 def _rows_by_path(catalogue: Catalogue) -> Ints:
     """So that a folder's tracks are next to each other."""
-    rows, path_of = (
-        np.argsort(catalogue.numbers["start"], kind="stable"),
-        catalogue.texts["path"].at,
-    )
+    rows = np.argsort(catalogue.numbers["start"], kind="stable")
+    path_of = catalogue.texts["path"].at
     # In runs, since all paths at once would take much memory.
     runs = np.array_split(rows, 1 + len(rows) // _SORTED_AT_A_TIME)
     return id_array(merge(*(sorted(run.tolist(), key=path_of) for run in runs), key=path_of))
