@@ -18,7 +18,7 @@ from musrec_desktop.playback.messages import Devices, Interruption, Report, Requ
 from musrec_desktop.playback.mixer import Mixer
 
 # A click is heard one buffer later, and a busy machine has that long to fill it again.
-_BUFFER_SECONDS, _BUSY_BUFFER_SECONDS = 0.06, 0.4
+_BUFFER_SECONDS, _BUSY_BUFFER_SECONDS = 0.08, 0.4
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 0.25, 2.0
 _DEVICE_CHECK_SECONDS = 0.9
 _STALLED_SECONDS = 3.0  # without a callback; Bluetooth can take two to wake
