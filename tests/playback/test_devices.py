@@ -47,7 +47,7 @@ def test_the_sound_follows_the_choice_of_device_and_stops_when_that_goes(
     unplug = sound_server.plug_in("DAC")
     engine.process.send(Request(song, playing=True, device="DAC"))
     assert_plays_on(sound_server, "DAC")
-    assert engine.last(Devices) == Devices(("Speakers", "DAC"))
+    assert wait_until(lambda: engine.last(Devices)) == Devices(("Speakers", "DAC"))
     engine.process.send(Request(song, playing=True))
     assert_plays_on(sound_server, "Speakers")
     sound_server.pactl("set-default-sink", "DAC")
