@@ -7,7 +7,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.linear_algebra import blocks, top, unit
 from musrec_desktop.recommend.model import LIKELY, Model
-from musrec_desktop.tags.kinds import tag_kind, tag_meaning
+from musrec_desktop.tags.kinds import repeats_one_of, tag_kind
 
 LANDMARKS = 3000
 _NEIGHBOURS = 8
@@ -77,7 +77,7 @@ def _marking_tags(model: Model, rows: Ints, spots: Floats, count: int) -> dict[i
     # A tag that much of the library has names a region only for want of any other.
     worth = naming[candidates] / (1 + (members.mean(axis=1) / _LARGEST_REGION) ** 4)
     keys = [model.keys[column] for column in candidates]
-    worth *= [tag_meaning(key) == key or tag_meaning(key) not in keys for key in keys]
+    worth *= [not repeats_one_of(key, keys) for key in keys]
     found: dict[int, list[float]] = {}
     free = members.copy()
     while len(found) < count:

@@ -22,7 +22,7 @@ from musrec_desktop.recommend.linear_algebra import (
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.tags.choosing import most_telling, varied
-from musrec_desktop.tags.kinds import tag_meaning
+from musrec_desktop.tags.kinds import repeats_one_of
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
@@ -149,7 +149,7 @@ class Model:
             either = known + (self.inferred[rows] >= LIKELY)
             counts += np.bincount(either.indices, minlength=len(counts))
         used = set(compress(self.keys, counts.tolist()))
-        repeats = [tag_meaning(key) != key and tag_meaning(key) in used for key in self.keys]
+        repeats = [repeats_one_of(key, used) for key in self.keys]
         counts[np.array(repeats, bool) & ~is_known] = 0
         return counts
 

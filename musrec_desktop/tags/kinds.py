@@ -1,6 +1,7 @@
 """What a tag describes, and which tags say nearly the same."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -77,6 +78,11 @@ def tag_kind(key: str) -> TagKind:
 def tag_meaning(key: str) -> str:
     """The same key for near-synonyms, which stay apart as known tags and in searches."""
     return _MEANING_OF_KEY.get(key, key)
+
+
+def repeats_one_of(key: str, keys: Container[str]) -> bool:
+    """Whether it is a near-synonym of a tag whose usual name is among `keys`."""
+    return tag_meaning(key) != key and tag_meaning(key) in keys
 
 
 def is_narrower(key: str, other: str) -> bool:
