@@ -41,15 +41,13 @@ class LinkTable:
         """For each node, its mean weight in these tracks' lists."""
         return self._mean_list(self._shares(rows, weights))
 
-    def second_degree(self, rows: Ints) -> Floats:
-        """For each node, its mean weight in the lists of those whom these tracks' lists name."""
-        named = self.listed_for(rows)
-        return self._mean_list(named / (named.sum() or 1))
+    def second_degree(self, listed: Floats) -> Floats:
+        """For each node, its mean weight in the lists of the nodes that are `listed`."""
+        return self._mean_list(listed / (listed.sum() or 1))
 
-    def mutual(self, rows: Ints) -> Floats:
-        """For each node, the geometric mean of its weight in their lists and theirs in its."""
-        weights = self.listed_for(rows)
-        nodes = np.flatnonzero(weights)
+    def mutual(self, rows: Ints, listed: Floats) -> Floats:
+        """For each node, the geometric mean of its `listed` weight and these rows' in its list."""
+        weights, nodes = listed.copy(), np.flatnonzero(listed)
         weights[nodes] *= self._links[nodes] @ self._shares(rows, None)
         return np.sqrt(weights)
 
@@ -82,8 +80,9 @@ class Listeners:
         """What the lists add to each track's similarity to these."""
         scores = np.zeros(len(self.artists.node), np.float32)
         if len(self.popularity) > 1:
-            links = _MUTUAL_WEIGHT * self.artists.mutual(seeds)
-            links += _SECOND_DEGREE_WEIGHT * self.artists.second_degree(seeds)
+            listed = self.artists.listed_for(seeds)
+            links = _MUTUAL_WEIGHT * self.artists.mutual(seeds, listed)
+            links += _SECOND_DEGREE_WEIGHT * self.artists.second_degree(listed)
             self.artists.add_to(scores, links + _POPULARITY_WEIGHT * self.popularity)
             self.songs.add_to(scores, _SONG_WEIGHT * self.songs.listed_for(seeds))
         return scores
