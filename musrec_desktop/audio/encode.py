@@ -1,7 +1,7 @@
 """Writing a file's audio, or a span of it, in another format."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -20,11 +20,13 @@ _MP3_RATES = (32_000, 44_100, 48_000)
 class Encoding(NamedTuple):
     codec: str
     bit_rate: int = 0  # 0 for a lossless one
+    options: Mapping[str, str] = {}
 
 
 ENCODINGS = {
     "opus": Encoding("libopus", 160_000),
-    "mp3": Encoding("libmp3lame", 256_000),
+    # An average bit rate: at a constant one, PyAV 19.2's LAME fails after a second or two.
+    "mp3": Encoding("libmp3lame", 256_000, {"abr": "1"}),
     "flac": Encoding("flac"),
 }
 
@@ -59,13 +61,10 @@ def encode(path: bytes, target: Path, *, start: float = 0, end: float | None = N
 def _configure(stream: AudioStream, encoding: Encoding, source: AudioStream) -> None:
     """Lossy formats get at most two channels, and the nearest rate that they allow."""
     context, channels = stream.codec_context, source.layout.nb_channels
-    context.sample_rate = source.rate
+    context.sample_rate, context.options = source.rate, dict(encoding.options)
     if encoding.bit_rate:
         context.layout = "mono" if channels == 1 else "stereo"
         context.bit_rate = encoding.bit_rate * min(2, channels) // 2
-        if encoding.codec == "libmp3lame":
-            # An average bit rate: at a constant one, PyAV 19.2's LAME fails after a second or two.
-            context.options = {"abr": "1"}
         if encoding.codec == "libopus" or source.rate not in _MP3_RATES:
             is_cd_multiple = encoding.codec != "libopus" and source.rate % 11_025 == 0
             context.sample_rate = 44_100 if is_cd_multiple else 48_000
