@@ -29,7 +29,7 @@ from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.online import credentials, lastfm, listenbrainz_api, rate_limit
-from musrec_desktop.online.services import SERVICES
+from musrec_desktop.online.services import LISTENBRAINZ, SERVICES
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from tests.audio_files import write_collection
 from tests.sound_server import IS_INSTALLED, SoundServer
@@ -98,6 +98,7 @@ def empty_library(tmp_path):
 @pytest.fixture
 def service(monkeypatch):
     """A stand-in for Last.fm and ListenBrainz, asked without the usual waits."""
+    credentials.save_credentials(LISTENBRAINZ, credentials.Credentials(contact="me@example.org"))
     with StandIn(AUTHORITY) as stand_in:
         for name in ("MUSREC_LASTFM_HOST", "MUSREC_LISTENBRAINZ_HOST"):
             monkeypatch.setenv(name, stand_in.netloc)
@@ -108,6 +109,12 @@ def service(monkeypatch):
     rate_limit.shared_client.cache_clear()
     for name in SERVICES:
         credentials.credentials_path(name).unlink(missing_ok=True)
+
+
+@pytest.fixture
+def no_contact(service):
+    """The user has not yet given ListenBrainz a contact address."""
+    credentials.credentials_path(LISTENBRAINZ).unlink()
 
 
 @pytest.fixture

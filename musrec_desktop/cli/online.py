@@ -22,6 +22,9 @@ from musrec_desktop.service.tag_coverage import tag_coverage
 from musrec_desktop.text import counted
 
 _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without being asked.")
+_contact = click.option(
+    "--contact", metavar="ADDRESS", help="The email or web address that ListenBrainz requires."
+)
 _services = click.option(
     "--service",
     "names",
@@ -34,7 +37,7 @@ _services = click.option(
 @click.command("fetch-tags")
 @_services
 @click.option("--new-key", is_flag=True, help="Enter another Last.fm API key.")
-@click.option("--contact", metavar="ADDRESS", help="An email or web address for ListenBrainz.")
+@_contact
 @click.option("--stop", is_flag=True, help="Withdraw consent. What was fetched is kept.")
 @_yes
 @options.with_library
@@ -55,8 +58,7 @@ def fetch_tags(
     names = names or [*agreed, *[LASTFM] * new_key] or [LASTFM if has_key else LISTENBRAINZ]
     if new := [name for name in names if name not in agreed]:
         _ask_consent(accounts.fetching_consent(new), yes)
-    if contact is not None:
-        accounts.save_contact(SERVICES[LISTENBRAINZ], contact.strip())
+    _save_contact(contact)
     if LASTFM in names:
         _set_lastfm_key(new_key)
     accounts.set_fetching_services(library, agreed | accounts.full_consent(names if yes else new))
@@ -71,21 +73,31 @@ def fetch_tags(
 @_services
 @click.option("--sign-out", is_flag=True, help="Stop scrobbling, and drop what is unsent.")
 @click.option("--sign-in", is_flag=True, help="Sign in again.")
+@_contact
 @_yes
 @options.with_library
 def scrobble(
-    library: Library, names: Collection[str], sign_in: bool, sign_out: bool, yes: bool
+    library: Library,
+    names: Collection[str],
+    sign_in: bool,
+    sign_out: bool,
+    contact: str | None,
+    yes: bool,
 ) -> None:
     """Send waiting plays and loves to Last.fm or ListenBrainz, signing in first if need be."""
-    status = {name: accounts.scrobbling_status(library, SERVICES[name]) for name in SERVICES}
+    status = partial(accounts.scrobbling_status, library)
 
     def send(service: Service) -> None:
-        if sign_in or not status[service.name].is_signed_in:
+        if status(service).is_wanted:
+            _ask_for_contact(service)
+        if sign_in or not status(service).is_signed_in:
             _ask_consent(service.scrobbling_consent, yes)
+            _ask_for_contact(service)
             _sign_in(library, service)
         _send(library, service)
 
-    names = names or [name for name in SERVICES if status[name].is_wanted] or [LASTFM]
+    _save_contact(contact)
+    names = names or [name for name in SERVICES if status(SERVICES[name]).is_wanted] or [LASTFM]
     _for_each(names, partial(accounts.sign_out, library) if sign_out else send)
 
 
@@ -102,6 +114,7 @@ def _for_each(names: Collection[str], work: Callable[[Service], None]) -> None:
 
 
 def _fetch(library: Library, service: Service) -> None:
+    _ask_for_contact(service)
     fetch = Fetch(library, service)
     run_with_progress(iter(fetch))
     tags = f"{counted(fetch.tagged, 'name')}, and none for {fetch.untagged:,}"
@@ -149,6 +162,24 @@ def _ask_consent(text: str, yes: bool) -> None:
         agreed = False
     if not agreed:
         raise UserError("Nothing was sent. To agree without being asked, add --yes")
+
+
+def _save_contact(contact: str | None) -> None:
+    if contact is not None:
+        accounts.save_contact(SERVICES[LISTENBRAINZ], contact.strip())
+
+
+def _ask_for_contact(service: Service) -> None:
+    """Ask for a contact address, if the service requires one and none is known."""
+    if service.lacks_contact(load_credentials(service.name)):
+        try:
+            contact = click.prompt(f"{accounts.CONTACT_NOTE}\n{accounts.CONTACT_LABEL}", err=True)
+        except click.Abort:
+            raise UserError(
+                f"Nothing was sent to {service.title}. To give it a contact address without "
+                "being asked, add --contact ADDRESS"
+            ) from None
+        accounts.save_contact(service, contact.strip())
 
 
 def _set_lastfm_key(new_key: bool) -> str:

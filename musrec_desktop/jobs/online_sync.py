@@ -12,7 +12,7 @@ from musrec_desktop.jobs.scrobbling import Scrobbler, refusal_text
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.online.client import UnavailableError
+from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.services import SERVICES, Service, agreed_purposes
 
 _RETRY_SECONDS = 900
@@ -37,6 +37,7 @@ class OnlineSync:
         self._fetch_wanted = self._told_unavailable = False
         self._retry_at: float | None = None
         self._refused: set[Callable[[], None]] = set()
+        self._told_failures: set[str] = set()
         self._loop = BackgroundLoop(service.name, self._sync, callbacks.fail)
         self.send, self.set_paused = self._loop.request, self._loop.set_paused
         self.close = self._loop.close
@@ -49,6 +50,7 @@ class OnlineSync:
         """Look for what is due. A refusal stands until the settings change."""
         if settings_changed:
             self._refused.clear()
+            self._told_failures.clear()
         self._fetch_wanted = True
         self._loop.request()
 
@@ -66,18 +68,27 @@ class OnlineSync:
             self._loop.repeat_in = max(0, self._retry_at - monotonic())
 
     def _attempt(self, work: Callable[[], None]) -> None:
+        """Only a refusal stops the work. Any other failure may pass, so it is tried again."""
         try:
             if work not in self._refused:
                 work()
         except UnavailableError as error:
             self._retry_later(str(error))
-        except Exception as error:
+        except RefusedError as error:
             self._refused.add(work)
-            if not self._loop.is_closed:
-                self._callbacks.fail(error)
+            self._fail_once(error)
+        except Exception as error:
+            self._retry_later()
+            self._fail_once(error)
+
+    def _fail_once(self, error: Exception) -> None:
+        if str(error) not in self._told_failures and not self._loop.is_closed:
+            self._told_failures.add(str(error))
+            self._callbacks.fail(error)
 
     def _retry_later(self, reason: str = "") -> None:
-        self._retry_at = monotonic() + _RETRY_SECONDS
+        if self._retry_at is None:  # or frequent failures would put it off for ever
+            self._retry_at = monotonic() + _RETRY_SECONDS
         if reason and not self._told_unavailable:
             self._told_unavailable = True
             self._callbacks.tell(f"{reason.rstrip('.')}. musrec will try again later.")

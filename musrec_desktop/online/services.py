@@ -1,12 +1,12 @@
 """The online services, and what the user agrees to before one is used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from pkgutil import resolve_name
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.online.client import Client
+from musrec_desktop.online.contact import contact_address
 from musrec_desktop.online.credentials import Credentials, load_credentials
 
 LASTFM, LISTENBRAINZ = "last.fm", "listenbrainz"
@@ -25,8 +25,9 @@ class Service:
     name: str  # in the library and on the command line
     title: str
     summary: str
-    client: str  # the class, which is imported on first use since HTTP would slow every start
-    needs_key: bool  # for fetching; otherwise it takes a contact address
+    make_client: Callable[[Credentials], Client]
+    needs_key: bool  # for fetching
+    needs_contact: bool  # for every request
     account_page: str
     account_link: str
     sign_in_fields: Mapping[str, str]  # labels for the `Credentials` that the user enters
@@ -35,8 +36,23 @@ class Service:
 
     def connect(self, credentials: Credentials | None = None) -> Client:
         """Sends nothing yet. By default, with the stored credentials."""
-        client: Client = resolve_name(self.client)(credentials or load_credentials(self.name))
-        return client
+        return self.make_client(credentials or load_credentials(self.name))
+
+    def lacks_contact(self, credentials: Credentials) -> bool:
+        return self.needs_contact and not contact_address(credentials)
+
+
+# Clients are imported on first use, since HTTP would slow every start.
+def _listenbrainz_client(credentials: Credentials) -> Client:
+    from musrec_desktop.online.listenbrainz import ListenBrainz
+
+    return ListenBrainz(credentials)
+
+
+def _lastfm_client(credentials: Credentials) -> Client:
+    from musrec_desktop.online.lastfm import LastFm
+
+    return LastFm(credentials)
 
 
 _SCROBBLING = (
@@ -48,8 +64,9 @@ _ALL = [
         name=LISTENBRAINZ,
         title="ListenBrainz",
         summary="needs no key or account",
-        client="musrec_desktop.online.listenbrainz:ListenBrainz",
+        make_client=_listenbrainz_client,
         needs_key=False,
+        needs_contact=True,
         account_page="https://listenbrainz.org/settings/",
         account_link="Copy your user token from ListenBrainz",
         sign_in_fields={"session_key": "User token"},
@@ -59,8 +76,9 @@ _ALL = [
         name=LASTFM,
         title="Last.fm",
         summary="has the richest tags, and needs a free key",
-        client="musrec_desktop.online.lastfm:LastFm",
+        make_client=_lastfm_client,
         needs_key=True,
+        needs_contact=False,
         account_page="https://www.last.fm/api/account/create",
         account_link="Get a key from Last.fm; any application name will do",
         sign_in_fields={"api_key": "API key", "api_secret": "Shared secret"},

@@ -9,6 +9,7 @@ from musrec_desktop.jobs import scrobbling
 from musrec_desktop.jobs.scrobbling import sign_out
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
+from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
 from musrec_desktop.online.services import (
     FETCHING,
@@ -21,6 +22,8 @@ from musrec_desktop.online.services import (
 from musrec_desktop.text import counted
 
 __all__ = [
+    "CONTACT_LABEL",
+    "CONTACT_NOTE",
     "SERVICES",
     "Credentials",
     "Purpose",
@@ -57,11 +60,18 @@ def save_key(service: Service, key: str) -> None:
 
 
 def save_contact(service: Service, contact: str) -> None:
-    """An empty one removes it. Nothing is sent."""
+    """Only if the service can be asked with it. Nothing is sent."""
     stored = load_credentials(service.name)
-    if contact != stored.contact:
-        service.connect(replace(stored, contact=contact)).check_key()
-        save_credentials(service.name, replace(stored, contact=contact))
+    changed = replace(stored, contact=contact)
+    _check_contact(service, changed)
+    service.connect(changed).check_key()
+    if changed != stored:
+        save_credentials(service.name, changed)
+
+
+def _check_contact(service: Service, credentials: Credentials) -> None:
+    if service.lacks_contact(credentials):
+        raise UserError(f"Enter your email or web address first; {service.title} requires one")
 
 
 def full_consent(names: Collection[str]) -> dict[str, list[str]]:
@@ -79,11 +89,13 @@ def set_fetching_services(library: Library, purposes: Mapping[str, list[str]]) -
 
 
 def start_sign_in(library: Library, service: Service, entered: Mapping[str, str]) -> PendingSignIn:
-    """`entered` has the service's `sign_in_fields`."""
+    """`entered` has the service's `sign_in_fields`, and may have a new `contact`."""
     for name, label in service.sign_in_fields.items():
         if not entered.get(name):
             raise UserError(f"“{label}” is empty")
-    client = service.connect(Credentials(**entered, contact=load_credentials(service.name).contact))
+    credentials = Credentials(**{"contact": load_credentials(service.name).contact, **entered})
+    _check_contact(service, credentials)
+    client = service.connect(credentials)
     page = client.start_sign_in()
     return PendingSignIn(
         page, lambda: scrobbling.sign_in(library, service, client.finish_sign_in(page))
@@ -95,15 +107,17 @@ def scrobbling_status(library: Library, service: Service) -> ScrobblingStatus:
     if service.name not in library.setting(outbox.SCROBBLING, {}):
         return ScrobblingStatus(False, False, f"Nothing is scrobbled to {service.title}", [])
     credentials = load_credentials(service.name)
-    summary = (
-        f"Scrobbling to {service.title} as {credentials.username}"
-        if credentials.session_key
-        else f"Signed out of {service.title}"
-    )
+    is_signed_in = False
+    if not credentials.session_key:
+        summary = f"Signed out of {service.title}"
+    elif service.lacks_contact(credentials):
+        summary = f"{service.title} needs a contact address"
+    else:
+        is_signed_in, summary = True, f"Scrobbling to {service.title} as {credentials.username}"
     if waiting := len(outbox.waiting(library, service.name)):
         summary += f"; {waiting:,} waiting"
     refused = outbox.refused(library, service.name)
     if refused:
         summary += f"; {counted(len(refused), 'refusal')}"
     refusals = [scrobbling.refusal_text(service, [message]) for message in refused]
-    return ScrobblingStatus(True, bool(credentials.session_key), summary, refusals)
+    return ScrobblingStatus(True, is_signed_in, summary, refusals)

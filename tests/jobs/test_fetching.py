@@ -8,7 +8,7 @@ from musrec_desktop.jobs.fetching import Fetch
 from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.revisions import tags_revision
 from musrec_desktop.library.similar_lists import all_similar_lists
-from musrec_desktop.online import lastfm, listenbrainz_api, rate_limit
+from musrec_desktop.online import contact, lastfm, rate_limit
 from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.credentials import Credentials, credentials_path, save_credentials
 from musrec_desktop.online.services import LASTFM, LISTENBRAINZ, SERVICES
@@ -304,7 +304,7 @@ def test_a_retired_algorithm_does_not_hold_up_tags(empty_library, service, fetch
 
 
 def test_the_contact_is_the_users_or_the_projects_and_never_made_up(
-    empty_library, service, fetch, monkeypatch
+    empty_library, service, no_contact, fetch, monkeypatch
 ):
     def user_agent():
         let_pass(empty_library, 10**8)
@@ -312,11 +312,10 @@ def test_the_contact_is_the_users_or_the_projects_and_never_made_up(
         return service.requests[-1]["User-Agent"].removeprefix(rate_limit.USER_AGENT)
 
     add_track(empty_library, "Song", "Band")
-    assert user_agent() == ""
-    service.listenbrainz.wants_contact = True
-    with pytest.raises(RefusedError, match="no contact address"):
+    with pytest.raises(RefusedError, match="contact address that it requires"):
         user_agent()
-    monkeypatch.setattr(listenbrainz_api, "project_url", lambda: "https://example.org")
+    assert service.connections == 0
+    monkeypatch.setattr(contact, "project_url", lambda: "https://example.org")
     assert user_agent() == " ( https://example.org )"
     for wrong in ("me", "me@example.org\r\nX: y", "mé@example.org"):
         with pytest.raises(RefusedError, match="email or web address"):

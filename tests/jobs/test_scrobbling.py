@@ -162,7 +162,7 @@ def test_a_bad_token_is_not_kept(empty_library, service, token):
     with pytest.raises(RefusedError, match="copy it again"):
         entered = {"session_key": token}
         accounts.start_sign_in(empty_library, SERVICES[LISTENBRAINZ], entered).finish()
-    assert not credentials_path(LISTENBRAINZ).exists()
+    assert not load_credentials(LISTENBRAINZ).session_key
 
 
 def test_signing_in_waits_for_approval_and_signing_out_forgets(empty_library, service):

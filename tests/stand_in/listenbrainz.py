@@ -42,7 +42,6 @@ class ListenBrainz:
         self.artist_tags, self.album_tags = {}, {}  # votes, by name
         self.similar_artists = {}  # scores by name, by name
         self.similar_songs = {}  # likewise, by (credit, title)
-        self.wants_contact = False  # the real one blocks the address for a while
         self.listens, self.loved, self.playing = [], set(), []
         self._recordings, self._by_names, self._artists = {}, {}, {}
 
@@ -57,7 +56,7 @@ class ListenBrainz:
     def answer(self, path, query, headers):
         name = path.removeprefix("/1").removesuffix("/json").strip("/")
         try:
-            if self.wants_contact and not _WITH_CONTACT.fullmatch(headers["User-Agent"]):
+            if not _WITH_CONTACT.fullmatch(headers["User-Agent"]):
                 raise HttpError(403, "Forbidden")
             self._is_user = headers.get("Authorization") == f"Token {TOKEN}"
             return 200, getattr(self, "_" + re.sub(r"\W", "_", name))(query)

@@ -11,8 +11,8 @@ def chips(user):
     return {chip.name: chip for chip in user.window.now_playing.chips.widgets}
 
 
-def test_the_first_folder_brings_an_offer_that_one_click_accepts(
-    open_window, empty_library, music, service
+def test_the_first_folder_brings_an_offer_that_needs_only_a_contact(
+    open_window, empty_library, music, service, no_contact
 ):
     service.listenbrainz.add("Calm C", "calm song 5")
     service.listenbrainz.artist_tags["Calm C"] = {"drone": 1}
@@ -22,7 +22,10 @@ def test_the_first_folder_brings_an_offer_that_one_click_accepts(
     user.pick_path(music)
     dialog = user.dialog(TagServiceDialog)
     user.wait(lambda: len(user.store.snapshot.catalogue) == 18)
-    assert service.connections == 0
+    dialog.accept_button.click()
+    user.wait(lambda: "Enter your email or web address" in dialog.status.text())
+    assert (empty_library.setting("fetching"), service.connections) == (None, 0)
+    dialog.choices[LISTENBRAINZ].field.setText("me@example.org")
     dialog.accept_button.click()
     user.wait(lambda: empty_library.value("SELECT count(*) FROM similar_lists"))
     user.choose("Settings…")
@@ -66,6 +69,7 @@ def test_both_services_fetch_but_only_after_consent_and_a_good_key(service, user
     user.choose("Fetch tags online…")
     dialog = user.dialog()
     assert service.connections == 0
+    user.wait(dialog.choices[LISTENBRAINZ].field.text)  # the stored contact
     dialog.choices[LASTFM].box.click()
     dialog.choices[LASTFM].field.setText("wrong")
     dialog.accept_button.click()
@@ -80,7 +84,7 @@ def test_both_services_fetch_but_only_after_consent_and_a_good_key(service, user
     assert "https://www.last.fm/music/Calm%20C" in user.window.now_playing.credit.text()
 
 
-def test_signing_in_sends_loves_to_both(service, user, monkeypatch):
+def test_signing_in_sends_loves_to_both(service, no_contact, user, monkeypatch):
     pages, mbid = [], service.listenbrainz.add("Calm A", "calm song 0")
     monkeypatch.setattr("musrec_desktop.ui.dialogs.sign_in.QDesktopServices.openUrl", pages.append)
     user.choose("Settings…")
@@ -94,7 +98,12 @@ def test_signing_in_sends_loves_to_both(service, user, monkeypatch):
     dialog.accept_button.click()
     user.wait(lambda: rows[LASTFM].label.text() == "Scrobbling to Last.fm as listener")
     rows[LISTENBRAINZ].sign_in.click()
+    dialog = user.dialog()
     user.answer(TOKEN)
+    user.wait(lambda: "Enter your email or web address" in dialog.status.text())
+    assert not service.asked("/1/validate-token")
+    dialog.fields["contact"].setText("me@example.org")
+    dialog.accept_button.click()
     user.wait(lambda: not rows[LISTENBRAINZ].sign_out.isHidden())
     user.dialog().reject()
     user.store.library.rows("UPDATE tracks SET duration = 200")

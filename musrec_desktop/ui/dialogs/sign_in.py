@@ -28,11 +28,18 @@ class SignInDialog(ServiceDialog):
             )
             for name, label in service.sign_in_fields.items()
         }
+        inputs: list[QWidget] = [*self.fields.values()]
+        if service.needs_contact:
+            self.fields["contact"] = set_properties(
+                QLineEdit(placeholderText=accounts.CONTACT_LABEL),
+                accessibleName=accounts.CONTACT_LABEL,
+            )
+            inputs += [self.fields["contact"], Text(accounts.CONTACT_NOTE, muted=True)]
         self.lay_out(
             Text(f"Scrobble to {service.title}?", scale=1.15, bold=True),
             Text(service.scrobbling_consent),
             link(service.account_link, service.account_page),
-            *self.fields.values(),
+            *inputs,
             self.status,
             accept="Agree and sign in",
         )

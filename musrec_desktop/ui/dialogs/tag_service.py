@@ -20,7 +20,6 @@ _PITCH = (
     "What other listeners tag and play makes recommendations much better than sound alone can. "
     "You can change this in Settings."
 )
-_CONTACT_NOTE = "It goes with each request. Without one, your requests may be blocked."
 
 
 class ServiceChoice(QWidget):
@@ -30,14 +29,14 @@ class ServiceChoice(QWidget):
         super().__init__()
         self.service = service
         self.box = QCheckBox(f"{service.title} {service.summary}")
-        label = "API key" if service.needs_key else "Your email or web address (optional)"
+        label = "API key" if service.needs_key else accounts.CONTACT_LABEL
         self.field = set_properties(
             QLineEdit(placeholderText=label), accessibleName=f"{service.title}: {label}"
         )
         hint = (
             link(service.account_link, service.account_page)
             if service.needs_key
-            else Text(_CONTACT_NOTE, muted=True)
+            else Text(accounts.CONTACT_NOTE, muted=True)
         )
         self.field.textEdited.connect(lambda: self.box.setChecked(True))
         details = column(self.field, hint, spacing=4, margins=(24, 0, 0, 4))

@@ -1,0 +1,22 @@
+"""The contact address that ListenBrainz requires in the User-Agent of every request."""
+
+from functools import cache
+
+from musrec_desktop.online.credentials import Credentials
+
+CONTACT_LABEL = "Your email or web address"
+CONTACT_NOTE = "ListenBrainz requires a contact address, which is sent with each request."
+
+
+def contact_address(credentials: Credentials) -> str:
+    """The user's address, or else the project's. Empty if there is neither."""
+    return credentials.contact or project_url()
+
+
+@cache
+def project_url() -> str:
+    """The first address in the package's metadata, if it has one."""
+    from importlib.metadata import metadata  # slow to load
+
+    entries = metadata("musrec_desktop").get_all("Project-URL", [])
+    return next((entry.partition(",")[2].strip() for entry in entries), "")
