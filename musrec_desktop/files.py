@@ -19,6 +19,7 @@ from musrec_desktop.text import shown_path
 SLOW_DISK_SECONDS = 0.002  # a seek takes longer on a spinning disk or over a network
 DRAFT_PREFIX = ".musrec-"
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.-]+))?""")
 _PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # a few accents fit several code pages
 _DRAFT_SECONDS = 3600  # no write leaves its draft untouched for this long
 
@@ -51,6 +52,20 @@ def start_of_text(path: Path) -> str | None:
 
 
 def _encoding_of(data: bytes) -> str | None:
+    return _declared_encoding(data) or _likeliest_encoding(data)
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """An XML file's encoding, unless the declaration itself cannot be in it."""
+    if declaration := _XML_DECLARATION.match(data):
+        encoding = (declaration[1] or b"utf-8").decode()
+        with suppress(LookupError, ValueError):
+            if "<?xml" in declaration[0].decode(encoding):
+                return encoding
+    return None
+
+
+def _likeliest_encoding(data: bytes) -> str | None:
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB

@@ -183,8 +183,8 @@ def write_listenbrainz(path, rows):
     listens = (
         {
             "listened_at": float(time),
-            "recording_msid": f"msid-{number}",
             "track_metadata": {
+                "recording_msid": f"msid-{number}",
                 "artist_name": row.artist,
                 "track_name": row.title,
                 "release_name": row.album,

@@ -23,6 +23,7 @@ class ImportPlan(NamedTuple):
     change: HistoryChange
     matches: dict[Song, Match | None]  # every song that the file names
     smart_playlists: int  # which cannot be imported
+    impossible_values: int
 
 
 @collection_paused()
@@ -48,7 +49,7 @@ def plan_import(library: Library, path: Path) -> ImportPlan:
             f"{counted(len(finder.found), 'track')}{example}; scan your music first"
         )
     change = HistoryChange.of(history.program, tracks, listens, playlists)
-    return ImportPlan(change, finder.found, history.smart_playlists)
+    return ImportPlan(change, finder.found, history.smart_playlists, history.impossible_values)
 
 
 def _merged(known: TrackHistory, totals: Totals) -> TrackHistory:

@@ -101,6 +101,10 @@ def _changes(plan: ImportPlan) -> str:
     if len(change.listens_added):
         parts.append(counted(len(change.listens_added), "scrobble"))
     text = f"New: {', '.join(parts)}." if parts else "Nothing in it is new."
-    if plan.smart_playlists:
-        text += f" Left out: {counted(plan.smart_playlists, 'automatic playlist')}."
+    left_out = {
+        "automatic playlist": plan.smart_playlists,
+        "impossible value": plan.impossible_values,
+    }
+    if parts := [counted(count, noun) for noun, count in left_out.items() if count]:
+        text += f" Left out: {', '.join(parts)}."
     return text

@@ -262,8 +262,6 @@ REFUSALS = {
     '<!DOCTYPE r [<!ENTITY a "Canada">]>' + _ENTRY.format("&a;", ""): "declares XML entities",
     '<!DOCTYPE r SYSTEM "a.dtd">' + _ENTRY.format("&a;", ""): "undefined entity",
     _ENTRY.format("Canada", "")[:-5]: "damaged or cut short",
-    _ENTRY.format("Canada", "<play-count>1e30</play-count>"): "“Canada” has a bad value",
-    _ENTRY.format("Canada", "<rating>nan</rating>"): "“Canada” has a bad value",
     _ENTRY.format("Other", ""): "has none of its 1 track, such as Low - Other",
     '[{"listened_at": 1, "track_metadata": {}}]': "record 1 lacks a field",
     '[{"listened_at": 1': "damaged or cut short",

@@ -1,14 +1,18 @@
 """What another program's file says, in one form for all programs."""
 
+import math
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import path_of_uri
+
+Number = TypeVar("Number", int, float)
 
 MAX_MEGABYTES = 500
 MAX_ROWS = 2_000_000
@@ -17,6 +21,7 @@ _MAX_NAME = 500
 # Programs write a day in 1904 or 1970 for "never", and Last.fm counts undated plays up from 0.
 _EARLIEST = 365 * 86_400
 _CLOCK_SLACK_SECONDS = 86_400
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
 _folder_of_uri = lru_cache(maxsize=1000)(path_of_uri)
 
 
@@ -62,7 +67,16 @@ class History:
     scrobbles: dict[Song, list[int]] = field(default_factory=dict)  # a time is 0 if unknown
     playlists: list[ForeignPlaylist] = field(default_factory=list)
     smart_playlists: int = 0  # left out, since the file does not list their tracks
+    impossible_values: int = 0  # left out
     rows: int = 0
+
+    def parsed(self, parse: Callable[..., Number], *arguments: Any) -> Number:
+        """What `parse` returns. An impossible value is counted, and reads as 0 for unknown."""
+        try:
+            return parse(*arguments)
+        except (OverflowError, TypeError, ValueError):
+            self.impossible_values += 1
+            return 0
 
     def add_totals(self, song: Song, totals: Totals) -> None:
         self._count(1)
@@ -83,7 +97,8 @@ class History:
 
 
 def as_name(value: object) -> str:
-    return "" if value is None else str(value)[:_MAX_NAME]
+    name = "" if value is None else str(value)[:_MAX_NAME]
+    return name if name.isascii() else _HALF_A_CHARACTER.sub("", name)
 
 
 def as_path(location: str | None) -> str:
@@ -102,6 +117,12 @@ def as_count(value: str | float | None) -> int:
     if not (count := float(value)) <= _MAX_COUNT:
         raise ValueError(f"{count:.0f} is no count of plays")
     return int(max(0, count))
+
+
+def as_seconds(value: str | float | None, units_a_second: float = 1) -> float:
+    if not math.isfinite(length := float(value or 0)):
+        raise ValueError(f"{length} is no length")
+    return max(0.0, length) / units_a_second
 
 
 def as_rating(value: str | float | None, full: int) -> float:

@@ -5,7 +5,6 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.history.entries import (
     History,
     Song,
@@ -14,6 +13,7 @@ from musrec_desktop.metadata.history.entries import (
     as_name,
     as_path,
     as_rating,
+    as_seconds,
     as_time,
 )
 from musrec_desktop.metadata.history.times import timestamp
@@ -49,37 +49,34 @@ def read_itunes(path: Path) -> History:
         elif "Track ID" in fields and len(fields) == 1:
             items.append(fields["Track ID"])
         elif "Track ID" in fields and _NOT_MUSIC.isdisjoint(fields):
-            try:
-                song = songs[fields["Track ID"]] = _song(fields)
-                history.add_totals(song, _totals(fields))
-            except ValueError as error:
-                name = _name(fields, "Name")
-                raise UserError(f"the track “{name}” has a bad value: {error}") from error
+            song = songs[fields["Track ID"]] = _song(history, fields)
+            history.add_totals(song, _totals(history, fields))
     for fields, items in playlists:
         if "Name" in fields and _BUILT_IN.isdisjoint(fields):
             history.add_playlist(_name(fields, "Name"), filter(None, map(songs.get, items)))
     return history
 
 
-def _song(fields: _Fields) -> Song:
+def _song(history: History, fields: _Fields) -> Song:
     return Song(
         as_path(html.unescape(fields.get("Location", ""))),
         _name(fields, "Artist") or _name(fields, "Artist1"),  # MusicBee numbers several
         _name(fields, "Name"),
         _name(fields, "Album"),
-        float(fields.get("Total Time") or 0) / 1000,
+        history.parsed(as_seconds, fields.get("Total Time"), 1000),
     )
 
 
-def _totals(fields: _Fields) -> Totals:
+def _totals(history: History, fields: _Fields) -> Totals:
+    # A computed rating is the album's, which the owner never gave this track.
+    rating = None if "Rating Computed" in fields else fields.get("Rating")
     return Totals(
-        plays=as_count(fields.get("Play Count")),
-        skips=as_count(fields.get("Skip Count")),
-        # A computed rating is the album's, which the owner never gave this track.
-        rating=0.0 if "Rating Computed" in fields else as_rating(fields.get("Rating"), 100),
+        plays=history.parsed(as_count, fields.get("Play Count")),
+        skips=history.parsed(as_count, fields.get("Skip Count")),
+        rating=history.parsed(as_rating, rating, 100),
         loved="Loved" in fields or "Favorited" in fields or fields.get("Love") == "L",
-        added_at=_time(fields.get("Date Added")),
-        last_played=_time(fields.get("Play Date UTC")),
+        added_at=history.parsed(_time, fields.get("Date Added")),
+        last_played=history.parsed(_time, fields.get("Play Date UTC")),
     )
 
 

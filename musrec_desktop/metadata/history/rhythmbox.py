@@ -11,6 +11,7 @@ from musrec_desktop.metadata.history.entries import (
     as_name,
     as_path,
     as_rating,
+    as_seconds,
     as_time,
 )
 from musrec_desktop.metadata.history.xml_files import children
@@ -22,11 +23,7 @@ def read_rhythmbox(path: Path) -> History:
     for entry in children(path):
         if entry.get("type") == "song":
             fields = {child.tag: child.text for child in entry}
-            try:
-                history.add_totals(_song(fields), _totals(fields))
-            except ValueError as error:
-                name = as_name(fields.get("title"))
-                raise UserError(f"the track “{name}” has a bad value: {error}") from error
+            history.add_totals(_song(history, fields), _totals(history, fields))
     if (playlists := path.with_name("playlists.xml")).exists():
         try:
             _add_playlists(history, playlists)
@@ -52,21 +49,21 @@ def _add_playlists(history: History, path: Path) -> None:
         history.smart_playlists += playlist.get("type") == "automatic"
 
 
-def _song(fields: dict[str, str | None]) -> Song:
+def _song(history: History, fields: dict[str, str | None]) -> Song:
     return Song(
         as_path(fields.get("location")),
         as_name(fields.get("artist")),
         as_name(fields.get("title")),
         as_name(fields.get("album")),
-        float(fields.get("duration") or 0),
+        history.parsed(as_seconds, fields.get("duration")),
         recording_mbid=as_name(fields.get("mb-trackid")),
     )
 
 
-def _totals(fields: dict[str, str | None]) -> Totals:
+def _totals(history: History, fields: dict[str, str | None]) -> Totals:
     return Totals(
-        plays=as_count(fields.get("play-count")),
-        rating=as_rating(fields.get("rating"), 5),
-        added_at=as_time(fields.get("first-seen")),
-        last_played=as_time(fields.get("last-played")),
+        plays=history.parsed(as_count, fields.get("play-count")),
+        rating=history.parsed(as_rating, fields.get("rating"), 5),
+        added_at=history.parsed(as_time, fields.get("first-seen")),
+        last_played=history.parsed(as_time, fields.get("last-played")),
     )

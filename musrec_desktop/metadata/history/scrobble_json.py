@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.files import read_text
 from musrec_desktop.metadata.history.entries import (
     MAX_MEGABYTES,
     History,
@@ -16,6 +15,7 @@ from musrec_desktop.metadata.history.entries import (
     Totals,
     as_count,
     as_name,
+    as_seconds,
     as_time,
 )
 from musrec_desktop.metadata.history.times import unix_time
@@ -27,7 +27,7 @@ _SPACE = re.compile(r"\s*")
 
 def read_scrobble_json(path: Path) -> History:
     reader = _Reader()
-    reader.read(read_text(path, megabytes=MAX_MEGABYTES))
+    reader.read(path.read_bytes())
     return reader.finish()
 
 
@@ -47,7 +47,7 @@ def read_listenbrainz_archive(path: Path) -> History:
             for member in members:
                 with archive.open(member) as file:
                     # Without a size, all is unpacked before the stated size is checked.
-                    reader.read(file.read(member.file_size + 1).decode(errors="replace"))
+                    reader.read(file.read(member.file_size + 1))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UserError(f"it cannot be unpacked ({error})") from error
     return reader.finish()
@@ -60,11 +60,11 @@ class _Reader:
         self._history = History("Last.fm")
         self._songs_by_id: dict[str, Song] = {}
         self._loves: list[tuple[str, Song, int]] = []
-        self._decoder = json.JSONDecoder(object_hook=self._take)
+        self._decoder = json.JSONDecoder(object_hook=self._take, strict=False)
 
-    def read(self, text: str) -> None:
-        """One document, or one on each line."""
-        position = 0
+    def read(self, data: bytes) -> None:
+        """One document, or one on each line, in any encoding that JSON allows."""
+        text, position = data.decode(json.detect_encoding(data), "replace"), 0
         try:
             while (space := _SPACE.match(text, position)) and space.end() < len(text):
                 _, position = self._decoder.raw_decode(text, space.end())
@@ -94,23 +94,28 @@ class _Reader:
 
     def _take_listen(self, record: dict[str, Any]) -> None:
         self._history.program = "ListenBrainz"
-        song = _listenbrainz_song(record)
-        details = record["track_metadata"].get("additional_info") or {}
-        for key in (record.get("recording_msid"), details.get("recording_msid")):
-            if key:
+        song = _listenbrainz_song(self._history, record)
+        names = record["track_metadata"]
+        # Where the id stands differs between the API and exports of different years.
+        for holder in (record, names, names.get("additional_info") or {}):
+            if key := holder.get("recording_msid"):
                 self._songs_by_id[key] = song
         if song.recording_mbid:
             self._songs_by_id[song.recording_mbid] = song
         if not record.get("playing_now"):
-            self._history.add_scrobble(song, unix_time(record["listened_at"]))
+            self._history.add_scrobble(song, self._history.parsed(unix_time, record["listened_at"]))
 
     def _take_feedback(self, record: dict[str, Any]) -> None:
         self._history.program = "ListenBrainz"
         if record["score"] == 1:
-            song = _listenbrainz_song(record) if record.get("track_metadata") else Song()
+            song = (
+                _listenbrainz_song(self._history, record)
+                if record.get("track_metadata")
+                else Song()
+            )
             song = song._replace(recording_mbid=as_name(record.get("recording_mbid")))
             msid = as_name(record.get("recording_msid"))
-            self._loves.append((msid, song, as_time(record.get("created"))))
+            self._loves.append((msid, song, self._history.parsed(as_time, record.get("created"))))
 
     def _take_lastfm(self, record: dict[str, Any]) -> None:
         song = Song(
@@ -119,11 +124,14 @@ class _Reader:
             album=_lastfm_name(record.get("album")),
         )
         date = record.get("date")
-        moment = unix_time(date["uts"] if isinstance(date, dict) else date or 0)
+        moment = self._history.parsed(
+            unix_time, date["uts"] if isinstance(date, dict) else date or 0
+        )
         # Of the lists with dates, only that of loved tracks names no album.
         is_love = "album" not in record and "name" in record and isinstance(date, dict)
         if "playcount" in record:
-            self._history.add_totals(song, Totals(plays=as_count(record["playcount"])))
+            plays = self._history.parsed(as_count, record["playcount"])
+            self._history.add_totals(song, Totals(plays=plays))
         elif is_love and "#text" not in record["artist"]:
             self._history.add_totals(song, Totals(loved=True, loved_at=moment))
         elif date is not None:  # the track that is playing now has none
@@ -132,15 +140,15 @@ class _Reader:
             self._history.add_totals(song, Totals(loved=True))
 
 
-def _listenbrainz_song(record: dict[str, Any]) -> Song:
+def _listenbrainz_song(history: History, record: dict[str, Any]) -> Song:
     names = record["track_metadata"]
     details, mapping = names.get("additional_info") or {}, names.get("mbid_mapping") or {}
     return Song(
         artist=as_name(names["artist_name"]),
         title=as_name(names["track_name"]),
         album=as_name(names.get("release_name")),
-        duration=float(details.get("duration_ms") or 0) / 1000
-        or float(details.get("duration") or 0),
+        duration=history.parsed(as_seconds, details.get("duration_ms"), 1000)
+        or history.parsed(as_seconds, details.get("duration")),
         recording_mbid=as_name(details.get("recording_mbid") or mapping.get("recording_mbid")),
     )
 

@@ -18,6 +18,7 @@ from musrec_desktop.metadata.history.entries import (
     as_name,
     as_path,
     as_rating,
+    as_seconds,
     as_time,
 )
 
@@ -51,33 +52,34 @@ def _read(db: sqlite3.Connection) -> History:
         raise UserError("it is a database, but not Strawberry's or Clementine's")
     history, songs = History("Strawberry" if "url" in columns else "Clementine"), {}
     for row_id, *song, plays, skips, rating, added, played in _rows(db, "songs", *_SONG, *_TOTALS):
-        songs[row_id] = _song(*song)
+        songs[row_id] = _song(history, *song)
         totals = Totals(
-            as_count(plays),
-            as_count(skips),
-            as_rating(rating, 1),
-            added_at=as_time(added),
-            last_played=as_time(played),
+            history.parsed(as_count, plays),
+            history.parsed(as_count, skips),
+            history.parsed(as_rating, rating, 1),
+            added_at=history.parsed(as_time, added),
+            last_played=history.parsed(as_time, played),
         )
         history.add_totals(songs[row_id], totals)
     items = defaultdict(list)
     for _, playlist_id, kind, song_id, *song in _rows(db, "playlist_items", *_ITEM, *_SONG):
-        if item := songs.get(song_id) if kind in _FROM_COLLECTION else _song(*song):
+        if item := songs.get(song_id) if kind in _FROM_COLLECTION else _song(history, *song):
             items[playlist_id].append(item)
     for playlist_id, name in _rows(db, "playlists", "name"):
         history.add_playlist(name, items[playlist_id])
     return history
 
 
-def _song(*values: Any) -> Song:
+def _song(history: History, *values: Any) -> Song:
     url, artist, title, album, length, beginning, cue_path, mbid = values
+    start = history.parsed(as_seconds, beginning, _NANOSECONDS)
     return Song(
         as_path(url.decode(errors="replace") if isinstance(url, bytes) else str(url or "")),
         as_name(artist),
         as_name(title),
         as_name(album),
-        max(0, length or 0) / _NANOSECONDS,
-        (beginning or 0) / _NANOSECONDS if cue_path or (beginning or 0) > 0 else None,
+        history.parsed(as_seconds, length, _NANOSECONDS),
+        start if cue_path or start else None,
         as_name(mbid),
     )
 

@@ -1,5 +1,7 @@
 """Reading a large XML file a piece at a time. One that declares entities is refused."""
 
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +16,11 @@ _CHUNK = 250_000  # characters
 _MAX_PIECE_MEGABYTES = 30  # a playlist of a large library, in one element
 # XML forbids these, but players copy them from tags.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_NON_CHARACTERS = "\ufffe\uffff"
+# A reference to a character by number, or an ampersand that starts no reference.
+_AMPERSAND = re.compile(r"&(?!#38;)(?:#(\d{1,8});|#x([\da-fA-F]{1,8});|(?!\w{1,8};))", re.ASCII)
+_UNFINISHED_REFERENCE = re.compile(r"&[#\w]*\Z")
+_LONGEST_REFERENCE = 12  # characters
 
 
 def root_name(start: str) -> str:
@@ -66,13 +73,33 @@ def pieces(path: Path, end_tag: str) -> Iterator[str]:
 def _chunks(path: Path) -> Iterator[bytes]:
     with open_text(path, megabytes=MAX_MEGABYTES) as file:
         root_name(text := file.read(_CHUNK).lstrip())
-        while text:
-            yield _cleaned(text)
-            text = file.read(_CHUNK)
+        while more := file.read(_CHUNK):
+            unfinished = _UNFINISHED_REFERENCE.search(text, len(text) - _LONGEST_REFERENCE)
+            end = unfinished.start() if unfinished else len(text)
+            yield _cleaned(text[:end])
+            text = text[end:] + more
+        yield _cleaned(text)
 
 
 def _cleaned(text: str) -> bytes:
-    return text.encode().translate(None, _CONTROLS)
+    """The text as UTF-8, without the characters that XML forbids."""
+    for character in _NON_CHARACTERS:
+        text = text.replace(character, "")
+    return _AMPERSAND.sub(_allowed_reference, text).encode().translate(None, _CONTROLS)
+
+
+def _allowed_reference(found: re.Match[str]) -> str:
+    """The reference, or nothing if XML forbids its character. A bare ampersand is escaped."""
+    if found[0] == "&":
+        return "&amp;"
+    code = int(found[1]) if found[1] else int(found[2], 16)
+    is_allowed = (
+        code in (0x9, 0xA, 0xD)
+        or 0x20 <= code < 0xD800
+        or 0xE000 <= code < 0xFFFE
+        or 0x10000 <= code <= sys.maxunicode
+    )
+    return found[0] if is_allowed else ""
 
 
 def _checked_size(size: int) -> int:
