@@ -1,13 +1,16 @@
 """Reading the user's text files, and writing so that a crash leaves the old file whole."""
 
+import errno
 import os
 import re
+import shutil
 import stat
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import TextIO
 from urllib.parse import unquote
 
@@ -18,6 +21,7 @@ from musrec_desktop.text import shown_path
 
 SLOW_DISK_SECONDS = 0.002  # a seek takes longer on a spinning disk or over a network
 DRAFT_PREFIX = ".musrec-"
+UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)  # as phones and shares answer
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.-]+))?""")
 _PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # a few accents fit several code pages
@@ -82,27 +86,110 @@ def path_of_uri(uri: str) -> str:
 
 @contextmanager
 def atomic_write(target: Path) -> Iterator[Path]:
-    """Yield a hidden draft beside `target`, which takes its place if the block succeeds."""
+    """Yield a hidden draft, which takes the place of `target` if the block succeeds.
+
+    Write the draft once from start to end, as gvfs cannot open a file to change it. Where files
+    cannot be renamed, the draft is copied over the target.
+    """
     if not target.parent.is_dir():
         raise UserError(f"There is no folder {shown_path(target.parent)}")
-    name = f"{DRAFT_PREFIX}{os.getpid()}-{uuid.uuid4().hex[:12]}"
-    draft, marker = target.with_name(name + target.suffix), _marker_folder() / name
-    with suppress(OSError):  # the write matters more than cleaning up after a kill
-        marker.parent.mkdir(parents=True, exist_ok=True)
-        marker.write_bytes(bytes(target.parent.absolute()))
-    try:
+    if is_on_mtp(target):
+        with _draft(Path(gettempdir()), target) as draft:
+            yield draft
+            _copy_over(draft, target)
+            draft.unlink()
+        return
+    with _draft(target.parent, target) as draft:
         yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(draft)
+        if not _try_renaming(draft, target):
+            _copy_over(draft, target)
+            _remove_if_listed(draft)
+
+
+def is_on_mtp(path: Path) -> bool:
+    """Whether the path is on a phone or player that gvfs has mounted. Never rename a file there.
+
+    Before gvfs 1.58, that deletes the target and may report success without renaming. Later, the
+    old name still leads to the file.
+    """
+    return any(part.startswith("mtp:host=") for part in Path(os.path.realpath(path)).parts)
+
+
+def _try_renaming(draft: Path, target: Path) -> bool:
+    """False if the file system cannot rename, or lost the target in trying."""
+    had_target = os.path.lexists(target)
+    try:
         draft.replace(target)
     except OSError as error:
-        if error.filename and os.fsdecode(error.filename) == str(draft):
-            error.filename = target  # the user has never heard of the draft
+        if error.errno in UNSUPPORTED or (had_target and not os.path.lexists(target)):
+            return False
         raise
+    return os.path.lexists(target)
+
+
+def flush_to_disk(path: Path) -> None:
+    try:
+        with path.open("r+b" if os.name == "nt" else "rb") as file:  # Windows needs write access
+            os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in UNSUPPORTED:
+            raise
+
+
+@contextmanager
+def _draft(folder: Path, target: Path) -> Iterator[Path]:
+    """Yield an unused hidden name. Its file is removed if the block fails or is killed."""
+    name = f"{DRAFT_PREFIX}{os.getpid()}-{uuid.uuid4().hex[:12]}"
+    draft, marker = folder / (name + target.suffix), _marker_folder() / name
+    with suppress(OSError):  # the write matters more than cleaning up after a kill
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.write_bytes(bytes(folder.absolute()))
+    try:
+        yield draft
+    except BaseException as error:
+        if isinstance(error, OSError) and os.fsdecode(error.filename or "") == str(draft):
+            error.filename = target  # the user has never heard of the draft
+        with suppress(OSError):  # the marker stays if the drive has gone
+            _remove_if_listed(draft)
+            marker.unlink()
+        raise
+    with suppress(OSError):
+        marker.unlink()
+
+
+def _remove_if_listed(draft: Path) -> None:
+    """Delete a draft unless it has been renamed.
+
+    A device may let the old name lead to the renamed file until the folder is listed.
+    """
+    if draft.name in os.listdir(draft.parent):
+        draft.unlink()
+
+
+def _copy_over(draft: Path, target: Path) -> None:
+    """Write the target in place, with a whole copy on the computer until that has worked."""
+    rescue = platformdirs.user_state_path("musrec") / "rescued" / uuid.uuid4().hex[:8] / target.name
+    rescue.parent.mkdir(parents=True)
+    is_damaged = False
+    try:
+        shutil.copyfile(draft, rescue)
+        flush_to_disk(rescue)
+        with rescue.open("rb") as reader, target.open("wb") as writer:
+            is_damaged = True
+            shutil.copyfileobj(reader, writer)
+        flush_to_disk(target)
+        is_damaged = False
+    except OSError as error:
+        if not is_damaged:
+            raise
+        raise UserError(
+            f"{shown_path(target)} was cut short ({error.strerror}); "
+            f"a whole copy is at {shown_path(rescue)}"
+        ) from error
     finally:
-        for leftover in (draft, marker):
-            with suppress(OSError):
-                leftover.unlink()
+        if not is_damaged:
+            shutil.rmtree(rescue.parent, ignore_errors=True)
 
 
 def remove_abandoned_drafts() -> None:

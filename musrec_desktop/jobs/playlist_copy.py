@@ -5,12 +5,14 @@ import filecmp
 import hashlib
 import os
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from filelock import BaseFileLock, Timeout
 
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.jobs.conversion_worker import (
@@ -19,6 +21,7 @@ from musrec_desktop.jobs.conversion_worker import (
     encoding_for,
     library_metadata,
 )
+from musrec_desktop.jobs.copy_device import check_mounted, folder_lock, lacks_room
 from musrec_desktop.jobs.copy_folder import Copy, CopyFolder
 from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.jobs.workers import WorkerPool
@@ -29,7 +32,9 @@ from musrec_desktop.text import counted
 
 LOSSY_FORMATS = {"opus": "Opus", "mp3": "MP3"}
 _SECONDS_A_CONVERSION = 3600
-_ENDS_THE_RUN = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)  # every other track would fail too
+_LOCK_WAIT_SECONDS = 0.1  # between reports of progress
+_FULL = (errno.ENOSPC, errno.EDQUOT)
+_ENDS_THE_RUN = (*_FULL, errno.EROFS)  # every other track would fail too
 
 
 @dataclass
@@ -71,20 +76,42 @@ class PlaylistCopy:
 
     def __iter__(self) -> Generator[Progress, None, None]:
         M3U.check(self._m3u, making_folder=True)
-        self._m3u.parent.mkdir(parents=True, exist_ok=True)
-        self._folder = CopyFolder(self._m3u.parent)
+        check_mounted(self._m3u.parent)
+        lock = folder_lock(self._m3u.parent)
+        yield from _acquire(lock)
+        try:
+            check_mounted(self._m3u.parent)  # the wait may have been long
+            self._m3u.parent.mkdir(parents=True, exist_ok=True)
+            self._folder = CopyFolder(self._m3u.parent)
+            yield from self._update()
+        finally:
+            lock.release()
+
+    def _update(self) -> Job:
+        self._folder.remove_parts()
         self._folder.check_playlist(self._m3u.name)
-        self._folder.save()
+        self._folder.start_record()
         tasks: list[_Task] = []
-        yield from self._compare(tasks)
-        yield from self._copy(tasks)
-        listed = [track for track in self._tracks if track.id in self._names]
-        if self._tracks and not listed:
-            track, reason = self.report.failures[0]
-            raise UserError(f"No track could be copied. {track.headline}: {reason}")
-        write_m3u(self._m3u, map(self._as_copied, listed))
-        self._folder.add_playlist(self._m3u.name)
-        self._remove_unlisted()
+        try:
+            yield from self._compare(tasks)
+            self._wanted = self._taken | {self._m3u.name}
+            # Dropped tracks go first, to make room. Old copies of the others may still be needed.
+            has_music = self._names or tasks
+            if has_music and self._remove_all_but(self._wanted | {*self._names.values()}):
+                self._write_playlist()
+            yield from self._copy(tasks)
+            if self._tracks and not self._names:
+                track, reason = self.report.failures[0]
+                raise UserError(f"No track could be copied. {track.headline}: {reason}")
+            self._write_playlist()
+            self._record_listed()
+        except OSError as error:
+            self._folder.check_connected()
+            if error.errno in _FULL and self._names:
+                with suppress(UserError, OSError):
+                    self._write_playlist()  # of the tracks that fit
+                    self._record_listed()
+            raise
 
     def _compare(self, tasks: list[_Task]) -> Job:
         tracks = {track.id: track for track in self._tracks}.values()
@@ -161,7 +188,7 @@ class PlaylistCopy:
                     if is_encoded:
                         (_, source), outcome = next(converted)
                         outcome.result()
-                    for _ in self._folder.write(source, copy):
+                    for _ in self._write(source, copy):
                         yield progress
                     if is_encoded:
                         source.unlink()
@@ -169,26 +196,76 @@ class PlaylistCopy:
                     self.report.copied += 1
                 yield (progress := meter.step())
 
+    def _write(self, source: Path, copy: Copy) -> Iterator[None]:
+        """Write a copy. On a full device, the copies that this run replaces go first."""
+        if lacks_room(self._folder.path, source.stat().st_size):
+            self._make_room(copy)
+        try:
+            yield from self._folder.write(source, copy)
+        except OSError as error:
+            if error.errno not in _FULL or not self._make_room(copy):
+                raise
+            yield from self._folder.write(source, copy)
+
+    def _make_room(self, copy: Copy) -> bool:
+        """Remove the copy's earlier version, and all that get another name. False if none."""
+        folder, before = self._folder, set(self._folder.copies)
+        if earlier := folder.copies.get(copy.name):
+            folder.remove(earlier)
+        failed = {self._names.get(track.id, "") for track, _ in self.report.failures}
+        self._remove_all_but(self._wanted | failed)
+        gone = before - folder.copies.keys()
+        self._names = {one: name for one, name in self._names.items() if name not in gone}
+        return bool(gone)
+
     @contextmanager
     def _reporting(self, track: Track) -> Iterator[None]:
         try:
             yield
         except (UserError, OSError) as error:
-            if getattr(error, "errno", 0) in _ENDS_THE_RUN or not self._folder.path.is_dir():
+            self._folder.check_connected()
+            if getattr(error, "errno", 0) in _ENDS_THE_RUN:
                 raise
             self.report.failures.append((track, describe(error)))
 
-    def _as_copied(self, track: Track) -> Track:
-        path = os.fsencode(self._folder.path / self._names[track.id])
-        return track._replace(path=path, start=0.0, end=None)
+    def _write_playlist(self) -> None:
+        """List the tracks that are in place."""
+        name = self._m3u.name
+        with TemporaryDirectory(prefix="musrec-") as scratch:
+            local = Path(os.path.realpath(scratch), name)
+            copies = (
+                track._replace(path=bytes(local.parent / self._names[track.id]), start=0, end=None)
+                for track in self._tracks
+                if track.id in self._names
+            )
+            write_m3u(local, copies)
+            list(self._folder.write(local, Copy(name, "", 0, "", 0, 0, "", [name])))
 
-    def _remove_unlisted(self) -> None:
-        """Copies that this playlist has dropped, unless another in the folder lists them."""
+    def _remove_all_but(self, kept: set[str]) -> bool:
+        """Remove the other copies that no other playlist in the folder lists. False if none."""
+        folder, before = self._folder, self.report.removed
+        folder.check_connected()
+        for name, copy in list(folder.copies.items()):
+            if name not in kept and set(copy.playlists) <= {self._m3u.name}:
+                self.report.removed += folder.remove(copy)
+        return self.report.removed > before
+
+    def _record_listed(self) -> None:
+        """Record which copies the playlist lists, and remove those that none does."""
         folder, own = self._folder, self._m3u.name
         listed = {own, *self._names.values()}
-        for name, copy in list(folder.copies.items()):
+        self._remove_all_but(listed)
+        for name, copy in folder.copies.items():
             others = [one for one in copy.playlists if one != own]
             folder.copies[name] = copy._replace(playlists=sorted(others + [own] * (name in listed)))
-            if not folder.copies[name].playlists:
-                self.report.removed += folder.remove(copy)
         folder.save()
+
+
+def _acquire(lock: BaseFileLock) -> Job:
+    while True:
+        try:
+            lock.acquire(timeout=_LOCK_WAIT_SECONDS)
+        except Timeout:
+            yield Progress(Activity.WAITING_FOR_FOLDER, 0)
+        else:
+            return

@@ -15,6 +15,7 @@ class Activity(StrEnum):
     READING = "Reading tracks"
     PREPARING = "Getting ready"
     ANALYSING = "Analysing"
+    WAITING_FOR_FOLDER = "Waiting for another copy to this folder"
     COPYING = "Copying"
     FETCHING_TAGS = "Fetching tags"
 

@@ -1,5 +1,6 @@
 """Changing fields in a music file, and nothing else. Only this module writes to music."""
 
+import filecmp
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import mutagen
@@ -71,11 +73,11 @@ def read_fields(path: bytes, fields: Iterable[str]) -> dict[str, list[str]]:
         return {field: tag.get(field) for field in fields}
 
 
-def write_fields(path: bytes, values: Values) -> None:
+def write_fields(path: bytes, values: Values, as_seen: os.stat_result | None = None) -> None:
     """Change a copy, compare it with the original, and only then put it in the original's place.
 
-    Raises UserError, leaving the file alone, if anything else would differ or if a value that
-    would be replaced could not be put back.
+    Raises UserError, leaving the file alone, if anything else would differ, if a value that
+    would be replaced could not be put back, or if the file is no longer `as_seen`.
     """
     target = Path(os.path.realpath(os.fsdecode(path)))
     status = target.stat()
@@ -83,21 +85,32 @@ def write_fields(path: bytes, values: Values) -> None:
         raise UserError("The file is read-only")
     if status.st_nlink > 1:
         raise UserError("The file has hard links, which changing it would break")
-    with atomic_write(target) as draft:
-        shutil.copyfile(target, draft)
-        with draft.open("r+b") as file, _explained("written"):
+    with TemporaryDirectory(prefix="musrec-") as scratch, atomic_write(target) as draft:
+        changed = Path(scratch, "changed")  # on the computer, as gvfs cannot change a file
+        shutil.copyfile(target, changed)
+        with changed.open("r+b") as file, _explained("written"):
             _write_and_check(file, values)
-        with suppress(PermissionError, AttributeError):
-            os.chown(draft, status.st_uid, status.st_gid)
-        with suppress(PermissionError):  # FAT and some shares keep no permissions
-            shutil.copystat(target, draft)
-        os.utime(draft)
-        if _version(target.stat()) != _version(status):
+        shutil.copyfile(changed, draft)
+        if not filecmp.cmp(changed, draft, shallow=False):  # gvfs hides errors on closing
+            raise UserError("The device did not store the changed file correctly")
+        _copy_permissions(target, draft)
+        if _version(target.stat()) != _version(as_seen or status):
             raise UserError("Another program changed the file meanwhile")
 
 
-def _version(status: os.stat_result) -> tuple[int, int]:
-    return status.st_size, status.st_mtime_ns
+def _copy_permissions(source: Path, draft: Path) -> None:
+    """Copy the owner, mode and extended attributes. FAT, phones and shares may keep none."""
+    status = source.stat()
+    with suppress(OSError, AttributeError):
+        os.chown(draft, status.st_uid, status.st_gid)
+    with suppress(OSError):
+        shutil.copystat(source, draft)
+    with suppress(OSError):
+        os.utime(draft)
+
+
+def _version(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 @contextmanager
