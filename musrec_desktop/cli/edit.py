@@ -12,10 +12,11 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.metadata.editable import editable_name
 from musrec_desktop.service import track_edits
-from musrec_desktop.service.file_writing import Outcome
+from musrec_desktop.service.file_writing import Outcome, skip_failed_undos, undo_last
 from musrec_desktop.text import counted, one_line, shown_path
 
 _SEVERAL_VALUES = ("artist", "genre", "composer")
+_AFTER_FAILED_UNDO = ". Try again, or add --skip-failed to give up on them"
 
 
 @click.command()
@@ -24,6 +25,9 @@ _SEVERAL_VALUES = ("artist", "genre", "composer")
 @click.option("--write", is_flag=True, help="Write these corrections, or else all, to the files.")
 @click.option("--revert", is_flag=True, help="Drop the corrections, and show what the files say.")
 @click.option("--undo-write", is_flag=True, help="Put back what the last write to files replaced.")
+@click.option(
+    "--skip-failed", is_flag=True, help="With --undo-write: give up on the files that it failed on."
+)
 @options.quiet_json
 @options.with_library
 def edit(
@@ -33,6 +37,7 @@ def edit(
     write: bool,
     revert: bool,
     undo_write: bool,
+    skip_failed: bool,
 ) -> None:
     """Correct metadata in the library, and with --write in the files.
 
@@ -42,8 +47,13 @@ def edit(
     if undo_write:
         if files or settings or write or revert:
             raise click.UsageError("--undo-write takes no FILE and no other option")
-        _report("Put back", track_edits.undo_writing(library))
+        if skip_failed:
+            note(f"Gave up on putting back {counted(skip_failed_undos(library), 'file')}.")
+        else:
+            _report("Put back", undo_last(library), _AFTER_FAILED_UNDO)
         return
+    if skip_failed:
+        raise click.UsageError("--skip-failed needs --undo-write")
     if not files or not (settings or write or revert):
         raise click.UsageError("Name a FILE, and give --set FIELD=VALUE, --write or --revert")
     if revert and (settings or write):
@@ -73,12 +83,12 @@ def _typed_values(settings: Iterable[str]) -> dict[str, str]:
     return typed
 
 
-def _report(did: str, outcomes: Iterable[Outcome]) -> None:
+def _report(did: str, outcomes: Iterable[Outcome], advice: str = "") -> None:
     done = failed = 0
     for track, problem in outcomes:
         done, failed = done + (not problem), failed + bool(problem)
         if problem:
             note(f"{shown_path(track.address)}: {problem}")
     if failed:
-        raise UserError(f"{did} {counted(done, 'file')}; {failed:,} could not be changed")
+        raise UserError(f"{did} {counted(done, 'file')}; {failed:,} could not be changed{advice}")
     note(f"{did} {counted(done, 'file')}.")

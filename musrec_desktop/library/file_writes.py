@@ -1,6 +1,7 @@
 """A journal of what musrec wrote to files: to undo it, and never to take a guess for evidence."""
 
 import json
+import os
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
@@ -14,7 +15,12 @@ Values = Mapping[str, list[str]]  # by field
 class State(IntEnum):
     WRITTEN = 0
     UNDONE = 1
-    UNDO_FAILED = 2  # the file was away or could not be written
+    UNDO_FAILED = 2  # the file was away, changed or could not be written
+    UNDO_SKIPPED = 3  # it failed, and the owner chose to leave the file as it is
+
+
+_UNDOABLE = f"state IN ({State.WRITTEN}, {State.UNDO_FAILED})"
+_LAST_BATCH = f"batch = (SELECT max(batch) FROM file_writes WHERE {_UNDOABLE})"
 
 
 class Written(NamedTuple):
@@ -22,6 +28,46 @@ class Written(NamedTuple):
     track_id: int
     written: dict[str, list[str]]  # by field
     replaced: dict[str, list[str]]
+
+
+class KnownFile(NamedTuple):
+    """A track's file, as the library last read it."""
+
+    id: int
+    root: bytes
+    relative: bytes
+    encoding: str
+    size: int
+    modified_ns: int
+    digest: bytes | None  # of its audio
+
+    def is_as_read(self, status: os.stat_result) -> bool:
+        return (self.size, self.modified_ns) == (status.st_size, status.st_mtime_ns)
+
+
+def known_file(library: Library, track_id: int) -> KnownFile | None:
+    """None if the track has been forgotten, or its file deleted."""
+    row = library.rows(
+        "SELECT files.id, roots.path, files.path, encoding, size, modified_ns, digest "
+        "FROM tracks JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id "
+        "WHERE tracks.id = ? AND presence != 'deleted'",
+        [track_id],
+    ).fetchone()
+    return KnownFile._make(row) if row else None
+
+
+def mark_as_read(library: Library, file: KnownFile, status: os.stat_result) -> None:
+    with library.writing() as db:
+        db.execute(
+            "UPDATE files SET size = ?, modified_ns = ? WHERE id = ?",
+            [status.st_size, status.st_mtime_ns, file.id],
+        )
+
+
+def mark_for_reading(library: Library, file: KnownFile) -> None:
+    """Have the next scan read the file, even if its size and time are as they were."""
+    with library.writing() as db:
+        db.execute("UPDATE files SET needs_reading = 1 WHERE id = ?", [file.id])
 
 
 def next_batch(library: Library) -> int:
@@ -54,30 +100,30 @@ def set_written(library: Library, written_id: int, written: Values) -> None:
 
 
 def set_state(library: Library, written_id: int, state: State) -> None:
-    """The row stays, because the library shows the written genre until its next scan."""
+    """The row stays, because a scan that is under way may still read the written genre."""
     with library.writing() as db:
         db.execute("UPDATE file_writes SET state = ? WHERE id = ?", [state, written_id])
 
 
 def last_batch(library: Library) -> list[Written]:
-    newest = f"SELECT max(batch) FROM file_writes WHERE state = {State.WRITTEN}"
-    return _select(library, f"state = {State.WRITTEN} AND batch = ({newest})")
-
-
-def failed_undos(library: Library) -> list[Written]:
-    return _select(library, f"state = {State.UNDO_FAILED}")
-
-
-def _select(library: Library, condition: str) -> list[Written]:
-    """The newest batch first."""
+    """What remains to be undone of the newest batch that is not wholly undone."""
     rows = library.rows(
         "SELECT id, track_id, written, replaced FROM file_writes "
-        f"WHERE {condition} ORDER BY batch DESC, id"
+        f"WHERE {_UNDOABLE} AND {_LAST_BATCH} ORDER BY id"
     )
     return [
         Written(row_id, track_id, json.loads(written), json.loads(replaced))
         for row_id, track_id, written, replaced in rows
     ]
+
+
+def skip_failed_undos(library: Library) -> int:
+    """Give up on the files of the last batch that could not be put back. Returns their number."""
+    with library.writing() as db:
+        return db.execute(
+            f"UPDATE file_writes SET state = {State.UNDO_SKIPPED} "
+            f"WHERE state = {State.UNDO_FAILED} AND {_LAST_BATCH}"
+        ).rowcount
 
 
 def own_genres(library: Library, track_id: int | None = None) -> dict[tuple[int, str], str]:

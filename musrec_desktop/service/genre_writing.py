@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from mutagen.id3 import TCON
@@ -10,6 +11,7 @@ from mutagen.id3 import TCON
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.writing import Values
 from musrec_desktop.service.file_writing import Batch, Outcome
 from musrec_desktop.service.recommender import INFERRED, Recommender
@@ -29,6 +31,7 @@ _ID3_GENRES = {tag_name(name).key for name in TCON.GENRES} - {
 _GENRE_ENDING = re.compile(
     r"\b(rock|pop|metal|punk|jazz|folk|house|techno|trance|soul|blues|rap)$|(core|wave|step|hop)$"
 )
+_as_previewed = attrgetter("id", "title", "artist_lines", "album", "genre_lines", "cue_track")
 
 
 class Change(NamedTuple):
@@ -57,15 +60,19 @@ def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
 
 
 def write(library: Library, changes: Sequence[Change]) -> Iterator[Outcome]:
-    """A file at a time."""
+    """Write a file at a time, leaving out tracks that are no longer as they were previewed."""
     batch = Batch(library, guesses=True)
     for change in changes:
-        yield batch.write(change.track, ["genre"], partial(_new_genre, change))
+        now = tracks_by_id(library, [change.track.id])
+        if now and _as_previewed(now[0]) == _as_previewed(change.track):
+            yield batch.write(now[0], ["genre"], partial(_new_genre, change))
+        else:
+            yield Outcome(change.track, "It has changed since the preview")
 
 
 def _new_genre(change: Change, replaced: Values) -> Values:
     if any(map(one_line, replaced["genre"])) and not change.track.genre_lines:
-        raise UserError("It has been given a genre since the preview")
+        raise UserError("It has a genre that the preview did not show")
     return {"genre": [change.genre]}
 
 

@@ -1,27 +1,19 @@
 """Correcting tracks' metadata in the library and, when the user asks, in their files."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 
 from musrec_desktop.library import corrections
 from musrec_desktop.library.corrections import Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.scan.inventory import file_of
-from musrec_desktop.library.scan.walk import sheets_in_folder
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata import writing
-from musrec_desktop.metadata.contents import read_contents
 from musrec_desktop.metadata.editable import EDITABLE, as_written
 from musrec_desktop.metadata.record import Metadata
-from musrec_desktop.service import file_writing
 from musrec_desktop.service.file_writing import Batch, Outcome
 from musrec_desktop.service.undo import Edit, reversible
 from musrec_desktop.tags.sources import keeping_imported_tags
-
-_GUESSED_FROM_PATH = ("title", "artist_lines", "album", "disc", "number")
 
 
 def correct(track_ids: Iterable[int], typed: Mapping[str, str]) -> Edit[None]:
@@ -72,13 +64,6 @@ def write(
                 yield _write(library, batch, track, wanted)
 
 
-def undo_writing(library: Library) -> Iterator[Outcome]:
-    """Of corrections or of genres. The library shows at once what is put back."""
-    for outcome in file_writing.undo_last(library):
-        _read_again(library, outcome.track)
-        yield outcome
-
-
 def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Outcome:
     if not (own := corrections.uncorrected(library, track.id)):
         return Outcome(track, "It is no longer in the library")
@@ -86,16 +71,8 @@ def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Ou
     # Such a year is from an original date, and writing it would replace the edition's.
     holds_year = "year" in names and own.year != own.release_year
     names = [name for name in names if not (holds_year and name == "year")]
-    if (outcome := batch.write(track, names, partial(_file_values, shown))).problem:
-        return outcome
-    # What is shown stays, though a title ends the guessing and a new artist leaves the old ids.
-    kept = {
-        name: value
-        for name, was, value in zip(own._fields, own, shown, strict=True)
-        if (was != value or (own.guessed and name in _GUESSED_FROM_PATH)) and name != "guessed"
-    }
-    _read_again(library, track, kept)
-    if holds_year:
+    outcome = batch.write(track, names, partial(_file_values, shown))
+    if holds_year and not outcome.problem:
         return Outcome(track, "Its year was not written, as the file has an original date")
     return outcome
 
@@ -109,17 +86,3 @@ def _file_values(shown: Metadata, replaced: writing.Values) -> writing.Values:
     if "year" in values and values["year"] == [text[:4] for text in replaced["year"]]:
         values["year"] = replaced["year"]  # with its month and day
     return values
-
-
-def _read_again(library: Library, track: Track, kept: Values | None = None) -> None:
-    """Without waiting for a scan, which will do it if this cannot."""
-    if track.cue_track or not (file := file_of(library, track.id)):
-        return
-    with suppress(OSError):
-        sheets = sheets_in_folder(os.path.dirname(track.path))
-        contents, _ = read_contents(file.root, file.relative, sheets, file.encoding)
-        if len(contents.spans) == 1:
-            own = contents.spans[0].metadata._replace(duration=track.duration)
-            with library.writing(), keeping_imported_tags(library, track.id, track.id):
-                corrections.store_metadata(library, track.id, own)
-                corrections.correct(library, track.id, kept or {})

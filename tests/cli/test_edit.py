@@ -60,7 +60,7 @@ def test_writing_changes_the_file_and_can_be_undone(musrec, library, scan, add, 
     assert musrec("edit", path, *SET_ALL, "--write").code == 0
     assert names(read_metadata(bytes(path), b"")) == CORRECTED
     assert read_fields(bytes(path), ["number"])["number"] == ["4/9" if "m" in suffix else "4"]
-    assert library.value("SELECT count(*) FROM corrections WHERE field = 'title'") == 0
+    assert library.value("SELECT count(*) FROM corrections") == 0
     assert "Analysing" not in scan(library)
     assert known_tags(library, find_track(library, path)) == {"jazz": (100, "file")}
     assert musrec("edit", "--undo-write").code == 0
@@ -75,11 +75,12 @@ def test_a_bpm_that_the_format_rounds_is_still_put_back(musrec, library, add):
     assert read_metadata(bytes(path), b"").bpm == 90
 
 
-def test_both_copies_of_a_field_in_a_wma_from_ffmpeg_are_written(musrec, add):
+def test_both_copies_of_a_field_in_a_wma_from_ffmpeg_are_written(musrec, library, scan, add):
     path = add("a.wma", title="Old")
     file = mutagen.File(path)
     file.update({"title": "Old"})
     file.save()
+    scan(library)
     musrec("edit", path, "--set", "title=New", "--write")
     assert [mutagen.File(path)[key][0].value for key in ("Title", "title")] == ["New", "New"]
 
@@ -91,6 +92,113 @@ def test_writing_a_title_keeps_the_names_that_the_path_gave(musrec, library, sca
     scan(library)
     assert names(find_track(library, path))[:3] == ("Harbour", "Kelp", "Tide")
     assert dict(mutagen.File(path)).keys() - {"encoder"} == {"title"}
+
+
+def test_the_paths_guesses_never_overwrite_a_later_artist(musrec, library, scan, add):
+    path = add("Downloads/Misc/03 Untitled.flac")
+    musrec("edit", path, "--set", "title=Harbour", "--write")
+    musrec("edit", path, "--set", "year=1998", "--write")
+    assert names(find_track(library, path))[:3] == ("Harbour", "Downloads", "Misc")
+    assert library.value("SELECT count(*) FROM corrections") == 0
+    retag(path, artist="Kelp")
+    scan(library)
+    assert musrec("edit", path, "--write").code == 0
+    assert (
+        find_track(library, path).artist == read_metadata(bytes(path), b"").artist_lines == "Kelp"
+    )
+
+
+def test_a_written_year_is_the_editions_too_and_leaves_no_correction(musrec, library, add):
+    path = add(title="Song", year=1971)
+    musrec("edit", path, "--set", "year=1998", "--write")
+    assert library.value("SELECT count(*) FROM corrections") == 0
+    assert len(musrec("list", "--json", "released:1998").lines) == 1
+
+
+def test_a_written_artist_hides_no_later_id_and_undo_brings_back_the_old(
+    musrec, library, scan, add
+):
+    path = add(title="Song", artist="Klep", mb_artistid="1")
+    musrec("edit", path, "--set", "artist=Kelp", "--write")
+    musrec("edit", "--undo-write")
+    assert find_track(library, path).artist_mbid == "1"
+    musrec("edit", path, "--set", "artist=Kelp", "--write")
+    retag(path, mb_artistid="2")
+    scan(library)
+    assert find_track(library, path).artist_mbid == "2"
+
+
+def swap(first, second):
+    aside = first.rename(first.with_name("aside"))
+    second.rename(first)
+    aside.rename(second)
+
+
+@pytest.fixture
+def pair(library, scan, tmp_path):
+    """Two songs whose files have the same size and time."""
+    paths = [
+        write_audio(tmp_path / f"new/0{n}.mp3", sound(kind, 50, seconds=2), title=title, year=year)
+        for n, kind, title, year in [(1, "calm", "One", 1971), (2, "harsh", "Two", 1972)]
+    ]
+    for path in paths:
+        os.utime(path, (1e9, 1e9))
+    assert paths[0].stat().st_size == paths[1].stat().st_size
+    scan(library, tmp_path / "new")
+    return paths
+
+
+@pytest.mark.parametrize("change", [swap, lambda path, _: retag(path, comments="new")])
+def test_a_file_that_changed_since_it_was_read_is_not_written(musrec, pair, change):
+    musrec("edit", pair[0], "--set", "title=New")
+    change(*pair)
+    before = [path.read_bytes() for path in pair]
+    code, _, err = musrec("edit", pair[0], "--write")
+    assert code == 1 and "has changed since it was read" in err
+    assert [path.read_bytes() for path in pair] == before
+
+
+def test_undo_follows_swapped_files_after_a_scan_and_not_before(musrec, library, scan, pair):
+    def years():
+        return [read_metadata(bytes(path), b"").year for path in pair]
+
+    musrec("edit", *pair, "--set", "year=1998", "--write")
+    swap(*pair)
+    assert (musrec("edit", "--undo-write").code, years()) == (1, [1998, 1998])
+    scan(library)
+    assert (musrec("edit", "--undo-write").code, years()) == (0, [1972, 1971])
+
+
+def test_undo_keeps_what_another_program_wrote_to_other_fields(musrec, library, pair):
+    musrec("edit", pair[0], "--set", "year=1998", "--write")
+    retag(pair[0], album="Tide")
+    assert musrec("edit", "--undo-write").code == 0
+    assert (find_track(library, pair[0]).album, find_track(library, pair[0]).year) == ("Tide", 1971)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda path: path.chmod(0o444),
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b"junk"),
+        lambda path: retag(path, year=2020),
+    ],
+)
+def test_a_failed_undo_reaches_no_older_write_until_it_is_skipped(
+    musrec, library, scan, pair, fault
+):
+    for path in pair:
+        musrec("edit", path, "--set", "year=1998", "--write")
+    fault(pair[1])
+    for _ in range(2):
+        code, _, err = musrec("edit", "--undo-write")
+        assert code == 1 and "Put back 0 files; 1 could not" in err
+        scan(library)
+    assert "1 file" in musrec("edit", "--undo-write", "--skip-failed").err
+    assert read_metadata(bytes(pair[0]), b"").year == 1998
+    assert musrec("edit", "--undo-write").code == 0
+    assert read_metadata(bytes(pair[0]), b"").year == 1971
 
 
 def test_a_new_artist_keeps_the_imported_tags_and_drops_the_old_ones_ids(

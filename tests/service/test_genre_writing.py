@@ -9,7 +9,7 @@ from musrec_desktop.service import genre_writing
 from musrec_desktop.service.answers import recommender_for
 from musrec_desktop.service.file_writing import undo_last
 from musrec_desktop.service.genre_writing import Change
-from tests.audio_files import sound, write_audio
+from tests.audio_files import retag, sound, write_audio
 from tests.factories import find_track, known_tags
 
 
@@ -50,7 +50,7 @@ def test_a_file_that_cannot_be_written_stays_whole(library, untagged, monkeypatc
     assert (untagged.read_bytes(), os.listdir(untagged.parent)) == (before, ["a.flac"])
 
 
-def test_a_missing_file_holds_up_no_earlier_batch_and_is_undone_on_its_return(
+def test_a_missing_file_is_undone_on_its_return_and_before_any_earlier_batch(
     library, scan, untagged
 ):
     other = write_audio(untagged.with_name("b.flac"), sound("calm", 31), title="other")
@@ -62,7 +62,29 @@ def test_a_missing_file_holds_up_no_earlier_batch_and_is_undone_on_its_return(
     def undo():
         return [(track.title, bool(problem)) for track, problem in undo_last(library)]
 
-    assert [undo(), undo(), undo()] == [[("other", True)], [("new", False)], [("other", True)]]
+    assert [undo(), undo()] == [[("other", True)], [("other", True)]]
     away.rename(other)
-    assert [undo(), undo()] == [[("other", False)], []]
+    assert [undo(), undo(), undo()] == [[("other", False)], [("new", False)], []]
     assert read_genres(bytes(untagged)) == read_genres(bytes(other)) == []
+
+
+@pytest.mark.parametrize("is_scanned", [False, True])
+def test_a_genre_that_changed_since_the_preview_stays(library, scan, untagged, is_scanned):
+    retag(untagged, genres=["Waltz"])
+    scan(library)
+    change = Change(find_track(library, untagged), "Folk", True)
+    retag(untagged, genres=["Tango"])
+    if is_scanned:
+        scan(library)
+    (outcome,) = genre_writing.write(library, [change])
+    assert "changed since" in outcome.problem
+    assert read_genres(bytes(untagged)) == ["Tango"]
+
+
+def test_a_previewed_genre_goes_to_its_song_and_not_to_its_old_path(library, scan, untagged):
+    change = Change(find_track(library, untagged), "Folk", True)
+    moved = untagged.rename(untagged.with_name("moved.flac"))
+    write_audio(untagged, sound("harsh", 31), title="other")
+    scan(library)
+    list(genre_writing.write(library, [change]))
+    assert (read_genres(bytes(moved)), read_genres(bytes(untagged))) == (["Folk"], [])

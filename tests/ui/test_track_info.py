@@ -2,8 +2,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from musrec_desktop.metadata.writing import read_fields
+from musrec_desktop.service import track_edits
 from tests.audio_files import sound, write_audio
 from tests.cue_files import TRACKS, write_image, write_sheet
+from tests.factories import find_track
 
 
 def information(user, *titles):
@@ -48,6 +50,28 @@ def test_one_track_shows_its_file_and_is_corrected_and_written(
     assert read_fields(bytes(path), ["title", "year"]) == {"title": ["New"], "year": ["1998"]}
     user.choose("Undo writing to files")
     user.wait(lambda: "<b>Old</b>" in user.titles())
+
+
+def test_a_failed_undo_is_tried_again_until_it_is_given_up(open_window, library, scan, tmp_path):
+    paths = [
+        write_audio(tmp_path / f"new/{seed}.mp3", sound("calm", seed), title="Old")
+        for seed in (20, 21)
+    ]
+    scan(library, tmp_path / "new")
+    for path in paths:
+        ids = [find_track(library, path).id]
+        track_edits.correct(ids, {"title": "New"})(library)
+        list(track_edits.write(library, ids))
+    paths[1].chmod(0o444)
+    user = open_window(library).settle()
+    for answer in ("reject_button", "accept_button"):
+        user.messages.clear()
+        user.choose("Undo writing to files")
+        user.wait(lambda: "Put back 0 files" in user.messages)
+        getattr(user.dialog(), answer).click()
+    user.choose("Undo writing to files")
+    user.wait(lambda: "Put back 1 file" in user.messages)
+    assert [read_fields(bytes(path), ["title"])["title"] for path in paths] == [["Old"], ["New"]]
 
 
 def test_several_tracks_change_only_in_the_fields_that_were_typed_in(user):

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.file_writing import Outcome
+from musrec_desktop.service.file_writing import Outcome, skip_failed_undos, undo_last
 from musrec_desktop.service.records import Library
-from musrec_desktop.service.track_edits import undo_writing
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.indexing import Indexing
@@ -16,7 +15,7 @@ from musrec_desktop.ui.widgets.text_table import TextTable
 
 
 def undo_file_changes(window: QWidget, store: Store, indexing: Indexing) -> None:
-    change_files(window, store, indexing, "Put back", undo_writing)
+    change_files(window, store, indexing, "Put back", undo_last, is_undo=True)
 
 
 def change_files(
@@ -25,6 +24,8 @@ def change_files(
     indexing: Indexing,
     did: str,
     job: Callable[[Library], Iterator[Outcome]],
+    *,
+    is_undo: bool = False,
 ) -> None:
     """A file at a time, so that other writes get their turn and quitting stops between files."""
     outcomes = job(store.library)
@@ -43,13 +44,25 @@ def change_files(
         store.message.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
         indexing.rescan()
         if failed:
-            dialog = Dialog(window, "Left unchanged")
-            table = TextTable("Files left unchanged", ["Track", "Why"])
-            table.show_rows([[track.headline, problem] for track, problem in failed])
-            dialog.lay_out(
-                Text(f"{counted(len(failed), 'file')} could not be changed."), table, reject="Close"
-            )
-            dialog.resize(680, 320)
-            dialog.open()
+            _show_failures(window, store, failed, is_undo)
 
     step()
+
+
+def _show_failures(window: QWidget, store: Store, failed: list[Outcome], is_undo: bool) -> None:
+    dialog = Dialog(window, "Left unchanged")
+    table = TextTable("Files left unchanged", ["Track", "Why"])
+    table.show_rows([[track.headline, problem] for track, problem in failed])
+    summary = f"{counted(len(failed), 'file')} could not be changed."
+    if is_undo:
+        summary += " The next undo tries again. To reach earlier writes, give up on these."
+        dialog.lay_out(Text(summary), table, accept="Give up on these", reject="Close")
+        dialog.accept_button.setDefault(False)
+        dialog.accept_button.setAutoDefault(False)
+        dialog.reject_button.setDefault(True)
+        dialog.reject_button.setFocus()
+        dialog.accepted.connect(lambda: store.write(skip_failed_undos))
+    else:
+        dialog.lay_out(Text(summary), table, reject="Close")
+    dialog.resize(680, 320)
+    dialog.open()
