@@ -41,9 +41,6 @@ class KnownFile(NamedTuple):
     modified_ns: int
     digest: bytes | None  # of its audio
 
-    def is_as_read(self, status: os.stat_result) -> bool:
-        return (self.size, self.modified_ns) == (status.st_size, status.st_mtime_ns)
-
 
 def known_file(library: Library, track_id: int) -> KnownFile | None:
     """None if the track has been forgotten, or its file deleted."""
@@ -64,10 +61,10 @@ def mark_as_read(library: Library, file: KnownFile, status: os.stat_result) -> N
         )
 
 
-def mark_for_reading(library: Library, file: KnownFile) -> None:
-    """Have the next scan read the file, even if its size and time are as they were."""
+def mark_as_changed(library: Library, file: KnownFile) -> None:
+    """Have the next scan identify the file anew, though its size and time are as they were."""
     with library.writing() as db:
-        db.execute("UPDATE files SET needs_reading = 1 WHERE id = ?", [file.id])
+        db.execute("UPDATE files SET modified_ns = 0 WHERE id = ?", [file.id])
 
 
 def next_batch(library: Library) -> int:

@@ -55,8 +55,7 @@ class Batch:
                 raise UserError("It shares its file with the other tracks of a CUE sheet")
             file, own = _as_known(library, track.id)
             status = os.stat(path := file.root + file.relative)
-            if not file.is_as_read(status) or not _has_fields(file, own):
-                file_writes.mark_for_reading(library, file)
+            if not _is_as_read(library, file, own, status):
                 raise UserError(_CHANGED)
             replaced = read_fields(path, fields)
             if (values := new_values(replaced)) == replaced:
@@ -99,9 +98,8 @@ def _put_back(library: Library, track: Track, write: Written) -> None:
     """Restore the fields that are still as they were written. Raises UserError if any is not."""
     file, own = _as_known(library, track.id)
     status = os.stat(path := file.root + file.relative)
-    is_as_read = file.is_as_read(status) and not track.cue_track and _has_fields(file, own)
+    is_as_read = not track.cue_track and _is_as_read(library, file, own, status)
     if not is_as_read and not _has_audio(file):
-        file_writes.mark_for_reading(library, file)
         raise UserError(_CHANGED)
     now = read_fields(path, write.written)
     ours = {field: write.replaced[field] for field in now if now[field] == write.written[field]}
@@ -124,13 +122,16 @@ def _as_known(library: Library, track_id: int) -> tuple[KnownFile, Metadata]:
     return file, own
 
 
-def _has_fields(file: KnownFile, own: Metadata) -> bool:
-    """Whether the file still says what was read. Taggers can keep a file's size and time."""
+def _is_as_read(library: Library, file: KnownFile, own: Metadata, status: os.stat_result) -> bool:
+    """Whether the size, time and fields are as they were read. Taggers can keep the first two."""
+    if (file.size, file.modified_ns) != (status.st_size, status.st_mtime_ns):
+        return False
     now = read_metadata(file.root, file.relative, file.encoding)
     guess = metadata_from_names(file.relative or os.path.basename(file.root))
     for field in EDITABLE.values():
         in_file = field.value_in(now)
         if field.value_in(own) not in (in_file, in_file or field.value_in(guess)):
+            file_writes.mark_as_changed(library, file)
             return False
     return True
 

@@ -158,6 +158,29 @@ def test_a_file_that_changed_since_it_was_read_is_not_written(musrec, pair, chan
     assert [path.read_bytes() for path in pair] == before
 
 
+def test_a_scan_after_a_refusal_never_gives_the_correction_to_the_other_song(
+    musrec, library, scan, pair
+):
+    musrec("edit", pair[0], "--set", "title=New")
+    swap(*pair)
+    for _ in range(2):
+        musrec("edit", *pair, "--write")
+        scan(library)
+    assert read_metadata(bytes(pair[0]), b"").title == find_track(library, pair[0]).title == "Two"
+
+
+def test_a_retag_that_keeps_size_and_time_is_read_by_the_next_scan(musrec, library, scan, add):
+    path = add(title="Old", year=1971)
+    status = path.stat()
+    retag(path, year=1972)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert path.stat().st_size == status.st_size
+    assert musrec("edit", path, "--set", "title=New", "--write").code == 1
+    scan(library)
+    assert musrec("edit", path, "--write").code == 0
+    assert (find_track(library, path).year, read_metadata(bytes(path), b"").title) == (1972, "New")
+
+
 def test_undo_follows_swapped_files_after_a_scan_and_not_before(musrec, library, scan, pair):
     def years():
         return [read_metadata(bytes(path), b"").year for path in pair]
