@@ -1,7 +1,8 @@
 """Bringing the library's list of tracks into line with the files on disk."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import wait
+from functools import partial
 from itertools import islice
 from time import sleep, time_ns
 
@@ -30,6 +31,8 @@ SETTLING_SECONDS = 1.0
 _FIRST_BATCH, _LARGEST_BATCH = 8, 128
 _REPORT_SECONDS = 0.2
 
+_Write = Callable[[], object]  # to be called inside a transaction
+
 
 class Scan:
     """One pass over every root. It opens only new and changed files, and never writes to any."""
@@ -54,53 +57,69 @@ class Scan:
             for file in self._settled(found.files)
         )
         for batch in self._read(requests):
+            # Planning can wait for a worker, so it comes before the write lock is taken.
+            writes = [
+                self._plan(read, found.unchanged.get(read.file.place), unmatched) for read in batch
+            ]
             with self._library.writing():
-                for read in batch:
-                    self._record(read, found.unchanged.get(read.file.place), unmatched)
+                for write in filter(None, writes):
+                    write()
             done += len(batch)
             yield Progress(Activity.READING, done, total)
+        writes = [self._plan_overwritten(read, unmatched) for read in self._overwritten]
         with self._library.writing():
-            for read in self._overwritten:
-                self._record_overwritten(read, unmatched)
+            for write in filter(None, writes):
+                write()
             self._record_absences(found, unmatched)
             hand_back(self._library)
 
-    def _record(
+    def _plan(
         self, read: ReadResult, unchanged: StoredFile | None, unmatched: UnmatchedFiles
-    ) -> None:
+    ) -> _Write | None:
+        """The write that stores a file, or None if that must wait for the end of the scan."""
         file, contents, digest, problem = read
+        add = partial(inventory.add_file, self._library, file, contents)
         if problem:
             self._unreadable[file.path] = problem
             self._left_for_later.add(file.place)
-            inventory.add_file(self._library, file, contents, needs_reading=True)  # if it is new
-        elif unchanged:
-            self._store(unchanged, read)
-        elif known := unmatched.claim(file, digest, contents.metadata.duration):
-            self._update(known, read)
-            if not known.complete and file.size != known.size:
-                discard_analyses_of_file(self._library, known.id)
-        elif unmatched.last_at(file):
+            return partial(add, needs_reading=True)  # if it is new
+        if unchanged:
+            return partial(self._store, unchanged, read)
+        if known := unmatched.claim(file, digest, contents.metadata.duration):
+            has_new_audio = not known.complete and file.size != known.size
+            return partial(self._update, known, self._in_own_encoding(known, read), has_new_audio)
+        if unmatched.last_at(file):
             self._overwritten.append(read)  # the audio that was here may turn up elsewhere
-        else:
-            inventory.add_file(self._library, file, contents)
+            return None
+        return add
 
-    def _record_overwritten(self, read: ReadResult, unmatched: UnmatchedFiles) -> None:
+    def _plan_overwritten(self, read: ReadResult, unmatched: UnmatchedFiles) -> _Write:
+        """The write that stores other audio at a known file's path."""
         if known := unmatched.last_at(read.file):
             del unmatched.unclaimed[known.id]
             before = inventory.stored_metadata(self._library, known.id)
             now = read.contents.spans[0].metadata._replace(duration=read.contents.metadata.duration)
             if before and is_new_version(known, before, now):
-                self._update(known, read)
-                discard_analyses_of_file(self._library, known.id)
-                return
+                read = self._in_own_encoding(known, read)
+                return partial(self._update, known, read, has_new_audio=True)
+        return partial(self._replace, known, read)
+
+    def _in_own_encoding(self, known: StoredFile, read: ReadResult) -> ReadResult:
+        """The file read again, if the owner has chosen an encoding to repair its text."""
+        if not known.encoding:
+            return read
+        ((again,),) = self._read([Request(read.file, encoding=known.encoding)])
+        return read if again.problem else again
+
+    def _replace(self, known: StoredFile | None, read: ReadResult) -> None:
+        if known:
             inventory.set_presence(self._library, [known.id], "deleted")
         inventory.add_file(self._library, read.file, read.contents)
 
-    def _update(self, known: StoredFile, read: ReadResult) -> None:
-        if known.encoding:
-            ((again,),) = self._read([Request(read.file, encoding=known.encoding)])
-            read = read if again.problem else again
+    def _update(self, known: StoredFile, read: ReadResult, has_new_audio: bool) -> None:
         self._store(known, read)
+        if has_new_audio:
+            discard_analyses_of_file(self._library, known.id)
 
     def _store(self, known: StoredFile, read: ReadResult) -> None:
         library = self._library

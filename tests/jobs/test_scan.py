@@ -110,6 +110,32 @@ def test_an_unmounted_drive_deletes_nothing(
     assert state(empty_library) == before
 
 
+@pytest.mark.parametrize("mount_point_stays", [True, False])
+@pytest.mark.parametrize("linked", ["", "Calm A", "Calm A/calm0.flac"])
+def test_tracks_behind_a_link_to_an_absent_drive_are_offline(
+    empty_library, pool, music, tmp_path, linked, mount_point_stays
+):
+    def statuses():
+        list(scanning.Scan(empty_library, pool))
+        return {track.status for track in all_tracks(empty_library) if "calm" in track.title}
+
+    shutil.copytree(music / "Beat A", tmp_path / "music")
+    shutil.copytree(music / "Calm A", tmp_path / "drive/Calm A")
+    link = tmp_path / "music" / (tmp_path / "drive" / linked).name
+    link.symlink_to(tmp_path / "drive" / linked)
+    add_root(empty_library, tmp_path / "music")
+    assert statuses() == {"pending"}
+    before = state(empty_library)
+    (tmp_path / "drive").rename(tmp_path / "away")
+    if mount_point_stays:
+        (tmp_path / "drive").mkdir()
+    assert statuses() == {"offline"}
+    (tmp_path / "away").replace(tmp_path / "drive")
+    assert (statuses(), state(empty_library)) == ({"pending"}, before)
+    link.unlink()
+    assert statuses() == set()
+
+
 def test_missing_tracks_are_forgotten_only_on_request(folder, empty_library, scan):
     (folder / "Calm A/calm0.flac").unlink()
     scan(empty_library)
@@ -308,6 +334,28 @@ def test_text_is_repaired_before_the_track_is_analysed(empty_library, pool, tmp_
     repair(empty_library, {1: "cp1251"})
     list(scanning.Scan(empty_library, pool))
     assert state(empty_library) == {"Кино": (1, "pending")}
+
+
+def test_no_worker_is_waited_for_under_the_write_lock(empty_library, pool, tmp_path, monkeypatch):
+    garbled = "Кино".encode("cp1251").decode("latin-1")
+    song = write_audio(tmp_path / "music/a.mp3", sound("calm"), title=garbled)
+    add_root(empty_library, song.parent)
+    list(scanning.Scan(empty_library, pool))
+    repair(empty_library, {1: "cp1251"})
+    list(scanning.Scan(empty_library, pool))
+    submit, locked = pool.submit, []
+
+    def noting_the_lock(*call, **options):
+        locked.append(empty_library.db.conn.in_transaction)
+        return submit(*call, **options)
+
+    monkeypatch.setattr(pool, "submit", noting_the_lock)
+    moved = song.with_name("b.mp3")
+    for change in (lambda: song.rename(moved), lambda: os.utime(moved, (9, 9))):
+        change()
+        list(scanning.Scan(empty_library, pool))
+        assert state(empty_library) == {"Кино": (1, "pending")}
+    assert locked and not any(locked)
 
 
 def test_a_correction_outlasts_a_change_to_the_file(folder, empty_library, scan):

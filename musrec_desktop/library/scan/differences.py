@@ -55,7 +55,7 @@ def absences(library: Library, walk: Walk, absent: Iterable[StoredFile]) -> dict
     known_mounts = set(map(os.fsencode, library.setting(_MOUNTS, [])))
     if not walk.mounts <= known_mounts:
         library.set_setting(_MOUNTS, sorted(map(os.fsdecode, known_mounts | walk.mounts)))
-    away = (*walk.absent_roots, *walk.unreadable, *(known_mounts - walk.mounts))
+    away = (*walk.absent_roots, *walk.absent_links, *walk.unreadable, *(known_mounts - walk.mounts))
     found: dict[int, Presence] = {}
     for file in absent:
         if file.root_id in roots and file.presence != "deleted":

@@ -69,6 +69,7 @@ class Walk:
         self.unreadable: dict[bytes, str] = {}
         self.mounts: set[bytes] = set()  # folders on another drive than the folder above
         self.absent_roots: list[bytes] = []  # gone or empty, as a drive that is away leaves them
+        self.absent_links: list[bytes] = []  # links to such a folder, with a separator at the end
         self.left_out: Counter[str] = Counter()  # other audio and video files, by ending
         self.known_audio: set[tuple[bytes, int]] = set()  # by path below a root, and time
         self._visited: set[bytes] = set()
@@ -89,6 +90,8 @@ class Walk:
                 for entry in entries:
                     if entry.name.lower().endswith(_LEFT_OUT) and not _is_dir(entry):
                         self._leave_out(entry.name)
+                    if entry.is_symlink() and _is_gone_or_empty(entry.path):
+                        self.absent_links.append(os.path.join(entry.path, b""))
                 folders += [
                     os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
                 ]
