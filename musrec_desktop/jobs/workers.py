@@ -1,9 +1,12 @@
 """Worker processes. One that crashes or hangs costs the call it was on, and nothing else."""
 
+import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -30,6 +33,8 @@ _NICENESS = 10
 _EXIT_SECONDS = 1
 _SIGKILL = 9  # which the signal module lacks on Windows
 
+_log = logging.getLogger("musrec")
+
 
 class WorkerLostError(UserError):
     """The worker crashed, was killed or ran out of time. The message says which."""
@@ -37,6 +42,10 @@ class WorkerLostError(UserError):
 
 class WorkerKilledError(WorkerLostError):
     """Killed from outside, which says nothing about what it was working on."""
+
+
+class WorkerTracebackError(Exception):
+    """The cause of an error that a worker raised. Its text is the traceback, which pickle drops."""
 
 
 def core_count() -> int:
@@ -119,16 +128,18 @@ class WorkerPool:
         for _ in range(2):
             worker = self._worker()
             try:
-                result, error = worker.run(call, seconds)
+                result, error, trace = worker.run(call, seconds)
             except (EOFError, OSError):
                 worker.process.join(_EXIT_SECONDS)
                 killed = worker.process.exitcode == -_SIGKILL
+                if not self._closed:
+                    _log.error("A worker ended with %s in %r", worker.process.exitcode, call[0])
                 worker.stop()
                 continue
             if retire:
                 worker.stop()
             if error:
-                raise error
+                raise error from WorkerTracebackError(trace)
             return result
         if self._closed:
             raise CancelledError
@@ -181,9 +192,18 @@ def _serve(pipe: Connection) -> None:
         except (EOFError, ConnectionError):
             return
         try:
-            pipe.send((function(*arguments), None))
+            pipe.send((function(*arguments), None, ""))
         except Exception as error:
-            pipe.send((None, error))
+            pipe.send((None, _sendable(error), traceback.format_exc()))
+
+
+def _sendable(error: Exception) -> Exception:
+    """The error or, if pickle cannot carry it, one that names it."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(repr(error))
+    return error
 
 
 def _exit_with_parent() -> None:

@@ -23,6 +23,11 @@ _DUMMY_SINK = "auto_null"  # what PulseAudio and PipeWire offer when there is no
 _NAME = ffi.new("char[]", b"musrec")
 
 
+def is_miniaudio_usable() -> bool:
+    """Whether it has the settings that a Stream needs, as versions before 1.73 do not."""
+    return hasattr(ffi.new("ma_device_config *"), "noFixedSizedCallback")
+
+
 class OutputError(Exception):
     """There is no sound server, or the device cannot be opened."""
 

@@ -13,7 +13,13 @@ from typing import NoReturn
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.playback.decoding import waveform_levels
-from musrec_desktop.playback.device import Connection, Device, OutputError, Stream
+from musrec_desktop.playback.device import (
+    Connection,
+    Device,
+    OutputError,
+    Stream,
+    is_miniaudio_usable,
+)
 from musrec_desktop.playback.messages import Devices, Interruption, Report, Request, Span, Waveform
 from musrec_desktop.playback.mixer import Mixer
 
@@ -111,6 +117,8 @@ class Engine:
             self._send(Waveform(span, tuple(level / loudest for level in levels)))
 
     def _tend_output(self, now: float) -> None:
+        if self._request.playing and not self._stream and not is_miniaudio_usable():
+            self._interrupt(Interruption.OLD_MINIAUDIO)
         playing = self._request.playing
         if self._stream and now - self._stream.last_call > _STALLED_SECONDS:
             self._disconnect()

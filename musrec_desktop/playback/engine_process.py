@@ -1,17 +1,28 @@
 """Starting and watching the engine from the window's process, which loads no audio library."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import NamedTuple
 
 from musrec_desktop.playback.messages import Exit, Report, Request
 
 HUNG_SECONDS = 8.0  # without a report; an idle engine sends one every two
+
+_log = logging.getLogger("musrec")
+
+
+class _Failure(NamedTuple):
+    """The last message of an engine that raised an error."""
+
+    traceback: str
 
 
 class EngineProcess:
@@ -60,13 +71,13 @@ class EngineProcess:
                 self.process = process
                 if self._closed:
                     process.kill()
-            pipe.recv()  # loading may take any time on a busy machine
+            _receive(pipe)  # loading may take any time on a busy machine
             crashed = True
             with self._lock:
                 self._pipe = pipe
                 pipe.send(self._request)
             while pipe.poll(HUNG_SECONDS):
-                if (report := pipe.recv()) is not None:
+                if (report := _receive(pipe)) is not None:
                     self._deliver(report)
             crashed = False
         if process.pid:
@@ -78,10 +89,23 @@ class EngineProcess:
                 self._deliver(Exit(crashed))
 
 
+def _receive(pipe: Connection) -> Report | None:
+    """The engine's next report. Raises EOFError once it has ended."""
+    message: Report | _Failure | None = pipe.recv()
+    if isinstance(message, _Failure):
+        _log.error("The audio process failed\n%s", message.traceback)
+        raise EOFError
+    return message
+
+
 def _serve(pipe: Connection) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when to stop
 
-    from musrec_desktop.playback.engine import Engine
+    try:
+        from musrec_desktop.playback.engine import Engine
 
-    Engine(pipe).run()
+        Engine(pipe).run()
+    except Exception:
+        with suppress(OSError):
+            pipe.send(_Failure(traceback.format_exc()))

@@ -50,6 +50,7 @@ class Interruption(Enum):
 
     NO_OUTPUT = "there is no audio output"
     UNPLUGGED = "the audio output was disconnected"
+    OLD_MINIAUDIO = "playing needs miniaudio 1.73 or newer; upgrade it with pip"
 
 
 class Waveform(NamedTuple):

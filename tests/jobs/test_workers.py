@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+import traceback
 from queue import SimpleQueue
 
 import pytest
@@ -24,6 +25,22 @@ def test_a_crash_or_a_hang_costs_only_its_own_call():
 def test_workers_run_at_low_priority_with_one_maths_thread(pool):
     assert pool.submit(os.nice, 0).result() >= 10
     assert pool.submit(os.getenv, "OMP_NUM_THREADS").result() == "1"
+
+
+class AwkwardError(Exception):
+    def __init__(self, first, second):
+        super().__init__(f"{first} {second}")
+
+
+def faulty_step(is_awkward):
+    raise AwkwardError("went", "wrong") if is_awkward else ValueError("went wrong")
+
+
+@pytest.mark.parametrize("is_awkward", [False, True])
+def test_an_error_brings_the_workers_traceback(pool, is_awkward):
+    error = pool.submit(faulty_step, is_awkward).exception()
+    assert "went wrong" in str(error)
+    assert "in faulty_step" in "".join(traceback.format_exception(error))
 
 
 def killed(*_):
