@@ -6,10 +6,12 @@ import sqlite3
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
 from musrec_desktop.errors import UserError, describe
+from musrec_desktop.text import shown_path
 
 _INTERRUPTED = 130
 
@@ -40,11 +42,26 @@ _COMMANDS = {
 }
 
 
+class _Text(click.types.StringParamType):
+    """Text that is not a path, and so must have come in the terminal's encoding."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            str(value).encode()
+        except UnicodeEncodeError:
+            encoding = sys.getfilesystemencoding().upper()
+            self.fail(f"“{shown_path(os.fsencode(value))}” is not {encoding} text", param, ctx)
+        return value
+
+
 def _load(name: str) -> click.Command:
     module, summary = _COMMANDS[name]
     members = vars(import_module(f"{__package__}.{module}")).values()
     command = next(one for one in members if isinstance(one, click.Command) and one.name == name)
     command.help = command.help or summary
+    for parameter in command.params:
+        if parameter.type is click.STRING:
+            parameter.type = _Text()
     return command
 
 
@@ -65,8 +82,13 @@ class _CommandOrPaths(click.Group):
         if args[0] not in _COMMANDS:
             if not os.path.exists(args[0]):
                 ctx.fail(f"{args[0]!r} is neither a command nor a file or folder")
-            args = ["open", *args]
+            args = ["open", *map(_not_an_option, args)]
         return super().resolve_command(ctx, args)
+
+
+def _not_an_option(word: str) -> str:
+    """`./-a.mp3` for the file `-a.mp3`. The `--` in front of it was used up by the group."""
+    return os.path.join(os.curdir, word) if word.startswith("-") and os.path.exists(word) else word
 
 
 @click.group(

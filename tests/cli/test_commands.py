@@ -86,12 +86,27 @@ def test_imported_tags_show_at_once_and_export_round_trips(musrec, music, tmp_pa
         (["import-tags", __file__], "no row names the columns"),
         (["export-tags", "/no/such/tags.csv"], "no folder /no/such"),
         (["for-you"], "Nothing is known of your taste"),
+        (["list", "caf\udce9"], "“caf\ufffd” is not UTF-8 text"),
+        (["smart-playlist", "caf\udce9", "calm"], "is not UTF-8 text"),
+        (["radio", "--tag", "calm", "--save", "caf\udce9"], "is not UTF-8 text"),
     ],
 )
 def test_a_mistake_gets_one_clear_line(musrec, words, cause):
     code, out, err = musrec(*words)
     assert code and not out
     assert cause in err and err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "words", [["--", "-a.mp3", "b.mp3"], ["--", "b.mp3", "-a.mp3"], ["b.mp3", "--", "-a.mp3"]]
+)
+def test_a_file_whose_name_starts_with_a_dash_opens(musrec, tmp_path, monkeypatch, words):
+    opened, names = [], [word for word in words if word != "--"]
+    monkeypatch.setattr("musrec_desktop.cli.window.launch", lambda _, paths: opened.extend(paths))
+    monkeypatch.chdir(tmp_path)
+    for name in names:
+        (tmp_path / name).touch()
+    assert (musrec(*words).code, opened) == (0, [tmp_path / name for name in names])
 
 
 def test_discovery_from_the_command_line(musrec, music, library, tmp_path):
