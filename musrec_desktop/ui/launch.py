@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
 from musrec_desktop.service.records import Library
 from musrec_desktop.service.recovery import back_up_on_closing, default_path, restore
+from musrec_desktop.ui.desktop.session import SessionEnd
 from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box
 from musrec_desktop.ui.error_reports import damage_box, start_log
@@ -41,6 +42,7 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
 
     sys.excepthook = lambda _, error, __: window.context.store.failed.emit(error)
     instance.listen(receive)
+    SessionEnd(application, window.save_now, window.close)
     window.show()
     window.all_actions.files.open_paths(paths)
     QTimer.singleShot(_DESKTOP_AFTER_MS, window, lambda: _join_desktop(window))

@@ -137,6 +137,16 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._remember_layout()
+        self.context.close()
+
+    def save_now(self) -> None:
+        """Store the layout and the playing position, and wait until all is written."""
+        self._remember_layout()
+        self.context.player.save()
+        self.context.store.writer.wait()
+
+    def _remember_layout(self) -> None:
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         layout = {
             "geometry": geometry,
@@ -146,7 +156,6 @@ class Window(QMainWindow):
         if self._screens.currentWidget() is not self.welcome:
             self.context.store.settings.remember("window", layout)
         self.context.store.settings.remember("place", saved_route(self.context.navigator.route))
-        self.context.close()
 
     def _make_panels(self, context: Context, actions: Actions) -> None:
         store, covers, player = context.store, context.covers, context.player

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -108,6 +109,28 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
     finally:
         if window.is_running():
             window.kill()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_logging_out_keeps_the_position(qtbot, desktop, library, tmp_path, ending):
+    def playerctl(*words):
+        command = ["playerctl", "-p", "musrec", *words]
+        return subprocess.run(command, env=desktop, capture_output=True, text=True).stdout.strip()
+
+    song = write_audio(tmp_path / "a.flac", sound("calm", seconds=20))
+    musrec = [sys.executable, "-m", "musrec_desktop", "--library", library.path, song]
+    with subprocess.Popen(musrec, env=desktop, start_new_session=True) as window:
+        try:
+            qtbot.waitUntil(lambda: playerctl("status") == "Playing", timeout=PATIENCE_MS)
+            playerctl("pause")
+            playerctl("position", "12")
+            qtbot.waitUntil(lambda: playerctl("position") == "12.000000", timeout=PATIENCE_MS)
+            os.killpg(window.pid, ending)  # its workers get the signal too
+            assert window.wait(PATIENCE_MS / 1000) == 0
+        finally:
+            window.kill()
+    assert library.setting("player")["milliseconds"] == 12_000
+    assert library.setting("window")
 
 
 def test_the_window_starts_without_the_libraries_that_load_slowly():

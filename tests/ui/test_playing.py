@@ -1,7 +1,7 @@
 import os
 import shutil
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -115,7 +115,7 @@ def test_a_dropped_file_plays_and_tracks_drag_out_as_files(user, music, tmp_path
     data.setUrls([QUrl.fromEncoded(path.as_uri().encode())])
     QApplication.sendEvent(
         user.window,
-        QDragEnterEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier),
+        QDragEnterEvent(QPoint(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier),
     )
     QApplication.sendEvent(
         user.window, QDropEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)

@@ -141,3 +141,17 @@ def test_of_three_launches_at_once_one_gets_the_window_and_all_the_files(tmp_pat
         for launch in launches:
             launch.kill()
     assert sorted(outputs) == [b"", b"", b"a b c\n"]
+
+
+def test_the_start_of_a_logout_saves_the_position_and_closes_nothing(user, library):
+    user.player.enqueue([by_title(library)["calm song 0"].id])
+    user.player.seek(1500)
+    user.window.save_now()
+    assert library.setting("player")["milliseconds"] == 1500
+    user.play("calm song 1")
+
+
+def test_the_position_is_saved_while_playing(user, library, monkeypatch):
+    monkeypatch.setattr("musrec_desktop.ui.state.player._SAVE_EVERY_MS", 300)
+    user.play("calm song 0")
+    user.wait(lambda: library.setting("player", {}).get("milliseconds", 0) >= 300)

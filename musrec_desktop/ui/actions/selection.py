@@ -83,8 +83,10 @@ class SelectionActions:
         return made
 
     def ids(self) -> list[int]:
-        if (view := self._focused_view()) and (ids := view.selected_ids()):
-            return ids
+        """The tracks to act on, less those that a playlist or the queue keeps but that are gone."""
+        if (view := self._focused_view()) and (selected := view.selected_ids()):
+            catalogue = self._store.snapshot.catalogue
+            return catalogue.values("id", catalogue.rows_of(selected))
         return [self._player.track.id] if self._player.track else []
 
     def name(self, ids: list[int]) -> str:

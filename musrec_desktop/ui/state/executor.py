@@ -48,11 +48,16 @@ class SerialExecutor(QObject):
                 self._waiting[purpose or object()] = _Call(work, then, on_error)
             self._loop.request()
 
-    def close(self, *, finish: bool = False) -> None:
-        if finish and not self._closed:
+    def wait(self) -> None:
+        """Block until the calls made so far are done."""
+        if not self._closed:
             finished = Event()
             self.run(finished.set)
             finished.wait()
+
+    def close(self, *, finish: bool = False) -> None:
+        if finish:
+            self.wait()
         self._closed = True
         self._loop.close()
 

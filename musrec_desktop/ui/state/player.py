@@ -21,6 +21,7 @@ from musrec_desktop.ui.state.store import Store
 
 _RESTART_AFTER_MS = 3000
 _MOST_FAILURES = 50
+_SAVE_EVERY_MS = 15_000  # the display server or the power can go without warning
 
 
 class _SavedQueue(NamedTuple):
@@ -56,6 +57,7 @@ class Player(QObject):
         self.track_changed.connect(self._prepare_audio)
         self.queue_changed.connect(self._prepare_audio)
         self.audio.seek(saved.get("milliseconds", 0))
+        self._saved_ms = self.audio.milliseconds
         self._tracker: PlayTracker | None = None
         self._failures = 0
         self._direction = 1
@@ -124,7 +126,7 @@ class Player(QObject):
         if self.wants_to_play and not self.audio.is_loaded:
             self._begin(self.audio.milliseconds)
         self.audio.set_playing(self.wants_to_play)
-        self._save()
+        self.save()
         self.state_changed.emit()
 
     def next(self) -> None:
@@ -143,7 +145,7 @@ class Player(QObject):
         self.audio.unload()
         self.wants_to_play = self.stops_after_track = False
         self._tracker, self._loaded, self._failures = None, None, 0
-        self._save()
+        self.save()
         self.track_changed.emit()
         self.state_changed.emit()
 
@@ -176,12 +178,12 @@ class Player(QObject):
         self.state_changed.emit()
 
     def close(self) -> None:
-        self._save()
+        self.save()
         self.audio.close()
 
     def _begin(self, start_ms: int = 0, *, playing: bool = True) -> None:
         self._load(start_ms, playing=playing)
-        self._save()
+        self.save()
         self.state_changed.emit()
         self.track_changed.emit()
 
@@ -239,7 +241,7 @@ class Player(QObject):
 
     def _on_queue_changed(self) -> None:
         self._store.settings.remember("queue", self.queue.saved())
-        self._save()
+        self.save()
         self.queue_changed.emit()
         self.state_changed.emit()
 
@@ -308,6 +310,8 @@ class Player(QObject):
             self.sought.emit()  # nothing else shows that it has started again
 
     def _on_position(self, milliseconds: int) -> None:
+        if abs(milliseconds - self._saved_ms) >= _SAVE_EVERY_MS:
+            self.save()
         if tracker := self._tracker:
             self._record(tracker.advance(milliseconds, self.duration_ms))
             if tracker.heard_ms:
@@ -323,7 +327,9 @@ class Player(QObject):
             self._store.write(partial(record_listen, listen=listen))
             self.listened.emit(listen)
 
-    def _save(self) -> None:
+    def save(self) -> None:
+        """Store the place in the queue and in the track, and the volume."""
+        self._saved_ms = self.audio.milliseconds
         state = {
             "position": self.queue.position,
             "milliseconds": self.audio.milliseconds,
