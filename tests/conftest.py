@@ -1,6 +1,7 @@
 import os
 import shutil
 import tempfile
+from types import SimpleNamespace
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["DBUS_SESSION_BUS_ADDRESS"] = os.environ["PULSE_SERVER"] = "unix:path=/nonexistent"
@@ -115,6 +116,18 @@ def service(monkeypatch):
 def no_contact(service):
     """The user has not yet given ListenBrainz a contact address."""
     credentials.credentials_path(LISTENBRAINZ).unlink()
+
+
+@pytest.fixture
+def mounts(monkeypatch):
+    """The system's table of mounts, for a test to fill: a file system's type by folder."""
+    table = {"/": "ext4"}
+
+    def partitions(all):
+        return [SimpleNamespace(mountpoint=str(at), fstype=table[at], opts="rw") for at in table]
+
+    monkeypatch.setattr("psutil.disk_partitions", partitions)
+    return table
 
 
 @pytest.fixture

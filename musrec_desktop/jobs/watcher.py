@@ -13,12 +13,11 @@ from musrec_desktop.jobs.background import BackgroundLoop
 from musrec_desktop.jobs.workers import WorkerLostError
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
+from musrec_desktop.mounts import reaches_network
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 
 QUIET_SECONDS, DRIVE_CHECK_SECONDS, RESCAN_SECONDS = 1, 2, 600
-MOUNTS = Path("/proc/self/mounts")
-_REMOTE_FILE_SYSTEMS = (b"nfs", b"cifs", b"smb", b"9p", b"afs", b"ceph", b"virtiofs", b"fuse")
 _SUFFIXES = AUDIO_SUFFIXES | {CUE_SUFFIX}
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
 _FILE_SUFFIX = re.compile(r"\.[\w-]{2,}")
@@ -79,7 +78,8 @@ def _file_events(paths: list[str]) -> Iterator[bool]:
     with suppress(RuntimeError):  # a change to a name that is not text; the caller starts again
         with suppress(OSError, ValueError):
             events = _watch(paths, skip_failures=False)
-            yield from _with_rescans(events) if any(map(_is_remote, paths)) else events
+            is_shared = any(reaches_network(Path(path)) for path in paths)
+            yield from _with_rescans(events) if is_shared else events
         # A folder cannot be watched, or there are more than the system allows.
         with suppress(OSError, ValueError):
             yield from _with_rescans(_watch(_split_at_unreadable(paths), skip_failures=True))
@@ -129,20 +129,6 @@ def _split_at_unreadable(paths: list[str]) -> list[str]:
     ]
     starts = [*paths, *(str(folder) for folder in folders if folder.parent in blocked)]
     return [path for path in dict.fromkeys(starts) if not _NOT_TEXT.search(path)]
-
-
-def _is_remote(path: str) -> bool:
-    """Whether another computer can change files at or below the path. True where unknown."""
-    try:
-        mounts = [line.split()[1:3] for line in MOUNTS.read_bytes().splitlines()]
-    except OSError:
-        return True
-    remote = [
-        Path(os.fsdecode(re.sub(rb"\\(\d{3})", lambda code: bytes([int(code[1], 8)]), point)))
-        for point, kind in mounts
-        if kind.startswith(_REMOTE_FILE_SYSTEMS) and kind != b"fuseblk"  # a local NTFS or exFAT
-    ]
-    return any(point.is_relative_to(path) or Path(path).is_relative_to(point) for point in remote)
 
 
 def _may_be_music(path: str) -> bool:

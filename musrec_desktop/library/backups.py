@@ -22,6 +22,7 @@ from musrec_desktop.library.database import (
     backup_folder,
     backups,
     is_intact,
+    presence_file,
     read_only_address,
 )
 
@@ -75,6 +76,10 @@ def back_up_if_due(library: Library) -> None:
 
 def is_in_use(path: Path) -> bool:
     """Whether a window or a command has the library open."""
+    return _is_locked(path) or _is_locked(presence_file(path))
+
+
+def _is_locked(path: Path) -> bool:
     address = f"{path.absolute().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:

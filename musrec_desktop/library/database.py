@@ -15,7 +15,9 @@ from sqlite_utils import Database
 from musrec_desktop.errors import DamagedLibraryError, UserError, is_damage
 from musrec_desktop.files import atomic_write
 from musrec_desktop.library.schema import APPLICATION_ID, migrations
+from musrec_desktop.mounts import is_on_network
 
+_OLDEST_SQLITE = (3, 35)  # for RETURNING, and an upsert without a target
 _BUSY_SECONDS = 60
 _SMALLEST_PAGE = 512
 
@@ -32,6 +34,11 @@ def backups(path: Path) -> list[Path]:
     """Newest first."""
     copies = backup_folder(path).glob("[!.]*.db")
     return sorted(copies, key=lambda copy: (copy.stat().st_mtime, copy.name), reverse=True)
+
+
+def presence_file(path: Path) -> Path:
+    """An empty database, which is locked while a library without WAL is open."""
+    return Path(f"{os.path.realpath(path)}-open")
 
 
 def read_only_address(backup: Path) -> str:
@@ -59,16 +66,30 @@ def _protect_backups(path: Path) -> None:
         raise DamagedLibraryError(path)
 
 
+def _uses_wal(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def _check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UserError(
+            f"musrec needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer, and this Python "
+            f"has {sqlite3.sqlite_version}; upgrade SQLite, or use a newer Python"
+        )
+
+
 class Library:
     """Safe to share between threads, and to send to a worker: each gets its own connection."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
+        self._presence: sqlite3.Connection | None = None
 
     @classmethod
     def open(cls, path: Path | None = None) -> "Library":
         """Create the file or bring it up to date. A file that is not ours is left untouched."""
+        _check_sqlite_version()
         path = path or default_path()
         library = cls(path.absolute())
         try:
@@ -94,7 +115,8 @@ class Library:
             address = f"{self.path.absolute().as_uri()}?immutable={frozen:d}"
             connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
             connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA synchronous = NORMAL")
+            if _uses_wal(connection):  # a rollback journal is safe only with the default, FULL
+                connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA journal_size_limit = 8000000")
             self._local.db = Database(connection, execute_plugins=False)
         db: Database = self._local.db
@@ -157,11 +179,26 @@ class Library:
             raise UserError(f"{self.path} is not a musrec library")
         if applied + len(pending) > len(migrations.pending(Database(memory=True))):
             raise UserError(f"{self.path} was made by a newer musrec; upgrade to open it")
+        if pending and applied:
+            self.back_up(backup_folder(self.path) / f"format-{applied}.db")
+        self._choose_journal(may_start_wal=bool(pending))
         if pending:
-            if applied:
-                self.back_up(backup_folder(self.path) / f"format-{applied}.db")
-            self.db.enable_wal()
             self._migrate()
+
+    def _choose_journal(self, *, may_start_wal: bool) -> None:
+        """Use WAL, except on a network file system, where its shared memory can corrupt the file.
+
+        A library that has left WAL is not put back, since another computer may still reach it.
+        """
+        if not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
+            return
+        if is_on_network(self.path):
+            self.db.executescript("PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL")
+        elif may_start_wal:
+            self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        if not _uses_wal(self.db.conn):  # then an idle connection holds no lock that would show it
+            self._presence = sqlite3.connect(presence_file(self.path), check_same_thread=False)
+            self._presence.executescript("BEGIN; SELECT * FROM sqlite_master")
 
     def _migrate(self) -> None:
         """SQLite can rebuild a table that others refer to only while foreign keys are off."""

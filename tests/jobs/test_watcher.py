@@ -46,10 +46,11 @@ def test_an_unreadable_folder_does_not_stop_the_others_being_watched():
 
 
 @pytest.mark.parametrize(("kind", "rescans"), [("nfs4", True), ("cifs", True), ("ext4", False)])
-def test_network_folders_are_scanned_again_without_an_event(tmp_path, monkeypatch, kind, rescans):
+def test_network_folders_are_scanned_again_without_an_event(
+    tmp_path, monkeypatch, mounts, kind, rescans
+):
     (tmp_path / "my nas/music").mkdir(parents=True)
-    (tmp_path / "mounts").write_text(f"server:/share {tmp_path}/my\\040nas {kind} rw 0 0\n")
-    monkeypatch.setattr(watcher, "MOUNTS", tmp_path / "mounts")
+    mounts[tmp_path / "my nas"] = kind
     monkeypatch.setattr(watcher, "RESCAN_SECONDS", 0.03)
     assert any(islice(watcher._file_events([f"{tmp_path}/my nas/music/"]), 5)) == rescans
 

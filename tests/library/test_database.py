@@ -1,3 +1,4 @@
+import gc
 import os
 import sqlite3
 
@@ -20,6 +21,39 @@ def with_next_format(monkeypatch, change):
 
 def test_a_new_library_is_in_wal_mode(empty_library):
     assert empty_library.value("PRAGMA journal_mode") == "wal"
+
+
+@pytest.mark.parametrize(("kind", "name"), [("nfs4", "library.db"), ("fuse.sshfs", "new.db")])
+def test_a_library_on_a_network_does_without_wal(library, tmp_path, mounts, kind, name):
+    library.db.close()
+    mounts[tmp_path] = kind
+    shared = Library.open(tmp_path / name)
+    shared.set_setting("kept", 1)
+    assert [shared.value(f"PRAGMA {one}") for one in ("journal_mode", "synchronous")] == [
+        "delete",
+        2,
+    ]
+    assert backups.is_in_use(shared.path)
+    del shared, mounts[tmp_path]
+    gc.collect()  # closes its connections
+    assert not backups.is_in_use(tmp_path / name)
+    on_the_server = Library.open(tmp_path / name)
+    assert (on_the_server.value("PRAGMA journal_mode"), on_the_server.setting("kept")) == (
+        "delete",
+        1,
+    )
+
+
+def test_a_local_disk_below_a_network_folder_keeps_wal(tmp_path, mounts):
+    mounts |= {tmp_path: "nfs", tmp_path / "disk": "fuseblk"}
+    assert Library.open(tmp_path / "disk/a.db").value("PRAGMA journal_mode") == "wal"
+
+
+def test_an_old_sqlite_is_named_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(UserError, match=r"needs SQLite 3\.35 or newer"):
+        Library.open(tmp_path / "a.db")
+    assert not os.listdir(tmp_path)
 
 
 @pytest.mark.parametrize("kind", ["text", "database"])
