@@ -92,7 +92,7 @@ def test_for_you_follows_the_lists_of_what_is_played():
 
 
 def test_playlists_and_habits_link_artists_but_shuffling_does_not():
-    rng = np.random.default_rng(0)
+    rng = np.random.RandomState(0)  # whose zipf is the same in every version of numpy
     artists = rng.zipf(1.3, 20_000) % 300 + 10
     artists[:200].reshape(10, 20)[:, 3:5] = 1, 2
     found = co_occurrences(artists, np.arange(len(artists)) // 20, np.ones(len(artists)), 300)

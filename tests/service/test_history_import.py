@@ -230,6 +230,7 @@ def test_a_running_player_keeps_its_lock_and_its_latest_plays_arrive(library, ro
         "artist,track,date\nLow,Canada,9/13/2020 12:27 PM\nNobody,Nothing,1/2/2020 1:00 AM\n",
         "artist,track,date,time\nLow,Canada,2020-09-13,12:27\n",
         "artist,track,date\nLow,Canada,44087.5187500001\n",
+        "artist,track,uts\nLow,Canada,1.600000020E+09\n",
         "artist,track,date\nLow,Canada,13.09.20 12:27:00\n",
         'Low,Trust,Canada,\nLow,Trust,Canada,"Sep 13, 2020 7:27 am GMT-5"\n',
         '{"scrobbles": [{"track": "Canada", "artist": "Low", "date": 1600000020000}]}',

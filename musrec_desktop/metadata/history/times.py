@@ -12,6 +12,8 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.history.entries import as_time
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?|\d{1,3}([,. '\u2019]\d{3}){3,4}", re.ASCII)
+# With fewer digits, a spreadsheet has rounded the seconds away.
+_EXACT_EXPONENT = re.compile(r"\d[.,]\d{9,}E\+?\d\d?", re.ASCII | re.IGNORECASE)
 _DAY_AND_CLOCK = re.compile(r"(.*?\d)(?:[\s,T]+(?:at )?(\d{1,2}:\d\d.*))?", re.ASCII)
 _CLOCK = re.compile(
     r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)? ?"
@@ -72,6 +74,8 @@ def _seconds(text: str, day_first: bool) -> int:
         if int(value) in _SPREADSHEET_DAYS:
             return as_time(round((value - _SPREADSHEET_1970) * 86_400))
         return unix_time(value)
+    if _EXACT_EXPONENT.fullmatch(text):
+        return unix_time(text.replace(",", "."))
     if text[4:5] == "-":
         with suppress(ValueError):
             return as_time(timestamp(datetime.fromisoformat(text)))
