@@ -102,6 +102,7 @@ def test_signing_in_sends_loves_to_both(service, no_contact, user, monkeypatch):
     user.answer(TOKEN)
     user.wait(lambda: "Enter your email or web address" in dialog.status.text())
     assert not service.asked("/1/validate-token")
+    assert dialog.status.height() >= dialog.status.heightForWidth(dialog.status.width())
     dialog.fields["contact"].setText("me@example.org")
     dialog.accept_button.click()
     user.wait(lambda: not rows[LISTENBRAINZ].sign_out.isHidden())

@@ -85,4 +85,4 @@ def _name(fields: _Fields, key: str) -> str:
 
 
 def _time(text: str | None) -> int:
-    return as_time(timestamp(datetime.fromisoformat(text.strip()))) if text else 0
+    return as_time(timestamp(datetime.fromisoformat(text))) if text else 0

@@ -31,15 +31,17 @@ class ServiceDialog(Dialog):
 
     def attempt(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         def succeed(result: Result) -> None:
-            self._show_status("")
+            self.show_status("")
             then(result)
 
-        self._show_status("Asking…", busy=True)
+        self.show_status("Asking…", busy=True)
         self._executor.run(work, succeed)
 
     def _show_failure(self, error: Exception) -> None:
-        self._show_status(f"{describe(error)}.")
+        self.show_status(f"{describe(error)}.")
 
-    def _show_status(self, text: str, *, busy: bool = False) -> None:
+    def show_status(self, text: str, *, busy: bool = False) -> None:
         self.status.show_text(text)
         self.accept_button.setEnabled(not busy)
+        # Qt does not make room for wrapped text by itself.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))

@@ -63,7 +63,7 @@ class SignInDialog(ServiceDialog):
             return
         self._pending = pending
         opened = QDesktopServices.openUrl(QUrl(pending.page))
-        self.status.show_text(
+        self.show_status(
             "Allow musrec on the page in your browser, then continue."
             if opened
             else f"Allow musrec at {pending.page}"
