@@ -116,7 +116,7 @@ def with_made_up_history(scanned: Path) -> Library:
                 "added_at": int(added),
                 "last_played": int(played) if plays else 0,
                 "plays": plays,
-                "opinion": rng.random() < 0.03,
+                "own_opinion": rng.random() < 0.03,
                 "own_rating": int(rng.integers(1, 6)) / 5 if rng.random() < 0.2 else None,
             }
             columns = ", ".join(f"{name} = ?" for name in made_up)

@@ -7,9 +7,9 @@ from itertools import islice
 from musrec_desktop.audio.config import ANALYSER_VERSIONS
 from musrec_desktop.audio.mel_filters import cache_filters, filters_are_cached
 from musrec_desktop.jobs import analysis_worker
-from musrec_desktop.jobs.missing_tracks import hand_over_histories
 from musrec_desktop.jobs.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.jobs.scan import Scan
+from musrec_desktop.jobs.stand_in_finder import link_missing_tracks
 from musrec_desktop.jobs.workers import (
     WorkerKilledError,
     WorkerLostError,
@@ -87,5 +87,5 @@ def _store(library: Library, track: Track, result: analysis_worker.AnalysisResul
 
 def _match_missing_tracks(library: Library, pool: WorkerPool) -> None:
     if has_missing_tracks(library) and library.setting(_MATCHED_AT) != latest_revision(library):
-        pool.submit(hand_over_histories, library).result()
+        pool.submit(link_missing_tracks, library).result()
         library.set_setting(_MATCHED_AT, latest_revision(library))

@@ -9,6 +9,7 @@ from musrec_desktop.arrays import Ints
 from musrec_desktop.jobs.traits import name_code
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.similar_lists import all_similar_lists
+from musrec_desktop.library.stand_ins import first_stand_ins
 from musrec_desktop.metadata.names import artist_key, first_credit, song_name
 from musrec_desktop.recommend.features import Traits
 from musrec_desktop.recommend.links import CoListening, Links, co_occurrences, index_of
@@ -74,4 +75,7 @@ def _owner(library: Library, traits: Traits) -> Links:
 
 
 def _columns(library: Library, query: str) -> Ints:
-    return np.array(library.rows(query).fetchall(), np.int64).reshape(-1, 2).T
+    """The two columns of a query whose first is a track's id, with stand-ins for missing ones."""
+    columns = np.array(library.rows(query).fetchall(), np.int64).reshape(-1, 2).T
+    columns[0] = first_stand_ins(library, columns[0].tolist())
+    return columns

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,6 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.jobs.garbage import collection_paused
 from musrec_desktop.library import imports
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.imports import HistoryChange, PlaylistChange, TrackHistory
 from musrec_desktop.library.playlists import Playlist, all_playlists
 from musrec_desktop.library.search.songs import Match, SongFinder, names_of
@@ -32,13 +32,14 @@ def plan_import(library: Library, path: Path) -> ImportPlan:
 
     history, finder = read_history(path), SongFinder(library)
     listens, scrobbled = _new_listens(library, history, finder)
-    known = imports.track_histories(library)
+    known, linked = imports.track_histories(library), imports.linked_histories(library)
     merged: dict[int, TrackHistory] = {}
     matched = (
         (match.track.id, one) for song, one in history.totals if (match := finder.find(song))
     )
     for track_id, totals in [*matched, *scrobbled]:
-        if track_id in known:
+        shown = linked.get(track_id)
+        if track_id in known and not (shown and _merged(shown, totals) == shown):
             merged[track_id] = _merged(merged.get(track_id) or known[track_id], totals)
     tracks = [(one, known[one], new) for one, new in sorted(merged.items()) if new != known[one]]
     playlists = list(_playlist_changes(library, history, finder))
@@ -54,17 +55,20 @@ def plan_import(library: Library, path: Path) -> ImportPlan:
 
 def _merged(known: TrackHistory, totals: Totals) -> TrackHistory:
     """Programs count many of the same plays, so the highest count stands, not the sum."""
-    is_new_love = totals.loved and not known.imported_love
     return TrackHistory(
         imported_plays=max(known.imported_plays, totals.plays),
         imported_skips=max(known.imported_skips, totals.skips),
         imported_rating=totals.rating or known.imported_rating,
         imported_love=int(known.imported_love or totals.loved),
-        opinion=known.opinion or int(Opinion.LOVED if is_new_love else Opinion.NONE),
         liked_at=max(known.liked_at, totals.loved_at),
         added_at=min(known.added_at, totals.added_at or known.added_at),
-        last_played=max(known.last_played, totals.last_played),
+        last_played=max(known.last_played, _unless_future(totals.last_played)),
     )
+
+
+def _unless_future(seconds: int) -> int:
+    """The time, or 0 if a wrong clock must have made it."""
+    return seconds if seconds <= datetime.now().timestamp() else 0
 
 
 def _new_listens(
@@ -100,7 +104,7 @@ def _new_listens(
             elif time not in had:
                 listens.append((track_id, time))
                 plays += 1
-        totals.append((track_id, Totals(plays=plays, last_played=max(times))))
+        totals.append((track_id, Totals(plays=plays, last_played=max(map(_unless_future, times)))))
     return listens, totals
 
 

@@ -9,9 +9,9 @@ from time import sleep, time_ns
 from musrec_desktop.jobs.metadata_worker import ReadResult, Request, read_metadata_of
 from musrec_desktop.jobs.progress import Activity, Job, Progress
 from musrec_desktop.jobs.workers import WorkerLostError, WorkerPool
-from musrec_desktop.library.analyses import discard_analyses_of_file
+from musrec_desktop.library.analyses import copy_analyses, discard_analyses_of_file
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.missing import hand_back
+from musrec_desktop.library.missing import unlink_returned
 from musrec_desktop.library.roots import follow_moved_roots
 from musrec_desktop.library.scan import inventory
 from musrec_desktop.library.scan.differences import (
@@ -47,7 +47,9 @@ class Scan:
         follow_moved_roots(self._library)
         found = yield from self._differences()
         inventory.set_presence(self._library, found.returned, "present")
-        unmatched = UnmatchedFiles(found.unmatched)
+        news = absences(self._library, found.walk, found.unmatched)
+        offline = {one.id for one in found.unmatched if news.get(one.id, one.presence) == "offline"}
+        unmatched = UnmatchedFiles(found.unmatched, offline)
         total = len(found.files) if isinstance(found.files, list) else None
         done, with_digest = 0, unmatched.need_digests
         requests = (
@@ -71,7 +73,7 @@ class Scan:
             for write in filter(None, writes):
                 write()
             self._record_absences(found, unmatched)
-            hand_back(self._library)
+            unlink_returned(self._library)
 
     def _plan(
         self, read: ReadResult, unchanged: StoredFile | None, unmatched: UnmatchedFiles
@@ -91,7 +93,8 @@ class Scan:
         if unmatched.last_at(file):
             self._overwritten.append(read)  # the audio that was here may turn up elsewhere
             return None
-        return add
+        original = unmatched.original_of(file, digest, contents.metadata.duration)
+        return partial(self._add_copy, original, read) if original and original.complete else add
 
     def _plan_overwritten(self, read: ReadResult, unmatched: UnmatchedFiles) -> _Write:
         """The write that stores other audio at a known file's path."""
@@ -111,6 +114,10 @@ class Scan:
         ((again,),) = self._read([Request(read.file, encoding=known.encoding)])
         return read if again.problem else again
 
+    def _add_copy(self, original: StoredFile, read: ReadResult) -> None:
+        if file_id := inventory.add_file(self._library, read.file, read.contents):
+            copy_analyses(self._library, original.id, file_id)
+
     def _replace(self, known: StoredFile | None, read: ReadResult) -> None:
         if known:
             inventory.set_presence(self._library, [known.id], "deleted")
@@ -124,10 +131,10 @@ class Scan:
     def _store(self, known: StoredFile, read: ReadResult) -> None:
         library = self._library
         ids = inventory.track_ids_of(library, known.id) if has_tags_from(library, IMPORTED) else []
-        before = {track_id: stored_track(library, track_id) for track_id in ids}
-        for old_id, new_id in inventory.update_file(library, known.id, read.file, read.contents):
-            if old_id in before:
-                carry_imported_tags(library, before[old_id], stored_track(library, new_id))
+        before = [stored_track(library, track_id) for track_id in ids]
+        inventory.update_file(library, known.id, read.file, read.contents)
+        for track in before:
+            carry_imported_tags(library, track, stored_track(library, track.id))
 
     def _record_absences(self, found: Differences, unmatched: UnmatchedFiles) -> None:
         absent = (

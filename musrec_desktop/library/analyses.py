@@ -89,6 +89,30 @@ def discard_analyses_of_file(library: Library, file_id: int) -> None:
         db.execute("UPDATE files SET digest = NULL, complete = NULL WHERE id = ?", [file_id])
 
 
+def copy_analyses(library: Library, original_id: int, copy_id: int) -> None:
+    """Give a new file what is known of another with the same audio, to spare analysing it."""
+    pairs = (
+        "FROM tracks AS original WHERE original.file_id = :original AND tracks.file_id = :copy "
+        'AND (original.start, original."end") IS (tracks.start, tracks."end") '
+        "AND original.problem = ''"
+    )
+    ids = {"original": original_id, "copy": copy_id}
+    columns = ("problem", "duration", *_MEASURE_COLUMNS.values())
+    with library.writing() as db:
+        assignments = ", ".join(f"{column} = original.{column}" for column in columns)
+        db.execute(f"UPDATE tracks SET {assignments} {pairs}", ids)
+        db.execute(
+            "INSERT INTO analyses SELECT tracks.id, analyser, version, result "
+            f"{pairs.replace('FROM', 'FROM tracks, analyses,')} AND track_id = original.id",
+            ids,
+        )
+        db.execute(
+            "UPDATE files SET (digest, complete, encoding, needs_reading) = (SELECT digest, "
+            "complete, encoding, encoding != '' FROM files WHERE id = :original) WHERE id = :copy",
+            ids,
+        )
+
+
 def drop_superseded(library: Library, versions: Versions) -> None:
     """Older results go once no listed track depends on them, or on learning from them."""
     known = {"versions": json.dumps(versions)}

@@ -35,7 +35,7 @@ _SMALL_BYTES = 20_000_000  # a library that is copied in an instant need not wai
 _CLOCK_SLACK_SECONDS = 60
 # Changes to these either show in `revision` or are not worth a backup.
 _UNCOMPARED_TABLES = {
-    "files", "tracks", "analyses", "tag_sets", "changed_tracks",
+    "files", "tracks", "analyses", "tag_sets", "changed_tracks", "stand_ins",
     "similar_lists", "arrays", "map_points", "lookups", "settings", "imported_listens",
 }  # fmt: skip
 

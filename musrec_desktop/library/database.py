@@ -14,7 +14,8 @@ from sqlite_utils import Database
 
 from musrec_desktop.errors import DamagedLibraryError, UserError, is_damage
 from musrec_desktop.files import atomic_write
-from musrec_desktop.library.schema import APPLICATION_ID, migrations
+from musrec_desktop.library.migrations import migrations
+from musrec_desktop.library.schema import APPLICATION_ID
 from musrec_desktop.mounts import is_on_network
 
 _OLDEST_SQLITE = (3, 35)  # for RETURNING, and an upsert without a target

@@ -41,6 +41,7 @@ class Field:
     json: Callable[[Any], object] | None = None  # converts it for `list --json`
     json_key: str = ""  # if it differs from `key`
     nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
+    linked: bool = False  # a stand-in shows it for its missing tracks too
     volatile: bool = False  # it changes often, and decides no album or artist
 
 
@@ -72,7 +73,7 @@ _STATUS = """CASE
 END"""
 # A file's count and an imported one are both other players', and mostly of the same plays.
 _PLAYS = "tracks.plays + max(file_plays, imported_plays)"
-_SKIPS = "imported_skips + (SELECT count(*) FROM listens WHERE track_id = tracks.id AND NOT played)"
+_SKIPS = "skips + imported_skips"
 _STARS = "round(10 * coalesce(own_rating, imported_rating, tracks.rating)) / 2"
 
 
@@ -150,6 +151,7 @@ class Track(NamedTuple):
             column=Column("Rating", 96, lambda stars: f"{stars:g} of 5 stars"),
             queries=("rating",),
             json=_or_null,
+            linked=True,
             volatile=True,
         ),
     ]
@@ -161,13 +163,19 @@ class Track(NamedTuple):
             column=Column("Plays", 58, hidden=True),
             queries=("plays",),
             json=int,
+            linked=True,
             volatile=True,
         ),
     ]
     skips: Annotated[
         int,
         Field(
-            "i4", _SKIPS, column=Column("Skips", 58, hidden=True), queries=("skips",), volatile=True
+            "i4",
+            _SKIPS,
+            column=Column("Skips", 58, hidden=True),
+            queries=("skips",),
+            linked=True,
+            volatile=True,
         ),
     ]
     last_played: Annotated[
@@ -177,6 +185,7 @@ class Track(NamedTuple):
             column=Column("Last played", 104, day, hidden=True),
             queries=("played",),
             json=iso_time,
+            linked=True,
             volatile=True,
         ),
     ]
@@ -188,6 +197,7 @@ class Track(NamedTuple):
             column=Column("Added", 104, day, "Date added", hidden=True),
             queries=("added",),
             json=iso_time,
+            linked=True,
             volatile=True,
         ),
     ]
@@ -246,9 +256,11 @@ class Track(NamedTuple):
         int,
         Field(
             "i1",
+            "coalesce(own_opinion, imported_love)",
             key="loved",
             queries=("loved", "banned"),
             json=lambda opinion: opinion == Opinion.LOVED,
+            linked=True,
             volatile=True,
         ),
     ]

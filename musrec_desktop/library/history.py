@@ -7,6 +7,7 @@ from typing import NamedTuple
 from musrec_desktop.library import outbox
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
+from musrec_desktop.library.stand_ins import first_stand_ins, with_stand_ins
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.names import song_name
 
@@ -19,15 +20,18 @@ class Listen(NamedTuple):
 
 
 def record_listen(library: Library, listen: Listen) -> None:
+    """Store a play or a skip. A play replaces a "last played" that a wrong clock put ahead."""
     with library.writing() as db:
+        values = listen._asdict() | {"now": int(time.time())}
         db.execute(
-            "INSERT INTO listens SELECT id, ?, ? FROM tracks WHERE id = ?",
-            [listen.started_at, listen.played, listen.track_id],
+            "INSERT INTO listens SELECT id, :started_at, :played FROM tracks WHERE id = :track_id",
+            values,
         )
-        # Also for a skip, so that the track counts as changed.
         db.execute(
-            "UPDATE tracks SET plays = plays + ?, last_played = max(last_played, ?) WHERE id = ?",
-            [listen.played, listen.started_at * listen.played, listen.track_id],
+            "UPDATE tracks SET plays = plays + :played, skips = skips + NOT :played, last_played = "
+            "max(last_played * (last_played <= :now), min(:started_at, :now) * :played) "
+            "WHERE id = :track_id",
+            values,
         )
         if listen.played:
             for track in tracks_by_id(library, [listen.track_id]):
@@ -37,21 +41,34 @@ def record_listen(library: Library, listen: Listen) -> None:
 
 
 def recent_listens(library: Library, count: int) -> list[Listen]:
-    """Latest first."""
-    query = "SELECT track_id, started_at, played FROM listens ORDER BY rowid DESC LIMIT ?"
-    return [Listen(*row) for row in library.rows(query, [count])]
+    """The latest listens, imported ones included, each under the track that is listed for it."""
+    rows = library.rows(
+        "SELECT track_id, started_at, played, rowid FROM listens WHERE started_at <= ?1 "
+        "UNION ALL SELECT track_id, started_at, 1, 0 FROM imported_listens WHERE started_at <= ?1 "
+        "ORDER BY 2 DESC, 4 DESC LIMIT ?2",
+        [int(time.time()), count],
+    ).fetchall()
+    listed = first_stand_ins(library, [row[0] for row in rows])
+    return [Listen(track_id, *row[1:3]) for track_id, row in zip(listed, rows, strict=True)]
 
 
-def set_opinions(library: Library, opinions: Mapping[int, int]) -> Mapping[int, int]:
-    """An Opinion for each track id. Returns those that they replace."""
+def set_opinions(library: Library, opinions: Mapping[int, int | None]) -> Mapping[int, int | None]:
+    """Set an Opinion for each track id; None lets an imported love stand again.
+
+    Returns those that they replace.
+    """
+    replaced = {}
     with library.writing() as db:
-        tracks = tracks_by_id(library, opinions)
-        for track in tracks:
-            db.execute("UPDATE tracks SET opinion = ? WHERE id = ?", [opinions[track.id], track.id])
-            _note_liking(library, track.id, opinions[track.id] == Opinion.LOVED)
-            if (loved := opinions[track.id] == Opinion.LOVED) != (track.opinion == Opinion.LOVED):
+        before = {track.id: track.opinion for track in tracks_by_id(library, opinions)}
+        for track_id, opinion in opinions.items():
+            query = "SELECT own_opinion FROM tracks WHERE id = ?"
+            replaced[track_id] = library.value(query, [track_id])
+            db.execute("UPDATE tracks SET own_opinion = ? WHERE id = ?", [opinion, track_id])
+            _note_liking(library, track_id, opinion == Opinion.LOVED)
+        for track in tracks_by_id(library, before):
+            if (loved := track.opinion == Opinion.LOVED) != (before[track.id] == Opinion.LOVED):
                 outbox.post(library, "love" if loved else "unlove", track)
-    return {track.id: track.opinion for track in tracks}
+    return replaced
 
 
 def set_stars(library: Library, stars: Mapping[int, float | None]) -> Mapping[int, float | None]:
@@ -72,7 +89,7 @@ def set_stars(library: Library, stars: Mapping[int, float | None]) -> Mapping[in
 def liked_since(library: Library, since: int) -> list[int]:
     """Ids of the tracks that were loved or rated after this time."""
     query = "SELECT id FROM tracks WHERE liked_at > 0 AND liked_at > ?"  # as its index has it
-    return [track_id for (track_id,) in library.rows(query, [since])]
+    return list(with_stand_ins(library, [one for (one,) in library.rows(query, [since])]))
 
 
 def _note_liking(library: Library, track_id: int, is_liked: bool) -> None:

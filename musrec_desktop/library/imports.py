@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Ints
+from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import (
     Playlist,
@@ -17,6 +17,12 @@ from musrec_desktop.library.playlists import (
     create_playlist,
     delete_playlist,
     save_playlist,
+)
+from musrec_desktop.library.stand_ins import (
+    combined_history,
+    first_stand_ins,
+    links_from,
+    with_stand_ins,
 )
 
 _ROWS_AT_A_TIME = 2000
@@ -29,8 +35,7 @@ class TrackHistory(NamedTuple):
     imported_plays: int
     imported_skips: int
     imported_rating: float | None
-    imported_love: int  # so that a love that the owner takes away does not come back
-    opinion: int
+    imported_love: int
     liked_at: int
     added_at: int
     last_played: int
@@ -90,27 +95,47 @@ _ASSIGNMENTS = [
 
 
 def track_histories(library: Library) -> dict[int, TrackHistory]:
-    rows = library.rows(f"SELECT id, {', '.join(TrackHistory._fields)} FROM tracks")
-    return {row[0]: TrackHistory._make(row[1:]) for row in rows}
+    """Each track's own history, by id."""
+    return _histories(library, "tracks")
+
+
+def linked_histories(library: Library) -> dict[int, TrackHistory]:
+    """Each stand-in's history together with its missing tracks', by id."""
+    return _histories(library, f"({combined_history()})")
 
 
 def imported_listens(library: Library) -> dict[int, set[int]]:
-    """Times by track id."""
+    """The times of the imported listens, by the id of the track that is listed for them."""
     times = defaultdict(set)
-    for track_id, started_at in library.rows("SELECT track_id, started_at FROM imported_listens"):
+    for track_id, started_at in _listed(library, "FROM imported_listens"):
         times[track_id].add(started_at)
     return times
 
 
-def own_plays(library: Library) -> list[tuple[int, int]]:
-    """Track id and time."""
-    return library.rows("SELECT track_id, started_at FROM listens WHERE played").fetchall()
+def own_plays(library: Library) -> Iterator[tuple[int, int]]:
+    """The listed track's id and the time of each play that was made here."""
+    return _listed(library, "FROM listens WHERE played")
 
 
 def imported_playlists(library: Library) -> dict[str, Playlist]:
-    """By source, as each was when it was imported."""
-    rows = library.rows("SELECT source, playlist FROM imported_playlists")
-    return {source: _playlist(*json.loads(playlist)) for source, playlist in rows}
+    """Each playlist as it was imported, by source, with stand-ins for its missing tracks."""
+    rows = library.rows("SELECT source, playlist FROM imported_playlists").fetchall()
+    playlists = {source: _playlist(*json.loads(playlist)) for source, playlist in rows}
+    return {
+        source: playlist._replace(track_ids=with_stand_ins(library, playlist.track_ids))
+        for source, playlist in playlists.items()
+    }
+
+
+def _histories(library: Library, table: str) -> dict[int, TrackHistory]:
+    rows = library.rows(f"SELECT id, {', '.join(TrackHistory._fields)} FROM {table}")
+    return {row[0]: TrackHistory._make(row[1:]) for row in rows}
+
+
+def _listed(library: Library, listens: str) -> Iterator[tuple[int, int]]:
+    rows = library.rows(f"SELECT track_id, started_at {listens}").fetchall()
+    track_ids = first_stand_ins(library, [row[0] for row in rows])
+    return zip(track_ids, (row[1] for row in rows), strict=True)
 
 
 def record_import(library: Library, change: HistoryChange) -> int:
@@ -144,11 +169,48 @@ def undo_import(library: Library, import_id: int) -> HistoryChange:
             PlaylistChange(source, *(one and _playlist(*one) for one in sides))
             for source, *sides in json.loads(playlists.item())
         ]
-        return _apply(library, HistoryChange._make([program, *arrays, changes]))
+        change = HistoryChange._make([program, *arrays, changes])
+        return _apply(library, _for_heirs(library, change))
+
+
+def _for_heirs(library: Library, change: HistoryChange) -> HistoryChange:
+    """The change, with the rows of forgotten tracks given to the tracks that took their history."""
+
+    def moved(track_ids: Ints) -> tuple[list[int], list[int]]:
+        """Rows of `track_ids`, and the id that each now stands for."""
+        heirs = {one: _heirs(library, one) for one in _forgotten(library, track_ids.tolist())}
+        pairs = [
+            (row, heir)
+            for row, one in enumerate(track_ids.tolist())
+            for heir in heirs.get(one, [one])
+        ]
+        return [row for row, _ in pairs], [heir for _, heir in pairs]
+
+    rows, track_ids = moved(change.track_ids)
+    listen_rows, listen_ids = moved(change.listens_removed[:, 0])
+    return change._replace(
+        track_ids=id_array(track_ids),
+        before=change.before[rows],
+        after=change.after[rows],
+        listens_removed=np.column_stack(
+            [id_array(listen_ids), change.listens_removed[listen_rows, 1]]
+        ),
+    )
+
+
+def _forgotten(library: Library, track_ids: Sequence[int]) -> list[int]:
+    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM tracks)"
+    return [one for (one,) in library.rows(query, [json.dumps(list(set(track_ids)))])]
+
+
+def _heirs(library: Library, forgotten_id: int) -> list[int]:
+    heirs = [link.stand_in_id for link in links_from(library, [forgotten_id]).get(forgotten_id, ())]
+    gone = _forgotten(library, heirs)
+    return [last for one in heirs for last in (_heirs(library, one) if one in gone else [one])]
 
 
 def _apply(library: Library, change: HistoryChange) -> HistoryChange:
-    """Returns the change that undoes it."""
+    """Make the change, and return the change that undoes it."""
     connection = library.db.conn
     # One UPDATE for all tracks takes a third of the time of one for each.
     connection.execute(
@@ -158,9 +220,14 @@ def _apply(library: Library, change: HistoryChange) -> HistoryChange:
         f"INSERT INTO changes VALUES (?{', ?' * len(_BEFORE_AND_AFTER)})",
         _rows(np.column_stack([change.track_ids, change.before, change.after])),
     )
-    connection.execute(
-        f"UPDATE tracks SET {', '.join(_ASSIGNMENTS)} FROM changes WHERE id = track_id"
-    )
+    # An UPDATE takes one row for each track, and the heir of forgotten tracks may have several.
+    first_rows = "changes.rowid IN (SELECT min(rowid) FROM changes GROUP BY track_id)"
+    while library.value("SELECT 1 FROM changes"):
+        connection.execute(
+            f"UPDATE tracks SET {', '.join(_ASSIGNMENTS)} FROM changes "
+            f"WHERE id = track_id AND {first_rows}"
+        )
+        connection.execute(f"DELETE FROM changes WHERE {first_rows}")
     connection.execute("DROP TABLE changes")
     connection.executemany(
         "INSERT OR IGNORE INTO imported_listens SELECT id, ?2 FROM tracks WHERE id = ?1",
@@ -191,16 +258,18 @@ def _rows(array: NDArray[Any]) -> Iterator[list[float]]:
 def _apply_playlist(
     library: Library, existing: dict[int, Playlist], change: PlaylistChange
 ) -> PlaylistChange:
-    """A playlist that the owner has edited since it was imported is theirs, and is left alone."""
+    """A playlist that the owner has edited since is left alone, and one they renamed is kept."""
     source, before, after = change
     current = existing.get(before.id) if before else None
-    unedited = current if current and before and current.track_ids == before.track_ids else None
+    is_same = before and current and current.track_ids == with_stand_ins(library, before.track_ids)
+    unedited = current if is_same else None
     if after is None:
-        if unedited:
-            delete_playlist(library, unedited.id)
-        if unedited or not current:
+        deleted = None
+        if before and unedited and unedited.name == before.name:
+            deleted = delete_playlist(library, unedited.id)
+        if deleted or not current:
             library.rows("DELETE FROM imported_playlists WHERE source = ?", [source])
-        return PlaylistChange(source, None, unedited)
+        return PlaylistChange(source, None, deleted)
     if unedited:
         after = unedited._replace(track_ids=after.track_ids)
         save_playlist(library, after)

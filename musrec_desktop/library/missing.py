@@ -1,19 +1,23 @@
-"""Tracks whose files are offline or deleted: handing on their history, and forgetting them."""
+"""Tracks whose files are offline or deleted: counting, linking and forgetting them."""
 
+import json
+from collections.abc import Collection
 from typing import NamedTuple
 
-from musrec_desktop.library.corrections import store_metadata, uncorrected
+from musrec_desktop.library.corrections import correct, corrections_of, show_corrections
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.playlists import replace_with_stand_ins
+from musrec_desktop.library.stand_ins import IN_IDS, Link, combined_history, precedence
 
-_MISSING = "FROM files JOIN roots ON roots.id = root_id WHERE presence IN ('offline', 'deleted')"
-_TABLES = ("listens", "imported_listens", "playlist_tracks", "owner_tags", "corrections")
-HAS_HISTORY = " OR ".join(
-    [
-        "opinion OR plays OR imported_plays OR imported_skips",
-        "coalesce(own_rating, imported_rating) IS NOT NULL",
-        *(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in _TABLES),
-    ]
-)
+_IS_MISSING = "presence IN ('offline', 'deleted')"
+_TRACKS = "FROM tracks JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id"
+# What the owner misses: a track with a stand-in still plays, and a retired one was never a file.
+_IS_LOST = f"""{_IS_MISSING} AND retired_from IS NULL
+    AND NOT EXISTS (SELECT 1 FROM stand_ins WHERE track_id = tracks.id)"""
+_HISTORY_COLUMNS = (
+    "plays", "skips", "imported_plays", "imported_skips", "imported_love", "liked_at", "added_at",
+    "last_played", "own_opinion", "own_rating", "imported_rating",
+)  # fmt: skip
 
 
 class MissingTracks(NamedTuple):
@@ -23,131 +27,104 @@ class MissingTracks(NamedTuple):
 
 
 def missing_by_root(library: Library) -> list[MissingTracks]:
+    """The number of missing tracks that nothing stands in for, in each root that has any."""
     rows = library.rows(
         "SELECT roots.path, sum(presence = 'offline'), sum(presence = 'deleted') "
-        "FROM files JOIN roots ON roots.id = root_id JOIN tracks ON file_id = files.id "
-        "WHERE presence IN ('offline', 'deleted') AND successor_id IS NULL GROUP BY roots.path"
+        f"{_TRACKS} WHERE {_IS_LOST} GROUP BY roots.path"
     )
     return list(map(MissingTracks._make, rows))
 
 
-def forget_missing(library: Library, folder: bytes = b"") -> int:
-    """Those whose paths start with `folder`, and their history. Returns how many tracks went."""
-    chosen = (
-        f"SELECT files.id {_MISSING} AND substr(CAST(roots.path || files.path AS BLOB), 1, ?) = ?"
-    )
-    with library.writing() as db:
-        place = [len(folder), folder]
-        count = library.value(
-            f"SELECT count(*) FROM tracks WHERE successor_id IS NULL AND file_id IN ({chosen})",
-            place,
-        )
-        db.execute(f"DELETE FROM files WHERE id IN ({chosen})", place)
-    return int(count)
-
-
-class Recording(NamedTuple):
-    """What tells whether two tracks hold the same music."""
-
-    track_id: int
-    present: bool
-    digest: bytes | None
-    start: float
-    duration: float
-    title: str
-    artist_lines: str
-    album: str
-    guessed: bool
-    has_history: bool
-
-
 def has_missing_tracks(library: Library) -> bool:
-    return bool(library.value("SELECT 1 FROM files WHERE presence IN ('offline', 'deleted')"))
+    return bool(library.value(f"SELECT 1 FROM files WHERE {_IS_MISSING}"))
 
 
-def recordings(library: Library) -> list[Recording]:
-    """In order of id: the analysed tracks, the offline, and the deleted that have a history."""
-    rows = library.rows(
-        "SELECT tracks.id, presence = 'present', digest, start, tracks.duration, title, "
-        f"artist_lines, album, guessed, ({HAS_HISTORY}) AS has_history "
-        "FROM tracks JOIN files ON files.id = file_id WHERE presence = 'offline' "
-        "OR presence = 'present' AND problem = '' OR presence = 'deleted' AND (has_history "
-        "OR successor_id IS NULL) ORDER BY tracks.id"
-    )
-    return list(map(Recording._make, rows))
-
-
-def hand_over(library: Library, missing_id: int, playable_id: int) -> None:
-    """The missing track leaves the lists. A track with a history of its own keeps both for good."""
+def set_links(library: Library, links: Collection[Link]) -> set[Link]:
+    """Make these the links of the missing tracks, and return those that are new."""
     with library.writing() as db:
-        presence = (
-            "SELECT presence FROM tracks JOIN files ON files.id = file_id WHERE tracks.id = ?"
-        )
-        missing, playable = (library.value(presence, [one]) for one in (missing_id, playable_id))
-        if missing not in ("offline", "deleted") or playable != "present":
-            return  # another scan has found otherwise since
-        merges = library.value(f"SELECT {HAS_HISTORY} FROM tracks WHERE id = ?", [playable_id])
-        lends = library.value(f"SELECT {HAS_HISTORY} FROM tracks WHERE id = ?", [missing_id])
-        _move_history(library, missing_id, playable_id)
-        db.execute(
-            "UPDATE tracks SET successor_id = ? WHERE id = ?",
-            [playable_id if lends and not merges else missing_id, missing_id],
-        )
-        db.execute(
-            "UPDATE files SET presence = 'deleted' WHERE id = (SELECT file_id FROM tracks WHERE "
-            "id = ?) AND NOT EXISTS (SELECT 1 FROM tracks WHERE file_id = files.id "
-            "AND successor_id IS NULL)",
-            [missing_id],
-        )
+        # Another scan may have found a file, or forgotten it, since the links were chosen.
+        presence = dict(library.rows(f"SELECT tracks.id, presence {_TRACKS}"))
+        wanted = {
+            link
+            for link in links
+            if presence.get(link.track_id) in ("offline", "deleted")
+            and link.stand_in_id in presence
+        }
+        query = "SELECT stand_ins.* FROM stand_ins JOIN tracks ON id = track_id"
+        stored = set(map(Link._make, library.rows(query)))
+        _unlink(library, stored - wanted)
+        db.conn.executemany("INSERT INTO stand_ins VALUES (?, ?, ?, ?, ?)", wanted - stored)
+        _show_linked_corrections(library, wanted - stored)
+    return wanted - stored
 
 
-def hand_back(library: Library) -> None:
-    """Tracks whose files have returned get their history back."""
-    query = (
-        "SELECT tracks.id, successor_id FROM tracks JOIN files ON files.id = file_id "
-        "WHERE successor_id IS NOT NULL AND presence = 'present'"
-    )
+def unlink_returned(library: Library) -> None:
+    """Remove the links of tracks that are no longer missing."""
+    with library.writing():
+        rows = library.rows(
+            "SELECT stand_ins.* FROM stand_ins CROSS JOIN tracks ON tracks.id = track_id "
+            f"JOIN files ON files.id = file_id WHERE NOT {_IS_MISSING}"
+        )
+        _unlink(library, list(map(Link._make, rows)))
+
+
+def forget_tracks(library: Library, folder: bytes) -> int:
+    """Forget the missing tracks whose paths start with `folder`.
+
+    Each one's history moves to its stand-in. Returns the number that had none.
+    """
+    inside = "substr(CAST(roots.path || files.path AS BLOB), 1, ?) = ?"
     with library.writing() as db:
-        while returned := library.rows(query).fetchone():
-            track_id, successor_id = returned
-            if successor_id != track_id:
-                _move_history(library, successor_id, track_id)
-            db.execute("UPDATE tracks SET successor_id = NULL WHERE id = ?", [track_id])
+        rows = library.rows(
+            f"SELECT tracks.id, file_id, {_IS_LOST} {_TRACKS} WHERE {_IS_MISSING} AND {inside}",
+            [len(folder), folder],
+        ).fetchall()
+        track_ids = [track_id for track_id, _, _ in rows]
+        heirs = library.rows(
+            f"SELECT DISTINCT stand_in_id FROM stand_ins WHERE track_id {IN_IDS} "
+            "AND track_id IN (SELECT track_id FROM corrections)",
+            [json.dumps(track_ids)],
+        )
+        corrections = {heir: corrections_of(library, heir) for (heir,) in heirs.fetchall()}
+        _move_history_to_stand_ins(library, track_ids)
+        db.execute(f"DELETE FROM files WHERE id {IN_IDS}", [json.dumps([row[1] for row in rows])])
+        for heir, values in corrections.items():
+            correct(library, heir, values)
+    return sum(is_lost for _, _, is_lost in rows)
 
 
-def _move_history(library: Library, source_id: int, target_id: int) -> None:
-    """Plays add up. Where the two disagree on an opinion, rating, tag or name, the target wins."""
-    db, ids = library.db, {"source": source_id, "target": target_id}
-    for table in _TABLES:
-        db.execute(f"UPDATE OR IGNORE {table} SET track_id = :target WHERE track_id = :source", ids)
-        db.execute(f"DELETE FROM {table} WHERE track_id = :source", ids)
+def _move_history_to_stand_ins(library: Library, track_ids: list[int]) -> None:
+    db = library.db
+    db.execute("CREATE TEMP TABLE forgotten (id INTEGER PRIMARY KEY)")
+    db.conn.executemany("INSERT INTO forgotten VALUES (?)", zip(track_ids))
+    chosen = "+link.track_id IN forgotten"  # the + keeps SQLite from searching by this list
+    db.execute(f"CREATE TEMP TABLE combined AS {combined_history(chosen)}")
+    assignments = ", ".join(f"{column} = combined.{column}" for column in _HISTORY_COLUMNS)
+    db.execute(f"UPDATE tracks SET {assignments} FROM combined WHERE combined.id = tracks.id")
     db.execute(
-        """UPDATE tracks SET
-            plays = tracks.plays + source.plays,
-            imported_plays = max(tracks.imported_plays, source.imported_plays, source.file_plays),
-            imported_skips = max(tracks.imported_skips, source.imported_skips),
-            imported_love = max(tracks.imported_love, source.imported_love),
-            liked_at = max(tracks.liked_at, source.liked_at),
-            last_played = max(tracks.last_played, source.last_played),
-            added_at = min(tracks.added_at, source.added_at),
-            opinion = iif(tracks.opinion, tracks.opinion, source.opinion),
-            own_rating = coalesce(tracks.own_rating, source.own_rating),
-            imported_rating = coalesce(
-                tracks.imported_rating, source.imported_rating,
-                iif(tracks.rating, NULL, nullif(source.rating, 0))
-            )
-        FROM tracks AS source WHERE tracks.id = :target AND source.id = :source""",
-        ids,
+        "INSERT OR IGNORE INTO owner_tags SELECT stand_in_id, key, name, accepted FROM owner_tags "
+        f"JOIN stand_ins AS link USING (track_id) WHERE {chosen} ORDER BY {precedence('accepted')}"
     )
-    db.execute(
-        "UPDATE tracks SET plays = 0, imported_plays = 0, last_played = 0, opinion = 0, "
-        "own_rating = NULL, imported_skips = 0, imported_rating = NULL, imported_love = 0, "
-        "liked_at = 0 WHERE id = :source",
-        ids,
+    for table in ("listens", "imported_listens"):
+        db.execute(
+            f"UPDATE OR IGNORE {table} SET track_id = stand_in_id FROM stand_ins AS link "
+            f"WHERE link.track_id = {table}.track_id AND position = 0 AND {chosen}"
+        )
+    replace_with_stand_ins(library, track_ids)
+    db.execute("DROP TABLE forgotten")
+    db.execute("DROP TABLE combined")
+
+
+def _unlink(library: Library, links: Collection[Link]) -> None:
+    library.db.conn.executemany(
+        "DELETE FROM stand_ins WHERE track_id = ? AND position = ?",
+        [(link.track_id, link.position) for link in links],
     )
-    db.execute("UPDATE tracks SET successor_id = :target WHERE successor_id = :source", ids)
-    for track_id in (source_id, target_id):  # the corrections have moved
-        if own := uncorrected(library, track_id):
-            store_metadata(library, track_id, own)
-    if library.value("SELECT 1 FROM owner_tags WHERE track_id = ?", [target_id]):
-        db.execute("UPDATE revision SET latest = latest + 1, of_tags = latest + 1")
+    _show_linked_corrections(library, links)
+
+
+def _show_linked_corrections(library: Library, changed: Collection[Link]) -> None:
+    if changed:
+        corrected = {one for (one,) in library.rows("SELECT track_id FROM corrections")}
+        for stand_in_id in {link.stand_in_id for link in changed if link.track_id in corrected}:
+            show_corrections(library, stand_in_id)

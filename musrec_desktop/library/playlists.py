@@ -1,16 +1,26 @@
 """The owner's playlists."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import json
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.stand_ins import (
+    IN_IDS,
+    Substitution,
+    final_links,
+    substitutions,
+    with_stand_ins,
+)
 from musrec_desktop.text import one_line
 
 
 class Playlist(NamedTuple):
+    """A playlist as it is shown, with stand-ins in place of its missing tracks."""
+
     id: int
     name: str
     track_ids: tuple[int, ...]
@@ -32,7 +42,7 @@ class Splice(NamedTuple):
 def all_playlists(library: Library) -> list[Playlist]:
     query = "SELECT id, name FROM playlists ORDER BY name COLLATE NOCASE, id"
     return [
-        Playlist(playlist_id, name, _track_ids(library, playlist_id))
+        Playlist(playlist_id, name, with_stand_ins(library, _stored_ids(library, playlist_id)))
         for playlist_id, name in library.rows(query)
     ]
 
@@ -40,7 +50,7 @@ def all_playlists(library: Library) -> list[Playlist]:
 def read_playlist(library: Library, playlist_id: int) -> Playlist:
     if (name := library.value("SELECT name FROM playlists WHERE id = ?", [playlist_id])) is None:
         raise UserError("That playlist has been deleted")
-    return Playlist(playlist_id, name, _track_ids(library, playlist_id))
+    return Playlist(playlist_id, name, with_stand_ins(library, _stored_ids(library, playlist_id)))
 
 
 def create_playlist(library: Library, name: str, track_ids: Sequence[int]) -> Playlist:
@@ -52,25 +62,29 @@ def create_playlist(library: Library, name: str, track_ids: Sequence[int]) -> Pl
 
 
 def save_playlist(library: Library, playlist: Playlist) -> None:
-    """Also brings back one that was deleted. Tracks forgotten since are left out."""
+    """Store a playlist, or bring back one that was deleted. Forgotten tracks are left out."""
     with library.writing() as db:
-        db.execute("DELETE FROM playlists WHERE id = ?", [playlist.id])
-        db.execute("INSERT INTO playlists VALUES (?, ?)", [playlist.id, playlist.name])
-        db.conn.executemany(
-            "INSERT INTO playlist_tracks SELECT ?, ?, id FROM tracks WHERE id = ?",
-            [
-                (playlist.id, position, int(track_id))
-                for position, track_id in enumerate(playlist.track_ids)
-            ],
-        )
+        track_ids = list(_stored_form(library, playlist))
+        db.execute("REPLACE INTO playlists VALUES (?, ?)", [playlist.id, playlist.name])
+        _store_ids(library, playlist.id, track_ids)
 
 
 def delete_playlist(library: Library, playlist_id: int) -> Playlist:
-    """Returns the playlist as it was."""
+    """Returns what `save_playlist` needs to bring it back."""
     with library.writing() as db:
         playlist = read_playlist(library, playlist_id)
+        stored = playlist._replace(track_ids=_stored_ids(library, playlist_id))
         db.execute("DELETE FROM playlists WHERE id = ?", [playlist_id])
-    return playlist
+    return stored
+
+
+def replace_with_stand_ins(library: Library, track_ids: Sequence[int]) -> None:
+    """Give these tracks' places in every playlist to their stand-ins, for good."""
+    links = final_links(library, track_ids)
+    query = f"SELECT DISTINCT playlist_id FROM playlist_tracks WHERE track_id {IN_IDS}"
+    for (playlist_id,) in library.rows(query, [json.dumps(list(links))]).fetchall():
+        entries = substitutions(_stored_ids(library, playlist_id), links)
+        _store_ids(library, playlist_id, [one for entry in entries for one in entry.shown])
 
 
 def rename_playlist(library: Library, playlist_id: int, name: str) -> str:
@@ -124,6 +138,32 @@ def _locate(track_ids: Sequence[int], entries: Sequence[Entry]) -> list[Entry]:
     return sorted(found)
 
 
-def _track_ids(library: Library, playlist_id: int) -> tuple[int, ...]:
+def _stored_form(library: Library, playlist: Playlist) -> Iterator[int]:
+    """The playlist's ids, with each stand-in that it already showed stored as its missing track."""
+    before = _stored_ids(library, playlist.id)
+    unused: dict[int, deque[Substitution]] = defaultdict(deque)
+    if links := final_links(library, before):
+        for entry in substitutions(before, links):
+            unused[entry.shown[0]].append(entry)
+    row, ids = 0, tuple(playlist.track_ids)
+    while row < len(ids):
+        entry = Substitution(ids[row : row + 1], ids[row : row + 1])
+        if (earlier := unused.get(ids[row])) and ids[row : row + len(earlier[0].shown)] == earlier[
+            0
+        ].shown:
+            entry = earlier.popleft()
+        yield from entry.stored
+        row += len(entry.shown)
+
+
+def _store_ids(library: Library, playlist_id: int, track_ids: Sequence[int]) -> None:
+    library.rows("DELETE FROM playlist_tracks WHERE playlist_id = ?", [playlist_id])
+    library.db.conn.executemany(
+        "INSERT INTO playlist_tracks SELECT ?, ?, id FROM tracks WHERE id = ?",
+        [(playlist_id, position, int(track_id)) for position, track_id in enumerate(track_ids)],
+    )
+
+
+def _stored_ids(library: Library, playlist_id: int) -> tuple[int, ...]:
     query = "SELECT track_id FROM playlist_tracks WHERE playlist_id = ? ORDER BY position"
     return tuple(track_id for (track_id,) in library.rows(query, [playlist_id]))

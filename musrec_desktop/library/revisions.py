@@ -29,4 +29,4 @@ def tags_revision(library: Library) -> int:
 def mark_changed(library: Library, track_ids: Iterable[int]) -> None:
     """Have readers take these tracks up again, though their rows are the same."""
     with library.writing() as db:
-        db.conn.executemany("UPDATE tracks SET opinion = opinion WHERE id = ?", zip(track_ids))
+        db.conn.executemany("UPDATE tracks SET plays = plays WHERE id = ?", zip(track_ids))

@@ -84,7 +84,7 @@ def _insert_root(library: Library, path: bytes, *, but: Root | None = None) -> R
 
 
 def _absorb(library: Library, old: Root, new: Root, prefix: bytes) -> None:
-    """A file whose path the new root has already counts as deleted, and so hands on its history."""
+    """Move a root's files to another. One whose path is taken there counts as deleted."""
     move = "files SET root_id = ?, path = CAST(? || path AS BLOB)"
     for statement in (f"UPDATE OR IGNORE {move}", f"UPDATE {move}, presence = 'deleted'"):
         library.rows(f"{statement} WHERE root_id = ?", [new.id, prefix, old.id])

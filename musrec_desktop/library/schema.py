@@ -1,181 +1,13 @@
-"""The library's tables. Once released, a migration never changes: add another below it."""
+"""The library's tables, indexes and triggers in the current format, which is 3.
 
-from sqlite_utils import Database, Migrations
+The last migration makes a library match SCHEMA. To change a released format, first copy SCHEMA
+into that migration, and then add another.
+"""
 
 APPLICATION_ID = 0x6D757372  # "musr"
 
-migrations = Migrations("musrec")
-
-_FIRST_TABLES = """
+_FILES_AND_TRACKS = """
 CREATE TABLE roots (
-    id INTEGER PRIMARY KEY,
-    path BLOB NOT NULL UNIQUE
-);
-CREATE TABLE tracks (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
-    path BLOB NOT NULL,
-    size INTEGER NOT NULL,
-    modified_ns INTEGER NOT NULL,
-    presence TEXT NOT NULL DEFAULT 'present',
-    title TEXT NOT NULL,
-    artist_lines TEXT NOT NULL,
-    album TEXT NOT NULL,
-    album_artist TEXT NOT NULL,
-    genre_lines TEXT NOT NULL,
-    disc INTEGER NOT NULL,
-    number INTEGER NOT NULL,
-    year INTEGER NOT NULL,
-    duration REAL NOT NULL,
-    track_gain REAL,
-    album_gain REAL,
-    recording_mbid TEXT NOT NULL,
-    artist_mbid TEXT NOT NULL,
-    rating REAL NOT NULL,
-    encoding TEXT NOT NULL DEFAULT '',
-    opinion INTEGER NOT NULL DEFAULT 0,
-    plays INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (root_id, path)
-);
-CREATE TABLE analyses (
-    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
-    version TEXT NOT NULL,
-    problem TEXT,
-    digest BLOB,
-    complete INTEGER NOT NULL
-);
-CREATE TABLE sounds (
-    track_id INTEGER PRIMARY KEY REFERENCES analyses ON DELETE CASCADE,
-    mfs BLOB NOT NULL,
-    sound BLOB NOT NULL,
-    factors BLOB NOT NULL,
-    built_in BLOB NOT NULL
-);
-CREATE TABLE tag_sets (
-    subject TEXT NOT NULL,
-    source TEXT NOT NULL,
-    weights TEXT NOT NULL,
-    PRIMARY KEY (subject, source)
-);
-CREATE INDEX tag_sets_by_source ON tag_sets (source);
-CREATE TABLE owner_tags (
-    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    key TEXT NOT NULL,
-    name TEXT NOT NULL,
-    accepted INTEGER NOT NULL,
-    PRIMARY KEY (track_id, key)
-);
-CREATE TABLE hidden_tags (
-    key TEXT PRIMARY KEY,
-    name TEXT NOT NULL
-);
-CREATE TABLE lookups (
-    subject TEXT NOT NULL,
-    source TEXT NOT NULL,
-    due_at INTEGER NOT NULL,
-    PRIMARY KEY (source, subject)
-) WITHOUT ROWID;
-CREATE TABLE written_genres (
-    id INTEGER PRIMARY KEY,
-    batch INTEGER NOT NULL,
-    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    genre TEXT NOT NULL,
-    replaced TEXT NOT NULL,
-    own_lines TEXT NOT NULL,
-    undone INTEGER NOT NULL
-);
-CREATE INDEX written_genres_by_track ON written_genres (track_id);
-CREATE TABLE outbox (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    action TEXT NOT NULL,
-    artist TEXT NOT NULL,
-    title TEXT NOT NULL,
-    album TEXT NOT NULL,
-    duration INTEGER NOT NULL,
-    started_at INTEGER NOT NULL,
-    chosen INTEGER NOT NULL,
-    maybe_sent INTEGER NOT NULL
-);
-CREATE TABLE outside_taste (
-    subject TEXT NOT NULL,
-    plays INTEGER NOT NULL,
-    loved INTEGER NOT NULL
-);
-CREATE TABLE blind_ratings (
-    method TEXT NOT NULL,
-    rating INTEGER NOT NULL,
-    knew INTEGER NOT NULL
-);
-CREATE TABLE map_points (
-    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
-    x REAL NOT NULL,
-    y REAL NOT NULL
-);
-CREATE TABLE listens (
-    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    started_at INTEGER NOT NULL,
-    played INTEGER NOT NULL
-);
-CREATE INDEX listens_by_track ON listens (track_id);
-CREATE TABLE playlists (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL
-);
-CREATE TABLE playlist_tracks (
-    playlist_id INTEGER NOT NULL REFERENCES playlists ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    PRIMARY KEY (playlist_id, position)
-) WITHOUT ROWID;
-CREATE INDEX playlist_tracks_by_track ON playlist_tracks (track_id);
-CREATE TABLE arrays (
-    name TEXT NOT NULL,
-    version TEXT NOT NULL,
-    revision INTEGER NOT NULL,
-    part TEXT NOT NULL,
-    npy BLOB NOT NULL,
-    PRIMARY KEY (name, part)
-);
-CREATE TABLE settings (
-    name TEXT PRIMARY KEY,
-    json TEXT NOT NULL
-);
-CREATE TABLE revision (
-    latest INTEGER NOT NULL,
-    of_tags INTEGER NOT NULL
-);
-INSERT INTO revision VALUES (0, 0);
-CREATE TABLE changed_tracks (
-    track_id INTEGER PRIMARY KEY,
-    revision INTEGER NOT NULL
-);
-CREATE INDEX changed_tracks_by_revision ON changed_tracks (revision)
-"""
-
-
-@migrations()
-def create_tables(db: Database) -> None:
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    for statement in _FIRST_TABLES.split(";"):
-        db.execute(statement)
-    # Counting changes lets a reader catch up without reading the whole library again.
-    for event, row in [("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")]:
-        for table, column in [("tracks", "id"), ("analyses", "track_id")]:
-            db.execute(f"""
-                CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
-                    UPDATE revision SET latest = latest + 1;
-                    DELETE FROM changed_tracks WHERE track_id = {row}.{column};
-                    INSERT INTO changed_tracks SELECT {row}.{column}, latest FROM revision;
-                END""")
-        for table in ["tag_sets", "owner_tags", "hidden_tags"]:
-            db.execute(f"""
-                CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
-                    UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
-                END""")
-
-
-_SECOND_TABLES = """
-CREATE TABLE new_roots (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     path BLOB NOT NULL UNIQUE
 );
@@ -194,18 +26,20 @@ CREATE TABLE files (
     sheets_stamp INTEGER NOT NULL DEFAULT 0,
     sheet BLOB,
     sheet_problems TEXT,
+    -- Set in a row that holds the tracks which this other file's CUE sheet no longer lists.
     retired_from INTEGER REFERENCES files ON DELETE SET NULL
 );
 CREATE INDEX files_by_retired_from ON files (retired_from) WHERE retired_from IS NOT NULL;
 CREATE UNIQUE INDEX files_by_path ON files (root_id, path) WHERE presence != 'deleted';
-CREATE TABLE new_tracks (
+CREATE TABLE tracks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     start REAL NOT NULL DEFAULT 0,
     "end" REAL,
     cue_track TEXT NOT NULL DEFAULT '',
-    uncorrected TEXT,
-    problem TEXT,
+    uncorrected TEXT,  -- JSON: what the file says of the fields that are corrected
+    problem TEXT,  -- NULL until the track is analysed
+    -- Metadata, with corrections applied.
     title TEXT NOT NULL,
     artist_lines TEXT NOT NULL,
     album TEXT NOT NULL,
@@ -231,61 +65,55 @@ CREATE TABLE new_tracks (
     side TEXT NOT NULL DEFAULT '',
     release_year INTEGER NOT NULL DEFAULT 0,
     bpm REAL,
+    album_mbid TEXT NOT NULL DEFAULT '',
+    file_plays INTEGER NOT NULL DEFAULT 0,
+    -- Measures.
     measured_bpm REAL,
     energy INTEGER,
     valence INTEGER,
     vocals INTEGER,
     loudness REAL,
-    album_mbid TEXT NOT NULL DEFAULT '',
-    file_plays INTEGER NOT NULL DEFAULT 0,
-    opinion INTEGER NOT NULL DEFAULT 0,
+    -- History. The owner's opinion and rating are NULL until given, and 0 once taken away.
+    own_opinion INTEGER,
     own_rating REAL,
     plays INTEGER NOT NULL DEFAULT 0,
+    skips INTEGER NOT NULL DEFAULT 0,
     imported_plays INTEGER NOT NULL DEFAULT 0,
     imported_skips INTEGER NOT NULL DEFAULT 0,
     imported_rating REAL,
     imported_love INTEGER NOT NULL DEFAULT 0,
     liked_at INTEGER NOT NULL DEFAULT 0,
     added_at INTEGER NOT NULL,
-    last_played INTEGER NOT NULL DEFAULT 0,
-    successor_id INTEGER REFERENCES tracks ON DELETE SET NULL
+    last_played INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX tracks_by_file ON new_tracks (file_id);
-CREATE INDEX tracks_by_successor ON new_tracks (successor_id) WHERE successor_id IS NOT NULL;
-CREATE INDEX tracks_by_liking ON new_tracks (liked_at) WHERE liked_at > 0;
-CREATE TABLE imported_listens (
-    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    started_at INTEGER NOT NULL,
-    PRIMARY KEY (track_id, started_at)
+CREATE INDEX tracks_by_file ON tracks (file_id);
+CREATE INDEX tracks_by_liking ON tracks (liked_at) WHERE liked_at > 0;
+-- Neither id is a foreign key, since a link outlasts the forgetting of its track.
+CREATE TABLE stand_ins (
+    track_id INTEGER NOT NULL,
+    stand_in_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,  -- among the track's stand-ins
+    covers_from REAL NOT NULL,  -- the share of the stand-in that the track covers, 0 to 1
+    covers_to REAL NOT NULL,
+    PRIMARY KEY (track_id, position)
 ) WITHOUT ROWID;
-CREATE TABLE imported_playlists (
-    source TEXT PRIMARY KEY,
-    playlist TEXT NOT NULL
-);
-CREATE TABLE imports (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    program TEXT NOT NULL,
-    undo BLOB NOT NULL
-);
-CREATE TABLE new_analyses (
+CREATE INDEX stand_ins_by_stand_in ON stand_ins (stand_in_id);
+CREATE TABLE analyses (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     analyser TEXT NOT NULL,
     version TEXT NOT NULL,
     result BLOB,
     PRIMARY KEY (track_id, analyser, version)
 ) WITHOUT ROWID;
-CREATE TABLE similar_lists (
-    subject TEXT NOT NULL,
-    source TEXT NOT NULL,
-    entries TEXT NOT NULL,
-    PRIMARY KEY (subject, source)
-);
-ALTER TABLE outbox ADD COLUMN service TEXT NOT NULL DEFAULT 'last.fm';
-ALTER TABLE outbox ADD COLUMN track_id INTEGER;
-ALTER TABLE outbox ADD COLUMN album_artist TEXT NOT NULL DEFAULT '';
-ALTER TABLE outbox ADD COLUMN recording_mbid TEXT NOT NULL DEFAULT '';
-ALTER TABLE outbox ADD COLUMN retry_at INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE outbox ADD COLUMN refusal TEXT NOT NULL DEFAULT '';
+"""
+
+_EDITING = """
+CREATE TABLE corrections (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    value,
+    PRIMARY KEY (track_id, field)
+) WITHOUT ROWID;
 CREATE TABLE file_writes (
     id INTEGER PRIMARY KEY,
     batch INTEGER NOT NULL,
@@ -296,6 +124,63 @@ CREATE TABLE file_writes (
     state INTEGER NOT NULL
 );
 CREATE INDEX file_writes_by_track ON file_writes (track_id);
+-- Artists whose identity the owner has settled. Namesakes are rows with the same name.
+CREATE TABLE artists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    mbid TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE artist_spellings (
+    spelling TEXT NOT NULL,  -- folded
+    album TEXT NOT NULL DEFAULT '',  -- folded; set where only this album's credit is meant
+    artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
+    PRIMARY KEY (spelling, album)
+) WITHOUT ROWID;
+CREATE TABLE chosen_covers (
+    album TEXT PRIMARY KEY,  -- its folded artist and name
+    image BLOB NOT NULL
+);
+"""
+
+_HISTORY_AND_PLAYLISTS = """
+CREATE TABLE listens (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    started_at INTEGER NOT NULL,
+    played INTEGER NOT NULL
+);
+CREATE INDEX listens_by_track ON listens (track_id);
+CREATE INDEX listens_by_time ON listens (started_at);
+CREATE TABLE imported_listens (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    started_at INTEGER NOT NULL,
+    PRIMARY KEY (track_id, started_at)
+) WITHOUT ROWID;
+CREATE INDEX imported_listens_by_time ON imported_listens (started_at);
+CREATE TABLE imported_playlists (
+    source TEXT PRIMARY KEY,
+    playlist TEXT NOT NULL
+);
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    program TEXT NOT NULL,
+    undo BLOB NOT NULL
+);
+CREATE TABLE blind_ratings (
+    method TEXT NOT NULL,
+    rating INTEGER NOT NULL,
+    knew INTEGER NOT NULL
+);
+CREATE TABLE playlists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL
+);
+CREATE TABLE playlist_tracks (
+    playlist_id INTEGER NOT NULL REFERENCES playlists ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    PRIMARY KEY (playlist_id, position)
+) WITHOUT ROWID;
+CREATE INDEX playlist_tracks_by_track ON playlist_tracks (track_id);
 CREATE TABLE smart_playlists (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -305,105 +190,160 @@ CREATE TABLE smart_playlists (
     most_tracks INTEGER NOT NULL,
     most_minutes INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO smart_playlists (name, query, sort, most_tracks) VALUES
-    ('Recently added', 'added:<30d', '-added', 0),
-    ('Most played', 'plays:>0', '-plays', 100),
-    ('Top rated', 'rating:>=4', '-rating', 0),
-    ('Never played', 'plays:0', '-added', 0);
-CREATE TABLE corrections (
+"""
+
+_TAGS = """
+CREATE TABLE tag_sets (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    weights TEXT NOT NULL,
+    PRIMARY KEY (subject, source)
+);
+CREATE INDEX tag_sets_by_source ON tag_sets (source);
+CREATE TABLE owner_tags (
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
-    field TEXT NOT NULL,
-    value,
-    PRIMARY KEY (track_id, field)
-) WITHOUT ROWID
+    key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    accepted INTEGER NOT NULL,
+    PRIMARY KEY (track_id, key)
+);
+CREATE TABLE hidden_tags (
+    key TEXT PRIMARY KEY,
+    name TEXT NOT NULL
+);
 """
 
-# Format 1 could not tell a deleted file from an absent drive, and stored a guess at the names
-# when a file could not be read. The next scan reads every file again, and settles both.
-# Its consent named tags only, and its "no tags" from ListenBrainz was often wrong.
-_FROM_FORMAT_1 = """
-INSERT INTO new_roots SELECT * FROM roots;
-INSERT INTO files (
-    id, root_id, path, size, modified_ns, duration, presence, encoding, needs_reading, digest,
-    complete
-)
-    SELECT id, root_id, path, size, modified_ns, duration,
-        iif(presence = 'missing', 'offline', presence), encoding, 1, digest, complete
-    FROM tracks LEFT JOIN analyses ON track_id = id;
-INSERT INTO sqlite_sequence SELECT 'new_tracks', seq FROM sqlite_sequence WHERE name = 'tracks';
-INSERT INTO new_tracks (
-    id, file_id, problem, title, artist_lines, album, album_artist, genre_lines, disc, number, year,
-    duration, track_gain, album_gain, recording_mbid, artist_mbid, rating, opinion, plays,
-    added_at, last_played
-)
-    SELECT id, id, problem, title, artist_lines, album, album_artist, genre_lines, disc, number,
-        year, duration, track_gain, album_gain, recording_mbid, artist_mbid, rating, opinion, plays,
-        min(
-            max(0, modified_ns / 1000000000),
-            coalesce(
-                (SELECT min(started_at) FROM listens WHERE listens.track_id = id),
-                CAST(strftime('%s') AS INTEGER)
-            )
-        ),
-        (SELECT coalesce(max(started_at * played), 0) FROM listens WHERE listens.track_id = id)
-    FROM tracks LEFT JOIN analyses ON analyses.track_id = id;
-INSERT INTO new_analyses
-    SELECT track_id, analyser, iif(analyser = 'mfs', '1', version),
-        iif(analyser = 'mfs', mfs, CAST(sound || factors || built_in AS BLOB))
-    FROM analyses LEFT JOIN sounds USING (track_id)
-    CROSS JOIN (SELECT 'mfs' AS analyser UNION ALL SELECT 'network')
-    WHERE version != '';
-UPDATE outbox SET track_id = tracks.id, album_artist = tracks.album_artist FROM tracks
-    WHERE (tracks.title, tracks.album) = (outbox.title, outbox.album)
-    AND instr(artist_lines, outbox.artist) = 1;
-INSERT INTO file_writes
-    SELECT id, batch, track_id, json_object('genre', json_array(genre)),
-        json_object('genre', json(replaced)), own_lines, undone
-    FROM written_genres;
-UPDATE settings SET name = 'fetching',
-    json = json_object(json_extract(json, '$'), json_array('tags'))
-    WHERE name = 'tag service' AND json != 'null';
-UPDATE settings SET name = 'scrobbling', json = json_object('last.fm', json(json))
-    WHERE name = 'lastfm user' AND json != 'null';
-DELETE FROM settings WHERE name IN ('tag service', 'lastfm user');
-DELETE FROM lookups WHERE source = 'listenbrainz'
-    AND subject NOT IN (SELECT subject FROM tag_sets WHERE source = 'listenbrainz');
-DELETE FROM arrays;
-DROP TABLE written_genres;
-DROP TABLE sounds;
-DROP TABLE analyses;
-DROP TABLE tracks;
-DROP TABLE roots;
-ALTER TABLE new_roots RENAME TO roots;
-ALTER TABLE new_tracks RENAME TO tracks;
-ALTER TABLE new_analyses RENAME TO analyses
+_ONLINE = """
+CREATE TABLE lookups (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    PRIMARY KEY (source, subject)
+) WITHOUT ROWID;
+CREATE TABLE similar_lists (
+    subject TEXT NOT NULL,
+    source TEXT NOT NULL,
+    entries TEXT NOT NULL,
+    PRIMARY KEY (subject, source)
+);
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action TEXT NOT NULL,
+    artist TEXT NOT NULL,
+    title TEXT NOT NULL,
+    album TEXT NOT NULL,
+    duration INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    chosen INTEGER NOT NULL,
+    maybe_sent INTEGER NOT NULL,
+    service TEXT NOT NULL DEFAULT 'last.fm',
+    track_id INTEGER,
+    album_artist TEXT NOT NULL DEFAULT '',
+    recording_mbid TEXT NOT NULL DEFAULT '',
+    retry_at INTEGER NOT NULL DEFAULT 0,
+    refusal TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE outside_taste (
+    subject TEXT NOT NULL,
+    plays INTEGER NOT NULL,
+    loved INTEGER NOT NULL
+);
+-- Phones and other players that may connect. Their secrets are not in the library.
+CREATE TABLE paired_devices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    paired_at INTEGER NOT NULL,
+    last_seen INTEGER NOT NULL DEFAULT 0
+);
+"""
+
+_SETTINGS_AND_CACHES = """
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    json TEXT NOT NULL
+);
+CREATE TABLE arrays (
+    name TEXT NOT NULL,
+    version TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    part TEXT NOT NULL,
+    npy BLOB NOT NULL,
+    PRIMARY KEY (name, part)
+);
+CREATE TABLE map_points (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    x REAL NOT NULL,
+    y REAL NOT NULL
+);
+-- Triggers count the changes, so that a reader can catch up without reading every track.
+CREATE TABLE revision (
+    latest INTEGER NOT NULL,
+    of_tags INTEGER NOT NULL
+);
+CREATE TABLE changed_tracks (
+    track_id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL
+);
+CREATE INDEX changed_tracks_by_revision ON changed_tracks (revision);
 """
 
 
-@migrations()
-def separate_files_from_tracks(db: Database) -> None:
-    """Foreign keys must be off, or dropping the old tables would delete the history."""
-    for statement in f"{_SECOND_TABLES};{_FROM_FORMAT_1}".split(";"):
-        db.execute(statement)
-    for event in ["INSERT", "UPDATE"]:
-        db.execute(f"""
-            CREATE TRIGGER similar_lists_{event} AFTER {event} ON similar_lists BEGIN
-                UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
-            END""")
-    for name, event, changed_ids in [
-        ("track_added", "INSERT ON tracks", "SELECT new.id AS id"),
-        ("track_changed", "UPDATE ON tracks", "SELECT new.id AS id"),
-        ("track_forgotten", "DELETE ON tracks", "SELECT old.id AS id"),
-        (
-            "file_moved",
-            "UPDATE ON files "
-            "WHEN (old.root_id, old.path, old.presence) != (new.root_id, new.path, new.presence)",
-            "SELECT id FROM tracks WHERE file_id = new.id",
-        ),
-    ]:
-        db.execute(f"""
-            CREATE TRIGGER {name} AFTER {event} BEGIN
-                UPDATE revision SET latest = latest + 1;
-                INSERT INTO changed_tracks SELECT id, latest FROM ({changed_ids}), revision WHERE 1
-                    ON CONFLICT DO UPDATE SET revision = excluded.revision;
-            END""")
+def _changes_tracks(name: str, event: str, ids: str) -> str:
+    """A trigger that counts the tracks which the query `ids` finds as changed."""
+    return f"""
+CREATE TRIGGER {name} AFTER {event} BEGIN
+    UPDATE revision SET latest = latest + 1;
+    INSERT INTO changed_tracks SELECT id, latest FROM ({ids}), revision WHERE 1
+        ON CONFLICT DO UPDATE SET revision = excluded.revision;
+END;"""
+
+
+def _changes_tags(name: str, event: str) -> str:
+    """A trigger that counts the library's tags as changed."""
+    return f"""
+CREATE TRIGGER {name} AFTER {event} BEGIN
+    UPDATE revision SET latest = latest + 1, of_tags = latest + 1;
+END;"""
+
+
+_HAS_TAGS = "WHEN EXISTS (SELECT 1 FROM owner_tags WHERE track_id = {}.track_id)"
+_TRIGGERS = [
+    _changes_tracks("track_added", "INSERT ON tracks", "SELECT new.id AS id"),
+    _changes_tracks(
+        "track_changed",
+        "UPDATE ON tracks",
+        "SELECT new.id AS id UNION ALL SELECT stand_in_id FROM stand_ins WHERE track_id = new.id",
+    ),
+    _changes_tracks("track_forgotten", "DELETE ON tracks", "SELECT old.id AS id"),
+    _changes_tracks(
+        "file_moved",
+        "UPDATE ON files "
+        "WHEN (old.root_id, old.path, old.presence) != (new.root_id, new.path, new.presence)",
+        "SELECT id FROM tracks WHERE file_id = new.id",
+    ),
+    _changes_tracks(
+        "linked", "INSERT ON stand_ins", "SELECT new.track_id AS id UNION SELECT new.stand_in_id"
+    ),
+    _changes_tracks(
+        "unlinked", "DELETE ON stand_ins", "SELECT old.track_id AS id UNION SELECT old.stand_in_id"
+    ),
+    _changes_tags("tags_linked", f"INSERT ON stand_ins {_HAS_TAGS.format('new')}"),
+    _changes_tags("tags_unlinked", f"DELETE ON stand_ins {_HAS_TAGS.format('old')}"),
+    *(
+        _changes_tags(f"{table}_{event}", f"{event} ON {table}")
+        for table in ("tag_sets", "owner_tags", "hidden_tags", "similar_lists")
+        for event in ("INSERT", "UPDATE", "DELETE")
+    ),
+]
+
+SCHEMA = "".join(
+    [
+        _FILES_AND_TRACKS,
+        _EDITING,
+        _HISTORY_AND_PLAYLISTS,
+        _TAGS,
+        _ONLINE,
+        _SETTINGS_AND_CACHES,
+        *_TRIGGERS,
+    ]
+)

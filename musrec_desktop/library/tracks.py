@@ -13,6 +13,7 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
+from musrec_desktop.library.stand_ins import IN_IDS, IS_LISTED, combined_history, has_links
 from musrec_desktop.metadata.cue_sheets import CUE_ADDRESS, CUE_SUFFIX
 from musrec_desktop.text import shown_path
 
@@ -26,7 +27,11 @@ FROM tracks
 JOIN files ON files.id = file_id
 JOIN roots ON roots.id = root_id
 """
-_SELECT = f"{_SELECT_ANY} WHERE presence != 'deleted' AND presence != 'excluded'"
+_SELECT = f"{_SELECT_ANY} WHERE {IS_LISTED}"
+_LINKED = {name: field.sql for name, field in FIELDS.items() if field.linked}
+_SELECT_LINKED = f"""
+SELECT id, {", ".join(_LINKED.values())} FROM ({combined_history()} AND own.id {IN_IDS}) AS tracks
+"""
 
 
 def all_tracks(library: Library) -> list[Track]:
@@ -50,7 +55,7 @@ def status_counts(library: Library) -> Counter[Status]:
 def tracks_by_id(library: Library, ids: Iterable[int]) -> list[Track]:
     """In the order given, less any that have been forgotten."""
     wanted = [int(track_id) for track_id in ids]
-    rows = _select(library, "tracks.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
+    rows = _select(library, f"tracks.id {IN_IDS}", [json.dumps(wanted)])
     found = {track.id: track for track in rows}
     return [found[track_id] for track_id in wanted if track_id in found]
 
@@ -132,7 +137,13 @@ def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) ->
             for field, column in zip(Track._fields, zip(*batch, strict=True), strict=True)
         )
         tracks += map(tuple.__new__, repeat(Track), zip(*columns, strict=True))
-    return tracks
+    return _with_linked_history(library, tracks) if has_links(library) else tracks
+
+
+def _with_linked_history(library: Library, tracks: list[Track]) -> list[Track]:
+    rows = library.rows(_SELECT_LINKED, [json.dumps([track.id for track in tracks])])
+    linked = {row[0]: dict(zip(_LINKED, row[1:], strict=True)) for row in rows}
+    return [one._replace(**linked[one.id]) if one.id in linked else one for one in tracks]
 
 
 def main_artist(track: Track) -> str:

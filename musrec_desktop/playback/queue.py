@@ -1,8 +1,9 @@
 """The order in which tracks play."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -86,6 +87,21 @@ class PlayQueue:
         """The current track stays, since it is playing."""
         dropped = set(rows) - {self.position}
         self._take([row for row in range(len(self.ids)) if row not in dropped])
+
+    def substitute(self, stand_ins: Mapping[int, Sequence[int]]) -> None:
+        """Put these tracks in the places of missing ones. A repeated stand-in plays once."""
+
+        def replaced(ids: Sequence[int]) -> list[int]:
+            found: list[int] = []
+            for before, one in pairwise([0, *ids]):
+                if one not in stand_ins or one == before or stand_ins[one] != stand_ins.get(before):
+                    found += stand_ins.get(one, [one])
+            return found
+
+        current = len(stand_ins.get(self.current or 0, [0]))
+        self.position = max(0, len(replaced(self.ids[: self.position + 1])) - current)
+        self.ids = replaced(self.ids)
+        self.unshuffled = self.unshuffled and replaced(self.unshuffled)
 
     def keep_only_current(self) -> None:
         self.remove(range(len(self.ids)))

@@ -149,7 +149,7 @@ def _read_back(library: Library, track_id: int, kept: Callable[[Metadata], Metad
         file, own = _as_known(library, track_id)
         status = os.stat(file.root + file.relative)
         now = read_metadata(file.root, file.relative, file.encoding)._replace(duration=own.duration)
-        with library.writing(), keeping_imported_tags(library, track_id, track_id):
+        with library.writing(), keeping_imported_tags(library, track_id):
             corrections.store_metadata(library, track_id, kept(now))
             file_writes.mark_as_read(library, file, status)
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from musrec_desktop.jobs.missing_tracks import forget_root as forget_folder
+from musrec_desktop.jobs.stand_in_finder import forget_missing
+from musrec_desktop.jobs.stand_in_finder import forget_root as forget_folder
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.missing import forget_missing, missing_by_root
+from musrec_desktop.library.missing import missing_by_root
 from musrec_desktop.library.roots import add_roots as add_folders
 from musrec_desktop.library.tracks import find_tracks
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX

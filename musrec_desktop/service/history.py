@@ -26,7 +26,9 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
             all_have_it = all(
                 track.opinion == opinion for track in tracks_by_id(library, track_ids)
             )
-            wanted = dict.fromkeys(track_ids, Opinion.NONE if all_have_it else opinion)
+            wanted: Mapping[int, int | None] = dict.fromkeys(
+                track_ids, Opinion.NONE if all_have_it else opinion
+            )
             return Done(None, reversible(set_opinions, set_opinions(library, wanted)))
 
     return edit

@@ -30,7 +30,7 @@ _MOST_LISTED = 2000
 _CHANGES = {
     "imported_plays": "play count",
     "imported_rating": "rating",
-    "opinion": "love",
+    "imported_love": "love",
     "added_at": "added date",
     "last_played": "last-played date",
     "imported_skips": "skip count",

@@ -1,6 +1,6 @@
 """The library as the window sees it at one moment."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
 from musrec_desktop.library.smart_playlists import SmartPlaylist, all_smart_playlists
+from musrec_desktop.library.stand_ins import final_links
 from musrec_desktop.online.services import LASTFM
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.service import artists, groups
@@ -113,6 +114,14 @@ class Snapshot:
 
     def known_tags(self, track: Track) -> list[Tag]:
         return TagMerger(self.library).known(track)
+
+    def stand_ins(self, track_ids: Sequence[int]) -> dict[int, list[int]]:
+        """The listed tracks that stand in for those of these that are missing."""
+        return {
+            track_id: [link.stand_in_id for link in links]
+            for track_id, links in final_links(self.library, track_ids).items()
+            if self.catalogue.get(links[0].stand_in_id)
+        }
 
     def playlist(self, playlist_id: int) -> Playlist | None:
         return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)

@@ -41,9 +41,10 @@ def _setting(changes: Mapping[int, Values]) -> Edit[None]:
 def _set_values(library: Library, changes: Mapping[int, Values]) -> Mapping[int, Values]:
     before = {}
     with library.writing():
-        for track in tracks_by_id(library, changes):
-            with keeping_imported_tags(library, track.id, track.id):
-                before[track.id] = corrections.correct(library, track.id, changes[track.id])
+        for track_id, values in changes.items():
+            if corrections.uncorrected(library, track_id):  # or else it has been forgotten
+                with keeping_imported_tags(library, track_id):
+                    before[track_id] = corrections.correct(library, track_id, values)
     return before
 
 

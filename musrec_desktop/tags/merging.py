@@ -14,6 +14,7 @@ from musrec_desktop.tags.kinds import TagKind, tag_kind
 from musrec_desktop.tags.normalising import TagName, clean_tags, tag_name
 from musrec_desktop.tags.sources import IMPORTED, tag_sets_of
 from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
+from musrec_desktop.tags.user_labels import labels_by_track
 
 FILE = "file"
 OWNER = "owner"
@@ -53,11 +54,12 @@ class TagMerger:
         self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
         self._rejected: dict[int, set[str]] = defaultdict(set)
         self._accepted: dict[int, list[TagName]] = defaultdict(list)
-        for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
-            if accepted:
-                self._accepted[track_id].append(TagName(key, name))
-            else:
-                self._rejected[track_id].add(key)
+        for track_id, labels in labels_by_track(library).items():
+            for key, (name, accepted) in labels.items():
+                if accepted:
+                    self._accepted[track_id].append(TagName(key, name))
+                else:
+                    self._rejected[track_id].add(key)
 
     def known(self, track: Track) -> list[Tag]:
         """Strongest first. Of several sources for one tag the strongest stands, or the owner."""

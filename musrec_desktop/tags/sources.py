@@ -68,12 +68,12 @@ def add_to_tag_set(library: Library, target_key: str, source: str, weights: Weig
 
 
 @contextmanager
-def keeping_imported_tags(library: Library, old_id: int, new_id: int) -> Iterator[None]:
-    """Wrap a change of a track's names, or a move of its history to another track."""
-    old = stored_track(library, old_id) if has_tags_from(library, IMPORTED) else None
+def keeping_imported_tags(library: Library, track_id: int) -> Iterator[None]:
+    """Wrap a change of a track's names, so that it keeps its imported tags."""
+    old = stored_track(library, track_id) if has_tags_from(library, IMPORTED) else None
     yield
     if old:
-        carry_imported_tags(library, old, stored_track(library, new_id))
+        carry_imported_tags(library, old, stored_track(library, track_id))
 
 
 def carry_imported_tags(library: Library, old: Track, new: Track) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.revisions import mark_changed
+from musrec_desktop.library.stand_ins import precedence
 from musrec_desktop.tags.normalising import MAX_TAG_LENGTH, tag_name
 
 
@@ -49,8 +50,16 @@ def hidden_names(library: Library) -> list[str]:
 
 
 def labels_by_track(library: Library) -> dict[int, dict[str, tuple[str, bool]]]:
-    """By track and tag key: the tag's name, and whether the owner gave or rejected it."""
+    """By track and tag key: the tag's name, and whether the owner gave or rejected it.
+
+    A stand-in has the labels of its missing tracks too, where it has none of its own for that tag.
+    """
+    linked = (
+        "SELECT stand_in_id, key, name, accepted FROM owner_tags JOIN stand_ins AS link "
+        f"USING (track_id) ORDER BY {precedence('accepted')}"
+    )
     found: dict[int, dict[str, tuple[str, bool]]] = {}
-    for track_id, key, name, accepted in library.rows("SELECT * FROM owner_tags"):
-        found.setdefault(track_id, {})[key] = name, bool(accepted)
+    for query in ("SELECT * FROM owner_tags", linked):
+        for track_id, key, name, accepted in library.rows(query):
+            found.setdefault(track_id, {}).setdefault(key, (name, bool(accepted)))
     return found

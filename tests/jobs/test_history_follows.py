@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from musrec_desktop.audio.decode import read_samples
-from musrec_desktop.jobs.missing_tracks import forget_root
+from musrec_desktop.jobs.stand_in_finder import forget_missing, forget_root
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import Listen, record_listen, set_opinions
-from musrec_desktop.library.missing import forget_missing, missing_by_root
+from musrec_desktop.library.history import Listen, record_listen, set_opinions, set_stars
+from musrec_desktop.library.missing import missing_by_root
 from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.tracks import all_tracks, find_tracks, tracks_by_id
@@ -35,7 +35,7 @@ def use(library, path, plays=1):
         record_listen(library, Listen(track.id, 1 + at, played=True))
     set_opinions(library, {track.id: Opinion.LOVED})
     set_user_labels(library, [UserLabel(track.id, "rainy", True)])
-    library.rows("UPDATE tracks SET own_rating = 0.8 WHERE id = ?", [track.id])
+    set_stars(library, {track.id: 4})
     create_playlist(library, "Evening", [track.id])
 
 
@@ -44,13 +44,13 @@ def history(library, path):
     return (
         track.plays,
         track.opinion == Opinion.LOVED,
-        library.value("SELECT own_rating FROM tracks WHERE id = ?", [track.id]),
+        track.rating,
         "rainy" in known_tags(library, track),
         sum(playlist.track_ids.count(track.id) for playlist in all_playlists(library)),
     )
 
 
-USED, UNUSED = (1, True, 0.8, True, 1), (0, False, None, False, 0)
+USED, UNUSED = (1, True, 4, True, 1), (0, False, 0, False, 0)
 
 
 def listed(library):
@@ -92,7 +92,7 @@ def test_two_histories_of_one_recording_merge(original, empty_library, scan, tmp
     use(empty_library, copy, plays=2)
     original.unlink()
     scan(empty_library)
-    assert history(empty_library, copy) == (3, True, 0.8, True, 2)
+    assert history(empty_library, copy) == (3, True, 4, True, 2)
     assert empty_library.value("SELECT count(*) FROM listens") == 3
 
 
@@ -373,7 +373,7 @@ def test_history_follows_the_music_through_any_sheets_and_a_split(image, empty_l
         track = rng.choice(find_tracks(library, image))
         if rng.random() < 0.6:
             use(library, Path(os.fsdecode(track.address)))
-            loved.update([] if track.opinion else songs_in(track))  # or else it changed nothing
+            loved.update(songs_in(track))
             plays.update(songs_in(track))
         write_sheet(image, starts) if starts else image.with_suffix(".cue").unlink(missing_ok=True)
         if rng.random() < 0.3:

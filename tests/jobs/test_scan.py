@@ -8,12 +8,14 @@ import pytest
 
 from musrec_desktop.jobs import analysis, analysis_worker, metadata_worker, workers
 from musrec_desktop.jobs import scan as scanning
+from musrec_desktop.jobs.stand_in_finder import forget_missing
 from musrec_desktop.jobs.workers import WorkerPool
 from musrec_desktop.library.analyses import discard_analyses
 from musrec_desktop.library.history import Listen, record_listen
-from musrec_desktop.library.missing import forget_missing, missing_by_root
+from musrec_desktop.library.missing import missing_by_root
 from musrec_desktop.library.roots import add_root, all_roots, remove_root
 from musrec_desktop.library.scan.differences import start_walk
+from musrec_desktop.library.stand_ins import with_stand_ins
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata import reading
 from musrec_desktop.service.problems import problems, retry_failed
@@ -80,7 +82,12 @@ def test_a_root_can_move_to_another_drive(folder, empty_library, scan, tmp_path)
     shutil.copytree(folder, tmp_path / "drive", copy_function=shutil.copyfile)
     shutil.rmtree(folder)
     assert "Analysing" not in scan(empty_library, tmp_path / "drive")
-    assert state(empty_library) == before
+    # The old folder may be a drive that is away, so the new tracks stand in for its tracks.
+    moved = {
+        title: (*with_stand_ins(empty_library, [one]), status)
+        for title, (one, status) in before.items()
+    }
+    assert state(empty_library) == moved
 
 
 def test_other_music_at_a_known_path_is_analysed_afresh(folder, empty_library, scan):

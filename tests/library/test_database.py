@@ -3,18 +3,18 @@ import os
 import sqlite3
 
 import pytest
-from sqlite_utils import Migrations
+from sqlite_utils import Database, Migrations
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library import backups, database, schema
+from musrec_desktop.library import backups, database
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import all_tracks
 
 
 def with_next_format(monkeypatch, change):
     later = Migrations("musrec")
-    later()(schema.create_tables)
-    later()(schema.separate_files_from_tracks)
+    for step in database.migrations.pending(Database(memory=True)):
+        later()(step.fn)
     later(name="next")(change)
     monkeypatch.setattr(database, "migrations", later)
 

@@ -30,7 +30,7 @@ def contents(path, columns=None):
         columns = columns or {
             table: ", ".join(row[1] for row in db.execute(f"PRAGMA table_info({table})"))
             for table in UNCHANGED_TABLES
-        } | {"tracks": "id, title, artist_lines, album, year, duration, rating, opinion, plays"}
+        } | {"tracks": "id, title, artist_lines, album, year, duration, rating, plays"}
         query = "SELECT {1} FROM {0} ORDER BY 1, 2".format
         return columns, {
             table: db.execute(query(table, columns[table])).fetchall() for table in columns
@@ -50,6 +50,11 @@ def test_everything_comes_through_after_a_backup(old):
     assert contents(backup_folder(old) / "format-1.db")[1] == before
     assert library.rows("PRAGMA foreign_key_check").fetchall() == []
     assert library.value("PRAGMA foreign_keys")
+    opinions = {"tracks": "id, opinion"}, {"tracks": "id, coalesce(own_opinion, 0)"}
+    assert (
+        contents(backup_folder(old) / "format-1.db", opinions[0])[1]
+        == contents(old, opinions[1])[1]
+    )
     tracks = by_title(library)
     statuses = [tracks[title].status for title in ("calm song 0", "silence", "gone", "bad")]
     assert (statuses, "excluded" in tracks) == (["ready", "ready", "offline", "failed"], False)

@@ -31,3 +31,9 @@ def test_the_queue_ends_unless_it_repeats():
     assert not queue.step(1)
     queue.repeat = "all"
     assert queue.step(1) and queue.current == 7
+
+
+def test_stand_ins_take_the_places_of_missing_tracks():
+    queue = PlayQueue([1, 2, 3, 4, 4, 5], position=2)
+    queue.substitute({1: [10, 11], 2: [12], 3: [12], 4: [13]})
+    assert (queue.ids, queue.position) == ([10, 11, 12, 13, 13, 5], 2)

@@ -176,7 +176,7 @@ def test_a_radio_from_a_mix_keeps_its_limits(recommender):
 def test_it_favours_what_the_owner_loves_and_leaves_out_the_banned(varied_library, tmp_path):
     varied_library.back_up(tmp_path / "copy.db")
     library = Library.open(tmp_path / "copy.db")
-    library.db.execute("UPDATE tracks SET opinion = (id % 8 = 0) - (id % 8 = 4)")
+    library.db.execute("UPDATE tracks SET own_opinion = (id % 8 = 0) - (id % 8 = 4)")
     recommender = recommender_for(library)
     found = [t for seed in range(10) for t in tracks(recommender, "techno, 5 tracks", seed=seed)]
     assert {track.opinion for track in found} == {1}

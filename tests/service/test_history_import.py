@@ -13,7 +13,8 @@ from musrec_desktop.library import outbox, playlists
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import Listen, record_listen, set_opinions, set_stars
-from musrec_desktop.library.missing import hand_over
+from musrec_desktop.library.missing import set_links
+from musrec_desktop.library.stand_ins import Link
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.history import entries, xml_files
 from musrec_desktop.service.answers import recommender_for
@@ -169,7 +170,7 @@ def test_imported_history_follows_the_music(library, rows, file):
     bring(library, scrobbles := files.write_lastfm_csv(file.with_name("a.csv"), rows[:1]))
     copy = add_track(library, "Canada", "Low", album="Trust", duration=200)
     library.rows("UPDATE files SET presence = 'deleted', needs_reading = 0 WHERE id = 1")
-    hand_over(library, 1, copy.id)
+    set_links(library, [Link(1, copy.id)])
     copy = by_title(library)["Canada"]
     assert (copy.plays, copy.skips, copy.rating, copy.opinion) == (3, 2, 4.5, Opinion.LOVED)
     assert bring(library, file).change.is_empty and bring(library, scrobbles).change.is_empty

@@ -38,8 +38,8 @@ def snapshot(tmp_path_factory):
         ("Now or Never", "!!!", {"album": "Rock & Roll", "genre_lines": "Jazz\nRock"}),
     ]:
         add_track(library, title, artist, **fields)
-    library.db.execute("UPDATE tracks SET plays = 12, opinion = 1 WHERE id = 2")
-    library.db.execute("UPDATE tracks SET opinion = -1 WHERE id = 3")
+    library.db.execute("UPDATE tracks SET plays = 12, own_opinion = 1 WHERE id = 2")
+    library.db.execute("UPDATE tracks SET own_opinion = -1 WHERE id = 3")
     return Snapshot(library).refreshed()
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.history import recent_listens
+from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state import sleep_timer
 from tests.audio_files import sound, write_audio
@@ -188,3 +189,16 @@ def test_a_track_that_ends_the_engine_twice_is_skipped(user):
         user.wait(lambda: engine.process is not killed[-1])
     user.wait(lambda: user.messages and user.playing())
     assert user.messages == ["Skipped “beat song 0”: it crashed the decoder"]
+
+
+def test_the_saved_queue_plays_a_converted_track(open_window, empty_library, scan, tmp_path):
+    old = write_audio(tmp_path / "music/a.mp3", sound("calm"), title="Dawn", artist="Owls")
+    scan(empty_library, old.parent)
+    empty_library.set_setting("queue", PlayQueue([1]).saved())
+    old.unlink()
+    write_audio(old.with_suffix(".flac"), sound("calm"), title="Dawn", artist="Owls")
+    scan(empty_library)
+    user = open_window(empty_library)
+    user.wait(lambda: queued(user) == ["Dawn"])
+    user.player.set_playing(True)
+    user.wait(lambda: user.playing() == "Dawn")

@@ -64,8 +64,8 @@ def stored_metadata(library: Library, file_id: int) -> Metadata | None:
 
 def add_file(
     library: Library, file: FoundFile, contents: Contents, *, needs_reading: bool = False
-) -> None:
-    """Does nothing if its root has been forgotten, or if another scan added it first."""
+) -> int | None:
+    """Returns its id, or None if its root has been forgotten or another scan added it first."""
     with library.writing() as db:
         added = db.execute(
             f"INSERT OR IGNORE INTO files (root_id, {_READ_COLUMNS}, duration) "
@@ -74,15 +74,11 @@ def add_file(
         )
         for span in contents.spans if added.rowcount else ():
             add_track(library, added.lastrowid or 0, span)
+    return added.lastrowid if added.rowcount else None
 
 
-def update_file(
-    library: Library, file_id: int, file: FoundFile, contents: Contents
-) -> list[tuple[int, int]]:
-    """Record that a known file is here now. Any other that had the path counts as deleted.
-
-    Returns pairs of an earlier track's id and that of a track which now holds its music.
-    """
+def update_file(library: Library, file_id: int, file: FoundFile, contents: Contents) -> None:
+    """Record that a known file is here now. Any other that had the path counts as deleted."""
     with library.writing() as db:
         spans = _with_measured_length(library, file_id, contents)
         db.execute(
@@ -97,11 +93,11 @@ def update_file(
             [*_as_read(file, contents), contents.metadata.duration, file.root.id, file_id],
         )
         if not updated.rowcount:
-            return []
+            return
         db.execute(
             "UPDATE files SET root_id = ?, path = ? WHERE retired_from = ?", [*file.place, file_id]
         )
-        return update_tracks(library, file_id, spans)
+        update_tracks(library, file_id, spans)
 
 
 def _with_measured_length(library: Library, file_id: int, contents: Contents) -> list[FileTrack]:

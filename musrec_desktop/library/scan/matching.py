@@ -1,7 +1,7 @@
 """Matching new and changed files to the known files that they are."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import takewhile
 
 from musrec_desktop.library.scan.inventory import StoredFile
@@ -14,9 +14,13 @@ _SAME_DURATION = 1.5  # seconds
 
 
 class UnmatchedFiles:
-    """Known files that have gone or changed. Each can be claimed by one file on disk."""
+    """Known files that have gone or changed. Each can be claimed by one file on disk.
 
-    def __init__(self, stored: Iterable[StoredFile]) -> None:
+    A file on an absent drive cannot: it is still there, so a file with its audio is a copy.
+    """
+
+    def __init__(self, stored: Iterable[StoredFile], offline_ids: Container[int]) -> None:
+        self._offline_ids = offline_ids
         self.unclaimed = {known.id: known for known in stored}
         self._by_place = {
             known[:2]: known for known in self.unclaimed.values() if known.presence != "deleted"
@@ -36,9 +40,23 @@ class UnmatchedFiles:
         return known and self.unclaimed.get(known.id)
 
     def claim(self, file: FoundFile, digest: bytes | None, duration: float) -> StoredFile | None:
-        """The file with the same audio; of identical ones, that with the likest path."""
+        """Take the file with the same audio; of identical ones, that with the likest path."""
+        same = self._with_same_audio(file, digest, duration)
+        movable = (known for known in same if known.id not in self._offline_ids)
+        best = max(movable, key=lambda known: _likeness(known, file), default=None)
+        return best and self.unclaimed.pop(best.id)
+
+    def original_of(
+        self, file: FoundFile, digest: bytes | None, duration: float
+    ) -> StoredFile | None:
+        """An offline file with the same audio, for a file that could claim none."""
+        return next(iter(self._with_same_audio(file, digest, duration)), None)
+
+    def _with_same_audio(
+        self, file: FoundFile, digest: bytes | None, duration: float
+    ) -> list[StoredFile]:
         head = digest and digest[:HEAD_DIGEST_BYTES]
-        candidates = [
+        return [
             known
             for mark in (digest, head, (file.size, file.modified_ns))
             for known in self._by_mark.get(mark, ())
@@ -47,8 +65,6 @@ class UnmatchedFiles:
             # Files that open in silence share a head, so that alone proves too little.
             and (mark != head or known.modified_ns == file.modified_ns)
         ]
-        best = max(candidates, key=lambda known: _likeness(known, file), default=None)
-        return best and self.unclaimed.pop(best.id)
 
 
 def is_new_version(known: StoredFile, before: Metadata, now: Metadata) -> bool:

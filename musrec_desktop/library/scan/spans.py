@@ -1,34 +1,33 @@
 """Keeping a file's tracks in line with its CUE sheet, as that appears, changes and goes.
 
-A track that has gone but has a history is retired: it moves to a row of `files` that counts as
-deleted, so it is in no list, and comes back if the sheet does.
+A track that the sheet no longer lists is retired: it moves to a row of `files` that counts as
+deleted, so the file's other tracks stand in for it, and it comes back if the sheet does.
 """
 
 import math
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library.corrections import METADATA_COLUMNS, METADATA_MARKS, store_metadata
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.missing import HAS_HISTORY, hand_back
-from musrec_desktop.library.part_history import spread, summarise
 from musrec_desktop.metadata.record import FileTrack
 
 
-class _Stretch(NamedTuple):
+class Span(NamedTuple):
+    """Where a track lies in its file, in seconds."""
+
     track_id: int  # 0 until it is stored
     start: float
     end: float | None
     duration: float
     title: str
 
-    def holds(self, other: "_Stretch") -> bool:
+    def holds(self, other: "Span") -> bool:
         """Whether the other's middle lies in this."""
         return self.start <= other.start + other.duration / 2 < (self.end or math.inf)
 
-    def is_like(self, other: "_Stretch") -> bool:
+    def is_like(self, other: "Span") -> bool:
         as_long = math.isclose(self.duration, other.duration, rel_tol=0.2, abs_tol=2)
         return as_long and self.holds(other) and other.holds(self)
 
@@ -42,66 +41,43 @@ def add_track(library: Library, file_id: int, span: FileTrack) -> int:
     return added.lastrowid or 0
 
 
-def update_tracks(
-    library: Library, file_id: int, spans: Sequence[FileTrack]
-) -> list[tuple[int, int]]:
-    """Returns pairs of an earlier track's id and that of a track which now holds its music."""
+def update_tracks(library: Library, file_id: int, spans: Sequence[FileTrack]) -> None:
+    """Make these the file's tracks. Each keeps the id that its music had, where one had it all."""
     old = _stored(library, "= ?", file_id)
-    new = [_Stretch(0, s.start, s.end, s.metadata.duration, s.metadata.title) for s in spans]
+    new = [Span(0, s.start, s.end, s.metadata.duration, s.metadata.title) for s in spans]
     kept = dict(enumerate(old)) if _is_same_list(old, new) else _counterparts(old, new)
-    for number, known in kept.items():
-        _update(library, file_id, known, spans[number])
-    pairs = [(known.track_id, known.track_id) for known in kept.values()]
-    if len(kept) == len(old) == len(new):
-        return pairs
-    retired = _stored(library, "IN (SELECT id FROM files WHERE retired_from = ?)", file_id)
-    arrived = []
-    for number in sorted(set(range(len(new))) - kept.keys()):
-        if back := next(filter(new[number].is_like, retired), None):
-            _update(library, file_id, back, spans[number])
-            track_id = back.track_id
+    if gone := [known for known in old if known not in kept.values()]:
+        _retire(library, file_id, gone)
+    if len(kept) < len(new):
+        retired = _stored(library, "IN (SELECT id FROM files WHERE retired_from = ?)", file_id)
+        for number in sorted(set(range(len(new))) - kept.keys()):
+            if back := next(filter(new[number].is_like, retired), None):
+                retired.remove(back)
+                kept[number] = back
+    for number, span in enumerate(spans):
+        if number in kept:
+            _update(library, file_id, kept[number], span)
         else:
-            track_id = add_track(library, file_id, spans[number])
-        arrived.append(new[number]._replace(track_id=track_id))
-    hand_back(library)
-    listed = {one.track_id for one in (*kept.values(), *arrived)}
-    gone = [known for known in (*old, *retired) if known.track_id not in listed]
-    return pairs + _pass_on(library, file_id, gone, arrived)
+            add_track(library, file_id, span)
 
 
-def hand_over_images(library: Library) -> None:
-    """A missing file's history goes to a copy that a sheet cuts in another way, or not at all."""
-    rows = library.rows(
-        "WITH missing AS (SELECT files.id, digest FROM files JOIN tracks ON file_id = files.id "
-        "WHERE presence IN ('offline', 'deleted') AND retired_from IS NULL GROUP BY files.id "
-        f"HAVING max({HAS_HISTORY}) AND count(successor_id) = 0) "
-        "SELECT missing.id, min(files.id) FROM files JOIN missing USING (digest) "
-        "WHERE presence = 'present' GROUP BY missing.id"
-    )
-    for missing_id, copy_id in rows.fetchall():
-        old, new = _stored(library, "= ?", missing_id), _stored(library, "= ?", copy_id)
-        if len(old) != len(new):
-            _pass_on(library, copy_id, old, new)
-            library.rows("DELETE FROM files WHERE id = ?", [missing_id])
-
-
-def _stored(library: Library, which_files: str, file_id: int) -> list[_Stretch]:
+def _stored(library: Library, which_files: str, file_id: int) -> list[Span]:
     rows = library.rows(
         'SELECT id, start, "end", duration, '
         "coalesce(json_extract(uncorrected, '$.title'), title) "
         f"FROM tracks WHERE file_id {which_files} ORDER BY start",
         [file_id],
     )
-    return list(map(_Stretch._make, rows))
+    return list(map(Span._make, rows))
 
 
-def _is_same_list(old: Sequence[_Stretch], new: Sequence[_Stretch]) -> bool:
+def _is_same_list(old: Sequence[Span], new: Sequence[Span]) -> bool:
     """However far the times have been corrected."""
     return len(old) == len(new) == 1 or [one.title for one in old] == [one.title for one in new]
 
 
-def _counterparts(old: Sequence[_Stretch], new: Sequence[_Stretch]) -> dict[int, _Stretch]:
-    """By position in `new`, the old stretch that is the same music and no more."""
+def _counterparts(old: Sequence[Span], new: Sequence[Span]) -> dict[int, Span]:
+    """By position in `new`, the old span that is the same music and no more."""
     found = {}
     for known in old:
         held = [number for number, one in enumerate(new) if known.holds(one)]
@@ -110,7 +86,7 @@ def _counterparts(old: Sequence[_Stretch], new: Sequence[_Stretch]) -> dict[int,
     return found
 
 
-def _update(library: Library, file_id: int, known: _Stretch, span: FileTrack) -> None:
+def _update(library: Library, file_id: int, known: Span, span: FileTrack) -> None:
     place = [file_id, *span[1:]]
     library.rows(
         'UPDATE tracks SET (file_id, start, "end", cue_track) = (?, ?, ?, ?) '
@@ -124,37 +100,16 @@ def _update(library: Library, file_id: int, known: _Stretch, span: FileTrack) ->
     store_metadata(library, known.track_id, span.metadata._replace(duration=duration))
 
 
-def _pass_on(
-    library: Library, file_id: int, gone: Sequence[_Stretch], arrived: Sequence[_Stretch]
-) -> list[tuple[int, int]]:
-    wholes, joined = [], defaultdict(list)
-    for known in sorted(gone, key=lambda one: one.duration):  # a longer one may sum up a shorter
-        if len(parts := [one.track_id for one in arrived if known.holds(one)]) > 1:
-            wholes.append((known.track_id, parts))
-        else:
-            whole = next((one.track_id for one in arrived if one.holds(known)), 0)
-            joined[whole].append(known.track_id)
-    for whole, parts in joined.items():
-        if whole:
-            summarise(library, parts, whole)
-        _retire(library, file_id, parts)
-    for whole, parts in wholes:
-        spread(library, whole, parts)
-    library.rows(
-        "DELETE FROM files WHERE retired_from = ? "
-        "AND NOT EXISTS (SELECT 1 FROM tracks WHERE file_id = files.id)",
-        [file_id],
+def _retire(library: Library, file_id: int, tracks: Sequence[Span]) -> None:
+    query = "SELECT id FROM files WHERE retired_from = ?"
+    copied = "root_id, path, size, modified_ns, duration"
+    holder_id = (
+        library.value(query, [file_id])
+        or library.rows(
+            f"INSERT INTO files ({copied}, presence, retired_from) "
+            f"SELECT {copied}, 'deleted', id FROM files WHERE id = ?",
+            [file_id],
+        ).lastrowid
     )
-    return [(whole, part) for whole, parts in wholes for part in parts]
-
-
-def _retire(library: Library, file_id: int, track_ids: Sequence[int]) -> None:
-    copied = "root_id, path, size, modified_ns, duration, digest"
-    holder = library.rows(
-        f"INSERT INTO files ({copied}, presence, retired_from) "
-        f"SELECT {copied}, 'deleted', id FROM files WHERE id = ?",
-        [file_id],
-    )
-    for track_id in track_ids:
-        library.rows(f"DELETE FROM tracks WHERE id = ? AND NOT ({HAS_HISTORY})", [track_id])
-        library.rows("UPDATE tracks SET file_id = ? WHERE id = ?", [holder.lastrowid, track_id])
+    for track in tracks:
+        library.rows("UPDATE tracks SET file_id = ? WHERE id = ?", [holder_id, track.track_id])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.paths import PathEndings
+from musrec_desktop.library.stand_ins import IS_LISTED
 from musrec_desktop.metadata.history.entries import Song
 from musrec_desktop.metadata.names import (
     artist_key,
@@ -63,7 +64,7 @@ class SongFinder:
             "SELECT tracks.id, CAST(roots.path || files.path AS BLOB), artist_lines, title, album, "
             "tracks.duration, start, recording_mbid, presence = 'offline' FROM tracks "
             "JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id "
-            "WHERE presence IN ('present', 'offline') AND successor_id IS NULL ORDER BY tracks.id"
+            f"WHERE {IS_LISTED} ORDER BY tracks.id"
         )
         self.tracks = {row[0]: Candidate(row[0], os.fsdecode(row[1]), *row[2:]) for row in rows}
         self._by_title: dict[str, dict[str, list[Candidate]]] = {}

@@ -54,6 +54,7 @@ class Player(QObject):
         self.audio.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
         self.set_volume(self.volume)
         store.changed.connect(self._prepare_audio)
+        store.changed.connect(self._find_stand_ins)
         self.track_changed.connect(self._prepare_audio)
         self.queue_changed.connect(self._prepare_audio)
         self.audio.seek(saved.get("milliseconds", 0))
@@ -238,6 +239,19 @@ class Player(QObject):
             if track and track.status != "offline" and track.opinion != Opinion.BANNED:
                 return Entry(track, plays_in_album(catalogue, self.queue, row))
         return None
+
+    def _find_stand_ins(self) -> None:
+        if ids := tuple(self.queue.ids):
+            self._store.ask(
+                lambda snapshot: snapshot.stand_ins(ids), self._substitute, purpose=self
+            )
+
+    def _substitute(self, stand_ins: dict[int, list[int]]) -> None:
+        if self.audio.is_loaded:  # it plays on from its open file
+            stand_ins.pop(self.queue.current or 0, None)
+        if stand_ins:
+            self.change_queue(lambda queue: queue.substitute(stand_ins))
+            self.track_changed.emit()
 
     def _on_queue_changed(self) -> None:
         self._store.settings.remember("queue", self.queue.saved())
