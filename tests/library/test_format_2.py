@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from musrec_desktop.library.corrections import corrections_of
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.schema import SCHEMA
@@ -44,6 +45,7 @@ def library(tmp_path):
         db.execute(
             "UPDATE roots SET path = CAST(replace(path, '/music', ?) AS BLOB)", [str(tmp_path)]
         )
+        db.execute("INSERT INTO corrections VALUES (3, 'release_year', 1)")  # as writing left it
     for number, name in enumerate("abc"):
         write_song(tmp_path / f"laptop/{name}.flac", number)
     write_image(tmp_path / "laptop/image.flac")
@@ -95,6 +97,10 @@ def test_an_earlier_import_can_still_be_undone(library):
     undo_last_import(library)
     assert songs() == [(1, 0, 0), (1, 0, 1), (0, 0, 0)]
     assert [playlist.name for playlist in all_playlists(library)] == ["Evening"]
+
+
+def test_a_hidden_correction_is_dropped(library):
+    assert corrections_of(library, 3) == {}
 
 
 def test_a_play_in_the_future_is_no_longer_the_last(library):

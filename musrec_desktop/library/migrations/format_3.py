@@ -29,6 +29,7 @@ DELETE FROM playlist_tracks WHERE (playlist_id, position, track_id) IN (
     SELECT playlist_id, position + 1, whole_id FROM playlist_tracks JOIN parts ON id = track_id
 )
 """
+# Writing a year left a correction of `release_year`, which the owner could neither see nor make.
 _NEW_COLUMNS = """
 ALTER TABLE tracks ADD COLUMN own_opinion INTEGER;
 ALTER TABLE tracks ADD COLUMN skips INTEGER NOT NULL DEFAULT 0;
@@ -39,6 +40,10 @@ UPDATE tracks SET last_played = (
     SELECT coalesce(max(started_at), 0) FROM listens
     WHERE track_id = tracks.id AND played AND started_at <= CAST(strftime('%s') AS INTEGER)
 ) WHERE last_played > strftime('%s') + 86400;
+UPDATE files SET needs_reading = 1 WHERE id IN (
+    SELECT file_id FROM tracks JOIN corrections ON track_id = id WHERE field = 'release_year'
+);
+DELETE FROM corrections WHERE field = 'release_year';
 DELETE FROM settings WHERE name = 'missing tracks matched at';
 DELETE FROM arrays
 """
