@@ -16,16 +16,16 @@ import psutil
 
 from musrec_desktop.audio.digest import identify
 from musrec_desktop.cli.main import musrec
-from musrec_desktop.jobs import scan as scanning
-from musrec_desktop.jobs.analysis import scan_and_analyse
-from musrec_desktop.jobs.refit import current_model, refit
-from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.core import genre_writing
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.library.database import Library, backup_folder
-from musrec_desktop.library.playlists import all_playlists, create_playlist
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.library.scan import scanning
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.writing import read_fields
-from musrec_desktop.service import genre_writing
+from musrec_desktop.playlists.stored import all_playlists, create_playlist
+from musrec_desktop.recommend.refit import current_model, refit
+from musrec_desktop.runtime.workers import WorkerPool
 from musrec_desktop.tags.merging import TagMerger
 from tests.audio_files import write_collection
 
@@ -35,7 +35,7 @@ _IMPORTED_ARTISTS, _OLD_TRACKS = 1500, 3000
 _OWNERS_TABLES = ("tracks", "listens", "owner_tags", "playlist_tracks", "tag_sets")
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
-    ["musrec_desktop.jobs.refit", "musrec_desktop.service.genre_writing", "tests.audio_files"]
+    ["musrec_desktop.recommend.refit", "musrec_desktop.core.genre_writing", "tests.audio_files"]
 )
 
 

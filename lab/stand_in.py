@@ -9,7 +9,7 @@ from unittest.mock import patch
 import trustme
 
 from musrec_desktop.online.credentials import Credentials, save_credentials
-from musrec_desktop.online.services import LASTFM
+from musrec_desktop.tags.sources import LASTFM
 from tests.stand_in import KEY, StandIn
 
 

@@ -23,15 +23,16 @@ os.environ.pop("LASTFM_API_KEY", None)
 
 from hypothesis import settings
 
-from musrec_desktop.jobs import scan as scanning
-from musrec_desktop.jobs.analysis import scan_and_analyse
-from musrec_desktop.jobs.refit import refit
-from musrec_desktop.jobs.workers import WorkerPool
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.library.scan import scanning
 from musrec_desktop.online import credentials, lastfm, listenbrainz_api, rate_limit
-from musrec_desktop.online.services import LISTENBRAINZ, SERVICES
+from musrec_desktop.online.services import SERVICES
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
+from musrec_desktop.recommend.refit import refit
+from musrec_desktop.runtime.workers import WorkerPool
+from musrec_desktop.tags.sources import LISTENBRAINZ
 from tests.audio_files import write_collection
 from tests.sound_server import IS_INSTALLED, SoundServer
 from tests.stand_in import StandIn

@@ -5,7 +5,6 @@ import os
 import numpy as np
 from scipy.sparse import csr_array
 
-from musrec_desktop.jobs.features import built_in_vocabulary, tag_priors
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
@@ -13,6 +12,7 @@ from musrec_desktop.library.tracks import all_tracks, find_tracks
 from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.recommend.features import Features, blank_traits
 from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.loading import built_in_vocabulary, tag_priors
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding
 from musrec_desktop.tags.merging import TagMerger

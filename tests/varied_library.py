@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from musrec_desktop.jobs.refit import refit
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.intervals import DAY
+from musrec_desktop.recommend.refit import refit
 from tests.factories import add_track
 
 GENRES = ["Jazz", "Hard Rock", "Folk", "Techno"]

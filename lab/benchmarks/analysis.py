@@ -19,13 +19,13 @@ from lab.report import table
 from musrec_desktop.audio.decode import read_excerpts
 from musrec_desktop.audio.network import run_network
 from musrec_desktop.audio.spectra import log_mel
-from musrec_desktop.jobs.analysis import analyse_tracks
-from musrec_desktop.jobs.scan import Scan
-from musrec_desktop.jobs.workers import WorkerPool
-from musrec_desktop.library.analyses import discard_analyses
+from musrec_desktop.library.analysis.analyses import discard_analyses
+from musrec_desktop.library.analysis.analysing import analyse_tracks
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
+from musrec_desktop.library.scan.scanning import Scan
 from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.runtime.workers import WorkerPool
 
 _ROUNDS, _COPIES = 3, 4
 

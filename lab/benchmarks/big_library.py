@@ -10,12 +10,12 @@ from matplotlib.image import imsave
 from scipy.special import expit
 
 from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE
-from musrec_desktop.jobs.features import tag_priors
-from musrec_desktop.library.analyses import store_analysis
+from musrec_desktop.library.analysis.analyses import store_analysis
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.similar_lists import store_similar
 from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.online.similar_lists import store_similar
 from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.loading import tag_priors
 from musrec_desktop.tags.sources import store_tag_set
 from musrec_desktop.tags.targets import targets_of
 from tests.audio_files import sound, write_audio

@@ -19,10 +19,10 @@ from PySide6.QtCore import QCoreApplication
 from lab.benchmarks.measuring import start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, wait
 from lab.report import table
-from musrec_desktop.jobs.progress import Activity
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.playback.messages import Source, Span
+from musrec_desktop.runtime.progress import Activity
 from musrec_desktop.ui.launch import start_application
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from tests.playback.signals import write_exactly

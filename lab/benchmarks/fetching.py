@@ -9,14 +9,15 @@ import numpy as np
 
 from lab.report import table
 from lab.stand_in import stand_in
-from musrec_desktop.jobs.fetching import Fetch
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.metadata.record import Contents, Metadata
-from musrec_desktop.online.services import LISTENBRAINZ, SERVICES
-from musrec_desktop.service import accounts
+from musrec_desktop.online import accounts
+from musrec_desktop.online.fetching import Fetch
+from musrec_desktop.online.services import SERVICES
+from musrec_desktop.tags.sources import LISTENBRAINZ
 from tests.stand_in import StandIn
 
 _TRACKS_AN_ARTIST = 12

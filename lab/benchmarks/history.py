@@ -14,8 +14,8 @@ from lab.benchmarks.measuring import seconds
 from lab.report import table
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.playlists import create_playlist
 from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.playlists.stored import create_playlist
 from tests import history_files
 
 ROWS = 100_000

@@ -24,24 +24,24 @@ from lab.benchmarks.measuring import (
 )
 from lab.options import work_folder
 from lab.report import table
-from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.scan import SETTLING_SECONDS, Scan
-from musrec_desktop.jobs.workers import WorkerPool, core_count
+from musrec_desktop.core.answers import recommender_for
+from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.history import Listen, record_listen
 from musrec_desktop.library.roots import add_root, all_roots
-from musrec_desktop.library.smart_playlists import SmartPlaylist
+from musrec_desktop.library.scan.scanning import SETTLING_SECONDS, Scan
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.m3u import write_m3u
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.describe.mixing import described_mix
-from musrec_desktop.service.describe.parser import parse_description
-from musrec_desktop.service.for_you import for_you
-from musrec_desktop.service.library_map import library_map
-from musrec_desktop.service.radio import Station, next_radio_tracks, plan_journey
-from musrec_desktop.service.recommender import Recommender, RecommendOptions
-from musrec_desktop.service.search import Search
-from musrec_desktop.service.smart_playlists import smart_track_ids
+from musrec_desktop.mixes.describe.mixing import described_mix
+from musrec_desktop.mixes.describe.parser import parse_description
+from musrec_desktop.mixes.for_you import for_you
+from musrec_desktop.mixes.library_map import library_map
+from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
+from musrec_desktop.mixes.search import Search
+from musrec_desktop.mixes.smart_playlists import smart_track_ids
+from musrec_desktop.mixes.stations import Station, next_radio_tracks, plan_journey
+from musrec_desktop.playlists.smart import SmartPlaylist
+from musrec_desktop.recommend.refit import refit_if_needed
+from musrec_desktop.runtime.workers import WorkerPool, core_count
 
 _QUERIES = [
     "dustla rock",

@@ -19,20 +19,20 @@ from lab.hetrec import Hetrec
 from lab.options import clip_set, data_folder, work_folder
 from lab.report import table
 from lab.stand_in import stand_in
-from musrec_desktop.jobs.analysis import scan_and_analyse
-from musrec_desktop.jobs.fetching import Fetch
-from musrec_desktop.jobs.workers import WorkerPool, core_count
-from musrec_desktop.library import playlists
+from musrec_desktop.core.answers import recommender_for
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.online import lastfm, listenbrainz_api
-from musrec_desktop.online.services import LASTFM, LISTENBRAINZ, SERVICES, Purpose
+from musrec_desktop.mixes import taste
+from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
+from musrec_desktop.online import accounts, lastfm, listenbrainz_api
+from musrec_desktop.online.fetching import Fetch
+from musrec_desktop.online.services import SERVICES, Purpose
+from musrec_desktop.playlists import stored as playlists
 from musrec_desktop.recommend.linear_algebra import top, unit
-from musrec_desktop.recommend.playlists import taste
-from musrec_desktop.service import accounts
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.recommender import Recommender, RecommendOptions
+from musrec_desktop.runtime.workers import WorkerPool, core_count
+from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from tests.stand_in import StandIn
 
 _DEPTH, _LISTED, _LEAST_LISTENERS = 10, 100, 2

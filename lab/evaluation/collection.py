@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
 from musrec_desktop.audio.analysis import analyse
-from musrec_desktop.audio.config import ANALYSIS_VERSION
-from musrec_desktop.jobs.features import built_in_vocabulary, tag_priors
-from musrec_desktop.recommend.features import TEXTURE_BANDS, Features, blank_traits
+from musrec_desktop.audio.config import ANALYSIS_VERSION, TEXTURE_BANDS
+from musrec_desktop.recommend.features import Features, blank_traits
+from musrec_desktop.recommend.loading import built_in_vocabulary, tag_priors
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding
 

@@ -14,14 +14,14 @@ from lab.hetrec import Hetrec
 from lab.options import clip_set, data_folder, work_folder
 from lab.report import table
 from musrec_desktop.arrays import id_array
+from musrec_desktop.mixes import taste
+from musrec_desktop.mixes.diversity import DiversityFilter
+from musrec_desktop.mixes.journey import journey
+from musrec_desktop.mixes.radio import Reactions, next_tracks
+from musrec_desktop.mixes.similar import more_like
+from musrec_desktop.mixes.steering import Steering
 from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.recommend.model import Model
-from musrec_desktop.recommend.playlists import taste
-from musrec_desktop.recommend.playlists.diversity import DiversityFilter
-from musrec_desktop.recommend.playlists.journey import journey
-from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
-from musrec_desktop.recommend.playlists.similar import more_like
-from musrec_desktop.recommend.playlists.steering import Steering
 
 _LEAST_ARTISTS, _HIDDEN_SHARE = 5, 0.4
 _EVENINGS = 10

@@ -20,15 +20,15 @@ import numpy as np
 
 from lab.corpus import read_clips
 from lab.options import data_folder, work_folder
+from musrec_desktop.core.answers import recommender_for
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs.refit import refit
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.intervals import DAY
+from musrec_desktop.mixes.describe.mixing import described_mix
+from musrec_desktop.mixes.describe.parser import parse_description
+from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.describe.mixing import described_mix
-from musrec_desktop.service.describe.parser import parse_description
-from musrec_desktop.service.recommender import Recommender, RecommendOptions
+from musrec_desktop.recommend.refit import refit
 
 _LEAST_MATCHING, _MOST_FORBIDDEN, _FEWEST_TRACKS = 0.8, 0.05, 3
 _LENGTH_TOLERANCE, _LEAST_TREND, _MOST_STEADY_SPREAD = 0.03, 0.7, 12

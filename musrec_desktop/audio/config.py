@@ -2,6 +2,8 @@
 
 from musrec_desktop.bundled import RESOURCES
 
+TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
+
 SAMPLE_RATE = 44_100
 EXCERPT_SAMPLES = 2**17  # 2.97 s, which is 16 MFS frames
 EXCERPT_SECONDS = EXCERPT_SAMPLES / SAMPLE_RATE

@@ -8,9 +8,9 @@ import click
 from musrec_desktop.audio.samples import write_sample
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, print_json, print_table
+from musrec_desktop.history.listening import Rating, add_ratings
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.history import Rating, add_ratings
-from musrec_desktop.service.blind_test import (
+from musrec_desktop.mixes.blind_test import (
     BEST_RATING,
     RESULT_TITLES,
     SAMPLE_SECONDS,

@@ -7,12 +7,13 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note
+from musrec_desktop.editing import track_edits
+from musrec_desktop.editing.file_writes import skip_failed_undos
+from musrec_desktop.editing.file_writing import Outcome, undo_last
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.metadata.editable import editable_name
-from musrec_desktop.service import track_edits
-from musrec_desktop.service.file_writing import Outcome, skip_failed_undos, undo_last
 from musrec_desktop.text import counted, one_line, shown_path
 
 _SEVERAL_VALUES = ("artist", "genre", "composer")

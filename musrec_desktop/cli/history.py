@@ -8,10 +8,10 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, print_json
-from musrec_desktop.jobs.garbage import collection_paused
-from musrec_desktop.jobs.history_import import plan_import
+from musrec_desktop.history.importing.plan import plan_import
+from musrec_desktop.history.importing.preview import apply_import, preview_of, undo_last_import
 from musrec_desktop.library.database import Library
-from musrec_desktop.service.history_import import apply_import, preview_of, undo_last_import
+from musrec_desktop.runtime.garbage import collection_paused
 
 _MOST_NAMED = 10
 

@@ -6,11 +6,11 @@ import numpy as np
 from musrec_desktop.cli import options
 from musrec_desktop.cli.json_columns import json_columns, print_json_columns
 from musrec_desktop.cli.output import note, print_table
+from musrec_desktop.core.answers import matching_rows, playlist_tracks, recommender_for
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.prefixes import field_help
-from musrec_desktop.service.answers import matching_rows, playlist_tracks, recommender_for
-from musrec_desktop.service.query_advice import query_advice
+from musrec_desktop.mixes.search import query_advice
 from musrec_desktop.text import clock
 
 _FIELDS_HELP = "\b\n" + "\n".join(f"{syntax:<38}{meaning}" for syntax, meaning in field_help())

@@ -15,13 +15,13 @@ from musrec_desktop.cli.recommend_options import (
     print_answer,
     save_results,
 )
+from musrec_desktop.core.answers import recommender_for
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_at
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.describe.mixing import DEFAULT_COUNT, described_mix
-from musrec_desktop.service.describe.parser import parse_description
-from musrec_desktop.service.recommender import MOST_TRACKS
+from musrec_desktop.mixes.describe.mixing import DEFAULT_COUNT, described_mix
+from musrec_desktop.mixes.describe.parser import parse_description
+from musrec_desktop.mixes.recommender import MOST_TRACKS
 
 
 @click.command()

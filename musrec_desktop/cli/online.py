@@ -10,15 +10,17 @@ import click
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs.fetching import Fetch
-from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.scrobbling import Scrobbler, refusal_text
 from musrec_desktop.library.database import Library
+from musrec_desktop.online import accounts
+from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
 from musrec_desktop.online.credentials import load_credentials
-from musrec_desktop.online.services import LASTFM, LISTENBRAINZ, SERVICES, Purpose, Service
+from musrec_desktop.online.fetching import Fetch
+from musrec_desktop.online.scrobbling import Scrobbler, refusal_text
+from musrec_desktop.online.services import SERVICES, Purpose, Service, fetching_consent
+from musrec_desktop.online.tag_coverage import tag_coverage
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service import accounts
-from musrec_desktop.service.tag_coverage import tag_coverage
+from musrec_desktop.recommend.refit import refit_if_needed
+from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from musrec_desktop.text import counted
 
 _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without being asked.")
@@ -57,7 +59,7 @@ def fetch_tags(
     has_key = os.environ.get("LASTFM_API_KEY") or load_credentials(LASTFM).api_key
     names = names or [*agreed, *[LASTFM] * new_key] or [LASTFM if has_key else LISTENBRAINZ]
     if new := [name for name in names if name not in agreed]:
-        _ask_consent(accounts.fetching_consent(new), yes)
+        _ask_consent(fetching_consent(new), yes)
     _save_contact(contact)
     if LASTFM in names:
         _set_lastfm_key(new_key)
@@ -98,7 +100,7 @@ def scrobble(
 
     _save_contact(contact)
     names = names or [name for name in SERVICES if status(SERVICES[name]).is_wanted] or [LASTFM]
-    _for_each(names, partial(accounts.sign_out, library) if sign_out else send)
+    _for_each(names, partial(sign_out, library) if sign_out else send)
 
 
 def _for_each(names: Collection[str], work: Callable[[Service], None]) -> None:
@@ -123,7 +125,7 @@ def _fetch(library: Library, service: Service) -> None:
         note(f"It had {counted(fetch.similar, 'list')} of similar artists or songs.")
     else:
         note("You agreed to tags only. To fetch similar artists too, add --yes, which means:")
-        note(accounts.fetching_consent([service.name]))
+        note(fetching_consent([service.name]))
     if fetch.failed:
         raise UserError(
             f"{counted(fetch.failed, 'name')} could not be looked up; try again in ten minutes. "
@@ -173,7 +175,7 @@ def _ask_for_contact(service: Service) -> None:
     """Ask for a contact address, if the service requires one and none is known."""
     if service.lacks_contact(load_credentials(service.name)):
         try:
-            contact = click.prompt(f"{accounts.CONTACT_NOTE}\n{accounts.CONTACT_LABEL}", err=True)
+            contact = click.prompt(f"{CONTACT_NOTE}\n{CONTACT_LABEL}", err=True)
         except click.Abort:
             raise UserError(
                 f"Nothing was sent to {service.title}. To give it a contact address without "

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from musrec_desktop.jobs.progress import Job
 from musrec_desktop.library.fields import Track
+from musrec_desktop.runtime.progress import Job
 
 _NARROWEST = 10
 

@@ -6,13 +6,13 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
+from musrec_desktop.core.answers import playlist_tracks
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs.playlist_copy import LOSSY_FORMATS, PlaylistCopy
-from musrec_desktop.jobs.workers import WorkerPool, core_count
 from musrec_desktop.library.database import Library
 from musrec_desktop.metadata.m3u import write_m3u
-from musrec_desktop.service import playlist_files
-from musrec_desktop.service.answers import playlist_tracks
+from musrec_desktop.playlists import playlist_files
+from musrec_desktop.playlists.copying.copy import LOSSY_FORMATS, PlaylistCopy
+from musrec_desktop.runtime.workers import WorkerPool, core_count
 
 
 @click.command("import-playlist")

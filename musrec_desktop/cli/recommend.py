@@ -20,14 +20,14 @@ from musrec_desktop.cli.recommend_options import (
     steering_options,
     why_not_analysed,
 )
+from musrec_desktop.core.answers import recommender_for
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.library.tracks import track_at
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.for_you import for_you
-from musrec_desktop.service.library_map import library_map
-from musrec_desktop.service.radio import Station, plan_journey, station_playlist
+from musrec_desktop.mixes.for_you import for_you
+from musrec_desktop.mixes.library_map import library_map
+from musrec_desktop.mixes.stations import Station, plan_journey, station_playlist
 
 
 @click.command()

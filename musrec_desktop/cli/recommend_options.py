@@ -10,19 +10,19 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import names_of, note, print_json, print_table
+from musrec_desktop.core.answers import matching_tracks, playlist_tracks
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.playlists import create_playlist
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.metadata.m3u import M3U, write_m3u
-from musrec_desktop.service.answers import matching_tracks, playlist_tracks
-from musrec_desktop.service.recommender import (
+from musrec_desktop.mixes.recommender import (
     LEANINGS,
     LONGEST_MINUTES,
     Recommendation,
     RecommendOptions,
 )
+from musrec_desktop.playlists.stored import create_playlist
 from musrec_desktop.text import counted, shown_path
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]

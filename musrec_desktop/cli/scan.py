@@ -6,16 +6,16 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, run_with_progress
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.errors import UserError
-from musrec_desktop.jobs import stand_in_finder
-from musrec_desktop.jobs.analysis import scan_and_analyse
-from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.workers import WorkerPool, core_count
+from musrec_desktop.history import forgetting
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.problems import left_out, problems, retry_failed, summary
 from musrec_desktop.library.roots import add_roots, all_roots, stored_form
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service.problems import left_out, problems, retry_failed, summary
+from musrec_desktop.recommend.refit import refit_if_needed
+from musrec_desktop.runtime.workers import WorkerPool, core_count
 from musrec_desktop.text import counted
 
 
@@ -47,7 +47,7 @@ def scan(
         run_with_progress(scan_and_analyse(library, pool))
     if forget_missing:
         places = list(map(stored_form, folders)) or [b""]
-        count = sum(stand_in_finder.forget_missing(library, place) for place in places)
+        count = sum(forgetting.forget_missing(library, place) for place in places)
         note(f"Forgot {counted(count, 'track')}.")
     refit_if_needed(library, DEFAULT_METHOD)  # so that the next question is answered at once
     back_up_if_due(library)

@@ -6,12 +6,12 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, print_json, print_table
+from musrec_desktop.core.answers import smart_playlist_named, smart_playlist_tracks
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.smart_playlists import SmartPlaylist, all_smart_playlists
-from musrec_desktop.service import smart_playlists
-from musrec_desktop.service.answers import smart_playlist_named, smart_playlist_tracks
-from musrec_desktop.service.recommender import LONGEST_MINUTES
+from musrec_desktop.mixes import smart_playlists
+from musrec_desktop.mixes.recommender import LONGEST_MINUTES
+from musrec_desktop.playlists.smart import SmartPlaylist, all_smart_playlists
 from musrec_desktop.text import counted
 
 

@@ -6,13 +6,13 @@ import click
 
 from musrec_desktop.cli import options
 from musrec_desktop.cli.output import note, place_of, print_json, print_table
-from musrec_desktop.jobs.refit import refit_if_needed
-from musrec_desktop.jobs.workers import core_count
+from musrec_desktop.core.answers import recommender_for
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import tracks_at
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
-from musrec_desktop.service import tag_export, tag_import
-from musrec_desktop.service.answers import recommender_for
+from musrec_desktop.recommend.refit import refit_if_needed
+from musrec_desktop.runtime.workers import core_count
+from musrec_desktop.tags import tag_export, tag_import
 from musrec_desktop.tags.merging import Tag
 
 

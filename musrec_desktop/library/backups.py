@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +25,6 @@ from musrec_desktop.library.database import (
     presence_file,
     read_only_address,
 )
-
-__all__ = ["Restored", "back_up_if_due", "backups", "is_in_use", "restore"]
 
 _KEPT = {"daily": 3, "recent": 2}
 _DAILY_SECONDS = 20 * 3600
@@ -156,3 +154,14 @@ def _age(copy: Path) -> float:
 
 def _now() -> str:
     return f"{datetime.now():%Y%m%d-%H%M%S-%f}"
+
+
+def back_up_on_closing(library: Library) -> None:
+    """A failure is ignored, since the next start tries again and reports it."""
+    with suppress(UserError, OSError, sqlite3.Error):
+        back_up_if_due(library)
+
+
+def newest_backup_time(library_path: Path) -> datetime | None:
+    copies = backups(library_path)
+    return datetime.fromtimestamp(copies[0].stat().st_mtime) if copies else None

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.outbox import Message
 from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.online.outbox import Message
 
 Weights = Mapping[str, float]  # by tag, up to 100
 Matches = Mapping[tuple[str, str], float]  # by artist and title, on any scale

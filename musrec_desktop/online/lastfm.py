@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 import httpx2
 import pylast
 
-from musrec_desktop.library.outbox import Message
 from musrec_desktop.metadata.names import plain_title
 from musrec_desktop.metadata.record import without_disc
 from musrec_desktop.online.client import (
@@ -26,6 +25,7 @@ from musrec_desktop.online.client import (
     Weights,
 )
 from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.online.outbox import Message
 from musrec_desktop.online.rate_limit import RateLimitedClient, shared_client
 
 Key = TypeVar("Key")

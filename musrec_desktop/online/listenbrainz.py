@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from musrec_desktop.library.outbox import Message
 from musrec_desktop.online.client import (
     Ignored,
     Lookup,
@@ -24,6 +23,7 @@ from musrec_desktop.online.listenbrainz_recordings import (
     find_ids,
     find_recordings,
 )
+from musrec_desktop.online.outbox import Message
 
 # An artist or album is found through one of its songs. Most are found by the first.
 _SONGS_TRIED = slice(0, 1), slice(1, 4), slice(4, None)

@@ -8,8 +8,8 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.online.client import Client
 from musrec_desktop.online.contact import contact_address
 from musrec_desktop.online.credentials import Credentials, load_credentials
+from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 
-LASTFM, LISTENBRAINZ = "last.fm", "listenbrainz"
 FETCHING = "fetching"  # a setting: for each service's name, the purposes that the user agreed to
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse
+from musrec_desktop.audio.config import TEXTURE_BANDS
 
 Traits = NDArray[np.void]
-TEXTURE_BANDS = 26  # the MFS bands under 6 kHz, which every codec keeps
 
 
 class Calibration(NamedTuple):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.file_writes import own_genres
 from musrec_desktop.tags.claims import Claims, KnownTags, Origin, keys_of_artist
 from musrec_desktop.tags.kinds import TagKind, tag_kind
 from musrec_desktop.tags.normalising import TagName, clean_tags, tag_name
@@ -121,3 +120,13 @@ def _genres(lines: str, artist: str) -> tuple[TagName, ...]:
     own_name = keys_of_artist(artist)
     genres = [genre for genre in lines.splitlines() if tag_name(genre).key not in own_name]
     return tuple(tag for genre in genres for tag in clean_tags(genre))
+
+
+def own_genres(library: Library, track_id: int | None = None) -> dict[tuple[int, str], str]:
+    """By track and the genre that musrec chose: the genre lines that the file had of its own."""
+    which = "" if track_id is None else f"AND track_id = {track_id:d}"
+    rows = library.rows(
+        "SELECT track_id, json_extract(written, '$.genre[0]'), own_genres FROM file_writes "
+        f"WHERE own_genres IS NOT NULL {which}"
+    )
+    return {(owner, genre): own_lines for owner, genre, own_lines in rows}

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from math import isclose
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.scan.inventory import track_ids_of
 from musrec_desktop.library.tracks import stored_track
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.targets import TagTarget, targets_of
+
+LASTFM, LISTENBRAINZ = "last.fm", "listenbrainz"
 
 IMPORTED = "import"
 _pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -74,6 +77,15 @@ def keeping_imported_tags(library: Library, track_id: int) -> Iterator[None]:
     yield
     if old:
         carry_imported_tags(library, old, stored_track(library, track_id))
+
+
+@contextmanager
+def keeping_imported_tags_of_file(library: Library, file_id: int) -> Iterator[None]:
+    """As `keeping_imported_tags`, for each track of a file."""
+    with ExitStack() as stack:
+        for track_id in track_ids_of(library, file_id):
+            stack.enter_context(keeping_imported_tags(library, track_id))
+        yield
 
 
 def carry_imported_tags(library: Library, old: Track, new: Track) -> None:

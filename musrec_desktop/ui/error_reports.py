@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from musrec_desktop.errors import NotSavedError, UserError, describe, is_damage
-from musrec_desktop.service.recovery import newest_backup_time
+from musrec_desktop.library.backups import newest_backup_time
 from musrec_desktop.ui.dialogs.basic import message_box
 
 _log = logging.getLogger("musrec")

@@ -11,8 +11,8 @@ from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
-from musrec_desktop.service.records import Library
-from musrec_desktop.service.recovery import back_up_on_closing, default_path, restore
+from musrec_desktop.library.backups import back_up_on_closing, restore
+from musrec_desktop.library.database import Library, default_path
 from musrec_desktop.ui.desktop.session import SessionEnd
 from musrec_desktop.ui.desktop.single_instance import SingleInstance
 from musrec_desktop.ui.dialogs.basic import message_box

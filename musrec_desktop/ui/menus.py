@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.recommend.method_names import METHODS
-from musrec_desktop.service.records import SmartPlaylist
-from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.selection import Group
 from musrec_desktop.ui.dialogs.ask_query import ask_limit

@@ -3,8 +3,9 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from musrec_desktop.service.recommender import RecommendOptions
-from musrec_desktop.service.records import Track, main_artist
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.mixes.recommender import RecommendOptions
 
 
 class Page(StrEnum):

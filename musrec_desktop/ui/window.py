@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
+from musrec_desktop.core.health import Health, health
+from musrec_desktop.core.preferences import Setting
 from musrec_desktop.files import path_of_uri
-from musrec_desktop.service.health import Health, health
-from musrec_desktop.service.records import Library
-from musrec_desktop.service.settings import Setting
+from musrec_desktop.library.database import Library
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.error_reports import ErrorReporter
 from musrec_desktop.ui.listings.home import has_history

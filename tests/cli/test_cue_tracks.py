@@ -5,14 +5,15 @@ import os
 
 import pytest
 
-from musrec_desktop.library.playlists import all_playlists, create_playlist
+from musrec_desktop.core import genre_writing
+from musrec_desktop.core.answers import recommender_for
+from musrec_desktop.editing import text_repair
+from musrec_desktop.library.problems import problems
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.walk import Walk
 from musrec_desktop.library.tracks import find_tracks, tracks_by_id
 from musrec_desktop.metadata import contents, cue_folders
-from musrec_desktop.service import genre_writing, text_repair
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.problems import problems
+from musrec_desktop.playlists.stored import all_playlists, create_playlist
 from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.cue_files import STYLES, TRACKS, sheet_text, write_image, write_sheet
 from tests.factories import known_tags

@@ -1,6 +1,6 @@
+from musrec_desktop.history.listening import set_opinions, set_stars
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import set_opinions, set_stars
-from musrec_desktop.library.playlists import create_playlist
+from musrec_desktop.playlists.stored import create_playlist
 from tests.factories import by_title
 from tests.history_files import Row, write_itunes
 

@@ -4,9 +4,9 @@ import time
 from contextlib import closing
 
 from lab.kills import copy_format_1
-from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.online.credentials import Credentials, save_credentials
-from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from tests.factories import add_track
 from tests.stand_in import KEY, SECRET, TOKEN
 from tests.stand_in.lastfm import SESSION

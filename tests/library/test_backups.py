@@ -4,10 +4,10 @@ import pytest
 
 from musrec_desktop.errors import DamagedLibraryError, UserError
 from musrec_desktop.library import backups as backing_up
-from musrec_desktop.library.backups import back_up_if_due, backups, restore
-from musrec_desktop.library.database import Library
-from musrec_desktop.library.playlists import all_playlists, create_playlist
+from musrec_desktop.library.backups import back_up_if_due, restore
+from musrec_desktop.library.database import Library, backups
 from musrec_desktop.library.tracks import all_tracks
+from musrec_desktop.playlists.stored import all_playlists, create_playlist
 from musrec_desktop.tags.user_labels import set_hidden
 from tests.factories import add_track
 

@@ -7,15 +7,15 @@ from contextlib import closing
 import pytest
 
 from lab.kills import copy_format_1
+from musrec_desktop.core.answers import recommender_for
 from musrec_desktop.library.database import Library, backup_folder
 from musrec_desktop.library.missing import missing_by_root
-from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.metadata.record import Contents, Metadata
-from musrec_desktop.service.answers import recommender_for
-from musrec_desktop.service.recommender import INFERRED, RecommendOptions
+from musrec_desktop.mixes.recommender import INFERRED, RecommendOptions
+from musrec_desktop.playlists.stored import all_playlists
 from tests.audio_files import retag, sound, write_audio
 from tests.factories import by_title, known_tags
 

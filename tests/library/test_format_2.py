@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
+from musrec_desktop.history.importing.preview import undo_last_import
 from musrec_desktop.library.corrections import corrections_of
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.playlists import all_playlists
 from musrec_desktop.library.schema import SCHEMA
 from musrec_desktop.library.tracks import tracks_by_id
-from musrec_desktop.service.history_import import undo_last_import
+from musrec_desktop.playlists.stored import all_playlists
 from tests.audio_files import sound, write_audio
 from tests.cue_files import STYLES, write_image, write_sheet
 from tests.factories import by_title, find_track, known_tags

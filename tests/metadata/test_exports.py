@@ -8,7 +8,8 @@ import pytest
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import atomic_write, remove_abandoned_drafts
-from musrec_desktop.library.backups import back_up_if_due, backups
+from musrec_desktop.library.backups import back_up_if_due
+from musrec_desktop.library.database import backups
 from musrec_desktop.library.scan.walk import Root, Walk
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.tags.csv_format import write_tag_csv

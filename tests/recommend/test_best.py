@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from musrec_desktop.mixes.reasons import reason
 from musrec_desktop.recommend.linear_algebra import unit
 from musrec_desktop.recommend.models.best import fit_best, place
 from musrec_desktop.recommend.models.tag_trust import trust, trusted_tags
-from musrec_desktop.recommend.playlists.reasons import reason
 from tests.factories import made_up_features, made_up_model
 
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from musrec_desktop.mixes import taste
+from musrec_desktop.mixes.diversity import DiversityFilter
+from musrec_desktop.mixes.similar import more_like
 from musrec_desktop.recommend.links import CoListening, Links, co_occurrences
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding, place
-from musrec_desktop.recommend.playlists import taste
-from musrec_desktop.recommend.playlists.diversity import DiversityFilter
-from musrec_desktop.recommend.playlists.similar import more_like
 from musrec_desktop.recommend.serialising import pack, unpack
 from tests.factories import made_up_features, made_up_model
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.recommend.map_layout import regions
+from musrec_desktop.mixes.diversity import DiversityFilter
+from musrec_desktop.mixes.journey import journey
+from musrec_desktop.mixes.map_layout import regions
+from musrec_desktop.mixes.radio import Reactions, next_tracks
+from musrec_desktop.mixes.reasons import reason
+from musrec_desktop.mixes.similar import more_like
+from musrec_desktop.mixes.steering import Steering
 from musrec_desktop.recommend.model import LIKELY
 from musrec_desktop.recommend.models.best import fit_best, place
-from musrec_desktop.recommend.playlists.diversity import DiversityFilter
-from musrec_desktop.recommend.playlists.journey import journey
-from musrec_desktop.recommend.playlists.radio import Reactions, next_tracks
-from musrec_desktop.recommend.playlists.reasons import reason
-from musrec_desktop.recommend.playlists.similar import more_like
-from musrec_desktop.recommend.playlists.steering import Steering
 from musrec_desktop.tags.kinds import tag_kind
 from tests.factories import made_up_features, made_up_model
 

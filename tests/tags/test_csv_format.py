@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.service.tag_import import import_tags
 from musrec_desktop.tags import csv_format
 from musrec_desktop.tags.csv_format import TagRow, csv_cells, read_tag_csv, write_tag_csv
+from musrec_desktop.tags.tag_import import import_tags
 from musrec_desktop.text import one_line
 from tests.factories import add_track, known_tags
 

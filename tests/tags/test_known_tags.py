@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musrec_desktop.tags.lookups import record_tags
+from musrec_desktop.online.lookups import record_tags
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget

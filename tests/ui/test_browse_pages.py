@@ -15,8 +15,8 @@ def follow(user, title):
 
 
 def test_browsing_by_album_artist_composer_disc_and_folder(open_window, empty_library, monkeypatch):
-    monkeypatch.setattr("musrec_desktop.jobs.scan.Scan.__iter__", lambda _: iter(()))
-    monkeypatch.setattr("musrec_desktop.library.analyses.ids_to_analyse", lambda *_: [])
+    monkeypatch.setattr("musrec_desktop.library.scan.scanning.Scan.__iter__", lambda _: iter(()))
+    monkeypatch.setattr("musrec_desktop.library.analysis.analyses.ids_to_analyse", lambda *_: [])
     for disc, title in enumerate(["Dawn", "Dusk"], 1):
         fields = {"album": "Days", "album_artist": "Voss", "composer": "Abel", "disc": disc}
         add_track(empty_library, title, "Kelp", path=f"m/Days/{title}.mp3", **fields)

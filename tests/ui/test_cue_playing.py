@@ -1,7 +1,7 @@
 import numpy as np
 
+from musrec_desktop.core.preferences import Setting
 from musrec_desktop.library.tracks import find_tracks
-from musrec_desktop.service.settings import Setting
 from tests.audio_files import RATE
 from tests.cue_files import write_sheet
 from tests.playback.signals import write_exactly

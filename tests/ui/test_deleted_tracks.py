@@ -1,4 +1,4 @@
-from musrec_desktop.library.playlists import create_playlist
+from musrec_desktop.playlists.stored import create_playlist
 from musrec_desktop.ui.components.card_grid import CardGrid
 from musrec_desktop.ui.routes import Page
 

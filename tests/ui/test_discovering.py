@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.ui.routes import Page
 from tests.factories import by_title
 

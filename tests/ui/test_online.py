@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
-from musrec_desktop.online.services import LASTFM, LISTENBRAINZ
+from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from tests.factories import by_title
 from tests.stand_in import KEY, SECRET, TOKEN

@@ -5,7 +5,7 @@ import time
 
 from PySide6.QtCore import Qt
 
-from musrec_desktop.library.history import Listen, record_listen
+from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.ui.components.track_columns import KEYS
 from musrec_desktop.ui.listings.tags import tag_cards
 from tests.audio_files import sound, write_audio

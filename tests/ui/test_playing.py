@@ -5,10 +5,10 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.history.listening import recent_listens
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.history import recent_listens
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state import sleep_timer
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title

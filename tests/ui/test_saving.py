@@ -6,7 +6,7 @@ import sys
 from PySide6.QtCore import Qt
 
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.playlists import all_playlists, create_playlist
+from musrec_desktop.playlists.stored import all_playlists, create_playlist
 from musrec_desktop.ui.routes import Page
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title

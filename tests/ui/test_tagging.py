@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
-from musrec_desktop.jobs.refit import refit
 from musrec_desktop.metadata.writing import read_fields
+from musrec_desktop.recommend.refit import refit
 from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
 from tests.audio_files import sound, write_audio

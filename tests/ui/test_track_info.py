@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from musrec_desktop.editing import track_edits
 from musrec_desktop.metadata.writing import read_fields
-from musrec_desktop.service import track_edits
 from tests.audio_files import sound, write_audio
 from tests.cue_files import TRACKS, write_image, write_sheet
 from tests.factories import find_track

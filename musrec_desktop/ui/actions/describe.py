@@ -2,7 +2,7 @@
 
 import random
 
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.ui.actions.selection import SelectionActions
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context

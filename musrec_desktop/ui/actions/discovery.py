@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.recommender import RecommendOptions
+from musrec_desktop.mixes.recommender import RecommendOptions
+from musrec_desktop.mixes.stations import Station
 from musrec_desktop.ui.actions.selection import Group, SelectionActions
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context

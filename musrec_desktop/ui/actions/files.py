@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from musrec_desktop.service import folders, tag_export, tag_import
+from musrec_desktop.core import folders
+from musrec_desktop.tags import tag_export, tag_import
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.dialogs.choose_path import choose_file, choose_folder, choose_target
 from musrec_desktop.ui.dialogs.tag_service import offer_once

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.service.history import rate
+from musrec_desktop.history.listening import rate
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.selection import Group, SelectionActions
 from musrec_desktop.ui.dialogs.import_history import ImportHistoryDialog

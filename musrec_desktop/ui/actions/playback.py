@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from musrec_desktop.history.listening import toggle_opinion
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue, Repeat
-from musrec_desktop.service.history import toggle_opinion
-from musrec_desktop.service.records import Opinion
 from musrec_desktop.ui.actions.sleep_timer_menu import SleepTimerMenu
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from musrec_desktop.service import playlist_edits
-from musrec_desktop.service.playlist_files import ImportedPlaylist, export_tracks
-from musrec_desktop.service.records import Playlist
+from musrec_desktop.playlists import playlist_edits
+from musrec_desktop.playlists.playlist_files import ImportedPlaylist, export_tracks
+from musrec_desktop.playlists.stored import Playlist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.dialogs.choose_path import choose_target

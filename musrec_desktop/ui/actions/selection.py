@@ -9,8 +9,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.service.history import toggle_opinion
-from musrec_desktop.service.records import Opinion, Track, main_artist
+from musrec_desktop.history.listening import toggle_opinion
+from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.routes import Page, Route

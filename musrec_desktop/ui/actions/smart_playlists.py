@@ -1,7 +1,7 @@
 """Making and changing smart playlists. Each change can be undone."""
 
-from musrec_desktop.service import smart_playlists
-from musrec_desktop.service.records import SmartPlaylist
+from musrec_desktop.mixes import smart_playlists
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.ui.dialogs.smart_playlist import SmartPlaylistDialog
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context

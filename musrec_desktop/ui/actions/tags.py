@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from musrec_desktop.service import tag_edits
-from musrec_desktop.service.radio import Station
+from musrec_desktop.core import tag_edits
+from musrec_desktop.mixes.stations import Station
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.selection import Group, SelectionActions
 from musrec_desktop.ui.dialogs.ask_text import ask_text

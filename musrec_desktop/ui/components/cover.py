@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.artwork import Artwork

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from musrec_desktop.service.describe.parser import LONGEST_DESCRIPTION
+from musrec_desktop.mixes.describe.parser import LONGEST_DESCRIPTION
 from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import button

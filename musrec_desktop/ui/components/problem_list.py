@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from musrec_desktop.service.problems import Problem
+from musrec_desktop.library.problems import Problem
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 from musrec_desktop.ui.widgets.properties import set_properties

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.components.track_columns import KEYS
 from musrec_desktop.ui.components.track_list import TrackList
 from musrec_desktop.ui.widgets.stars import paint_stars, star_at

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.service.recommender import INFERRED
-from musrec_desktop.service.records import FILE, IMPORTED, LASTFM, LISTENBRAINZ, OWNER, Tag
+from musrec_desktop.mixes.recommender import INFERRED
+from musrec_desktop.tags.merging import FILE, OWNER, Tag
+from musrec_desktop.tags.sources import IMPORTED, LASTFM, LISTENBRAINZ
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.chips import Chip

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from musrec_desktop.service.records import Tag
+from musrec_desktop.tags.merging import Tag
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.listings.track_details import KIND_TITLES

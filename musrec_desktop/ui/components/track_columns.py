@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 
-from musrec_desktop.service.records import FIELDS, Track
+from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.components.track_list import TrackModel
 from musrec_desktop.ui.widgets.labels import tooltip

@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from musrec_desktop.arrays import Flags, Ints, id_array
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.painting import Index

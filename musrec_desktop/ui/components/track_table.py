@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.service.records import Opinion, Track
+from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.ui.components.rating_column import RATING, RatingColumn
 from musrec_desktop.ui.components.track_columns import (
     COLUMNS,

@@ -5,7 +5,7 @@ import os
 
 import platformdirs
 
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.covers import read_cover
 
 _SIDE, _FILES_KEPT = 512, 8  # a notification may still be showing an earlier one

@@ -9,9 +9,9 @@ from dbus_fast import Variant
 from PySide6.QtCore import QObject, Signal
 
 from musrec_desktop.files import path_of_uri
+from musrec_desktop.library.browse.artwork import cover_key
+from musrec_desktop.library.fields import Track
 from musrec_desktop.playback.queue import Repeat
-from musrec_desktop.service.artwork import cover_key
-from musrec_desktop.service.records import Track
 from musrec_desktop.ui.desktop.cover_file import cover_uri
 from musrec_desktop.ui.desktop.mpris_bus import TRACK_ABILITIES, MprisBus
 from musrec_desktop.ui.state.executor import SerialExecutor

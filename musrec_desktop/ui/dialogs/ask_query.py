@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.completion import completions
-from musrec_desktop.service.records import LONGEST_QUERY, QueryError
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.completion import completions
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.search.prefixes import QueryError
+from musrec_desktop.library.search.query import LONGEST_QUERY
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.store import Store

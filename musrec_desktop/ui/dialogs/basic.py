@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 from shiboken6 import isValid
 
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import Part, column

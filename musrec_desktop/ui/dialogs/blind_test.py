@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.history.listening import save_blind_ratings
+from musrec_desktop.mixes import blind_test
+from musrec_desktop.mixes.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
 from musrec_desktop.playback.sources import Entry, source_of
-from musrec_desktop.service import blind_test
-from musrec_desktop.service.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
-from musrec_desktop.service.history import save_blind_ratings
-from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.player import Player

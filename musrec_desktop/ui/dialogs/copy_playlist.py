@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QProgressBar, QWidget
 
+from musrec_desktop.core.preferences import Setting
 from musrec_desktop.errors import UserError, describe
-from musrec_desktop.jobs.background import BackgroundLoop
-from musrec_desktop.jobs.playlist_copy import LOSSY_FORMATS, CopyReport, PlaylistCopy, m3u_name
-from musrec_desktop.jobs.progress import Activity, Progress
-from musrec_desktop.service.settings import Setting
+from musrec_desktop.playlists.copying.copy import LOSSY_FORMATS, CopyReport, PlaylistCopy, m3u_name
+from musrec_desktop.runtime.background import BackgroundLoop
+from musrec_desktop.runtime.progress import Activity, Progress
 from musrec_desktop.text import counted, shown_path, span
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.choose_path import choose_folder

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.file_writing import Outcome, skip_failed_undos, undo_last
-from musrec_desktop.service.records import Library
+from musrec_desktop.editing.file_writes import skip_failed_undos
+from musrec_desktop.editing.file_writing import Outcome, undo_last
+from musrec_desktop.library.database import Library
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.indexing import Indexing

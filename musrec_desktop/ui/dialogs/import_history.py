@@ -7,8 +7,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QHeaderView, QProgressBar, QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service import history_import
-from musrec_desktop.service.history_import import Preview
+from musrec_desktop.history.importing.imports import last_import
+from musrec_desktop.history.importing.preview import (
+    Preview,
+    apply_import,
+    installed_players,
+    preview_import,
+    undo_last_import,
+)
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.choose_path import choose_file
@@ -54,8 +60,8 @@ class ImportHistoryDialog(Dialog):
         self._undo.hide()
         self._show("Choose a player or a file to see what matches.")
         self.accepted.connect(self._import)
-        self.ask(store, lambda _: history_import.installed_players(), self._offer_players)
-        self.ask(store, lambda now: history_import.last_import(now.library), self._offer_undo)
+        self.ask(store, lambda _: installed_players(), self._offer_players)
+        self.ask(store, lambda now: last_import(now.library), self._offer_undo)
 
     def read(self, path: Path) -> None:
         def show(preview: Preview) -> None:
@@ -69,7 +75,7 @@ class ImportHistoryDialog(Dialog):
         self._path = path
         self._show(f"Reading {shown_path(Path(path.name))}…", busy=True)
         self._store.compute(
-            history_import.preview_import,
+            preview_import,
             path,
             then=self.while_open(show),
             on_error=self.while_open(refuse),
@@ -97,7 +103,7 @@ class ImportHistoryDialog(Dialog):
             say = self._store.message.emit
             self._edits.make(
                 "import history",
-                history_import.apply_import(preview.change),
+                apply_import(preview.change),
                 lambda _: say(f"Imported your history from {preview.change.program}"),
             )
 
@@ -105,7 +111,7 @@ class ImportHistoryDialog(Dialog):
         say = self._store.message.emit
         self._edits.make(
             "taking back an import",
-            history_import.undo_last_import,
+            undo_last_import,
             lambda program: say(f"Undid the import from {program}"),
         )
         self.reject()

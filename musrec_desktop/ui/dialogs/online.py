@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service import accounts
+from musrec_desktop.online import accounts
+from musrec_desktop.online.credentials import Credentials
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.widgets.labels import Text
@@ -26,7 +27,7 @@ class ServiceDialog(Dialog):
         self._executor.failed.connect(self._show_failure)
         self.finished.connect(lambda: self._executor.close())
 
-    def with_credentials(self, then: Callable[[dict[str, accounts.Credentials]], object]) -> None:
+    def with_credentials(self, then: Callable[[dict[str, Credentials]], object]) -> None:
         self._executor.run(accounts.stored_credentials, then)
 
     def attempt(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:

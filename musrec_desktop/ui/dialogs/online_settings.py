@@ -7,10 +7,11 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from musrec_desktop.service import accounts
-from musrec_desktop.service.accounts import SERVICES, Purpose, ScrobblingStatus, Service
-from musrec_desktop.service.settings import Setting
-from musrec_desktop.service.tag_coverage import tag_coverage
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.online import accounts, scrobbling
+from musrec_desktop.online.accounts import ScrobblingStatus
+from musrec_desktop.online.services import SERVICES, Purpose, Service, titles
+from musrec_desktop.online.tag_coverage import tag_coverage
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.state.online import Online
@@ -54,7 +55,7 @@ class ScrobblingRow(QWidget):
 
     def _sign_out(self) -> None:
         settings = self._store.settings
-        sign_out = partial(accounts.sign_out, service=self._service)
+        sign_out = partial(scrobbling.sign_out, service=self._service)
         self._store.write(sign_out, lambda _: settings.reload())
 
 
@@ -92,7 +93,7 @@ class OnlineSettings(QWidget):
         has_similar = all(Purpose.SIMILAR in purposes for purposes in agreed.values())
         what = "tags and similar artists" if has_similar else "only tags"
         self.fetching.setText(
-            f"Fetching {what} from {accounts.titles(agreed)}" if agreed else "Nothing is fetched"
+            f"Fetching {what} from {titles(agreed)}" if agreed else "Nothing is fetched"
         )
         self.choose.setText("Change…" if agreed else "Fetch tags…")
         self.stop.setVisible(bool(agreed))

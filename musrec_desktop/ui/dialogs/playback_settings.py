@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
+from musrec_desktop.core.preferences import Setting
 from musrec_desktop.playback.sources import LONGEST_CROSSFADE
-from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.settings import Settings
 from musrec_desktop.ui.widgets.labels import Line

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from musrec_desktop.service import text_repair
-from musrec_desktop.service.records import Metadata
-from musrec_desktop.service.undo import reversible
+from musrec_desktop.editing import text_repair
+from musrec_desktop.library.undo import reversible
+from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.indexing import Indexing

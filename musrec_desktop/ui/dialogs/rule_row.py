@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from musrec_desktop.service.completion import values_for
-from musrec_desktop.service.records import PREFIXES, Rule, operators
+from musrec_desktop.core.completion import values_for
+from musrec_desktop.library.search.prefixes import PREFIXES
+from musrec_desktop.library.search.rules import Rule, operators
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.completing_edit import CompletingEdit, Offers
 from musrec_desktop.ui.widgets.controls import action, icon_button

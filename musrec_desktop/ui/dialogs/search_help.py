@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
-from musrec_desktop.service.records import field_help
+from musrec_desktop.library.search.prefixes import field_help
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.widgets.labels import Text, caption
 from musrec_desktop.ui.widgets.layouts import boxed

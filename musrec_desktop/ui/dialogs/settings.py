@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QTabWidget, QWidget
 
-from musrec_desktop.jobs.workers import core_count
-from musrec_desktop.service import folders, tag_edits
-from musrec_desktop.service.settings import Setting
+from musrec_desktop.core import folders, tag_edits
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.history.forgetting import forget_root
+from musrec_desktop.runtime.workers import core_count
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
@@ -139,9 +140,7 @@ class SettingsDialog(basic.Dialog):
             "tags and places in playlists are forgotten, except where another folder holds "
             "the same music. If it has moved, add its new folder first.",
             "Forget",
-            lambda: self._store.compute(
-                folders.forget_folder, root, then=lambda _: self._store.refresh()
-            ),
+            lambda: self._store.compute(forget_root, root, then=lambda _: self._store.refresh()),
         )
 
     def _include(self, at: int) -> None:

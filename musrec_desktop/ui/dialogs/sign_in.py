@@ -6,7 +6,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from musrec_desktop.service import accounts
+from musrec_desktop.online import accounts
+from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
+from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.online.services import Service
 from musrec_desktop.ui.dialogs.online import ServiceDialog
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.store import Store
@@ -15,9 +18,7 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class SignInDialog(ServiceDialog):
-    def __init__(
-        self, parent: QWidget, store: Store, online: Online, service: accounts.Service
-    ) -> None:
+    def __init__(self, parent: QWidget, store: Store, online: Online, service: Service) -> None:
         super().__init__(parent, f"Sign in to {service.title}")
         self._store, self._online, self._service = store, online, service
         self._pending: accounts.PendingSignIn | None = None
@@ -31,10 +32,10 @@ class SignInDialog(ServiceDialog):
         inputs: list[QWidget] = [*self.fields.values()]
         if service.needs_contact:
             self.fields["contact"] = set_properties(
-                QLineEdit(placeholderText=accounts.CONTACT_LABEL),
-                accessibleName=accounts.CONTACT_LABEL,
+                QLineEdit(placeholderText=CONTACT_LABEL),
+                accessibleName=CONTACT_LABEL,
             )
-            inputs += [self.fields["contact"], Text(accounts.CONTACT_NOTE, muted=True)]
+            inputs += [self.fields["contact"], Text(CONTACT_NOTE, muted=True)]
         self.lay_out(
             Text(f"Scrobble to {service.title}?", scale=1.15, bold=True),
             Text(service.scrobbling_consent),
@@ -53,7 +54,7 @@ class SignInDialog(ServiceDialog):
             start = partial(accounts.start_sign_in, self._store.library, self._service, entered)
             self.attempt(start, self._await_approval)
 
-    def _offer(self, stored: dict[str, accounts.Credentials]) -> None:
+    def _offer(self, stored: dict[str, Credentials]) -> None:
         for name, field in self.fields.items():
             field.setText(field.text() or getattr(stored[self._service.name], name))
 

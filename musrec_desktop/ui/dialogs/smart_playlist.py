@@ -5,12 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.errors import UserError
-from musrec_desktop.service.describe.parser import LONGEST_DESCRIPTION, parse_description
-from musrec_desktop.service.recommender import LONGEST_MINUTES
-from musrec_desktop.service.records import QueryError, Rule, SmartPlaylist, query_of, rules_of
-from musrec_desktop.service.smart_playlists import ORDERS, smart_track_ids
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.library.search.prefixes import QueryError
+from musrec_desktop.library.search.rules import Rule, query_of, rules_of
+from musrec_desktop.mixes.describe.parser import LONGEST_DESCRIPTION, parse_description
+from musrec_desktop.mixes.recommender import LONGEST_MINUTES
+from musrec_desktop.mixes.smart_playlists import ORDERS, smart_track_ids
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.text import counted, span
 from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.dialogs.basic import Dialog

@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from musrec_desktop.service import accounts
-from musrec_desktop.service.accounts import SERVICES, Credentials, Service
-from musrec_desktop.service.settings import Setting
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.online import accounts
+from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
+from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.online.services import SERVICES, Service, fetching_consent
 from musrec_desktop.ui.dialogs.online import ServiceDialog
 from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.state.store import Store
@@ -29,14 +31,14 @@ class ServiceChoice(QWidget):
         super().__init__()
         self.service = service
         self.box = QCheckBox(f"{service.title} {service.summary}")
-        label = "API key" if service.needs_key else accounts.CONTACT_LABEL
+        label = "API key" if service.needs_key else CONTACT_LABEL
         self.field = set_properties(
             QLineEdit(placeholderText=label), accessibleName=f"{service.title}: {label}"
         )
         hint = (
             link(service.account_link, service.account_page)
             if service.needs_key
-            else Text(accounts.CONTACT_NOTE, muted=True)
+            else Text(CONTACT_NOTE, muted=True)
         )
         self.field.textEdited.connect(lambda: self.box.setChecked(True))
         details = column(self.field, hint, spacing=4, margins=(24, 0, 0, 4))
@@ -91,7 +93,7 @@ class TagServiceDialog(ServiceDialog):
 
     def _show_choice(self) -> None:
         names = [choice.service.name for choice in self._ticked()]
-        self._consent.setText(accounts.fetching_consent(names))
+        self._consent.setText(fetching_consent(names))
         self._consent.setEnabled(bool(names))
         self.accept_button.setText("Agree and fetch" if names else "Fetch nothing")
 

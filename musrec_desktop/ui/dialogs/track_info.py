@@ -13,9 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from musrec_desktop.core.track_info import Facts, TrackInfo, track_info
+from musrec_desktop.editing import track_edits
 from musrec_desktop.errors import UserError
-from musrec_desktop.service import track_edits
-from musrec_desktop.service.track_info import EDITABLE, Facts, TrackInfo, track_info
+from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files

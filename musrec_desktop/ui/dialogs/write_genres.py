@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from musrec_desktop.service import genre_writing
-from musrec_desktop.service.genre_writing import Change
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core import genre_writing
+from musrec_desktop.core.genre_writing import Change
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files

@@ -3,11 +3,12 @@
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.recommend.playlists.groups import nearest_groups
-from musrec_desktop.service import groups
-from musrec_desktop.service.records import Catalogue, Tag
-from musrec_desktop.service.similar_artists import similar_elsewhere
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.similar_artists import similar_elsewhere
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse import groups
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.mixes.similar import nearest_groups
+from musrec_desktop.tags.merging import Tag
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import GroupIndex, track_cards
 from musrec_desktop.ui.listings.listing import Banner, Card, Link, Listing, Shelf

@@ -7,8 +7,10 @@ from itertools import chain
 import numpy as np
 
 from musrec_desktop.arrays import Ints, positions
-from musrec_desktop.service import artists, groups
-from musrec_desktop.service.records import Catalogue, Track, artist_key
+from musrec_desktop.library.browse import artists, groups
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import Page, Route

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.errors import UserError
-from musrec_desktop.service.describe.mixing import as_limit, described_mix
-from musrec_desktop.service.describe.parser import parse_description
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.recommender import RecommendOptions
-from musrec_desktop.service.records import SmartPlaylist
-from musrec_desktop.service.smart_playlists import smart_track_ids
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.mixes.describe.mixing import as_limit, described_mix
+from musrec_desktop.mixes.describe.parser import parse_description
+from musrec_desktop.mixes.recommender import RecommendOptions
+from musrec_desktop.mixes.smart_playlists import smart_track_ids
+from musrec_desktop.mixes.stations import Station
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage, list_card
 from musrec_desktop.ui.listings.listing import Banner, Card, Listing

@@ -4,9 +4,9 @@ import os
 from dataclasses import replace
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.folder_tree import folder_at
-from musrec_desktop.service.records import Catalogue
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse.folders import folder_at
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import counted, one_line
 from musrec_desktop.ui.listings.listing import Card, Link, Listing
 from musrec_desktop.ui.routes import Page, Route

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints
-from musrec_desktop.service import groups
-from musrec_desktop.service.records import Catalogue, Opinion
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse import groups
+from musrec_desktop.library.fields import Opinion
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import group_card
 from musrec_desktop.ui.listings.listing import Card

@@ -5,9 +5,9 @@ from datetime import datetime
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.history import recent_listens
-from musrec_desktop.service.records import Opinion
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.history.listening import recent_listens
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage, list_card
 from musrec_desktop.ui.listings.described import smart_playlist_card

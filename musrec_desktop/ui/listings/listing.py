@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.service.describe.criteria import Description
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import SmartPlaylist, Tag
+from musrec_desktop.mixes.describe.criteria import Description
+from musrec_desktop.mixes.stations import Station
+from musrec_desktop.playlists.smart import SmartPlaylist
+from musrec_desktop.tags.merging import Tag
 from musrec_desktop.ui.routes import Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 

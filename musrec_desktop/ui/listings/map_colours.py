@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.mixes.library_map import LibraryMap, stored_map
 from musrec_desktop.recommend.linear_algebra import row_of_each_entry
-from musrec_desktop.service.library_map import LibraryMap, stored_map
-from musrec_desktop.service.records import tag_kind
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.tags.kinds import tag_kind
 
 _MOST_CLASSES, _TRACKS_AT_A_TIME = 9, 5000
 _ENERGY_STEPS = (0, 20, 40, 60, 80, 100)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.ui.listings.cards import GroupIndex
 from musrec_desktop.ui.listings.folders import top_folder
 from musrec_desktop.ui.listings.home import home

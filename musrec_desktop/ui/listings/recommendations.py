@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.for_you import TasteMix, for_you
-from musrec_desktop.service.radio import Station, plan_journey
-from musrec_desktop.service.recommender import Recommendation, RecommendOptions
-from musrec_desktop.service.records import main_artist
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.mixes.for_you import TasteMix, for_you
+from musrec_desktop.mixes.recommender import Recommendation, RecommendOptions
+from musrec_desktop.mixes.stations import Station, plan_journey
 from musrec_desktop.ui.listings.cards import collage, list_card, track_cards
 from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service import groups
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import tag_kind
-from musrec_desktop.service.search import by_catalogue_row
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse import groups
+from musrec_desktop.mixes.search import by_catalogue_row
+from musrec_desktop.mixes.stations import Station
+from musrec_desktop.tags.kinds import tag_kind
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage
 from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf

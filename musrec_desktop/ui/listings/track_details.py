@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from musrec_desktop.service.recommender import INFERRED, Recommendation, RecommendOptions
-from musrec_desktop.service.records import Tag, Track
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.fields import Track
+from musrec_desktop.mixes.recommender import INFERRED, Recommendation, RecommendOptions
+from musrec_desktop.tags.merging import Tag
 from musrec_desktop.ui.listings.recommendations import WAITING, why_none
 
 KIND_TITLES = {

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.service.query_advice import query_advice
-from musrec_desktop.service.records import FIELDS, Catalogue, QueryError
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.fields import FIELDS
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.prefixes import QueryError
+from musrec_desktop.mixes.search import query_advice
 from musrec_desktop.text import counted, fold, span
 from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route

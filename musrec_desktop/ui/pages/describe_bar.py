@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from musrec_desktop.recommend.playlists.flow import Shape
-from musrec_desktop.service.describe.criteria import Criterion, Description, Kind
-from musrec_desktop.service.describe.quantities import USUAL_LENGTHS
+from musrec_desktop.mixes.describe.criteria import Criterion, Description, Kind
+from musrec_desktop.mixes.describe.quantities import USUAL_LENGTHS
+from musrec_desktop.mixes.flow import Shape
 from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.components.describe_box import DescribeBox, MoodButtons
 from musrec_desktop.ui.routes import Page

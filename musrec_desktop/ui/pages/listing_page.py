@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from musrec_desktop.mixes.stations import Station
 from musrec_desktop.playback.queue import in_random_order
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import SmartPlaylist
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.actions.describe import DescribeActions

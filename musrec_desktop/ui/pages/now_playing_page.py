@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.errors import describe
-from musrec_desktop.service.lyrics import Lyrics, lyrics_of
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.browse.lyrics import Lyrics, lyrics_of
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Backdrop, Cover
 from musrec_desktop.ui.components.tags_by_kind import TagsByKind

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from musrec_desktop.service.folders import forget_missing, missing_by_root
-from musrec_desktop.service.problems import Problem, left_out, problems, retry_failed
-from musrec_desktop.service.records import MissingTracks
+from musrec_desktop.history.forgetting import forget_missing
+from musrec_desktop.library.missing import MissingTracks, missing_by_root
+from musrec_desktop.library.problems import Problem, left_out, problems, retry_failed
 from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.components.problem_list import ProblemList
 from musrec_desktop.ui.dialogs import basic

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.listings import browsing, described, folders, library, recommendations, tags

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from musrec_desktop.service.recommender import LEANINGS, LONGEST_MINUTES, RecommendOptions
+from musrec_desktop.mixes.recommender import LEANINGS, LONGEST_MINUTES, RecommendOptions
 from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.routes import Page

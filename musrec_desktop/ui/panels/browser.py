@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.listings.view import Sort, View, view_of

@@ -9,8 +9,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from musrec_desktop.arrays import id_array
-from musrec_desktop.service.radio import Station
-from musrec_desktop.service.records import LASTFM, Track
+from musrec_desktop.library.fields import Track
+from musrec_desktop.mixes.stations import Station
+from musrec_desktop.tags.sources import LASTFM
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.components.tags_by_kind import TagsByKind

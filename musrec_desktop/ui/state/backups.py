@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from musrec_desktop.errors import UserError, describe, is_damage
-from musrec_desktop.service.recovery import back_up_if_due
+from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.store import Store
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from musrec_desktop.service.records import Library
+from musrec_desktop.library.database import Library
 from musrec_desktop.ui.state.backups import Backups
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.edits import Edits

@@ -22,8 +22,8 @@ from PySide6.QtGui import (
     QPixmapCache,
 )
 
-from musrec_desktop.service.artwork import cover_key, cover_pictures
-from musrec_desktop.service.records import Track
+from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
+from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme

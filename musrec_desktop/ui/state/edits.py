@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.service.undo import Edit, Step, UndoHistory, no_change
+from musrec_desktop.library.undo import Edit, Step, UndoHistory, no_change
 from musrec_desktop.ui.state.store import Store
 
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.jobs.background import BackgroundLoop
+from musrec_desktop.runtime.background import BackgroundLoop
 
 Result = TypeVar("Result")
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from musrec_desktop.jobs.indexer import Indexer
-from musrec_desktop.jobs.progress import Activity, Progress
-from musrec_desktop.jobs.watcher import Watcher
-from musrec_desktop.service.folders import add_folders
-from musrec_desktop.service.records import Track
+from musrec_desktop.core.indexer import Indexer
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.roots import add_roots
+from musrec_desktop.library.scan.watcher import Watcher
+from musrec_desktop.runtime.progress import Activity, Progress
 from musrec_desktop.ui.state.store import Store
 
 _REFRESH_MS = 500
@@ -37,7 +37,7 @@ class Indexing(QObject):
 
     def add_paths(self, paths: list[Path]) -> None:
         """The window is painted first, since starting the workers would slow that."""
-        adding = partial(add_folders, paths=paths)
+        adding = partial(add_roots, paths=paths)
         self._store.write(adding, lambda _: QTimer.singleShot(0, self, self.rescan))
 
     def rescan(self) -> None:

@@ -4,9 +4,9 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 
-from musrec_desktop.jobs.online_sync import Callbacks, OnlineSync
-from musrec_desktop.jobs.progress import Progress
-from musrec_desktop.service.settings import Setting
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.online.online_sync import Callbacks, OnlineSync
+from musrec_desktop.runtime.progress import Progress
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.history.listening import Listen, record_listen
+from musrec_desktop.history.play_tracker import PlayTracker
+from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.playback.albums import plays_in_album
 from musrec_desktop.playback.messages import Source
-from musrec_desktop.playback.play_tracker import PlayTracker
 from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.playback.sources import Entry, may_crossfade, source_of, span_of
-from musrec_desktop.service.history import record_listen
-from musrec_desktop.service.records import Listen, Opinion, Track
-from musrec_desktop.service.settings import Setting
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.store import Store

@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.history.listening import Listen
+from musrec_desktop.library.fields import Opinion
+from musrec_desktop.mixes.stations import Station, next_radio_tracks
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.service.radio import Station, next_radio_tracks
-from musrec_desktop.service.records import Listen, Opinion
-from musrec_desktop.service.settings import Setting
-from musrec_desktop.service.snapshot import Snapshot
 from musrec_desktop.ui.state.player import Player
 from musrec_desktop.ui.state.store import Store
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from musrec_desktop.core.preferences import Setting, read_settings, save_setting
 from musrec_desktop.errors import NotSavedError
-from musrec_desktop.service.records import Library
-from musrec_desktop.service.settings import Setting, read_settings, save_setting
+from musrec_desktop.library.database import Library
 from musrec_desktop.ui.state.executor import SerialExecutor
 
 _RELOAD_MS = 3000

@@ -11,12 +11,12 @@ from weakref import ref
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.errors import NotSavedError, UserError
-from musrec_desktop.jobs.refitter import Refitter
-from musrec_desktop.jobs.workers import WorkerPool
-from musrec_desktop.service.records import Library
-from musrec_desktop.service.settings import Setting
-from musrec_desktop.service.snapshot import Snapshot
+from musrec_desktop.library.database import Library
+from musrec_desktop.recommend.refitter import Refitter
+from musrec_desktop.runtime.workers import WorkerPool
 from musrec_desktop.ui.listings.preparing import preparations
 from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.settings import Settings

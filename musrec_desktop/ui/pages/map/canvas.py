@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, id_array, positions
-from musrec_desktop.service.library_map import LibraryMap
+from musrec_desktop.mixes.library_map import LibraryMap
 from musrec_desktop.ui.listings.map_colours import Colouring
 from musrec_desktop.ui.pages.map.geometry import Viewport, inside
 from musrec_desktop.ui.pages.map.painter import MapPainter, class_colours

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.errors import describe
-from musrec_desktop.service.library_map import LibraryMap, library_map
+from musrec_desktop.mixes.library_map import LibraryMap, library_map
 from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring, map_so_far
 from musrec_desktop.ui.pages.map.canvas import MapCanvas
 from musrec_desktop.ui.pages.map.geometry import Viewport

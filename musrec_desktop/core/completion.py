@@ -1,0 +1,64 @@
+"""Ways to finish a query that is being typed."""
+
+from collections.abc import Iterable
+from heapq import nsmallest
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.matching import fields_searched_by
+from musrec_desktop.library.search.prefixes import FORMATS, PREFIXES
+from musrec_desktop.library.search.query import Term, last_term
+from musrec_desktop.library.search.spelling import fold_for_search
+from musrec_desktop.text import fold
+
+_OFFERED, _CONSIDERED = 8, 200
+_FEWEST_LETTERS = 2
+_NAMES = ("artist", "album", "albumartist", "composer", "genre")
+
+
+class Completion(NamedTuple):
+    term: str  # as it is offered
+    query: str  # the whole text, if it is chosen
+
+
+def completions(snapshot: Snapshot, typed: str) -> list[Completion]:
+    """Fields for the start of one's name, and values after its colon."""
+    start, term = last_term(typed)
+    begun = fold(term.value)
+    if term.prefix:
+        values = values_for(snapshot, term.prefix, term.value)
+        terms = [str(Term(term.prefix, value)) for value in values if fold(value) != begun]
+        return [Completion(text, f"{typed[:start]}{text} ") for text in terms]
+    names = [name for name in PREFIXES if len(begun) >= _FEWEST_LETTERS and name.startswith(begun)]
+    return [Completion(f"{name}:", f"{typed[:start]}{name}:") for name in names]
+
+
+def values_for(snapshot: Snapshot, prefix: str, begun: str) -> list[str]:
+    if prefix in _NAMES:
+        return _best(_names_in(snapshot.catalogue, prefix, begun), begun)
+    if prefix == "tag":
+        return _best(snapshot.vocabulary.values(), begun)
+    if prefix == "format" and begun:
+        return [name for name in FORMATS if name.startswith(fold(begun))]
+    if prefix == "format" or (prefix and PREFIXES[prefix].interval):
+        return [value for value in PREFIXES[prefix].examples if value.startswith(fold(begun))]
+    return []
+
+
+def _names_in(catalogue: Catalogue, prefix: str, begun: str) -> Iterable[str]:
+    """Commonest first."""
+    column, wanted = catalogue.texts[fields_searched_by(prefix)[0]], fold_for_search(begun)
+    rows = np.flatnonzero(column.containing(wanted)) if wanted else np.arange(len(catalogue))
+    _, firsts, counts = np.unique(column.codes[rows], return_index=True, return_counts=True)
+    commonest = rows[firsts[np.argsort(-counts, kind="stable")[:_CONSIDERED]]]
+    return dict.fromkeys(line for lines in column.take(commonest) for line in lines.splitlines())
+
+
+def _best(names: Iterable[str], begun: str) -> list[str]:
+    """Those that start with what is typed come before those that only contain it."""
+    wanted = fold(begun)
+    fitting = (name for name in names if wanted in fold(name))
+    return nsmallest(_OFFERED, fitting, key=lambda name: not fold(name).startswith(wanted))

@@ -1,0 +1,129 @@
+"""The library as the window sees it at one moment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from musrec_desktop.library.browse import artists, groups
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.roots import all_roots
+from musrec_desktop.library.scan.walk import Root
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
+from musrec_desktop.library.stand_ins import final_links
+from musrec_desktop.mixes.describe.lexicon import lexicon
+from musrec_desktop.mixes.describe.phrases import artists_by_words
+from musrec_desktop.mixes.recommender import Recommender
+from musrec_desktop.mixes.search import Search
+from musrec_desktop.playlists.smart import SmartPlaylist, all_smart_playlists
+from musrec_desktop.playlists.stored import Playlist, all_playlists
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.refit import caught_up, stored_model
+from musrec_desktop.tags.merging import Tag, TagMerger
+from musrec_desktop.tags.normalising import tag_name
+from musrec_desktop.tags.sources import LASTFM, has_tags_from
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Its fields never change, so one thread can use it while another makes the next.
+
+    Known tags and the history are not copied: they are read from the live `library`.
+    """
+
+    library: Library
+    revision: int | None = None  # None until the tracks have been read
+    catalogue: Catalogue = field(default_factory=Catalogue.of)
+    roots: list[Root] = field(default_factory=list)
+    playlists: list[Playlist] = field(default_factory=list)
+    smart_playlists: list[SmartPlaylist] = field(default_factory=list)
+    model: Model | None = None  # None too while a new one loads
+    vocabulary: dict[str, str] = field(default_factory=dict)  # kept while `model` is None
+    has_lastfm_tags: bool = False  # if so, pages of tags credit Last.fm
+
+    @classmethod
+    def unread(cls, library: Library) -> "Snapshot":
+        """With the folders alone, which is quick."""
+        return cls(library, roots=all_roots(library))
+
+    @property
+    def is_open(self) -> bool:
+        return self.revision is not None
+
+    def refreshed(self) -> "Snapshot":
+        library = self.library
+        if self.revision is None:
+            revision, catalogue = current_catalogue(library)
+        else:
+            revision, catalogue = caught_up_catalogue(library, self.revision, self.catalogue)
+        model = self.model and caught_up(library, self.model)
+        return Snapshot(
+            library,
+            revision,
+            catalogue,
+            all_roots(library),
+            all_playlists(library),
+            all_smart_playlists(library),
+            model,
+            model.vocabulary if model else {},
+            has_tags_from(library, LASTFM),
+        )
+
+    def with_stored_model(self, method: str) -> "Snapshot":
+        return replace(self, model=stored_model(self.library, method)).refreshed()
+
+    def preparations(self) -> Iterator[object]:
+        """In short steps, works out what a first question, sort or page would wait for."""
+        if self.model:
+            yield from self.model.preparations()
+        yield self.catalogue.order("title")
+        yield from groups.album_batches(self.catalogue)
+        yield groups.albums(self.catalogue)
+        yield artists.artists(self.catalogue)
+        yield artists.artist_keys(self.catalogue)
+        yield self.catalogue.derived(artists_by_words)
+        yield lexicon()
+
+    def derived(self, derive: Callable[["Snapshot"], Derived]) -> Derived:
+        """`derive(self)`, worked out once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: Derived = self._derived[derive]
+        return result
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.catalogue, self.model)
+
+    def recommender(self) -> Recommender | None:
+        return Recommender(self.library, self.model, self.search) if self.model else None
+
+    def tag_key(self, text: str) -> str | None:
+        """The key in `vocabulary` of a tag in any spelling, if a track has that tag."""
+        key = tag_name(text).key
+        return key if key in self.vocabulary else None
+
+    def known_tags(self, track: Track) -> list[Tag]:
+        return TagMerger(self.library).known(track)
+
+    def stand_ins(self, track_ids: Sequence[int]) -> dict[int, list[int]]:
+        """The listed tracks that stand in for those of these that are missing."""
+        return {
+            track_id: [link.stand_in_id for link in links]
+            for track_id, links in final_links(self.library, track_ids).items()
+            if self.catalogue.get(links[0].stand_in_id)
+        }
+
+    def playlist(self, playlist_id: int) -> Playlist | None:
+        return next((playlist for playlist in self.playlists if playlist.id == playlist_id), None)
+
+    def smart_playlist(self, playlist_id: int) -> SmartPlaylist | None:
+        return next((one for one in self.smart_playlists if one.id == playlist_id), None)

@@ -1,0 +1,1 @@
+"""Correcting tracks, and writing to music files."""

@@ -1,0 +1,124 @@
+"""A journal of what musrec wrote to files: to undo it, and never to take a guess for evidence."""
+
+import json
+import os
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.tags.merging import own_genres
+
+Values = Mapping[str, list[str]]  # by field
+
+
+class State(IntEnum):
+    WRITTEN = 0
+    UNDONE = 1
+    UNDO_FAILED = 2  # the file was away, changed or could not be written
+    UNDO_SKIPPED = 3  # it failed, and the owner chose to leave the file as it is
+
+
+_UNDOABLE = f"state IN ({State.WRITTEN}, {State.UNDO_FAILED})"
+_LAST_BATCH = f"batch = (SELECT max(batch) FROM file_writes WHERE {_UNDOABLE})"
+
+
+class Written(NamedTuple):
+    id: int
+    track_id: int
+    written: dict[str, list[str]]  # by field
+    replaced: dict[str, list[str]]
+
+
+class KnownFile(NamedTuple):
+    """A track's file, as the library last read it."""
+
+    id: int
+    root: bytes
+    relative: bytes
+    encoding: str
+    size: int
+    modified_ns: int
+    digest: bytes | None  # of its audio
+
+
+def known_file(library: Library, track_id: int) -> KnownFile | None:
+    """None if the track has been forgotten, or its file deleted."""
+    row = library.rows(
+        "SELECT files.id, roots.path, files.path, encoding, size, modified_ns, digest "
+        "FROM tracks JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id "
+        "WHERE tracks.id = ? AND presence != 'deleted'",
+        [track_id],
+    ).fetchone()
+    return KnownFile._make(row) if row else None
+
+
+def mark_as_read(library: Library, file: KnownFile, status: os.stat_result) -> None:
+    with library.writing() as db:
+        db.execute(
+            "UPDATE files SET size = ?, modified_ns = ? WHERE id = ?",
+            [status.st_size, status.st_mtime_ns, file.id],
+        )
+
+
+def mark_as_changed(library: Library, file: KnownFile) -> None:
+    """Have the next scan identify the file anew, though its size and time are as they were."""
+    with library.writing() as db:
+        db.execute("UPDATE files SET modified_ns = 0 WHERE id = ?", [file.id])
+
+
+def next_batch(library: Library) -> int:
+    return int(library.value("SELECT coalesce(max(batch), 0) + 1 FROM file_writes"))
+
+
+def record_write(
+    library: Library, batch: int, track: Track, written: Values, replaced: Values, *, guess: bool
+) -> int:
+    """`guess` is for a genre that musrec chose."""
+    with library.writing() as db:
+        earlier = own_genres(library, track.id)
+        own = earlier.get((track.id, track.genre_lines), track.genre_lines) if guess else None
+        values = [batch, track.id, json.dumps(written), json.dumps(replaced), own]
+        added = db.execute("INSERT INTO file_writes VALUES (NULL, ?, ?, ?, ?, ?, 0)", values)
+        return added.lastrowid or 0
+
+
+def forget_write(library: Library, written_id: int) -> None:
+    """For a write that left the file as it was."""
+    with library.writing() as db:
+        db.execute("DELETE FROM file_writes WHERE id = ?", [written_id])
+
+
+def set_written(library: Library, written_id: int, written: Values) -> None:
+    with library.writing() as db:
+        db.execute(
+            "UPDATE file_writes SET written = ? WHERE id = ?", [json.dumps(written), written_id]
+        )
+
+
+def set_state(library: Library, written_id: int, state: State) -> None:
+    """The row stays, because a scan that is under way may still read the written genre."""
+    with library.writing() as db:
+        db.execute("UPDATE file_writes SET state = ? WHERE id = ?", [state, written_id])
+
+
+def last_batch(library: Library) -> list[Written]:
+    """What remains to be undone of the newest batch that is not wholly undone."""
+    rows = library.rows(
+        "SELECT id, track_id, written, replaced FROM file_writes "
+        f"WHERE {_UNDOABLE} AND {_LAST_BATCH} ORDER BY id"
+    )
+    return [
+        Written(row_id, track_id, json.loads(written), json.loads(replaced))
+        for row_id, track_id, written, replaced in rows
+    ]
+
+
+def skip_failed_undos(library: Library) -> int:
+    """Give up on the files of the last batch that could not be put back. Returns their number."""
+    with library.writing() as db:
+        return db.execute(
+            f"UPDATE file_writes SET state = {State.UNDO_SKIPPED} "
+            f"WHERE state = {State.UNDO_FAILED} AND {_LAST_BATCH}"
+        ).rowcount

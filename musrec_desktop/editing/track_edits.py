@@ -1,0 +1,89 @@
+"""Correcting tracks' metadata in the library and, when the user asks, in their files."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+
+from musrec_desktop.editing.file_writing import Batch, Outcome
+from musrec_desktop.library import corrections
+from musrec_desktop.library.corrections import Values
+from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.library.undo import Edit, reversible
+from musrec_desktop.metadata import writing
+from musrec_desktop.metadata.editable import EDITABLE, as_written
+from musrec_desktop.metadata.record import Metadata
+from musrec_desktop.tags.sources import keeping_imported_tags
+
+
+def correct(track_ids: Iterable[int], typed: Mapping[str, str]) -> Edit[None]:
+    """`typed` goes by the keys of EDITABLE. Raises UserError at once for a wrong value."""
+    values = {EDITABLE[name].stored_as: EDITABLE[name].parse(text) for name, text in typed.items()}
+    return _setting(dict.fromkeys(track_ids, values))
+
+
+def revert(track_ids: Sequence[int]) -> Edit[None]:
+    """Show what the files say again."""
+
+    def own_values(library: Library, track_id: int) -> Values:
+        own = corrections.uncorrected(library, track_id)
+        return {name: getattr(own, name) for name in corrections.corrections_of(library, track_id)}
+
+    return lambda library: _setting(
+        {track_id: own_values(library, track_id) for track_id in track_ids}
+    )(library)
+
+
+def _setting(changes: Mapping[int, Values]) -> Edit[None]:
+    return reversible(_set_values, changes)
+
+
+def _set_values(library: Library, changes: Mapping[int, Values]) -> Mapping[int, Values]:
+    before = {}
+    with library.writing():
+        for track_id, values in changes.items():
+            if corrections.uncorrected(library, track_id):  # or else it has been forgotten
+                with keeping_imported_tags(library, track_id):
+                    before[track_id] = corrections.correct(library, track_id, values)
+    return before
+
+
+def corrected_fields(library: Library, track_id: int) -> list[str]:
+    """As keys of EDITABLE."""
+    corrected = corrections.corrections_of(library, track_id)
+    return [name for name, field in EDITABLE.items() if field.stored_as in corrected]
+
+
+def write(
+    library: Library, track_ids: Sequence[int], names: Collection[str] = ()
+) -> Iterator[Outcome]:
+    """Write these fields, or else each track's corrected ones, a file at a time."""
+    batch = Batch(library)
+    for track_id in dict.fromkeys(track_ids):
+        for track in tracks_by_id(library, [track_id]):
+            if wanted := list(names) or corrected_fields(library, track_id):
+                yield _write(library, batch, track, wanted)
+
+
+def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Outcome:
+    if not (own := corrections.uncorrected(library, track.id)):
+        return Outcome(track, "It is no longer in the library")
+    shown = own.changed(**corrections.corrections_of(library, track.id))
+    # Such a year is from an original date, and writing it would replace the edition's.
+    holds_year = "year" in names and own.year != own.release_year
+    names = [name for name in names if not (holds_year and name == "year")]
+    outcome = batch.write(track, names, partial(_file_values, shown))
+    if holds_year and not outcome.problem:
+        return Outcome(track, "Its year was not written, as the file has an original date")
+    return outcome
+
+
+def _file_values(shown: Metadata, replaced: writing.Values) -> writing.Values:
+    values = {name: as_written(EDITABLE[name].value_in(shown)) for name in replaced}
+    for name in {"number", "disc"} & values.keys():
+        _, slash, total = "".join(replaced[name][:1]).partition("/")  # as in "3/12"
+        side = shown.side if name == "number" else ""
+        values[name] = [side + text + slash + total for text in values[name]]
+    if "year" in values and values["year"] == [text[:4] for text in replaced["year"]]:
+        values["year"] = replaced["year"]  # with its month and day
+    return values

@@ -1,0 +1,1 @@
+"""Importing the history that another program has kept."""

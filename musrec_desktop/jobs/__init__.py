@@ -1,1 +1,0 @@
-"""Background work: threads drive it and worker processes do it."""

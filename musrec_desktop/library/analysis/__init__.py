@@ -1,0 +1,1 @@
+"""Analysing the library's tracks, and storing the results."""

@@ -1,0 +1,110 @@
+"""Artists, album artists and composers, worked out from the tracks' fields."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints
+from musrec_desktop.library.browse.groups import Group, albums, sort_names
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.metadata.names import artist_key, credited_artists, sort_key
+
+_BETWEEN_COMPOSERS = re.compile(r";|(?<=[\w.]{3}) ?/ ?(?=[\w.]{2})")  # but not in AC/DC
+
+
+class _Credit(NamedTuple):
+    """A run of tracks that credit one artist."""
+
+    name: str
+    mbid: str
+    album: str
+    ids: list[int]
+
+
+def artists(catalogue: Catalogue) -> list[Group]:
+    """A track is under each artist that it credits, in order of album.
+
+    Artists of one name are told apart by their MusicBrainz ids, and then labelled with an album.
+    """
+    return catalogue.derived(_artists)
+
+
+def artist_keys(catalogue: Catalogue) -> set[str]:
+    return catalogue.derived(_artist_keys)
+
+
+def album_artists(catalogue: Catalogue) -> list[Group]:
+    """Each with all the tracks of their albums, guests' tracks included."""
+    return catalogue.derived(_album_artists)
+
+
+def composers(catalogue: Catalogue) -> list[Group]:
+    return catalogue.derived(_composers)
+
+
+def _artists(catalogue: Catalogue) -> list[Group]:
+    credits: dict[str, list[_Credit]] = defaultdict(list)
+    fields = "artist_lines", "artist_names", "artist_mbid", "album"
+    for (lines, listed, mbid_lines, album), ids in _runs(catalogue, catalogue.order(), fields):
+        names, mbids = credited_artists(lines, listed), mbid_lines.split()
+        mbids = mbids if len(mbids) == len(names) else [""] * len(names)
+        each = (_Credit(name, mbid, album, ids) for name, mbid in zip(names, mbids, strict=True))
+        for key, credit in {artist_key(credit.name): credit for credit in each}.items():
+            credits[key].append(credit)
+    return _sorted(
+        sort_names(catalogue), [group for some in credits.values() for group in _namesakes(some)]
+    )
+
+
+def _artist_keys(catalogue: Catalogue) -> set[str]:
+    return {artist_key(group.name) for group in artists(catalogue)}
+
+
+def _namesakes(credits: list[_Credit]) -> Iterator[Group]:
+    """Tracks without an id go with others of their album, or else with the first artist."""
+    mbid_by_album = {credit.album: credit.mbid for credit in credits if credit.mbid}
+    first = next(iter(mbid_by_album.values()), "")
+    by_mbid = defaultdict(list)
+    for credit in credits:
+        by_mbid[credit.mbid or mbid_by_album.get(credit.album, first)].append(credit)
+    for own in by_mbid.values():
+        label = own[0].album if len(by_mbid) > 1 else ""
+        name = max((credit.name for credit in own), key=len)  # with its "The", if any has it
+        yield Group(name, label, [track_id for credit in own for track_id in credit.ids])
+
+
+def _album_artists(catalogue: Catalogue) -> list[Group]:
+    found: dict[str, Group] = {}
+    for album in albums(catalogue):
+        if name := album.artist:
+            found.setdefault(artist_key(name), Group(name, "", [])).ids.extend(album.ids)
+    return _sorted(sort_names(catalogue), list(found.values()))
+
+
+def _composers(catalogue: Catalogue) -> list[Group]:
+    found: dict[str, Group] = {}
+    for (credit,), ids in _runs(catalogue, catalogue.order("composer"), ("composer",)):
+        names = filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))
+        for key, name in {artist_key(name): name for name in names}.items():
+            found.setdefault(key, Group(name, "", [])).ids.extend(ids)
+    sorted_as = catalogue.sort_names("composer", "composer_sort")
+    return _sorted(sort_names(catalogue) | sorted_as, list(found.values()))
+
+
+def _runs(
+    catalogue: Catalogue, rows: Ints, fields: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], list[int]]]:
+    """The values and ids of each run of rows that agree in these fields."""
+    changes = [np.diff(catalogue.texts[field].codes[rows], prepend=-1) for field in fields]
+    starts = np.flatnonzero(np.any(changes, axis=0))
+    values = zip(*(catalogue.values(field, rows[starts]) for field in fields), strict=True)
+    ids, bounds = catalogue.values("id", rows), [*starts.tolist(), len(rows)]
+    return zip(values, (ids[start:end] for start, end in pairwise(bounds)), strict=True)
+
+
+def _sorted(sorted_as: dict[str, str], groups: list[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: sort_key(sorted_as.get(group.name, group.name)))

@@ -1,0 +1,66 @@
+"""The library's tracks by the folders that hold them."""
+
+import os
+import re
+from bisect import bisect_left
+from heapq import merge
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.library.browse.groups import Group
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.text import fold
+
+_DIGITS = re.compile(r"[0-9]+")
+_SORTED_AT_A_TIME = 10_000
+
+
+class Folder(NamedTuple):
+    path: str  # ends in a separator
+    parents: list[str]  # from the top down
+    subfolders: list[Group]  # each with all the tracks below it
+    own_ids: list[int]  # the tracks that are directly in it
+
+
+def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
+    """By default the top: the deepest folder that holds every track."""
+    rows, path_of = catalogue.derived(_rows_by_path), catalogue.texts["path"].at
+
+    def holding(some: Ints) -> str:
+        shared = os.path.commonprefix([*map(path_of, (*some[:1], *some[-1:]))])  # noqa: RUF071
+        return shared.rpartition(os.sep)[0] + os.sep
+
+    top = holding(rows)
+    path = path or top
+    subfolders, own, at = [], [], bisect_left(rows, path, key=path_of)
+    while at < len(rows) and path_of(rows[at]).startswith(path):
+        name, is_folder, _ = path_of(rows[at])[len(path) :].partition(os.sep)
+        if is_folder:
+            end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
+            if path == os.sep:  # folders on several drives would each lie many clicks down
+                name = holding(rows[at:end]).strip(os.sep)
+            subfolders.append(Group(name, "", catalogue.values("id", rows[at:end])))
+            at = end
+        else:
+            own.append(rows[at])
+            at += 1
+    subfolders.sort(key=lambda folder: _natural_key(folder.name))
+    own.sort(key=lambda row: _natural_key(path_of(row)))
+    parents = [path[: at + 1] for at in range(len(top) - 1, len(path) - 1) if path[at] == os.sep]
+    return Folder(path, parents, subfolders, catalogue.ids[own].tolist())
+
+
+def _rows_by_path(catalogue: Catalogue) -> Ints:
+    """So that a folder's tracks are next to each other."""
+    rows = np.argsort(catalogue.numbers["start"], kind="stable")
+    path_of = catalogue.texts["path"].at
+    # In runs, since all paths at once would take much memory.
+    runs = np.array_split(rows, 1 + len(rows) // _SORTED_AT_A_TIME)
+    return id_array(merge(*(sorted(run.tolist(), key=path_of) for run in runs), key=path_of))
+
+
+def _natural_key(name: str) -> str:
+    """2 comes before 10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(12), fold(name))

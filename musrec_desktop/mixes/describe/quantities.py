@@ -1,0 +1,223 @@
+"""The parts of a description that hold numbers: lengths, tempos, years and how long ago."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+
+from musrec_desktop.errors import UserError
+from musrec_desktop.library.search.intervals import Interval, year_or_decade
+from musrec_desktop.mixes.describe.criteria import NOT, Criterion, Kind
+from musrec_desktop.mixes.recommender import LONGEST_MINUTES, MOST_TRACKS
+from musrec_desktop.text import counted
+
+_TEMPO_TOLERANCE = 0.05
+_ONES = "one two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = (
+    {word: number for number, word in enumerate(_ONES.split(), 1)}
+    | {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+    | {"a": 1, "an": 1, "fifteen": 15, "hundred": 100, "couple": 2, "few": 3}
+)
+_DECADES = {f"{word[:-1]}ies": f"{_NUMBERS[word]}s" for word in _TENS.split()[1:]} | {
+    "twenties": "1920s",
+    "noughties": "2000s",
+}
+_PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 6), "late": (6, 9)}
+USUAL_LENGTHS = ("15 min", "30 min", "45 min", "1 h", "1 h 30 min", "2 h", "3 h")
+
+_SPELLED = rf"(?:{'|'.join(_NUMBERS)})\b"
+_NUMBER = rf"(?:[0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?|{_SPELLED}(?:[ -]{_SPELLED})?(?: of)?)"
+_HOURS, _MINUTES = r"[ -]?(?:hours?|hrs?|h)(?![a-z])", r"[ -]?(?:minutes?|mins?|m)\b"
+_BPM = r"[ -]?(?:bpm|beats (?:per|a) minute)\b"
+_BEATS = "[1-9][0-9]{1,2}"
+_YEAR = r"(?:1[5-9]|20)[0-9]{2}"
+_PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
+_TO = r" ?(?:-|to|and|until|through) ?"
+_BELOW, _ABOVE = "under|below|less than|up to|at most", "over|above|more than|at least"
+_AGE = (
+    r"(?: (?:in|for|within|since|over|more than|at least|the|last|past|this))*"
+    rf"(?: (?P<amount>{_NUMBER}))? (?P<unit>day|week|month|year)s?\b"
+)
+
+Read = Callable[[re.Match[str]], Criterion]
+_PATTERNS: list[tuple[re.Pattern[str], Read]] = []
+
+
+def read_quantity(text: str, at: int) -> tuple[Criterion, int] | None:
+    """The quantity that starts there in folded text, and where it ends."""
+    for pattern, read in _PATTERNS:
+        if found := pattern.match(text, at):
+            return read(found), found.end()
+    return None
+
+
+def _pattern(expression: str) -> Callable[[Read], Read]:
+    def register(read: Read) -> Read:
+        _PATTERNS.append((re.compile(expression), read))
+        return read
+
+    return register
+
+
+@_pattern(
+    rf"(?:(?:songs?|tracks?) )?(?:(?P<under>{_BELOW}|shorter than)|{_ABOVE}|longer than) "
+    rf"(?P<minutes>(?:[1-9]|1[0-2])(?:\.[0-9])?|(?:{_ONES.replace(' ', '|')})){_MINUTES}"
+)
+def _track_length(found: re.Match[str]) -> Criterion:
+    minutes = f"{_number(found['minutes']):g}"
+    word, sign = ("under", "<") if found["under"] else ("over", ">")
+    return Criterion(f"tracks {word} {minutes} min", query=f"length:{sign}{minutes}m")
+
+
+@_pattern(rf"([0-9]{{1,2}})(?:{_TO}([0-9]{{1,2}}))?[ -]min(?:ute)? (?:song|track)s\b")
+def _track_lengths(found: re.Match[str]) -> Criterion:
+    term = f"length:{'-'.join(f'{minutes}m' for minutes in found.groups() if minutes)}"
+    return Criterion(term, query=term)
+
+
+@_pattern(r"(?:a )?(?P<part>half|quarter|three quarters)(?: of)?(?: an)?[ -]hour\b")
+def _part_of_an_hour(found: re.Match[str]) -> Criterion:
+    return _length({"half": 30, "quarter": 15, "three quarters": 45}[found["part"]])
+
+
+@_pattern(
+    rf"(?:(?P<hours>{_NUMBER})(?P<half> and a half)?{_HOURS}|hour\b)(?P<and_half> and a half)?"
+    rf"(?:(?: and)? ?(?P<minutes>{_NUMBER}){_MINUTES}| ?(?P<joined>[0-5][0-9])(?=,|$|(?<=h..)\b))?"
+)
+def _hours(found: re.Match[str]) -> Criterion:
+    hours = _number(found["hours"] or "1") + 0.5 * bool(found["half"] or found["and_half"])
+    return _length(60 * hours + _number(found["joined"] or found["minutes"] or "0"))
+
+
+@_pattern(rf"({_NUMBER}){_MINUTES}")
+def _minutes(found: re.Match[str]) -> Criterion:
+    return _length(_number(found[1]))
+
+
+@_pattern(rf"(?:between )?({_BEATS})(?:{_BPM})?{_TO}({_BEATS}){_BPM}")
+def _tempo_range(found: re.Match[str]) -> Criterion:
+    low, high = sorted(map(int, found.groups()))
+    return _tempo(f"{low}-{high} BPM", low, high, f"{low}-{high}")
+
+
+@_pattern(rf"(?:({_BELOW}|slower than)|{_ABOVE}|faster than) ({_BEATS}){_BPM}")
+def _tempo_bound(found: re.Match[str]) -> Criterion:
+    return _tempo_beyond(int(found[2]), is_under=bool(found[1]))
+
+
+@_pattern(rf"({_BEATS})(?:\+{_BPM}|{_BPM} (?:or|and) (?:(slower|less|below)|faster|more|above|up))")
+def _tempo_limit(found: re.Match[str]) -> Criterion:
+    return _tempo_beyond(int(found[1]) + (1 if found[2] else -1), is_under=bool(found[2]))
+
+
+@_pattern(rf"({_BEATS}){_BPM}|bpm (?:of )?({_BEATS})\b")
+def _one_tempo(found: re.Match[str]) -> Criterion:
+    bpm = int(found[1] or found[2])
+    off = round(bpm * _TEMPO_TOLERANCE)
+    others = tuple(f"{bpm + step} BPM" for step in (-10, -5, 5, 10) if 10 <= bpm + step < 1000)
+    return _tempo(f"{bpm} BPM", bpm - 2, bpm + 2, f"{bpm - off}-{min(999, bpm + off)}", others)
+
+
+@_pattern(rf"(?:(before|pre|older than|until)|since|after|post|newer than)[ -](?:the )?({_PERIOD})")
+def _years_bound(found: re.Match[str]) -> Criterion:
+    start, end = map(int, _period(found[2]))
+    if found[1]:
+        return Criterion(f"before {start}", Kind.YEARS, query=f"year:<{start}")
+    start = start if found[0].startswith("since") else end
+    return Criterion(f"since {start}", Kind.YEARS, query=f"year:>={start}")
+
+
+@_pattern(rf"(?:between (?:the )?|(?!\S+ and))({_PERIOD}){_TO}(?:the )?({_PERIOD})")
+def _years_range(found: re.Match[str]) -> Criterion:
+    first, last = sorted(map(_period, found.groups()))
+    return _years(int(first.low), int(last.high) - 1)
+
+
+@_pattern(rf"(?:(early|mid|late)[ -])?({_PERIOD})")
+def _one_period(found: re.Match[str]) -> Criterion:
+    start, end = map(int, _period(found[2]))
+    if end - start == 1:
+        return _years(start, start)
+    first, last = _PARTS_OF_A_DECADE.get(found[1], (0, 9))
+    return _years(start + first, start + last)
+
+
+@_pattern(r"(this|last|past) (year|decade)\b")
+def _recent_years(found: re.Match[str]) -> Criterion:
+    now = date.today().year
+    if found[2] == "decade":
+        return _years(now - (now % 10 if found[1] == "this" else 10), now)
+    return _years(now - (found[1] != "this"), now - (found[1] == "last"))
+
+
+@_pattern(rf"(?:added|bought|ripped|downloaded){_AGE}")
+def _added(found: re.Match[str]) -> Criterion:
+    words, age = _age(found)
+    return Criterion(f"added in the last {words}", query=f"added:<{age}")
+
+
+@_pattern(rf"(?P<no>(?:haven'?t|not|never) (?:been )?|un)?(?:played|heard|listened to){_AGE}")
+def _played(found: re.Match[str]) -> Criterion:
+    words, age = _age(found)
+    degree = NOT if found["no"] else ""
+    return Criterion(f"played in the last {words}", degree=degree, query=f"played:<{age}")
+
+
+@_pattern(rf"(?!an? )({_NUMBER})(?=(?: [a-z0-9&'-]+){{0,3}} (?:track|song|tune)s?\b)")
+def _track_count(found: re.Match[str]) -> Criterion:
+    if not 1 <= (count := round(_number(found[1]))) <= MOST_TRACKS:
+        raise UserError(f"A mix can have from 1 to {MOST_TRACKS:,} tracks")
+    return Criterion(
+        counted(count, "track").replace(",", ""), Kind.LENGTH, count=count, neighbours=USUAL_LENGTHS
+    )
+
+
+def _length(minutes: float) -> Criterion:
+    if not 1 <= (minutes := round(minutes)) <= LONGEST_MINUTES:
+        raise UserError(f"A mix can last from 1 minute to {LONGEST_MINUTES // 60} hours")
+    amounts = zip(divmod(minutes, 60), ("h", "min"), strict=True)
+    name = " ".join(f"{amount} {unit}" for amount, unit in amounts if amount)
+    return Criterion(name, Kind.LENGTH, minutes=minutes, neighbours=USUAL_LENGTHS)
+
+
+def _tempo(name: str, low: int, high: int, value: str, others: tuple[str, ...] = ()) -> Criterion:
+    ranges = {"bpm": (low, high)}
+    return Criterion(name, Kind.TEMPO, ranges=ranges, query=f"bpm:{value}", neighbours=others)
+
+
+def _tempo_beyond(bpm: int, *, is_under: bool) -> Criterion:
+    if is_under:
+        return _tempo(f"under {bpm} BPM", 0, bpm, f"<{bpm}")
+    return _tempo(f"over {bpm} BPM", bpm, 999, f">{bpm}")
+
+
+def _years(first: int, last: int) -> Criterion:
+    if first % 10 or last != first + 9:
+        name = f"{first}-{last}" if last != first else str(first)
+        return Criterion(name, Kind.YEARS, query=f"year:{name}")
+    name, *others = (_decade_name(first + step) for step in (0, -10, 10))
+    query = f"year:{first}s OR (-year:>0000 tag:{name})"  # without a year, its sound must do
+    return Criterion(name, Kind.YEARS, query=query, neighbours=tuple(others))
+
+
+def _decade_name(start: int) -> str:
+    return f"{start - 1900 if 1930 <= start < 2000 else start}s"
+
+
+def _period(text: str) -> Interval:
+    period = year_or_decade(re.sub(r"(?<=[0-9]{3})[0-9](?='?s)", "0", _DECADES.get(text, text)))
+    assert period
+    return period
+
+
+def _age(found: re.Match[str]) -> tuple[str, str]:
+    """In words, and as a query has it."""
+    amount, unit = _number(found["amount"] or "1"), found["unit"]
+    return unit if amount == 1 else f"{amount:g} {unit}s", f"{amount:g}{unit[0]}"
+
+
+def _number(text: str) -> float:
+    if text[0].isdigit():
+        return float(text.replace(",", "."))
+    *firsts, last = (_NUMBERS[word] for word in re.findall("[a-z]+", text) if word != "of")
+    return sum(first for first in firsts if first > last) + last  # forty-five, or a few

@@ -1,0 +1,109 @@
+"""The rules that every list of recommendations obeys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.mixes.duplicates import DuplicateDetector
+from musrec_desktop.mixes.playing_time import Length, PlayingTime, track_count
+from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.recommend.linear_algebra import top_among
+from musrec_desktop.recommend.model import Model
+
+ARTIST_WINDOW, MOST_BY_ARTIST = 10, 2
+_SHORTLIST = 400
+_LARGEST_ALBUM = 50  # tracks; a fuller folder is a heap of many artists
+
+
+def _artists_or_albums(model: Model) -> Ints:
+    """Each row's artist. An album or folder stands in for one that is unknown."""
+    artists: Ints = model.trait("artist")
+    if len(rows := np.flatnonzero(model.trait("source"))):
+        sources, at, sizes = np.unique(
+            model.trait("source")[rows], return_inverse=True, return_counts=True
+        )
+        artists = artists.copy()
+        artists[rows] = np.where(sizes[at] <= _LARGEST_ALBUM, sources[at], artists[rows])
+    return artists
+
+
+class DiversityFilter:
+    """Builds a list track by track: each song once, artists spread out, nothing out of place."""
+
+    def __init__(
+        self,
+        model: Model,
+        seeds: Ints,
+        *,
+        other_artists: bool = False,
+        in_season: ContentType = ContentType.MUSIC,
+    ) -> None:
+        self._model = model
+        self._artist_of = _artists_or_albums(model)
+        self._artists: list[int] = []
+        self._duplicates = DuplicateDetector(model)
+        welcome = np.bitwise_or.reduce(model.trait("kind")[seeds], initial=int(in_season))
+        welcome |= np.bitwise_and.reduce(model.trait("kind"))  # a library of nothing else
+        self.allowed: Flags = model.trait("playable") & (model.trait("kind") & ~welcome == 0)
+        if other_artists:
+            self.allowed &= ~np.isin(model.trait("artist"), model.trait("artist")[seeds])
+
+    def rule_out(self, rows: Ints) -> None:
+        """These tracks, and every other version of them as it comes up."""
+        self.allowed[rows] = False
+        self._duplicates.add(rows)
+
+    def follow(self, rows: Ints) -> None:
+        """Carry on from tracks that are already in the list."""
+        self.rule_out(rows)
+        self._artists += self._artist_of[rows].tolist()
+
+    def take(
+        self, rankings: Sequence[Floats], length: Length, *, before: int | None = None
+    ) -> list[int]:
+        """The best rows that the rules allow, from each ranking in turn. -inf is never taken.
+
+        `before` is a row that will follow them.
+        """
+        time = length if isinstance(length, PlayingTime) else None
+        count = track_count(length)
+        shortlists = [top_among(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
+        chosen: list[int] = []
+        while not time.is_filled if time else len(chosen) < count:
+            turn = len(chosen) % len(rankings)
+            scores, shortlist, allowed = rankings[turn], shortlists[turn], self.allowed
+            if time:
+                allowed = time.fitting(allowed & (scores > -np.inf), shortlist)
+            row = self._next(scores, shortlist, allowed, before)
+            if row is None:
+                if len(rankings) == 1:
+                    break
+                rankings = [*rankings[:turn], *rankings[turn + 1 :]]
+                del shortlists[turn]
+                continue
+            self.allowed[row] = False
+            if not self._duplicates.includes(row):
+                chosen.append(row)
+                self._duplicates.add(np.array([row]))
+                self._artists.append(int(self._artist_of[row]))
+                if time:
+                    time.spend(row)
+        return chosen
+
+    def _next(
+        self, scores: Floats, shortlist: Ints, allowed: Flags, before: int | None
+    ) -> int | None:
+        artists = self._artist_of
+        recent = self._artists[1 - ARTIST_WINDOW :]
+        adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
+        overused = [artist for artist in recent if recent.count(artist) >= MOST_BY_ARTIST]
+        for row in shortlist[allowed[shortlist]]:
+            if int(artists[row]) not in adjacent + overused:
+                return int(row)
+        # Look further down, and bend the rules on artists only if the library leaves no choice.
+        rows = np.flatnonzero(allowed & (scores > -np.inf))
+        for unwanted in (adjacent + overused, adjacent, []):
+            if len(choices := rows[~np.isin(artists[rows], unwanted)]):
+                return int(choices[scores[choices].argmax()])
+        return None

@@ -1,0 +1,74 @@
+"""Ordering a list so that each track leads into the next, and its energy follows a shape."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.mixes.diversity import ARTIST_WINDOW, MOST_BY_ARTIST
+from musrec_desktop.recommend.linear_algebra import unit
+from musrec_desktop.recommend.model import Model
+
+_ENERGY_STEP = 50  # a jump this large is as bad as a cosine of 0
+_SHAPE_WEIGHT = 60.0
+_PASSES, _SWAPS_TRIED = 4, 6
+
+
+class Shape(StrEnum):
+    STEADY = "steady"
+    RISING = "rising"
+    WINDING_DOWN = "winding down"
+
+
+_SLOPES: dict[Shape | None, int] = {Shape.RISING: 1, Shape.WINDING_DOWN: -1}
+
+
+def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | None) -> Ints:
+    """Positions in `rows`. It improves their order by swaps that crowd no artist's tracks more."""
+    count = len(rows)
+    if count < 2:
+        return np.arange(count)
+    energies = np.nan_to_num(energies, nan=50)
+    directions = unit(model.points[rows])
+    steps = 1 - directions @ directions.T + np.abs(energies - energies[:, None]) / _ENERGY_STEP
+    steps = np.pad(steps, (0, 1))  # the last row and column stand for either end of the list
+    slope = _SLOPES.get(shape, 0)
+    places = np.linspace(0, 1, count)
+    due = places[np.argsort(np.argsort(slope * energies, kind="stable"))]
+    weight = _SHAPE_WEIGHT * (np.ptp(slope * energies) > 0)
+    misplaced = weight * (due[:, None] - places) ** 2  # (track, place)
+    order, artists = np.arange(count), model.trait("artist")[rows].tolist()
+    for _ in range(_PASSES):
+        swapped = [_improve(order, artists, at, steps, misplaced) for at in range(count)]
+        if not any(swapped):
+            break
+    return order
+
+
+def _improve(order: Ints, artists: list[int], at: int, steps: Floats, misplaced: Floats) -> bool:
+    """Makes the best swap with place `at`, in `order` and `artists`, if any is a gain."""
+    padded, places, own = np.concatenate([[-1], order, [-1]]), np.arange(len(order)), order[at]
+    before, after = padded[:-2], padded[2:]
+    present = steps[before, order] + steps[order, after] + misplaced[order, places]
+    moved_here = steps[before[at], order] + steps[after[at], order] + misplaced[order, at]
+    moved_there = steps[own, before] + steps[own, after] + misplaced[own]
+    gains = present[at] + present - moved_here - moved_there
+    gains -= 2 * steps[own, order] * (np.abs(places - at) == 1)  # neighbours keep their step
+    for other in np.argsort(-gains)[:_SWAPS_TRIED].tolist():
+        if gains[other] < 1e-3:
+            break
+        crowding = _crowding(artists, at) + _crowding(artists, other)
+        artists[at], artists[other] = artists[other], artists[at]
+        if _crowding(artists, at) + _crowding(artists, other) <= crowding:
+            order[[at, other]] = order[[other, at]]
+            return True
+        artists[at], artists[other] = artists[other], artists[at]
+    return False
+
+
+def _crowding(artists: list[int], at: int) -> int:
+    """How many of the rules on artists the track there breaks."""
+    nearby = range(max(0, at + 1 - ARTIST_WINDOW), min(len(artists), at + ARTIST_WINDOW))
+    same = [place for place in nearby if artists[place] == artists[at]]
+    spans = (last - first for first, last in zip(same, same[MOST_BY_ARTIST:], strict=False))
+    return (at - 1 in same) + (at + 1 in same) + sum(span < ARTIST_WINDOW for span in spans)

@@ -1,0 +1,127 @@
+"""Mixes for the owner's tastes, from what they play, love, skip and rate."""
+
+import time
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints, id_array
+from musrec_desktop.history.listening import liked_since
+from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.mixes import taste
+from musrec_desktop.mixes.recommender import Recommendation, Recommender, RecommendOptions
+from musrec_desktop.mixes.similar import Pick, picks
+from musrec_desktop.online.scrobbling import lastfm_history
+from musrec_desktop.recommend.traits import name_code
+from musrec_desktop.text import counted, day
+
+EVERYTHING, FORGOTTEN = "All your tastes", "Forgotten favourites"
+_FAVOURITE_PLAYS, _LIKED_STARS = 3, 3
+_FORGOTTEN_SECONDS = 45 * 86_400
+_TRACKS_NAMED_BY = 100
+
+
+class TasteMix(NamedTuple):
+    name: str
+    picks: list[Pick]
+
+    def explained(self, recommender: Recommender) -> list[Recommendation]:
+        """Each track names its cause: the liked one that it is most like."""
+        pairs = [recommender.model.ids[[pick.row, pick.seed]].tolist() for pick in self.picks]
+        tracks = {track.id: track for track in tracks_by_id(recommender.library, chain(*pairs))}
+        why = _why_forgotten if self.name == FORGOTTEN else _because
+        return [
+            Recommendation(tracks[own], pick.score, why(tracks[cause]))
+            for pick, (own, cause) in zip(self.picks, pairs, strict=True)
+            if own in tracks and cause in tracks
+        ]
+
+
+def for_you(
+    recommender: Recommender, options: RecommendOptions, *, only: str | None = None
+) -> list[TasteMix]:
+    """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
+    model, r = recommender.model, liking(recommender)
+    tastes = {
+        name: rows for name, rows in _named_tastes(recommender, r).items() if only in (None, name)
+    }
+    disliked, mixes = taste.strongest(model, -r), []
+    if tastes:
+        rated = [np.append(liked, disliked) for liked in tastes.values()]
+        rankings = np.where(r >= 0, taste.rankings(model, rated, r), np.float32(-np.inf))
+        for (name, liked), rows, scores in zip(tastes.items(), rated, rankings, strict=True):
+            diversity = recommender.diversity(id_array(), options)
+            diversity.rule_out(rows)
+            mixes.append(
+                TasteMix(
+                    name,
+                    picks(
+                        model,
+                        diversity.take([scores], recommender.length(options)),
+                        [scores],
+                        liked,
+                    ),
+                )
+            )
+    if only in (None, FORGOTTEN):
+        mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, options)))
+    return [mix for mix in mixes if mix.picks]
+
+
+def liking(recommender: Recommender) -> Floats:
+    """How much each track of the model is liked, here and on Last.fm."""
+    model = recommender.model
+    # From the catalogue, since after a large import the model is behind until its refit.
+    plays, skips, opinions, stars = (
+        np.nan_to_num(recommender.measure(name)) for name in ("plays", "skips", "opinion", "rating")
+    )
+    outside = {name_code(name) or 0: rest for name, *rest in lastfm_history(recommender.library)}
+    for row in np.flatnonzero(np.isin(model.trait("song"), list(outside))):
+        scrobbles, loved = outside[model.trait("song")[row]]
+        plays[row] = max(plays[row], scrobbles)  # scrobbles include the plays made here
+        opinions[row] = opinions[row] or loved
+    return taste.strength(plays, skips, opinions, stars / 5)
+
+
+def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
+    kinds = taste.tastes(recommender.model, r)
+    named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
+    for rows in kinds:
+        ids = recommender.model.ids[rows[:_TRACKS_NAMED_BY]].tolist()
+        tags = recommender.telling_tags(ids, 3)
+        names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
+        named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
+    return named
+
+
+def _forgotten(recommender: Recommender, r: Floats, options: RecommendOptions) -> list[Pick]:
+    """Favourites of which no version was played, loved or rated lately."""
+    model, since = recommender.model, int(time.time()) - _FORGOTTEN_SECONDS
+    songs, liked = model.trait("song"), model.rows_of(liked_since(recommender.library, since))
+    remembered = np.append(songs[recommender.measure("last_played") > since], songs[liked])
+    is_forgotten = (r >= _FAVOURITE_PLAYS) & ~np.isin(songs, remembered)
+    scores = np.where(is_forgotten, r, np.float32(-np.inf))
+    rows = recommender.diversity(id_array(), options).take([scores], recommender.length(options))
+    return [Pick(row, float(r[row]), row) for row in rows]
+
+
+def _because(cause: Track) -> str:
+    name = f"{cause.title} by {cause.artist}" if cause.artist else cause.title
+    return f"because {_sign_of_liking(cause, name)}"
+
+
+def _why_forgotten(track: Track) -> str:
+    sign = _sign_of_liking(track, "it")
+    return f"{sign}; last played {day(track.last_played)}" if track.last_played else sign
+
+
+def _sign_of_liking(track: Track, name: str) -> str:
+    if track.opinion == Opinion.LOVED:
+        return f"you love {name}"
+    if track.rating >= _LIKED_STARS:
+        return f"you gave {track.rating:g} stars to {name}"
+    if track.plays:
+        return f"you played {name} {'once' if track.plays == 1 else counted(track.plays, 'time')}"
+    return f"{name} is among your favourites on Last.fm"

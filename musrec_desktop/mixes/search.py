@@ -1,0 +1,123 @@
+"""Finding the tracks that match a query."""
+
+import re
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.matching import fields_searched_by, number_matches, text_matches
+from musrec_desktop.library.search.prefixes import PREFIXES, unknown_prefix
+from musrec_desktop.library.search.query import Group, Term, parse_query, terms_of
+from musrec_desktop.recommend.model import Model
+from musrec_desktop.tags.normalising import tag_name
+from musrec_desktop.text import fold
+
+_TERMS_REMEMBERED = 20
+_LIKE_A_FIELD = re.compile(r"([a-z_]+)(:|[<>]=?\d)")
+
+
+class Search:
+    """Plain words also find known tags; `tag:` finds inferred ones too."""
+
+    def __init__(self, catalogue: Catalogue, model: Model | None) -> None:
+        self.catalogue, self.model = catalogue, model
+        # Terms are typed one by one. The cache must not hold `self`, or the two would outlive
+        # their snapshot.
+        self._words = lru_cache(maxsize=_TERMS_REMEMBERED)(
+            lambda prefix, value: _word_matches(catalogue, model, prefix, value)
+        )
+
+    def __call__(self, query: str) -> Flags:
+        """One flag a row of the catalogue. Raises QueryError."""
+        return self._matches(parse_query(query))
+
+    def _matches(self, part: Term | Group) -> Flags:
+        found = self._term_matches(part) if isinstance(part, Term) else self._group_matches(part)
+        return ~found if part.excluded else found
+
+    def _group_matches(self, group: Group) -> Flags:
+        found = np.full(len(self.catalogue), not group.alternatives)
+        for parts in group.alternatives:
+            found |= np.logical_and.reduce(list(map(self._matches, parts)))
+        return found
+
+    def _term_matches(self, term: Term) -> Flags:
+        if term.prefix and PREFIXES[term.prefix].interval:
+            return number_matches(self.catalogue, term.prefix, term.value)
+        found = self._words(term.prefix, term.value)
+        # "Re:member" is a title if the library has it, and otherwise a mistake.
+        field = not (term.prefix or term.quoted) and _LIKE_A_FIELD.match(fold(term.value))
+        if field and not found.any():
+            raise unknown_prefix(field[1])
+        return found
+
+
+def needs_tags(query: str) -> bool:
+    """If not, it can be answered without the model."""
+    return any(term.prefix in ("", "tag") for term in terms_of(parse_query(query)))
+
+
+def by_catalogue_row(catalogue: Catalogue, model: Model, values: Floats) -> Floats:
+    """`values` go by the model's rows, which lag while music is added; zero for newcomers."""
+    return realigned(values, model.ids, catalogue.ids, 0)
+
+
+def realigned(values: NDArray[Any], ids: Ints, wanted_ids: Ints, absent: object) -> NDArray[Any]:
+    """`values`, which go by `ids`, in the order of `wanted_ids`. Both are sorted."""
+    if np.array_equal(ids, wanted_ids):
+        return values
+    aligned = np.full_like(values, absent, shape=len(wanted_ids))
+    aligned[np.isin(wanted_ids, ids)] = values[np.isin(ids, wanted_ids)]
+    return aligned
+
+
+def tags_called(model: Model, text: str) -> list[int]:
+    """Those with a word that starts with the text, so that "male" does not find "female"."""
+    wanted = fold(text).replace("-", " ")
+    wanted = f" {wanted}" if wanted.isascii() else wanted  # not every script has spaces
+    columns = [column for column, words in enumerate(model.tag_words) if wanted in words]
+    key = tag_name(text).key
+    return [*columns, model.keys.index(key)] if key in model.vocabulary else columns
+
+
+def _word_matches(catalogue: Catalogue, model: Model | None, prefix: str, value: str) -> Flags:
+    found = text_matches(catalogue, prefix, value)
+    if model and prefix in ("", "tag") and (columns := tags_called(model, value)):
+        strength = model.known_strength(columns)
+        if prefix == "tag":
+            strength += model.likely_strength(columns)
+        found |= by_catalogue_row(catalogue, model, strength) > 0
+    return found
+
+
+_ADVISED = ("tag", "genre", "artist", "albumartist", "composer")
+_CLOSE = 0.75
+
+
+def query_advice(search: Search, query: str) -> str:
+    """About the first name or tag that no track has. Empty if nothing comes near it."""
+    for term in terms_of(parse_query(query)):
+        if term.prefix in _ADVISED and not term.excluded and not search(str(term)).any():
+            as_tag = term._replace(prefix="tag")
+            if term.prefix == "genre" and search(str(as_tag)).any():
+                return f"No file has that genre, but {as_tag} finds tracks by their tags."
+            names = _names(search, term)
+            for near in get_close_matches(fold(term.value), names, 1, _CLOSE):
+                return f"Did you mean {Term(term.prefix, names[near])}?"
+    return ""
+
+
+def _names(search: Search, term: Term) -> dict[str, str]:
+    """By their folded form. Only those with the same first letter, which keeps it quick."""
+    if term.prefix == "tag":
+        names = list(search.model.vocabulary.values()) if search.model else []
+    else:
+        entries = search.catalogue.texts[fields_searched_by(term.prefix)[0]].entries()
+        names = "\n".join(entries).splitlines()
+    initial = fold(term.value)[:1]
+    return {fold(name): name for name in names if fold(name[:1]) == initial}

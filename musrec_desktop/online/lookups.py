@@ -1,0 +1,88 @@
+"""When each target is next to be looked up, and storing what a service said of it."""
+
+import time
+from collections.abc import Iterable, Mapping
+
+from musrec_desktop.library.database import Library
+from musrec_desktop.online.similar_lists import store_similar
+from musrec_desktop.tags.normalising import MAX_TAG_LENGTH
+from musrec_desktop.tags.sources import Weights, read_tag_sets, store_tag_set
+from musrec_desktop.tags.targets import TagTarget
+from musrec_desktop.text import one_line
+
+_DAY = 86_400
+_AGAIN_AFTER_ANSWER, _AGAIN_AFTER_NOTHING, _AGAIN_AFTER_FAILURE = 120 * _DAY, 28 * _DAY, 600
+_TAGS_KEPT, _WEAKEST_KEPT = 30, 2
+_SIMILAR_KEPT, _LONGEST_NAME = 100, 300
+
+
+def similar_key(target: TagTarget) -> str:
+    """Of the look-up for what is similar. That for tags has the target's own key."""
+    return f"similar\n{target.key}"
+
+
+def not_yet_due(library: Library, source: str) -> set[str]:
+    """Look-ups' keys."""
+    query = "SELECT subject FROM lookups WHERE source = ? AND due_at > ?"
+    return {key for (key,) in library.rows(query, [source, time.time()])}
+
+
+def record_tags(library: Library, target: TagTarget, source: str, weights: Weights) -> None:
+    """An empty answer never erases tags: services drop them for a while by mistake."""
+    usable = [
+        name
+        for name, weight in weights.items()
+        if weight >= _WEAKEST_KEPT and len(name) <= MAX_TAG_LENGTH
+    ]
+    strongest = sorted(usable, key=weights.__getitem__, reverse=True)[:_TAGS_KEPT]
+    kept = {name: round(min(100, weights[name])) for name in strongest}
+    with library.writing():
+        if kept and kept != read_tag_sets(library, target.key).get(source):
+            store_tag_set(library, target, source, kept)
+        _postpone(library, [target.key], source, _wait_after(kept))
+
+
+def record_similar(
+    library: Library, target: TagTarget, source: str, matches: Mapping[tuple[str, str], float]
+) -> None:
+    """`matches` are by artist and title, on any scale. An empty answer erases nothing."""
+    usable = [
+        names
+        for names, match in matches.items()
+        if 0 < match < float("inf")
+        and bool(names[1]) == bool(target.title)
+        and len("".join(names)) <= _LONGEST_NAME
+    ]
+    best = sorted(usable, key=matches.__getitem__, reverse=True)[:_SIMILAR_KEPT]
+    entries = {
+        "\n".join(map(one_line, names)).rstrip(): max(
+            1, round(matches[names] / matches[best[0]] * 100)
+        )
+        for names in best
+    }
+    with library.writing():
+        if entries:
+            store_similar(library, target.artist, target.title, source, entries)
+        _postpone(library, [similar_key(target)], source, _wait_after(entries))
+
+
+def record_failure(library: Library, keys: Iterable[str], source: str) -> None:
+    _postpone(library, keys, source, _AGAIN_AFTER_FAILURE)
+
+
+def stored_megabytes(library: Library, source: str) -> float:
+    query = "SELECT total(length(CAST({} AS BLOB))) FROM {} WHERE source = ?".format
+    tables = [("weights", "tag_sets"), ("entries", "similar_lists")]
+    return sum(float(library.value(query(*table), [source])) for table in tables) / 1e6
+
+
+def _wait_after(answer: object) -> int:
+    return _AGAIN_AFTER_ANSWER if answer else _AGAIN_AFTER_NOTHING
+
+
+def _postpone(library: Library, keys: Iterable[str], source: str, seconds: int) -> None:
+    due_at = int(time.time()) + seconds
+    with library.writing() as db:
+        db.conn.executemany(
+            "REPLACE INTO lookups VALUES (?, ?, ?)", [(key, source, due_at) for key in keys]
+        )

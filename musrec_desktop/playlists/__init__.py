@@ -1,0 +1,1 @@
+"""Stored and smart playlists, and their files."""

@@ -1,0 +1,1 @@
+"""Copying a playlist with its music to a phone or another folder."""

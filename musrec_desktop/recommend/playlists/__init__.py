@@ -1,1 +1,0 @@
-"""Lists of tracks from a model, and the rules that they obey."""

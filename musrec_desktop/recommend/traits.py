@@ -1,0 +1,131 @@
+"""What the mix rules need to know of each track, from its row, sound and tags."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from musrec_desktop.arrays import Floats, Ints, Sparse
+from musrec_desktop.audio.config import TEXTURE_BANDS
+from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.library.tracks import main_artist
+from musrec_desktop.metadata.names import (
+    artist_key,
+    is_generic_title,
+    is_marked_as_version,
+    is_somebody,
+    plain_title,
+    song_name,
+)
+from musrec_desktop.metadata.record import album_folder
+from musrec_desktop.recommend.features import ContentType, Traits, blank_traits
+from musrec_desktop.text import fold
+
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
+_KIND_BY_TAG = {
+    "christmas": ContentType.CHRISTMAS,
+    "audiobook": ContentType.SPOKEN,
+    "podcast": ContentType.SPOKEN,
+    "spokenword": ContentType.SPOKEN,
+}
+_CHRISTMAS = re.compile(
+    r"christmas|x-?mas\b|weihnacht|navidad|\bnoël\b|jingle bell|santa claus|silent night|^holiday$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SPOKEN = re.compile(r"audio ?books?|podcasts?|spoken|\bspeech|hörbuch|hörspiel", re.IGNORECASE)
+_SPOKEN_PATH = re.compile(rb"[/\\](?:audio ?books?|podcasts?)[/\\]|\.m4b$", re.IGNORECASE)
+
+
+def traits_of(
+    tracks: Sequence[Track], mfs: Floats, sound: Floats, known: Sparse, keys: list[str]
+) -> Traits:
+    traits = blank_traits(len(tracks), sound.shape[1])
+    traits["id"] = [track.id for track in tracks]
+    traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
+    traits["song"] = list(map(_song_code, tracks))
+    generic = (traits["song"] < 0).nonzero()[0].tolist()
+    traits["generic_name"][generic] = [_names_code(tracks[row]) for row in generic]
+    traits["source"] = list(map(_source_code, tracks))
+    traits["composer"] = [_word_bits(track.composer) for track in tracks]
+    traits["is_version"] = [is_marked_as_version(track.title, track.album) for track in tracks]
+    traits["duration"] = [track.duration for track in tracks]
+    traits["plays"] = [track.plays for track in tracks]
+    traits["opinion"] = [track.opinion for track in tracks]
+    traits["year"] = [track.year for track in tracks]
+    traits["energy"] = [-1 if track.energy is None else track.energy for track in tracks]
+    traits["vocals"] = [-1 if track.vocals is None else track.vocals for track in tracks]
+    traits["texture"] = mfs[:, :TEXTURE_BANDS]
+    traits["sound"] = sound
+    traits["analysed"] = mfs.any(axis=1)
+    traits["playable"] = [
+        # A track that is ready and has no sound is silent.
+        track.opinion != Opinion.BANNED
+        and (track.status == "pending" or (track.available and analysed))
+        for track, analysed in zip(tracks, traits["analysed"].tolist(), strict=True)
+    ]
+    traits["kind"] = list(map(_kind, tracks))
+    for key, kind in _KIND_BY_TAG.items():
+        if key in keys:
+            traits["kind"][known[:, [keys.index(key)]].toarray()[:, 0] >= 0.5] |= kind.value
+    return traits
+
+
+def album_codes(tracks: Sequence[Track]) -> Ints:
+    """Shared by one artist's tracks of one album. A track that lacks either has its own."""
+    codes = [_album_code(main_artist(track), track.album) or -track.id for track in tracks]
+    return np.array(codes, np.int64)
+
+
+@lru_cache(maxsize=1000)
+def _album_code(artist: str, album: str) -> int | None:
+    return name_code(f"{artist_key(artist)}\n{album}") if album and is_somebody(artist) else None
+
+
+def _kind(track: Track) -> int:
+    return (
+        ContentType.CHRISTMAS.value * is_christmas(track)
+        | ContentType.SPOKEN.value * is_spoken(track)
+        | ContentType.LONG.value * (track.duration > _LONGEST_SECONDS)
+        | ContentType.SHORT.value * (0 < track.duration < _SHORTEST_SECONDS)
+    )
+
+
+def _song_code(track: Track) -> int:
+    name = None if is_generic_title(track.title) else song_name(track.artist_lines, track.title)
+    return name_code(name) or -track.id
+
+
+def _names_code(track: Track) -> int:
+    return name_code(f"{artist_key(main_artist(track))}\n{fold(plain_title(track.title))}") or 0
+
+
+def _source_code(track: Track) -> int:
+    if _artist_code(main_artist(track)):
+        return 0
+    return name_code(f"{album_folder(track.path)!r}\n{fold(track.album)}") or 0
+
+
+@lru_cache(maxsize=50_000)
+def _word_bits(name: str) -> int:
+    words = re.findall(r"\w{3,}", fold(name)) if is_somebody(name) else []
+    return sum({1 << zlib.crc32(word.encode()) % 64 for word in words})
+
+
+@lru_cache(maxsize=50_000)
+def _artist_code(artist: str) -> int | None:
+    return name_code(artist_key(artist)) if is_somebody(artist) else None
+
+
+def name_code(name: str | None) -> int | None:
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=7).digest()) if name else None
+
+
+def is_christmas(track: Track) -> bool:
+    return bool(_CHRISTMAS.search(f"{track.genre_lines}\n.{track.album}\n.{track.title}"))
+
+
+def is_spoken(track: Track) -> bool:
+    return bool(_SPOKEN.search(track.genre_lines) or _SPOKEN_PATH.search(track.path))

@@ -1,0 +1,1 @@
+"""Worker processes, background threads, and how a job reports its progress."""
