@@ -7,7 +7,6 @@ from musrec_desktop.arrays import Flags, Floats
 SECONDS_APART = 2.0
 # Encodings of one song differ by up to these: in log band levels, and in 1 - cosine of the sound.
 _TEXTURE_APART, _SOUND_APART = 0.13, 0.025
-_NAMED_SLACK = 0.3  # two tracks with proper names that differ must be closer still
 
 
 def are_encodings(sounds: Floats, textures: Floats, slack: Floats | float = 1.0) -> Flags:

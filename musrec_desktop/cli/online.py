@@ -100,7 +100,7 @@ def scrobble(
 
     _save_contact(contact)
     names = names or [name for name in SERVICES if status(SERVICES[name]).is_wanted] or [LASTFM]
-    _for_each(names, partial(sign_out, library) if sign_out else send)
+    _for_each(names, partial(accounts.sign_out, library) if sign_out else send)
 
 
 def _for_each(names: Collection[str], work: Callable[[Service], None]) -> None:

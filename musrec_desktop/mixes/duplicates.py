@@ -5,10 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Ints, id_array
-from musrec_desktop.audio.encodings import _NAMED_SLACK, SECONDS_APART, are_encodings
+from musrec_desktop.audio.encodings import SECONDS_APART, are_encodings
 from musrec_desktop.recommend.features import Traits
 from musrec_desktop.recommend.model import Model
 
+_NAMED_SLACK = 0.3  # two tracks with proper names that differ must be closer still
 # Under one generic title, tracks are one piece only if they are this close in length and sound.
 _GENERIC_LENGTH_RATIO, _GENERIC_COSINE = 0.96, 0.85
 # Under one ordinary title, they are two pieces only if they are this far apart in both.

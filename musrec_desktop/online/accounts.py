@@ -104,3 +104,14 @@ def scrobbling_status(library: Library, service: Service) -> ScrobblingStatus:
         summary += f"; {counted(len(refused), 'refusal')}"
     refusals = [scrobbling.refusal_text(service, [message]) for message in refused]
     return ScrobblingStatus(True, is_signed_in, summary, refusals)
+
+
+def sign_out(library: Library, service: Service) -> None:
+    name = service.name
+    with library.writing():
+        users = library.setting(outbox.SCROBBLING, {})
+        library.set_setting(
+            outbox.SCROBBLING, {other: users[other] for other in users if other != name}
+        )
+        outbox.remove(library, outbox.waiting(library, name) + outbox.refused(library, name))
+    scrobbling.forget_session(service)

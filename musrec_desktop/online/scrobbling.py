@@ -133,7 +133,7 @@ class Scrobbler:
         try:
             yield
         except SignedOutError:
-            _forget_session(self._service)
+            forget_session(self._service)
             raise
 
 
@@ -145,16 +145,7 @@ def sign_in(library: Library, service: Service, credentials: Credentials) -> Non
         library.set_setting(_TASTE_READ_AT, 0)
 
 
-def sign_out(library: Library, service: Service) -> None:
-    name = service.name
-    with library.writing():
-        users = library.setting(SCROBBLING, {})
-        library.set_setting(SCROBBLING, {other: users[other] for other in users if other != name})
-        outbox.remove(library, outbox.waiting(library, name) + outbox.refused(library, name))
-    _forget_session(service)
-
-
-def _forget_session(service: Service) -> None:
+def forget_session(service: Service) -> None:
     stored = load_credentials(service.name)
     if stored.session_key:
         save_credentials(service.name, replace(stored, session_key="", username=""))

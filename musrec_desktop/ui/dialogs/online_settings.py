@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from musrec_desktop.core.preferences import Setting
-from musrec_desktop.online import accounts, scrobbling
+from musrec_desktop.online import accounts
 from musrec_desktop.online.accounts import ScrobblingStatus
 from musrec_desktop.online.services import SERVICES, Purpose, Service, titles
 from musrec_desktop.online.tag_coverage import tag_coverage
@@ -55,7 +55,7 @@ class ScrobblingRow(QWidget):
 
     def _sign_out(self) -> None:
         settings = self._store.settings
-        sign_out = partial(scrobbling.sign_out, service=self._service)
+        sign_out = partial(accounts.sign_out, service=self._service)
         self._store.write(sign_out, lambda _: settings.reload())
 
 
