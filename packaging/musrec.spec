@@ -49,21 +49,3 @@ if sys.platform == "linux" and shutil.which("strip"):
     libraries = Path(bundle.name).rglob("*.so*")
     own = [path for path in libraries if path.parent.suffix != ".libs" and not path.is_symlink()]
     subprocess.run(["strip", "--strip-unneeded", *own], check=True)
-
-# FFmpeg will not load without its video encoders and screen grabbers, which musrec never uses.
-# Each gives way to a library whose functions do nothing.
-NEVER_USED = ("libx26", "libSvtAv1Enc", "libvmaf", "libxcb", "libXau", "libdrm")
-if sys.platform == "linux" and shutil.which("cc"):
-
-    def symbols(kind, *libraries):
-        command = ["nm", "--dynamic", f"--{kind}-only", "--format=just-symbols", *libraries]
-        return set(subprocess.check_output(command, text=True).split())
-
-    folder = Path(bundle.name, "_internal/av.libs")
-    wanted = symbols("undefined", *folder.glob("libav*"))
-    for library in folder.iterdir():
-        if library.name.startswith(NEVER_USED):
-            names = wanted & symbols("defined", library)
-            source = "".join(f"void *{name}() {{ return 0; }}\n" for name in names)
-            command = ["cc", "-shared", "-x", "c", "-", "-o", library]
-            subprocess.run(command, input=source, text=True, check=True)

@@ -1,8 +1,6 @@
 """Starting the window."""
 
-import ctypes
 import os
-import platform
 import signal
 import sys
 from pathlib import Path
@@ -24,7 +22,6 @@ from musrec_desktop.ui.window import Window
 # Each call from Qt into Python waits this long at most for a busy thread; the default is 5 ms.
 _THREAD_SWITCH_SECONDS = 0.00005
 _DESKTOP_AFTER_MS = 1000
-_M_ARENA_MAX = -8
 
 
 def launch(library_path: Path | None, paths: list[Path]) -> None:
@@ -95,15 +92,8 @@ def start_application() -> QApplication:
         raise UserError("There is no display for the window; musrec --help lists the commands")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    _share_free_memory()
     application = set_properties(
         QApplication(["musrec"]), applicationName="musrec", desktopFileName="musrec"
     )
     theme.install(application)
     return application
-
-
-def _share_free_memory() -> None:
-    """glibc gives each thread a heap of its own, which keeps all that the thread ever needed."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
