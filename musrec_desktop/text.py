@@ -16,6 +16,11 @@ _LOOKALIKES = (
 )
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_PUNCTUATION = re.compile(
+    r"[!-/:-@\[-`{-~\u00a1\u00ab\u00b7\u00bb\u00bf\u2010-\u205e\u3001-\u3003\u3008-\u301f\u30fb]+"
+)
+_KATAKANA = re.compile("[\u30a1-\u30f6]")
+_KATAKANA_TO_HIRAGANA = 0x60
 
 
 def fold_uncached(text: str) -> str:
@@ -71,3 +76,17 @@ def span(seconds: float) -> str:
     if hours >= 48:
         return f"{round(hours / 24):,} days"
     return f"{hours} h {minutes} min" if hours else f"{max(1, minutes)} min"
+
+
+def fold_for_search(text: str, punctuation: str = "") -> str:
+    """`punctuation` takes the place of each run of it. NULs, which end entries, stay."""
+    text = _PUNCTUATION.sub(punctuation, fold_uncached(text).replace("&", "and"))
+    if not text.isascii():
+        text = _KATAKANA.sub(lambda kana: chr(ord(kana[0]) - _KATAKANA_TO_HIRAGANA), text)
+    return " ".join(text.split()).replace("\0 ", "\0")
+
+
+def spellings(typed: str) -> set[str]:
+    """So that "jay-z" finds Jay Z, and "jay z" finds Jay-Z. None, for punctuation alone."""
+    joined = fold_for_search(typed)
+    return {joined, joined.replace(" ", ""), fold_for_search(typed, " ")} - {""}

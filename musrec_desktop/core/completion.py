@@ -11,8 +11,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.matching import fields_searched_by
 from musrec_desktop.library.search.prefixes import FORMATS, PREFIXES
 from musrec_desktop.library.search.query import Term, last_term
-from musrec_desktop.library.search.spelling import fold_for_search
-from musrec_desktop.text import fold
+from musrec_desktop.text import fold, fold_for_search
 
 _OFFERED, _CONSIDERED = 8, 200
 _FEWEST_LETTERS = 2

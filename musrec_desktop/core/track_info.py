@@ -10,8 +10,8 @@ from musrec_desktop.library import corrections
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.library.scan.inventory import file_of
-from musrec_desktop.metadata.audio_format import read_format
 from musrec_desktop.metadata.editable import EDITABLE, as_typed
+from musrec_desktop.metadata.ffmpeg import read_format
 from musrec_desktop.text import clock, counted, day, shown_path, span
 
 Facts = dict[str, str]  # by label; empty where unknown

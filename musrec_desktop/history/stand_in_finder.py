@@ -18,7 +18,7 @@ from musrec_desktop.library.analysis.analyses import read_mfs, read_results
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import set_links
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
-from musrec_desktop.library.scan.spans import Span
+from musrec_desktop.library.scan.spans import TrackExtent
 from musrec_desktop.library.stand_ins import NEARLY_WHOLE, Link
 from musrec_desktop.library.tracks import stored_track
 from musrec_desktop.metadata.names import song_name
@@ -67,8 +67,8 @@ class _Recording(NamedTuple):
     is_retired: bool
 
     @property
-    def span(self) -> Span:
-        return Span(self.track_id, self.start, self.end, self.duration, self.file_title)
+    def span(self) -> TrackExtent:
+        return TrackExtent(self.track_id, self.start, self.end, self.duration, self.file_title)
 
     @property
     def stamp(self) -> tuple[object, ...]:

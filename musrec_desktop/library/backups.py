@@ -22,7 +22,7 @@ from musrec_desktop.library.database import (
     backup_folder,
     backups,
     is_intact,
-    presence_file,
+    lock_file,
     read_only_address,
 )
 
@@ -74,7 +74,7 @@ def back_up_if_due(library: Library) -> None:
 
 def is_in_use(path: Path) -> bool:
     """Whether a window or a command has the library open."""
-    return _is_locked(path) or _is_locked(presence_file(path))
+    return _is_locked(path) or _is_locked(lock_file(path))
 
 
 def _is_locked(path: Path) -> bool:

@@ -37,7 +37,7 @@ def backups(path: Path) -> list[Path]:
     return sorted(copies, key=lambda copy: (copy.stat().st_mtime, copy.name), reverse=True)
 
 
-def presence_file(path: Path) -> Path:
+def lock_file(path: Path) -> Path:
     """An empty database, which is locked while a library without WAL is open."""
     return Path(f"{os.path.realpath(path)}-open")
 
@@ -198,7 +198,7 @@ class Library:
         elif may_start_wal:
             self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         if not _uses_wal(self.db.conn):  # then an idle connection holds no lock that would show it
-            self._presence = sqlite3.connect(presence_file(self.path), check_same_thread=False)
+            self._presence = sqlite3.connect(lock_file(self.path), check_same_thread=False)
             self._presence.executescript("BEGIN; SELECT * FROM sqlite_master")
 
     def _migrate(self) -> None:

@@ -14,12 +14,12 @@ from musrec_desktop.library.database import Library
 Arrays = Mapping[str, NDArray[Any]]
 
 
-class Stored(NamedTuple):
+class StoredArrays(NamedTuple):
     revision: int  # of the library that they were made from
     arrays: Arrays
 
 
-def store_arrays(library: Library, name: str, version: str, stored: Stored) -> None:
+def store_arrays(library: Library, name: str, version: str, stored: StoredArrays) -> None:
     with library.writing() as db:
         db.execute("DELETE FROM arrays WHERE name = ?", [name])
         for part, array in stored.arrays.items():
@@ -36,7 +36,7 @@ def arrays_revision(library: Library, name: str, version: str) -> int | None:
     return revision
 
 
-def read_arrays(library: Library, name: str, version: str) -> Stored | None:
+def read_arrays(library: Library, name: str, version: str) -> StoredArrays | None:
     with library.db.atomic():
         if (revision := arrays_revision(library, name, version)) is None:
             return None
@@ -45,7 +45,7 @@ def read_arrays(library: Library, name: str, version: str) -> Stored | None:
             # Read in pieces, so that no copy of the whole keeps other threads waiting.
             with library.db.conn.blobopen("arrays", "npy", row_id, readonly=True) as blob:
                 arrays[part] = np.lib.format.read_array(blob)
-    return Stored(revision, arrays)
+    return StoredArrays(revision, arrays)
 
 
 class MapPoints(NamedTuple):

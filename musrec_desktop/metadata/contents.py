@@ -4,7 +4,12 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from musrec_desktop.metadata.cue_folders import FolderSheets, Match, SheetFiles, comparable_name
+from musrec_desktop.metadata.cue_folders import (
+    FolderSheets,
+    SheetFiles,
+    SheetMatch,
+    comparable_name,
+)
 from musrec_desktop.metadata.cue_sheets import SheetError, parse_sheet
 from musrec_desktop.metadata.cue_tracks import cut_file
 from musrec_desktop.metadata.reading import metadata_of, read_file
@@ -51,7 +56,9 @@ def read_contents(
     return Contents(own, sheet_problems=[*problems.items()]), beside.all_read
 
 
-def _embedded_matches(text: str, name: bytes, tags: list[Tag], encoding: str) -> Iterator[Match]:
+def _embedded_matches(
+    text: str, name: bytes, tags: list[Tag], encoding: str
+) -> Iterator[SheetMatch]:
     """foobar2000 keeps what a sheet cannot hold in fields like CUE_TRACK01_COMPOSER."""
     fields = Fields(tags, encoding)
     sheet = parse_sheet(fields.repaired(text))
@@ -61,4 +68,4 @@ def _embedded_matches(text: str, name: bytes, tags: list[Tag], encoding: str) ->
             track.fields[key.removeprefix(prefix).replace("artist", "performer")] = fields.text(key)
     for file in sheet.files:
         if len(sheet.files) == 1 or comparable_name(file) == comparable_name(os.fsdecode(name)):
-            yield Match(b"", sheet, file)
+            yield SheetMatch(b"", sheet, file)

@@ -35,7 +35,7 @@ class SheetFiles(NamedTuple):
         return cls(folder, tuple(names), tuple(music), stamp)
 
 
-class Match(NamedTuple):
+class SheetMatch(NamedTuple):
     name: bytes  # of the sheet; empty if it is embedded
     sheet: Sheet
     file: str  # as the sheet spells it
@@ -47,9 +47,9 @@ class FolderSheets:
     def __init__(self, files: SheetFiles, encoding: str = "") -> None:
         self.problems: dict[str, str] = {}  # by sheet
         self.all_read = True  # or else the system refused a sheet, which says nothing of it
-        self._by_name: dict[str, list[Match]] = defaultdict(list)
-        self._by_stem: dict[str, list[Match]] = defaultdict(list)
-        self._by_sheet_name: dict[str, list[Match]] = defaultdict(list)
+        self._by_name: dict[str, list[SheetMatch]] = defaultdict(list)
+        self._by_stem: dict[str, list[SheetMatch]] = defaultdict(list)
+        self._by_sheet_name: dict[str, list[SheetMatch]] = defaultdict(list)
         self._music = [os.fsdecode(name) for name in files.music]
         for name in files.names:
             path = Path(os.fsdecode(files.folder + name))
@@ -62,7 +62,7 @@ class FolderSheets:
             except OSError as error:
                 self.problems[path.name], self.all_read = str(error.strerror), False
 
-    def matches(self, name: bytes) -> list[Match]:
+    def matches(self, name: bytes) -> list[SheetMatch]:
         """The likeliest first. A FILE line is often older than the file's ending, or its name."""
         text = os.fsdecode(name)
         return [
@@ -83,13 +83,13 @@ class FolderSheets:
     def _add(self, name: bytes, sheet: Sheet) -> None:
         stems, absent = set(map(_stem, self._music)), []
         for file in sheet.files:
-            self._by_name[comparable_name(file)].append(Match(name, sheet, file))
-            self._by_stem[_stem(file)].append(Match(name, sheet, file))
+            self._by_name[comparable_name(file)].append(SheetMatch(name, sheet, file))
+            self._by_stem[_stem(file)].append(SheetMatch(name, sheet, file))
             if _stem(file) not in stems:
                 absent.append(file)
         if len(sheet.files) == len(absent) == 1:
             stem = min(stems) if len(stems) == 1 else _sheet_stem(os.fsdecode(name))
-            self._by_sheet_name[stem].append(Match(name, sheet, absent[0]))
+            self._by_sheet_name[stem].append(SheetMatch(name, sheet, absent[0]))
             if stem in stems:
                 return
         # A sheet that was left beside the pieces of its image is no fault.

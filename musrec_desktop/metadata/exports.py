@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import stat
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,10 @@ from musrec_desktop.text import shown_path
 
 # SQLite's side files can be empty or absent, so only their names give them away.
 _LIBRARY_NAME = re.compile(r".*(\.db|\.backups|-wal|-shm|-journal)", re.IGNORECASE | re.DOTALL)
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*]|^#')  # "#" would start a comment in a playlist
+_RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
+# Three names must fit in a path of 255 characters, and each in 255 bytes.
+_MOST_CHARACTERS, _MOST_BYTES = 70, 200
 
 
 class ExportKind(NamedTuple):
@@ -60,3 +65,11 @@ class ExportKind(NamedTuple):
         if not status.st_mode & stat.S_IWUSR or not os.access(target, os.W_OK):
             return "is read-only"
         return ""
+
+
+def portable_name(text: str, otherwise: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = "".join(filter(str.isprintable, text))[:_MOST_CHARACTERS]
+    text = text.encode()[:_MOST_BYTES].decode(errors="ignore").strip(". ")
+    text = _FORBIDDEN.sub("_", text)
+    return f"_{text}" if _RESERVED.match(text) else text or otherwise

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 import av
+import mutagen
 from av.container import InputContainer
 from av.stream import Disposition
 from mutagen import MutagenError
@@ -23,6 +24,9 @@ ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from t
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
 Source = bytes | BinaryIO  # a path, or a file that is open already and stays so
+_NAMES = {"pcm": "PCM", "dsd": "DSD", "opus": "Opus", "vorbis": "Vorbis", "speex": "Speex"}
+_NAMES |= {"wavpack": "WavPack", "ape": "Monkey's Audio", "musepack": "Musepack", "wmav": "WMA"}
+_STATED_RATE_ERROR = 0.15
 
 
 class UndecodableError(UserError):
@@ -111,3 +115,34 @@ def embedded_pictures(path: bytes) -> list[Picture]:
         items = (item for item in APEv2(file).items() if item[0].lower().startswith("cover art"))
         return [Picture(key, bytes(value).partition(b"\0")[2]) for key, value in items]
     return []
+
+
+class AudioFormat(NamedTuple):
+    codec: str
+    sample_rate: int
+    bits: int  # a sample; 0 for a lossy codec
+    channels: int
+    bitrate: float  # bits a second, on average
+    size: int
+
+
+def read_format(path: bytes, seconds: float) -> AudioFormat:
+    """`seconds` is the file's length. Raises OSError or UndecodableError."""
+    size = os.path.getsize(path)
+    audio_bytes = size - sum(len(picture.data) for picture in embedded_pictures(path))
+    average = 8 * audio_bytes / seconds if seconds else 0
+    with open_audio(path) as container:
+        decoder = container.streams.audio[0].codec_context
+        codec, stated = decoder.codec.canonical_name, decoder.bit_rate or 0
+        name = next((name for key, name in _NAMES.items() if codec.startswith(key)), codec.upper())
+        # A stated rate leaves out the metadata, but with a variable rate it may be far off.
+        bitrate = stated if abs(stated - average) < _STATED_RATE_ERROR * average else average
+        bits = _bits(path) if decoder.codec.lossless else 0
+        return AudioFormat(name, decoder.sample_rate, bits, decoder.channels, bitrate, size)
+
+
+def _bits(path: bytes) -> int:
+    """FFmpeg tells only the size of the samples that it decodes to."""
+    with suppress(mutagen.MutagenError), open(path, "rb") as file:
+        return int(getattr(getattr(mutagen.File(file), "info", None), "bits_per_sample", 0))
+    return 0

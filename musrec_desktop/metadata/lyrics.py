@@ -24,14 +24,14 @@ _OFFSET = re.compile(r"[-+]?\d{1,7}")
 _MILLISECONDS = 2  # a SYLT frame's unit of time; the other is MPEG frames
 
 
-class Line(NamedTuple):
+class LyricLine(NamedTuple):
     start_ms: int | None  # None in lyrics without times
     text: str  # empty for a pause
 
 
-def read_lyrics(path: bytes) -> list[Line]:
+def read_lyrics(path: bytes) -> list[LyricLine]:
     """Timed lyrics if there are any, or else plain ones, or else none."""
-    plain: list[Line] = []
+    plain: list[LyricLine] = []
     for lines in _sources(path):
         if lines and lines[0].start_ms is not None:
             return lines[:MAX_LINES]
@@ -39,7 +39,7 @@ def read_lyrics(path: bytes) -> list[Line]:
     return plain[:MAX_LINES]
 
 
-def parse_lyrics(text: str) -> list[Line]:
+def parse_lyrics(text: str) -> list[LyricLine]:
     """LRC in order of time, or plain text. A line may have several times."""
     timed: list[tuple[int, str]] = []
     plain: list[str] = []
@@ -59,11 +59,11 @@ def parse_lyrics(text: str) -> list[Line]:
         plain.append(words)
     if any(words for _, words in timed):
         timed.sort(key=lambda line: line[0])
-        return [Line(max(0, start - offset_ms), words) for start, words in timed]
-    return [Line(None, words) for words in "\n".join(plain).strip().splitlines()]
+        return [LyricLine(max(0, start - offset_ms), words) for start, words in timed]
+    return [LyricLine(None, words) for words in "\n".join(plain).strip().splitlines()]
 
 
-def _sources(path: bytes) -> Iterator[list[Line]]:
+def _sources(path: bytes) -> Iterator[list[LyricLine]]:
     song = Path(os.fsdecode(path))
     for suffix in (".lrc", ".LRC"):
         if (beside := song.with_suffix(suffix)).is_file() and beside.stat().st_size:
@@ -77,5 +77,5 @@ def _sources(path: bytes) -> Iterator[list[Line]]:
             id3 = ID3(file)
             for frame in id3.getall("SYLT"):
                 if frame.format == _MILLISECONDS:
-                    yield sorted(Line(start, one_line(text)) for text, start in frame.text)
+                    yield sorted(LyricLine(start, one_line(text)) for text, start in frame.text)
             yield from (parse_lyrics(frame.text) for frame in id3.getall("USLT"))

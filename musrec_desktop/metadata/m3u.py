@@ -10,7 +10,7 @@ from musrec_desktop.metadata.exports import ExportKind
 _SUFFIXES = (".m3u", ".m3u8")
 
 
-class Entry(Protocol):
+class M3uTrack(Protocol):
     """What a playlist file says of a track."""
 
     @property
@@ -34,7 +34,7 @@ def _is_m3u(path: Path, text: str) -> bool:
 M3U = ExportKind("playlist", "utf-8", _is_m3u)
 
 
-def write_m3u(path: Path, tracks: Iterable[Entry]) -> None:
+def write_m3u(path: Path, tracks: Iterable[M3uTrack]) -> None:
     """Tracks under the playlist's own folder get relative paths, so the two can move together."""
     folder = os.path.join(os.path.dirname(os.path.realpath(path)), "")
     with M3U.writing(path) as file:
@@ -47,7 +47,7 @@ def write_m3u(path: Path, tracks: Iterable[Entry]) -> None:
             file.write(f"{_entry(track, folder)}\n")
 
 
-def _entry(track: Entry, folder: str) -> str:
+def _entry(track: M3uTrack, folder: str) -> str:
     path = os.fsdecode(track.path)
     if not path.isprintable():  # a line break, or bytes that are not text
         return track.uri

@@ -25,12 +25,12 @@ _XSPF_TRACK = ["playlist", "tracklist", "track"]
 _XSPF_DEPTH = 100
 
 
-class Entries(NamedTuple):
+class PlaylistContents(NamedTuple):
     paths: list[str]  # or web addresses
     encoding: str
 
 
-def read_playlist(path: Path) -> Entries:
+def read_playlist(path: Path) -> PlaylistContents:
     """The format is told by the contents. file: addresses are turned into paths.
 
     An entry that starts or stops inside its file ends in its start, as in `image.flac#t=25.4`.
@@ -50,7 +50,7 @@ def read_playlist(path: Path) -> Entries:
             raise UserError(f"it has over {MAX_PLAYLIST_ENTRIES:,} entries")
     except UserError as error:
         raise UserError(f"{shown_path(path)} cannot be imported: {error}") from error
-    return Entries(entries, encoding)
+    return PlaylistContents(entries, encoding)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -2,12 +2,12 @@
 
 import os
 import re
+from bisect import bisect
 
 from mutagen.id3 import TCON
 
-from musrec_desktop.metadata.ratings import read_plays, read_rating
 from musrec_desktop.metadata.record import Metadata, metadata_from_names
-from musrec_desktop.metadata.stored import Fields, Stored, leading_number, read_stored
+from musrec_desktop.metadata.stored import Fields, FileTags, leading_number, read_stored
 
 # Each field's names in ID3, Vorbis comments, APE, MP4, ASF and FFmpeg.
 _TITLE = "tit2", "title", "©nam"
@@ -42,6 +42,12 @@ _FOUR_DIGITS = re.compile(r"[12][0-9]{3}")  # in "2001-09-03", "20010903" or "3/
 _VINYL_POSITION = re.compile(r"([A-Z]|AA)[-. ]?([0-9]{0,2})(?:/[0-9]+)?", re.IGNORECASE | re.ASCII)
 _SLOWEST_BPM, _FASTEST_BPM = 20, 500
 _R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and ReplayGain at -18
+_MOST_PLAYS = 1_000_000
+# The writers of ID3's POPM byte that spread stars evenly over it, by a part of the frame's email.
+_LINEAR_WRITERS = ("musicbrainz", "quodlibet", "traktor", "exaile")
+_HALF_STARS = {13: 0.5, 54: 1.5, 118: 2.5, 186: 3.5, 242: 4.5}  # MusicBee's and MediaMonkey's
+_WINDOWS_STARS_FROM = (1, 32, 96, 160, 224)
+_ASF_STARS_FROM = (1, 13, 38, 63, 88)
 
 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
@@ -49,12 +55,12 @@ def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
     return metadata_of(read_file(root + relative), relative or os.path.basename(root), encoding)
 
 
-def read_file(path: bytes) -> Stored:
+def read_file(path: bytes) -> FileTags:
     with open(path, "rb") as file:
         return read_stored(file, path)
 
 
-def metadata_of(file: Stored, relative: bytes, encoding: str) -> Metadata:
+def metadata_of(file: FileTags, relative: bytes, encoding: str) -> Metadata:
     """The file's own fields; its name and folders stand in for a missing title."""
     stored = _metadata(Fields(file.tags, encoding), file.duration)
     if stored.title:
@@ -127,3 +133,29 @@ def _gain(fields: Fields, scope: str) -> float | None:
         return steps * _R128_STEP + _R128_TO_REPLAYGAIN
     gain = fields.decimal(f"replaygain_{scope}_gain")
     return fields.decimal(f"rva2:{scope}") if gain is None else gain
+
+
+def read_rating(fields: Fields) -> float:
+    """From 0 to 1, where 0 is unrated. Where writers disagree, the highest counts."""
+    found = [
+        _popm_stars(name, fields.decimal(name) or 0) / 5 for name in fields.names_starting("popm:")
+    ]
+    fractions = ["fmps_rating", "fmps/rating", *fields.names_starting("rating:")]
+    found += [fields.decimal(name) or 0 for name in fractions]
+    found.append(bisect(_ASF_STARS_FROM, fields.decimal("wm/shareduserrating") or 0) / 5)
+    if not any(found) and (value := fields.decimal("rating", "rate", "rating wmp")):
+        found.append(value / (1 if value < 1 else 5 if value <= 5 else 100))
+    return round(max((rating for rating in found if 0 < rating <= 1), default=0.0), 1)
+
+
+def read_plays(fields: Fields) -> int:
+    names = ["pcnt", "fmps_playcount", "fmps/playcount", "playcount", "play_count", "play_counter"]
+    names += fields.names_starting("playcount:")
+    counts = (int(leading_number(text) or 0) for name in names for text in fields.texts(name))
+    return max((count for count in counts if 0 <= count <= _MOST_PLAYS), default=0)
+
+
+def _popm_stars(name: str, byte: float) -> float:
+    if any(writer in name for writer in _LINEAR_WRITERS):
+        return byte / 51
+    return _HALF_STARS.get(int(byte)) or bisect(_WINDOWS_STARS_FROM, byte)

@@ -2,6 +2,7 @@
 
 import errno
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from mutagen.dsdiff import DSDIFF
 from mutagen.dsf import DSF
 from mutagen.flac import FLAC
 from mutagen.monkeysaudio import MonkeysAudio
+from mutagen.mp3 import BitrateMode, MPEGInfo
 from mutagen.mp4 import MP4
 from mutagen.musepack import Musepack
 from mutagen.oggflac import OggFLAC
@@ -35,7 +37,6 @@ from musrec_desktop.metadata.containers import (
 )
 from musrec_desktop.metadata.cue_sheets import text_of_flac_block
 from musrec_desktop.metadata.id3 import decode_text, id3v1_fields, id3v2_fields
-from musrec_desktop.metadata.lengths import mpeg_length, wave_length
 from musrec_desktop.text import one_line
 
 Tag = dict[str, list[str]]  # by lower-case name
@@ -63,9 +64,12 @@ _CHUNK_FIELDS = {
     b"NAME": "title", b"AUTH": "artist",  # AIFF
     b"DITI": "title", b"DIAR": "artist",  # DSDIFF
 }  # fmt: skip
+_SAMPLED_SHARES = (0.15, 0.4, 0.6, 0.85)
+_SIZE_TOLERANCE, _TAIL_TAG_BYTES = 0.01, 4096
+_UNCOMPRESSED = (1, 3, 6, 7, 0xFFFE)  # WAVE's format codes
 
 
-class Stored(NamedTuple):
+class FileTags(NamedTuple):
     tags: list[Tag]  # the most trusted first
     duration: float  # 0 if the file does not say
 
@@ -116,7 +120,7 @@ def leading_number(text: str) -> float | None:
     return float(found[0].replace(",", ".")) if (found := _DECIMAL.match(text)) else None
 
 
-def read_stored(file: BinaryIO, path: bytes) -> Stored:
+def read_stored(file: BinaryIO, path: bytes) -> FileTags:
     """Raises OSError if the file could not be read. Damage only leaves things out."""
     layout = read_layout(file)
     tags, duration = _own(file, layout)
@@ -131,20 +135,20 @@ def read_stored(file: BinaryIO, path: bytes) -> Stored:
         probed = probe(path)
         tags.append(probed.tag)
         duration = duration or probed.duration
-    return Stored(tags, duration)
+    return FileTags(tags, duration)
 
 
 def _has_title(tags: list[Tag]) -> bool:
     return any("".join(tag.get(key, ())).strip() for tag in tags for key in _TITLE_KEYS)
 
 
-def _own(file: BinaryIO, layout: Layout) -> Stored:
+def _own(file: BinaryIO, layout: Layout) -> FileTags:
     """What the container itself holds."""
     container, _, start = layout
     tags: list[Tag] = []
     with _ignoring_damage():
         if container is Container.MPEG:
-            return Stored([], mpeg_length(file, start))
+            return FileTags([], mpeg_length(file, start))
         if container in (Container.WAVE, Container.AIFF, Container.DSDIFF):
             first = start + (16 if container is Container.DSDIFF else 12)
             tags += _chunk_tags(file, container, first)
@@ -152,9 +156,9 @@ def _own(file: BinaryIO, layout: Layout) -> Stored:
             tags.append(id3v2_fields(file, at))
         file.seek(0)
         if container is Container.WAVE:
-            return Stored(tags, wave_length(file, start))
+            return FileTags(tags, wave_length(file, start))
         if container is Container.AIFF:
-            return Stored(tags, AIFFInfo(file).length)
+            return FileTags(tags, AIFFInfo(file).length)
         if container in _PARSERS and (container is Container.FLAC or not start):
             parsed = _parse(file, _PARSERS[container])
             if container in _OWN_TAG:
@@ -163,8 +167,8 @@ def _own(file: BinaryIO, layout: Layout) -> Stored:
                 tags.append(_as_tag(sorted(items) if container is Container.ASF else items))
             if container is Container.FLAC and parsed.cuesheet:
                 tags.append({"cuesheet": [text_of_flac_block(parsed)]})
-            return Stored(tags, max(0.0, parsed.info.length))
-    return Stored(tags, 0.0)
+            return FileTags(tags, max(0.0, parsed.info.length))
+    return FileTags(tags, 0.0)
 
 
 def _parse(file: BinaryIO, parsers: tuple[Any, ...]) -> Any:
@@ -239,3 +243,26 @@ def _ignoring_damage() -> Iterator[None]:
             if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
                 raise cause from None
             cause = cause.__context__
+
+
+def mpeg_length(file: BinaryIO, start: int) -> float:
+    """A header counts only if it fits the file's size, and a bitrate only if it is constant."""
+    if read_at(file, start + 1, 1) in (b"\xf0", b"\xf1", b"\xf8", b"\xf9"):  # AAC states none
+        return 0.0
+    info, size = MPEGInfo(file, start), size_of(file) - start
+    if info.bitrate_mode == BitrateMode.UNKNOWN:
+        others = (MPEGInfo(file, start + int(share * size)) for share in _SAMPLED_SHARES)
+        if any(other.bitrate != info.bitrate for other in others):
+            return 0.0
+    fits = abs(info.length * info.bitrate / 8 - size) < _SIZE_TOLERANCE * size + _TAIL_TAG_BYTES
+    return float(info.length) if fits else 0.0
+
+
+def wave_length(file: BinaryIO, start: int) -> float:
+    """By the samples that are there: a recorder that was cut off leaves any size in the header."""
+    chunks = {c.name: c for c in iff_chunks(file, Container.WAVE, start + 12, size_of(file))}
+    code, _, rate, _, frame_bytes = struct.unpack(
+        "<HHIIH", read_at(file, chunks[b"fmt "].start, 14)
+    )
+    frames = (chunks[b"data"].end - chunks[b"data"].start) // frame_bytes
+    return float(frames / rate) if code in _UNCOMPRESSED else 0.0

@@ -12,7 +12,7 @@ from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.matching import fields_searched_by, number_matches, text_matches
 from musrec_desktop.library.search.prefixes import PREFIXES, unknown_prefix
-from musrec_desktop.library.search.query import Group, Term, parse_query, terms_of
+from musrec_desktop.library.search.query import Expression, Term, parse_query, terms_of
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import fold
@@ -36,11 +36,11 @@ class Search:
         """One flag a row of the catalogue. Raises QueryError."""
         return self._matches(parse_query(query))
 
-    def _matches(self, part: Term | Group) -> Flags:
+    def _matches(self, part: Term | Expression) -> Flags:
         found = self._term_matches(part) if isinstance(part, Term) else self._group_matches(part)
         return ~found if part.excluded else found
 
-    def _group_matches(self, group: Group) -> Flags:
+    def _group_matches(self, group: Expression) -> Flags:
         found = np.full(len(self.catalogue), not group.alternatives)
         for parts in group.alternatives:
             found |= np.logical_and.reduce(list(map(self._matches, parts)))

@@ -1,17 +1,24 @@
 """How a track of the queue should sound: its span, its gain and its crossfade."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.playback.albums import same_album
-from musrec_desktop.playback.gain import playback_gain
+from musrec_desktop.metadata.record import album_folder, without_disc
 from musrec_desktop.playback.messages import Source, Span
+from musrec_desktop.playback.queue import PlayQueue
 
 LONGEST_CROSSFADE = 12  # seconds
+_LEAST, _MOST = -40.0, 20.0
+_TRACKS_SAMPLED = 1000
+_MOST_NAMESAKES = 200  # thousands of tracks may be on an "Unknown Album"
 
 
-class Entry(NamedTuple):
+class QueuedTrack(NamedTuple):
     track: Track
     in_album: bool = False  # it plays beside another track of its album
 
@@ -20,7 +27,7 @@ def span_of(track: Track) -> Span:
     return Span(track.path, track.start, track.end)
 
 
-def source_of(catalogue: Catalogue, entry: Entry, *, levelled: bool) -> Source:
+def source_of(catalogue: Catalogue, entry: QueuedTrack, *, levelled: bool) -> Source:
     if not levelled:
         return Source(span_of(entry.track))
     track = entry.track
@@ -30,6 +37,58 @@ def source_of(catalogue: Catalogue, entry: Entry, *, levelled: bool) -> Source:
     return Source(span_of(track), gain, mono_gain=0.5**0.5 if is_measured else 1.0)
 
 
-def may_crossfade(first: Entry, second: Entry) -> bool:
+def may_crossfade(first: QueuedTrack, second: QueuedTrack) -> bool:
     """Not inside an album, nor from one whole album into the next."""
     return not same_album(first.track, second.track) and not (first.in_album and second.in_album)
+
+
+def playback_gain(catalogue: Catalogue, track: Track, *, by_album: bool) -> float:
+    """By album, all its tracks get one gain and so keep their differences."""
+    gain = track.album_gain if by_album else track.gain
+    if gain is None and by_album:
+        gain = _album_gain(album_tracks(catalogue, track))
+    return _limited(_typical_gain(catalogue) if gain is None else gain)
+
+
+def _limited(gain: float) -> float:
+    return min(_MOST, max(_LEAST, gain))
+
+
+def _album_gain(tracks: Sequence[Track]) -> float | None:
+    """For the album's mean power, in which each track counts by its length."""
+    known = [(_limited(one.gain), one.duration or 1) for one in tracks if one.gain is not None]
+    if not known:
+        return None
+    energy = sum(seconds * 10 ** (-gain / 10) for gain, seconds in known)
+    return -10 * math.log10(energy / sum(seconds for _, seconds in known))
+
+
+def _typical_gain(catalogue: Catalogue) -> float:
+    """For a track that is not analysed yet, which at no gain would be far louder than the rest."""
+    gains = catalogue.numbers["gain"]
+    known = gains[~np.isnan(gains)]
+    return float(np.median(known[:: 1 + len(known) // _TRACKS_SAMPLED])) if len(known) else 0.0
+
+
+def same_album(one: Track, other: Track) -> bool:
+    if one.path == other.path:
+        return True
+    if not one.album or without_disc(one.album) != without_disc(other.album):
+        return False
+    owner, other_owner = (track.album_artist or track.artist_lines for track in (one, other))
+    return owner == other_owner or album_folder(one.path) == album_folder(other.path)
+
+
+def plays_in_album(catalogue: Catalogue, queue: PlayQueue, row: int) -> bool:
+    """Whether the track before or after this row of the queue is another of its album."""
+    track = catalogue.get(queue.ids[row])
+    around = map(catalogue.get, queue.ids[max(0, row - 1) : row + 2])
+    return bool(track and any(one and one != track and same_album(one, track) for one in around))
+
+
+def album_tracks(catalogue: Catalogue, track: Track) -> list[Track]:
+    row, names = catalogue.rows_of([track.id])[0], catalogue.texts["album"].codes
+    rows = np.flatnonzero(names == names[row])
+    at = int(rows.searchsorted(row))
+    nearest = rows[max(0, at - _MOST_NAMESAKES // 2) : at + _MOST_NAMESAKES // 2]
+    return [other for other in catalogue.at(nearest) if same_album(other, track)]

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from musrec_desktop.audio.config import ANALYSIS_VERSION
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.derived import Stored, arrays_revision, read_arrays, store_arrays
+from musrec_desktop.library.derived import StoredArrays, arrays_revision, read_arrays, store_arrays
 from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import store_catalogue
@@ -92,7 +92,7 @@ def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
     model = Model.of(revision, vocabulary, traits, fit_embedding(method, features, co_listening))
     try:
         store_catalogue(library, revision, catalogue)
-        store_arrays(library, method, _MODEL_VERSION, Stored(revision, pack(model)))
+        store_arrays(library, method, _MODEL_VERSION, StoredArrays(revision, pack(model)))
     except sqlite3.OperationalError:
         if must_store:  # otherwise a read-only library or a full disk still gets its answer
             raise

@@ -384,7 +384,7 @@ def test_reading_side_by_side_for_a_slow_disk_gives_the_same(folder, empty_libra
     assert [(one.digest, one.measures, one.problem) for one in together] == [
         (one.digest, one.measures, one.problem) for one in singly
     ]
-    requests = list(map(metadata_worker.Request, start_walk(empty_library)))
+    requests = list(map(metadata_worker.ReadRequest, start_walk(empty_library)))
     singly = metadata_worker.read_metadata_of(requests)
     monkeypatch.setattr(metadata_worker, "SLOW_DISK_SECONDS", -1)
     assert metadata_worker.read_metadata_of(requests) == singly

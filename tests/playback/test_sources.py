@@ -5,9 +5,8 @@ import pytest
 
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.playback.albums import plays_in_album
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.playback.sources import Entry, may_crossfade, source_of
+from musrec_desktop.playback.sources import QueuedTrack, may_crossfade, plays_in_album, source_of
 from tests.audio_files import retag
 from tests.factories import add_track, by_title
 from tests.playback.signals import music, write_exactly
@@ -16,7 +15,9 @@ from tests.playback.test_mixer import Output
 
 def entries(library, *tracks):
     catalogue, queue = Catalogue.of(all_tracks(library)), PlayQueue([one.id for one in tracks])
-    return [Entry(one, plays_in_album(catalogue, queue, row)) for row, one in enumerate(tracks)]
+    return [
+        QueuedTrack(one, plays_in_album(catalogue, queue, row)) for row, one in enumerate(tracks)
+    ]
 
 
 def gains(library, *tracks, levelled=True):
@@ -76,7 +77,7 @@ def test_measured_tracks_play_equally_loud_except_in_an_album(empty_library, sca
     tracks, catalogue = by_title(empty_library), Catalogue.of(all_tracks(empty_library))
 
     def decibels(name, in_album):
-        source = source_of(catalogue, Entry(tracks[name], in_album), levelled=True)
+        source = source_of(catalogue, QueuedTrack(tracks[name], in_album), levelled=True)
         return 10 * np.log10(np.square(Output(source).play(1)).mean())
 
     alone = [decibels(name, False) for name in tracks]

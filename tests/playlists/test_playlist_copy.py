@@ -13,7 +13,7 @@ from mediafile import MediaFile
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.tracks import all_tracks
-from musrec_desktop.metadata.portable_names import portable_name
+from musrec_desktop.metadata.exports import portable_name
 from musrec_desktop.playlists.copying.copy import PlaylistCopy
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
 from musrec_desktop.runtime.progress import Activity

@@ -68,7 +68,7 @@ def store_analysis(
         )
 
 
-def store_passing_problem(library: Library, track_id: int, problem: str) -> None:
+def store_transient_problem(library: Library, track_id: int, problem: str) -> None:
     """The next scan tries again. A track that earlier results still describe stays ready."""
     with library.writing() as db:
         db.execute(

@@ -50,7 +50,7 @@ def _store(library: Library, track: Track, result: analysis_worker.AnalysisResul
     if result.traceback:
         _log.error("Analysing %s failed\n%s", shown_path(track.path), result.traceback)
     if result.passing:
-        analyses.store_passing_problem(library, track.id, result.problem)
+        analyses.store_transient_problem(library, track.id, result.problem)
         return
     analyses.store_analysis(
         library,

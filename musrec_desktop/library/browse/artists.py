@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Ints
-from musrec_desktop.library.browse.groups import Group, albums, sort_names
+from musrec_desktop.library.browse.groups import TrackGroup, albums, sort_names
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.names import artist_key, credited_artists, sort_key
 
@@ -25,7 +25,7 @@ class _Credit(NamedTuple):
     ids: list[int]
 
 
-def artists(catalogue: Catalogue) -> list[Group]:
+def artists(catalogue: Catalogue) -> list[TrackGroup]:
     """A track is under each artist that it credits, in order of album.
 
     Artists of one name are told apart by their MusicBrainz ids, and then labelled with an album.
@@ -37,16 +37,16 @@ def artist_keys(catalogue: Catalogue) -> set[str]:
     return catalogue.derived(_artist_keys)
 
 
-def album_artists(catalogue: Catalogue) -> list[Group]:
+def album_artists(catalogue: Catalogue) -> list[TrackGroup]:
     """Each with all the tracks of their albums, guests' tracks included."""
     return catalogue.derived(_album_artists)
 
 
-def composers(catalogue: Catalogue) -> list[Group]:
+def composers(catalogue: Catalogue) -> list[TrackGroup]:
     return catalogue.derived(_composers)
 
 
-def _artists(catalogue: Catalogue) -> list[Group]:
+def _artists(catalogue: Catalogue) -> list[TrackGroup]:
     credits: dict[str, list[_Credit]] = defaultdict(list)
     fields = "artist_lines", "artist_names", "artist_mbid", "album"
     for (lines, listed, mbid_lines, album), ids in _runs(catalogue, catalogue.order(), fields):
@@ -64,7 +64,7 @@ def _artist_keys(catalogue: Catalogue) -> set[str]:
     return {artist_key(group.name) for group in artists(catalogue)}
 
 
-def _namesakes(credits: list[_Credit]) -> Iterator[Group]:
+def _namesakes(credits: list[_Credit]) -> Iterator[TrackGroup]:
     """Tracks without an id go with others of their album, or else with the first artist."""
     mbid_by_album = {credit.album: credit.mbid for credit in credits if credit.mbid}
     first = next(iter(mbid_by_album.values()), "")
@@ -74,23 +74,23 @@ def _namesakes(credits: list[_Credit]) -> Iterator[Group]:
     for own in by_mbid.values():
         label = own[0].album if len(by_mbid) > 1 else ""
         name = max((credit.name for credit in own), key=len)  # with its "The", if any has it
-        yield Group(name, label, [track_id for credit in own for track_id in credit.ids])
+        yield TrackGroup(name, label, [track_id for credit in own for track_id in credit.ids])
 
 
-def _album_artists(catalogue: Catalogue) -> list[Group]:
-    found: dict[str, Group] = {}
+def _album_artists(catalogue: Catalogue) -> list[TrackGroup]:
+    found: dict[str, TrackGroup] = {}
     for album in albums(catalogue):
         if name := album.artist:
-            found.setdefault(artist_key(name), Group(name, "", [])).ids.extend(album.ids)
+            found.setdefault(artist_key(name), TrackGroup(name, "", [])).ids.extend(album.ids)
     return _sorted(sort_names(catalogue), list(found.values()))
 
 
-def _composers(catalogue: Catalogue) -> list[Group]:
-    found: dict[str, Group] = {}
+def _composers(catalogue: Catalogue) -> list[TrackGroup]:
+    found: dict[str, TrackGroup] = {}
     for (credit,), ids in _runs(catalogue, catalogue.order("composer"), ("composer",)):
         names = filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))
         for key, name in {artist_key(name): name for name in names}.items():
-            found.setdefault(key, Group(name, "", [])).ids.extend(ids)
+            found.setdefault(key, TrackGroup(name, "", [])).ids.extend(ids)
     sorted_as = catalogue.sort_names("composer", "composer_sort")
     return _sorted(sort_names(catalogue) | sorted_as, list(found.values()))
 
@@ -106,5 +106,5 @@ def _runs(
     return zip(values, (ids[start:end] for start, end in pairwise(bounds)), strict=True)
 
 
-def _sorted(sorted_as: dict[str, str], groups: list[Group]) -> list[Group]:
+def _sorted(sorted_as: dict[str, str], groups: list[TrackGroup]) -> list[TrackGroup]:
     return sorted(groups, key=lambda group: sort_key(sorted_as.get(group.name, group.name)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.library.browse.groups import Group
+from musrec_desktop.library.browse.groups import TrackGroup
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import fold
 
@@ -20,7 +20,7 @@ _SORTED_AT_A_TIME = 10_000
 class Folder(NamedTuple):
     path: str  # ends in a separator
     parents: list[str]  # from the top down
-    subfolders: list[Group]  # each with all the tracks below it
+    subfolders: list[TrackGroup]  # each with all the tracks below it
     own_ids: list[int]  # the tracks that are directly in it
 
 
@@ -41,7 +41,7 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
             end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
             if path == os.sep:  # folders on several drives would each lie many clicks down
                 name = holding(rows[at:end]).strip(os.sep)
-            subfolders.append(Group(name, "", catalogue.values("id", rows[at:end])))
+            subfolders.append(TrackGroup(name, "", catalogue.values("id", rows[at:end])))
             at = end
         else:
             own.append(rows[at])

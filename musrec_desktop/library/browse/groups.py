@@ -23,14 +23,14 @@ _BATCH = 500  # tracks
 Parts = list[list[Track]]  # an album's tracks, by folder and spelling
 
 
-class Group(NamedTuple):
+class TrackGroup(NamedTuple):
     name: str
     artist: str  # of an album; for an artist, what tells them from a namesake
     ids: list[int]  # in playing order
     year: int = 0  # of an album
 
 
-def albums(catalogue: Catalogue) -> list[Group]:
+def albums(catalogue: Catalogue) -> list[TrackGroup]:
     """By artist and name."""
     return catalogue.derived(_sorted_albums)
 
@@ -56,7 +56,7 @@ def album_name_ranks(catalogue: Catalogue) -> Ints:
     return catalogue.derived(_album_name_ranks)
 
 
-def albums_of(catalogue: Catalogue, rows: Ints) -> list[Group | None]:
+def albums_of(catalogue: Catalogue, rows: Ints) -> list[TrackGroup | None]:
     """The album of each of a few rows, without working out all the others."""
     ranks, order = album_name_ranks(catalogue), catalogue.order()
     namesakes = order[np.isin(ranks[order], ranks[rows][ranks[rows] >= 0], kind="table")]
@@ -66,17 +66,17 @@ def albums_of(catalogue: Catalogue, rows: Ints) -> list[Group | None]:
     return list(map(found.get, catalogue.ids[rows].tolist()))
 
 
-def album_batches(catalogue: Catalogue) -> Iterator[list[Group]]:
+def album_batches(catalogue: Catalogue) -> Iterator[list[TrackGroup]]:
     """A few albums at a time, each batch remembered."""
     for number in range(len(catalogue.derived(_batches_of_rows))):
         yield catalogue.derived(_albums_in_batch, number)
 
 
-def _sorted_albums(catalogue: Catalogue) -> list[Group]:
+def _sorted_albums(catalogue: Catalogue) -> list[TrackGroup]:
     found = chain.from_iterable(album_batches(catalogue))
     sorted_as = sort_names(catalogue)
 
-    def place(album: Group) -> tuple[bytes, bytes, int]:
+    def place(album: TrackGroup) -> tuple[bytes, bytes, int]:
         return sort_key(sorted_as.get(album.artist, album.artist)), sort_key(album.name), album.year
 
     return sorted(found, key=place)
@@ -100,11 +100,11 @@ def _album_key(album: str) -> str:
     return fold(without_disc(album))
 
 
-def _albums_in_batch(catalogue: Catalogue, number: int) -> list[Group]:
+def _albums_in_batch(catalogue: Catalogue, number: int) -> list[TrackGroup]:
     return _albums_among(catalogue, catalogue.derived(_batches_of_rows)[number])
 
 
-def _albums_among(catalogue: Catalogue, rows: Ints) -> list[Group]:
+def _albums_among(catalogue: Catalogue, rows: Ints) -> list[TrackGroup]:
     """Tracks with one album name belong together if they share an artist or a folder."""
     by_spelling: dict[tuple[str, str, bytes], list[Track]] = defaultdict(list)
     for track in catalogue.at(rows):
@@ -171,7 +171,7 @@ def _separate(parts: Parts) -> list[Parts]:
     return [list(folders.values()) for folders in apart.values()]
 
 
-def _album(parts: Parts) -> Group:
+def _album(parts: Parts) -> TrackGroup:
     parts = sorted(parts, key=_disc_order) if len(parts) > 1 else parts
     tracks = [track for part in parts for track in part]
     numbered = [(track.disc, track.side, track.number) for track in tracks if track.number]
@@ -180,7 +180,7 @@ def _album(parts: Parts) -> Group:
     else:  # the discs are told apart only by their folders or names
         tracks = [track for part in parts for track in sorted(part, key=_running_order)]
     ids, year = [track.id for track in tracks], max(track.year for track in tracks)
-    return Group(without_disc(tracks[0].album), _album_artist(tracks), ids, year)
+    return TrackGroup(without_disc(tracks[0].album), _album_artist(tracks), ids, year)
 
 
 def _disc_order(part: list[Track]) -> tuple[int, str, bytes]:

@@ -14,7 +14,7 @@ from musrec_desktop.metadata.record import Contents, metadata_from_names
 _SLOW_IN_A_ROW, _THREADS = 2, 16  # a busy processor can hold up one file too
 
 
-class Request(NamedTuple):
+class ReadRequest(NamedTuple):
     file: FoundFile
     with_digest: bool = False
     encoding: str = ""
@@ -32,7 +32,7 @@ class ReadResult(NamedTuple):
         return cls(file, Contents(guess), problem=problem)
 
 
-def read_metadata_of(requests: Sequence[Request]) -> list[ReadResult]:
+def read_metadata_of(requests: Sequence[ReadRequest]) -> list[ReadResult]:
     """Once files keep it waiting, it reads many at a time."""
     results, waiting, slow_in_a_row = [], iter(requests), 0
     for request in waiting:
@@ -45,7 +45,7 @@ def read_metadata_of(requests: Sequence[Request]) -> list[ReadResult]:
     return results
 
 
-def _read(request: Request) -> ReadResult:
+def _read(request: ReadRequest) -> ReadResult:
     from musrec_desktop.metadata.contents import read_contents
 
     file = request.file

@@ -20,7 +20,7 @@ from musrec_desktop.library.scan.differences import (
 )
 from musrec_desktop.library.scan.inventory import StoredFile
 from musrec_desktop.library.scan.matching import UnmatchedFiles, is_new_version
-from musrec_desktop.library.scan.metadata_worker import ReadResult, Request, read_metadata_of
+from musrec_desktop.library.scan.metadata_worker import ReadRequest, ReadResult, read_metadata_of
 from musrec_desktop.library.scan.walk import FoundFile, is_unchanged
 from musrec_desktop.runtime.progress import Activity, Job, Progress
 from musrec_desktop.runtime.workers import WorkerLostError, WorkerPool
@@ -60,9 +60,9 @@ class Scan:
         total = len(found.files) if isinstance(found.files, list) else None
         done, with_digest = 0, unmatched.need_digests
         requests = (
-            Request(file, encoding=known.encoding)
+            ReadRequest(file, encoding=known.encoding)
             if (known := found.unchanged.get(file.place))
-            else Request(file, with_digest)
+            else ReadRequest(file, with_digest)
             for file in self._settled(found.files)
         )
         for batch in self._read(requests):
@@ -118,7 +118,7 @@ class Scan:
         """The file read again, if the owner has chosen an encoding to repair its text."""
         if not known.encoding:
             return read
-        ((again,),) = self._read([Request(read.file, encoding=known.encoding)])
+        ((again,),) = self._read([ReadRequest(read.file, encoding=known.encoding)])
         return read if again.problem else again
 
     def _add_copy(self, original: StoredFile, read: ReadResult) -> None:
@@ -179,16 +179,16 @@ class Scan:
             if outcome.cancelled() or wait([outcome], _REPORT_SECONDS).done:
                 return outcome.result()
 
-    def _read(self, requests: Iterable[Request]) -> Iterator[list[ReadResult]]:
+    def _read(self, requests: Iterable[ReadRequest]) -> Iterator[list[ReadResult]]:
         for batch in self._pool.each_batch(read_metadata_of, _batches(requests), _lost):
             yield [read for _, read in batch]
 
 
-def _lost(request: Request, error: WorkerLostError) -> ReadResult:
+def _lost(request: ReadRequest, error: WorkerLostError) -> ReadResult:
     return ReadResult.failed(request.file, str(error))
 
 
-def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
+def _batches(requests: Iterable[ReadRequest]) -> Iterator[list[ReadRequest]]:
     """Small at first, so that the first tracks show at once."""
     remaining, size = iter(requests), _FIRST_BATCH
     while batch := list(islice(remaining, size)):

@@ -14,7 +14,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.metadata.record import FileTrack
 
 
-class Span(NamedTuple):
+class TrackExtent(NamedTuple):
     """Where a track lies in its file, in seconds."""
 
     track_id: int  # 0 until it is stored
@@ -23,11 +23,11 @@ class Span(NamedTuple):
     duration: float
     title: str
 
-    def holds(self, other: "Span") -> bool:
+    def holds(self, other: "TrackExtent") -> bool:
         """Whether the other's middle lies in this."""
         return self.start <= other.start + other.duration / 2 < (self.end or math.inf)
 
-    def is_like(self, other: "Span") -> bool:
+    def is_like(self, other: "TrackExtent") -> bool:
         as_long = math.isclose(self.duration, other.duration, rel_tol=0.2, abs_tol=2)
         return as_long and self.holds(other) and other.holds(self)
 
@@ -44,7 +44,7 @@ def add_track(library: Library, file_id: int, span: FileTrack) -> int:
 def update_tracks(library: Library, file_id: int, spans: Sequence[FileTrack]) -> None:
     """Make these the file's tracks. Each keeps the id that its music had, where one had it all."""
     old = _stored(library, "= ?", file_id)
-    new = [Span(0, s.start, s.end, s.metadata.duration, s.metadata.title) for s in spans]
+    new = [TrackExtent(0, s.start, s.end, s.metadata.duration, s.metadata.title) for s in spans]
     kept = dict(enumerate(old)) if _is_same_list(old, new) else _counterparts(old, new)
     if gone := [known for known in old if known not in kept.values()]:
         _retire(library, file_id, gone)
@@ -61,22 +61,22 @@ def update_tracks(library: Library, file_id: int, spans: Sequence[FileTrack]) ->
             add_track(library, file_id, span)
 
 
-def _stored(library: Library, which_files: str, file_id: int) -> list[Span]:
+def _stored(library: Library, which_files: str, file_id: int) -> list[TrackExtent]:
     rows = library.rows(
         'SELECT id, start, "end", duration, '
         "coalesce(json_extract(uncorrected, '$.title'), title) "
         f"FROM tracks WHERE file_id {which_files} ORDER BY start",
         [file_id],
     )
-    return list(map(Span._make, rows))
+    return list(map(TrackExtent._make, rows))
 
 
-def _is_same_list(old: Sequence[Span], new: Sequence[Span]) -> bool:
+def _is_same_list(old: Sequence[TrackExtent], new: Sequence[TrackExtent]) -> bool:
     """However far the times have been corrected."""
     return len(old) == len(new) == 1 or [one.title for one in old] == [one.title for one in new]
 
 
-def _counterparts(old: Sequence[Span], new: Sequence[Span]) -> dict[int, Span]:
+def _counterparts(old: Sequence[TrackExtent], new: Sequence[TrackExtent]) -> dict[int, TrackExtent]:
     """By position in `new`, the old span that is the same music and no more."""
     found = {}
     for known in old:
@@ -86,7 +86,7 @@ def _counterparts(old: Sequence[Span], new: Sequence[Span]) -> dict[int, Span]:
     return found
 
 
-def _update(library: Library, file_id: int, known: Span, span: FileTrack) -> None:
+def _update(library: Library, file_id: int, known: TrackExtent, span: FileTrack) -> None:
     place = [file_id, *span[1:]]
     library.rows(
         'UPDATE tracks SET (file_id, start, "end", cue_track) = (?, ?, ?, ?) '
@@ -100,7 +100,7 @@ def _update(library: Library, file_id: int, known: Span, span: FileTrack) -> Non
     store_metadata(library, known.track_id, span.metadata._replace(duration=duration))
 
 
-def _retire(library: Library, file_id: int, tracks: Sequence[Span]) -> None:
+def _retire(library: Library, file_id: int, tracks: Sequence[TrackExtent]) -> None:
     query = "SELECT id FROM files WHERE retired_from = ?"
     copied = "root_id, path, size, modified_ns, duration"
     holder_id = (

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from musrec_desktop.arrays import Ints, merging_order, positions
 from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.library.search.packed_texts import as_bytes, as_text
-from musrec_desktop.library.search.spelling import fold_for_search
 from musrec_desktop.library.search.text_column import TextColumn
 from musrec_desktop.metadata.names import sort_key
-from musrec_desktop.text import fold_uncached
+from musrec_desktop.text import fold_for_search, fold_uncached
 
 NUMBERS = {name: field.dtype for name, field in FIELDS.items() if field.dtype}
 _VOLATILE = {name for name, field in FIELDS.items() if field.volatile}

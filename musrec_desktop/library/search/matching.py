@@ -6,9 +6,8 @@ from musrec_desktop.arrays import Flags
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import FORMATS, PREFIXES, bad_value
-from musrec_desktop.library.search.spelling import spellings
 from musrec_desktop.library.search.text_column import TextColumn
-from musrec_desktop.text import fold
+from musrec_desktop.text import fold, spellings
 
 
 def number_matches(catalogue: Catalogue, prefix: str, value: str) -> Flags:

@@ -29,24 +29,24 @@ class Term(NamedTuple):
         return f"{'-' * self.excluded}{self.prefix}{':' * bool(self.prefix)}{value}"
 
 
-class Group(NamedTuple):
+class Expression(NamedTuple):
     """It matches when all the parts of one alternative do, or if there is no alternative."""
 
-    alternatives: tuple[tuple["Term | Group", ...], ...]
+    alternatives: tuple[tuple["Term | Expression", ...], ...]
     excluded: bool = False
 
 
-def parse_query(query: str) -> Group:
+def parse_query(query: str) -> Expression:
     """Words bind more tightly than OR. `artist:(a OR b)` gives the prefix to both."""
     if len(query) > LONGEST_QUERY:
         raise QueryError(f"A query can have at most {LONGEST_QUERY:,} characters")
     return _group(_TOKEN.finditer(query), "", 0)
 
 
-def terms_of(group: Group) -> Iterator[Term]:
+def terms_of(group: Expression) -> Iterator[Term]:
     for parts in group.alternatives:
         for part in parts:
-            yield from terms_of(part) if isinstance(part, Group) else [part]
+            yield from terms_of(part) if isinstance(part, Expression) else [part]
 
 
 def last_term(text: str) -> tuple[int, Term]:
@@ -58,10 +58,10 @@ def last_term(text: str) -> tuple[int, Term]:
     return len(text), Term("", "")
 
 
-def _group(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Group:
+def _group(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Expression:
     if depth > _DEEPEST:
         raise QueryError(f"A query can have at most {_DEEPEST} levels of parentheses")
-    parts: list[Term | Group] = []
+    parts: list[Term | Expression] = []
     for token in tokens:
         prefix, excluded = (token["prefix"] or outer_prefix).lower(), bool(token["minus"])
         if token["bracket"] == "(":
@@ -73,11 +73,11 @@ def _group(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Gr
             quoted = token["phrase"] is not None
             is_operator = token[0] in _OPERATORS
             parts.append(Term("" if is_operator else prefix, value, excluded, quoted))
-    return Group(_alternatives(parts))
+    return Expression(_alternatives(parts))
 
 
-def _alternatives(parts: list[Term | Group]) -> tuple[tuple[Term | Group, ...], ...]:
-    alternatives: list[list[Term | Group]] = [[]]
+def _alternatives(parts: list[Term | Expression]) -> tuple[tuple[Term | Expression, ...], ...]:
+    alternatives: list[list[Term | Expression]] = [[]]
     negated = False
     for at, part in enumerate(parts):
         operator = _operator(parts, at)
@@ -89,10 +89,10 @@ def _alternatives(parts: list[Term | Group]) -> tuple[tuple[Term | Group, ...], 
     return tuple(tuple(alternative) for alternative in alternatives if alternative)
 
 
-def _operator(parts: list[Term | Group], at: int) -> str:
+def _operator(parts: list[Term | Expression], at: int) -> str:
     """Lower case counts only before a field, since "now or never" is a title."""
     part, following = parts[at], parts[at + 1 : at + 2]
-    if isinstance(part, Group) or part != Term("", part.value):
+    if isinstance(part, Expression) or part != Term("", part.value):
         return ""
     before_field = any(isinstance(other, Term) and other.prefix for other in following)
     return _OPERATORS.get(part.value.upper() if before_field else part.value, "")

@@ -3,7 +3,7 @@
 from dataclasses import fields
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.derived import Stored, read_arrays, store_arrays
+from musrec_desktop.library.derived import StoredArrays, read_arrays, store_arrays
 from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.search.catalogue import NUMBERS, Catalogue
@@ -25,7 +25,7 @@ def store_catalogue(library: Library, revision: int, catalogue: Catalogue) -> No
     for field, column in catalogue.texts.items():
         arrays[field] = column.codes
         arrays |= {f"{field}.{part}": getattr(column.first, part) for part in _TEXT_PARTS}
-    store_arrays(library, _NAME, _VERSION, Stored(revision, arrays))
+    store_arrays(library, _NAME, _VERSION, StoredArrays(revision, arrays))
 
 
 def current_catalogue(library: Library) -> tuple[int, Catalogue]:

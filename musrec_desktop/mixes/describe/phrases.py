@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from musrec_desktop.library.browse.artists import artists
-from musrec_desktop.library.browse.groups import Group
+from musrec_desktop.library.browse.groups import TrackGroup
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import PREFIXES
 from musrec_desktop.mixes.describe.criteria import Criterion, Kind
@@ -29,18 +29,18 @@ _KINDS = {"genre": Kind.GENRE, "instrument": Kind.INSTRUMENT}
 class Phrase(NamedTuple):
     text: str  # folded
     meaning: Meaning | None = None  # None for an unknown word, or for a name in quotes
-    artist: Group | None = None  # of that name, whatever else it means
+    artist: TrackGroup | None = None  # of that name, whatever else it means
     corrected: str = ""  # the word that it was taken for
     is_quoted: bool = False
 
 
-def artists_by_words(catalogue: Catalogue) -> dict[Words, Group]:
+def artists_by_words(catalogue: Catalogue) -> dict[Words, TrackGroup]:
     """With and without "the". For `Catalogue.derived`."""
     named = {words_of(artist.name): artist for artist in artists(catalogue)}
     return {words[1:]: artist for words, artist in named.items() if words[:1] == ("the",)} | named
 
 
-def by_artist(artist: Group) -> Criterion:
+def by_artist(artist: TrackGroup) -> Criterion:
     name = artist.name.replace('"', "")
     name = name if re.fullmatch(r"[\w' -]+", name) else f'"{name}"'
     ids = tuple(artist.ids)

@@ -16,8 +16,8 @@ from filelock import BaseFileLock, Timeout
 
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.exports import portable_name
 from musrec_desktop.metadata.m3u import M3U, write_m3u
-from musrec_desktop.metadata.portable_names import portable_name
 from musrec_desktop.playlists.copying.conversion_worker import (
     Conversion,
     convert,

@@ -9,7 +9,7 @@ from musrec_desktop.core.preferences import Setting
 from musrec_desktop.history.listening import save_blind_ratings
 from musrec_desktop.mixes import blind_test
 from musrec_desktop.mixes.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
-from musrec_desktop.playback.sources import Entry, source_of
+from musrec_desktop.playback.sources import QueuedTrack, source_of
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.player import Player
@@ -114,7 +114,7 @@ class BlindTestDialog(Dialog):
             start_ms = round(1000 * blind_test.sample_start(track))
             self._sample_end_ms = start_ms + 1000 * blind_test.SAMPLE_SECONDS
             self.sampler.set_volume(self._player.volume)
-            source = source_of(self._store.snapshot.catalogue, Entry(track), levelled=True)
+            source = source_of(self._store.snapshot.catalogue, QueuedTrack(track), levelled=True)
             self.sampler.load(source, start_ms)
 
     def _end_sample(self, milliseconds: int) -> None:

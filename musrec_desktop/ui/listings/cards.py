@@ -57,7 +57,7 @@ class GroupIndex:
         return max(namesakes, key=lambda at: track_id in self.groups[at].ids, default=None)
 
 
-def group_card(page: Page, group: groups.Group) -> Card:
+def group_card(page: Page, group: groups.TrackGroup) -> Card:
     first, ids = (group.ids[0],), group.ids
     if page is Page.ALBUM:
         subtitle = f"{group.artist} · {group.year}" if group.year else group.artist

@@ -11,10 +11,15 @@ from musrec_desktop.core.preferences import Setting
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.history.play_tracker import PlayTracker
 from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.playback.albums import plays_in_album
 from musrec_desktop.playback.messages import Source
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.playback.sources import Entry, may_crossfade, source_of, span_of
+from musrec_desktop.playback.sources import (
+    QueuedTrack,
+    may_crossfade,
+    plays_in_album,
+    source_of,
+    span_of,
+)
 from musrec_desktop.ui.state.audio_output import AudioOutput
 from musrec_desktop.ui.state.edits import Edits
 from musrec_desktop.ui.state.store import Store
@@ -49,7 +54,7 @@ class Player(QObject):
         self.wants_to_play = False
         self.muted = self.stops_after_track = False
         self._edits, self._fade = edits, 1.0
-        self._loaded: Entry | None = None  # `in_album` stays, so that the gain does not jump
+        self._loaded: QueuedTrack | None = None  # `in_album` stays, so that the gain does not jump
         self.audio = AudioOutput(self)
         self.audio.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
         self.set_volume(self.volume)
@@ -192,7 +197,9 @@ class Player(QObject):
         self._tracker, self.wants_to_play = None, playing
         if track := self.track:
             catalogue = self._store.snapshot.catalogue
-            self._loaded = Entry(track, plays_in_album(catalogue, self.queue, self.queue.position))
+            self._loaded = QueuedTrack(
+                track, plays_in_album(catalogue, self.queue, self.queue.position)
+            )
             self.audio.load(self._source(self._loaded), start_ms, playing=playing)
             self.loading.emit(track)
         else:
@@ -214,7 +221,7 @@ class Player(QObject):
                 break
         self.stop()
 
-    def _source(self, entry: Entry) -> Source:
+    def _source(self, entry: QueuedTrack) -> Source:
         levelled = self._store.settings.get(Setting.REPLAYGAIN)
         return source_of(self._store.snapshot.catalogue, entry, levelled=levelled)
 
@@ -231,13 +238,13 @@ class Player(QObject):
                     upcoming = upcoming._replace(crossfade=seconds)
             self.audio.prepare(self._source(entry), upcoming)
 
-    def _following(self) -> Entry | None:
+    def _following(self) -> QueuedTrack | None:
         catalogue = self._store.snapshot.catalogue
         rows = () if self.stops_after_track else self.queue.following_rows()
         for row in islice(rows, _MOST_FAILURES):
             track = catalogue.get(self.queue.ids[row])
             if track and track.status != "offline" and track.opinion != Opinion.BANNED:
-                return Entry(track, plays_in_album(catalogue, self.queue, row))
+                return QueuedTrack(track, plays_in_album(catalogue, self.queue, row))
         return None
 
     def _find_stand_ins(self) -> None:
