@@ -19,12 +19,14 @@ from PySide6.QtCore import QCoreApplication
 from lab.benchmarks.measuring import start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, wait
 from lab.report import table
+from musrec_desktop.core.audio_output import AudioOutput
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.playback.messages import Source, Span
+from musrec_desktop.runtime.main_thread import MainThread
 from musrec_desktop.runtime.progress import Activity
 from musrec_desktop.ui.launch import start_application
-from musrec_desktop.ui.state.audio_output import AudioOutput
+from musrec_desktop.ui.state.event_loop import QtEventLoop
 from tests.playback.signals import write_exactly
 from tests.sound_server import RATE, SoundServer
 
@@ -33,7 +35,7 @@ ANALYSIS_SECONDS = 20
 
 def listen(server, song, work):
     """Seconds played, holes, and their total length in milliseconds."""
-    audio = AudioOutput(QCoreApplication.instance())
+    audio = AudioOutput(MainThread(QtEventLoop(QCoreApplication.instance())))
 
     def play():
         audio.load(song)

@@ -24,7 +24,7 @@ from lab.benchmarks.measuring import start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, wait
 from lab.report import table
 from musrec_desktop.audio.decode import read_samples
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.ui.launch import start_application
 from tests.sound_server import RATE, SoundServer, wait_until
 

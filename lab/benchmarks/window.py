@@ -15,7 +15,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtTest import QTest
 
 from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library
 from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.ui.components.track_columns import KEYS

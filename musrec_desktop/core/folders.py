@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import find_tracks
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QApplication
@@ -37,7 +38,7 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
         window.bring_forward()
         window.all_actions.files.open_paths(paths)
 
-    sys.excepthook = lambda _, error, __: window.context.store.failed.emit(error)
+    sys.excepthook = lambda _, error, __: window.context.store.failed.emit(cast(Exception, error))
     instance.listen(receive)
     SessionEnd(application, window.save_now, window.close)
     window.show()
@@ -83,7 +84,7 @@ def _join_desktop(window: Window) -> None:
             window.all_actions.playback.play.trigger,
             window.all_actions.files.open_paths,
         )
-        window.context.store.changed.connect(Mpris(window.context.player, controls).publish)
+        Mpris(window.context.store, window.context.player, controls)
 
 
 def start_application() -> QApplication:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.recommend.method_names import METHODS
 from musrec_desktop.ui.actions.all import Actions
@@ -165,7 +165,7 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
             context.store.message.emit("Start a radio first")
 
     describe = partial(actions.describe.describe, "")
-    settings.changed.connect(show_settings)
+    settings.changed.connect(lambda _: show_settings())
     show_settings()
     return [
         [make("Describe a mix", describe, "magic-wand", ["Ctrl+D"])],

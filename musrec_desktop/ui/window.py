@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from musrec_desktop.core.health import Health, health
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.ui.actions.all import Actions
@@ -60,7 +60,7 @@ class Window(QMainWindow):
         if route := restored_route(context.store.settings.get("place", [])):
             context.navigator.amend(route)
         else:
-            context.store.changed.connect(self._open_home, Qt.ConnectionType.SingleShotConnection)
+            context.store.changed.connect(self._open_home)
         self._apply_theme()
         self._make_panels(context, self.all_actions)
         self._lay_out()
@@ -75,7 +75,7 @@ class Window(QMainWindow):
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)
         context.store.failed.connect(self.errors.report)
-        context.store.settings.changed.connect(self._apply_theme)
+        context.store.settings.changed.connect(lambda _: self._apply_theme())
         context.player.track_changed.connect(self._show_playing)
         self.browser.page.table.track_selected.connect(self.selected.show_track)
 
@@ -243,6 +243,7 @@ class Window(QMainWindow):
 
     def _open_home(self) -> None:
         """Once the tracks are read, if there is history and the user has not moved."""
+        self.context.store.changed.disconnect(self._open_home)
         navigator = self.context.navigator
         has_moved = navigator.can_step(-1) or self.browser.search.text()
         if not has_moved and has_history(self.context.store.snapshot.catalogue):

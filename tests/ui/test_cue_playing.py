@@ -1,6 +1,6 @@
 import numpy as np
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.tracks import find_tracks
 from tests.audio_files import RATE
 from tests.cue_files import write_sheet

@@ -5,11 +5,11 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core import sleep_timer
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.history.listening import recent_listens
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.ui.state import sleep_timer
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 
@@ -140,7 +140,7 @@ def test_stopping_after_a_track_and_the_sleep_timer(user, monkeypatch):
     user.choose("30 minutes", menu)
     menu.aboutToShow.emit()
     assert [one.text() for one in menu.actions() if one.isChecked()] == ["30 minutes (30 left)"]
-    monkeypatch.setattr(sleep_timer, "FADE_MS", 100)
+    monkeypatch.setattr(sleep_timer, "FADE_SECONDS", 0.1)
     timer.set_minutes(0.001)
     user.wait(lambda: not user.player.wants_to_play)
     assert (timer.minutes, user.player.volume, user.player.audio.is_loaded) == (0, 0.9, True)

@@ -76,8 +76,8 @@ def test_backups_are_considered_again_while_the_window_stays_open(
     open_window, library, monkeypatch
 ):
     calls = []
-    monkeypatch.setattr("musrec_desktop.ui.state.backups.CHECK_MS", 20)
-    monkeypatch.setattr("musrec_desktop.ui.state.backups.back_up_if_due", calls.append)
+    monkeypatch.setattr("musrec_desktop.core.session.BACKUP_CHECK_SECONDS", 0.02)
+    monkeypatch.setattr("musrec_desktop.core.session.back_up_if_due", calls.append)
     open_window(library).wait(lambda: len(calls) >= 3)
 
 
@@ -152,6 +152,6 @@ def test_the_start_of_a_logout_saves_the_position_and_closes_nothing(user, libra
 
 
 def test_the_position_is_saved_while_playing(user, library, monkeypatch):
-    monkeypatch.setattr("musrec_desktop.ui.state.player._SAVE_EVERY_MS", 300)
+    monkeypatch.setattr("musrec_desktop.core.player._SAVE_EVERY_MS", 300)
     user.play("calm song 0")
     user.wait(lambda: library.setting("player", {}).get("milliseconds", 0) >= 300)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
 from tests.audio_files import RATE, retag
 from tests.factories import by_title

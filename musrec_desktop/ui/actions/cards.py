@@ -1,9 +1,9 @@
 """What a click on a card does."""
 
+from musrec_desktop.core.player import Player
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.player import Player
 
 
 class CardActions:

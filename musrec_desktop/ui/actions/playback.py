@@ -20,7 +20,7 @@ class PlaybackActions(QObject):
     nothing_queued = Signal()  # Play was chosen while the queue is empty
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context.window)
         self._edits = context.edits
         self._player = player = context.player
         make = partial(action, context.window)
@@ -71,13 +71,10 @@ class PlaybackActions(QObject):
             ["Ctrl+B"],
             checkable=True,
         )
-        for signal in (
-            player.state_changed,
-            player.track_changed,
-            context.store.changed,
-            context.store.failed,  # a love that was not saved must not look saved
-        ):
+        for signal in (player.state_changed, player.track_changed, context.store.changed):
             signal.connect(self._show_state)
+        # A love that was not saved must not look saved.
+        context.store.failed.connect(lambda _: self._show_state())
         self._show_state()
 
     def _toggle(self) -> None:

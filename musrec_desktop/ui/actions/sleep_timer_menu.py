@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from musrec_desktop.ui.state.sleep_timer import SleepTimer
+from musrec_desktop.core.sleep_timer import SleepTimer
 from musrec_desktop.ui.widgets.controls import action
 
 _MINUTES = (0, 15, 30, 45, 60, 90)

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from musrec_desktop.core.store import Store
 from musrec_desktop.ui.components.track_list import TrackList, TrackModel
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight

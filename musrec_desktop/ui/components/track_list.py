@@ -25,8 +25,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from musrec_desktop.arrays import Flags, Ints, id_array
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Track
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.painting import Index
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -39,7 +40,7 @@ class TrackModel(QAbstractTableModel):
     """Only ids. The tracks are looked up as they are painted, so they are always current."""
 
     def __init__(self, store: Store, columns: int) -> None:
-        super().__init__(store)
+        super().__init__()
         self.store = store
         self.ids: Ints = id_array()
         self._columns = columns
@@ -92,7 +93,7 @@ class TrackList(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSelectionModel(QItemSelectionModel(model, header))
         self.doubleClicked.connect(lambda index: self.chosen.emit(index.row()))
-        self.store.changed.connect(self._repaint_if_stale)
+        listen(self, self.store.changed, self._repaint_if_stale)
 
     def show_ids(self, ids: Ints) -> None:
         """Keeps the same tracks selected."""

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.ui.components.rating_column import RATING, RatingColumn
 from musrec_desktop.ui.components.track_columns import (
@@ -20,8 +22,6 @@ from musrec_desktop.ui.components.track_columns import (
 from musrec_desktop.ui.components.track_list import TrackList
 from musrec_desktop.ui.listings.view import Sort
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.controls import popup_menu

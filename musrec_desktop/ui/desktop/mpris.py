@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 from dbus_fast import Variant
 from PySide6.QtCore import QObject, Signal
 
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.browse.artwork import cover_key
 from musrec_desktop.library.fields import Track
 from musrec_desktop.playback.queue import Repeat
+from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.desktop.cover_file import cover_uri
 from musrec_desktop.ui.desktop.mpris_bus import TRACK_ABILITIES, MprisBus
-from musrec_desktop.ui.state.executor import SerialExecutor
-from musrec_desktop.ui.state.player import Player
 
 _LOOPS: dict[Repeat, str] = {"off": "None", "all": "Playlist", "one": "Track"}
 _ROOT_PROPERTIES = {
@@ -41,8 +42,8 @@ class WindowControls(NamedTuple):
 class Mpris(QObject):
     _requested = Signal(str, object)
 
-    def __init__(self, player: Player, window: WindowControls) -> None:
-        super().__init__(player)
+    def __init__(self, store: Store, player: Player, window: WindowControls) -> None:
+        super().__init__()
         self._player, self._window = player, window
         self._handlers: dict[str, Callable[..., object]] = {
             "Raise": window.bring_forward,
@@ -61,14 +62,15 @@ class Mpris(QObject):
             "LoopStatus": self._set_loop,
             "Rate": lambda rate: None if rate else player.set_playing(False),  # 0 means pause
         }
-        self._cover_reader = SerialExecutor(self)
+        self._cover_reader = SerialExecutor(store.main)
         self._cover_key = self._cover_uri = ""
         self._requested.connect(self._handle)
         self._bus = MprisBus(_ROOT_PROPERTIES, self._properties(), self._requested.emit)
+        store.changed.connect(self.publish)
         player.state_changed.connect(self.publish)
         player.track_changed.connect(self.publish)
         player.audio.position_changed.connect(
-            lambda: self._bus.update({"Position": self._microseconds})
+            lambda _: self._bus.update({"Position": self._microseconds})
         )
         player.sought.connect(lambda: self._bus.announce_seek(self._microseconds))
         self.publish()

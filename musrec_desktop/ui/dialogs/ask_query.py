@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.core.completion import completions
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.search.prefixes import QueryError
 from musrec_desktop.library.search.query import LONGEST_QUERY
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.completing_edit import CompletingEdit
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.properties import set_properties

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from musrec_desktop.core.snapshot import Snapshot
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.core.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import Part, column
 from musrec_desktop.ui.widgets.properties import set_properties

@@ -5,15 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.audio_output import AudioOutput
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.history.listening import save_blind_ratings
 from musrec_desktop.mixes import blind_test
 from musrec_desktop.mixes.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
 from musrec_desktop.playback.sources import QueuedTrack, source_of
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Text
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
@@ -48,7 +49,7 @@ class BlindTestDialog(Dialog):
         super().__init__(parent, "Blind test")
         self._store, self._player = store, player
         self.round: Round | None = None
-        self.sampler, self._seed_name = AudioOutput(self), Line(bold=True)
+        self.sampler, self._seed_name = AudioOutput(store.main), Line(bold=True)
         self.sampler.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
         self.sampler.start()
         self.sampler.interrupted.connect(lambda why: store.message.emit(f"Paused: {why}"))
@@ -74,8 +75,10 @@ class BlindTestDialog(Dialog):
         )
         self.lay_out(task, self._form, self.results, accept="Save and go on", reject="Close")
         self.resize(640, 600)
-        self._store.failed.connect(self._check_complete)  # the ratings can be saved again
-        self.finished.connect(self.sampler.close)
+        listen(
+            self, self._store.failed, lambda _: self._check_complete()
+        )  # the ratings can be saved again
+        self.finished.connect(lambda: self.sampler.close())
         self._next_round()
 
     def accept(self) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QProgressBar, QWidget
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.playlists.copying.copy import LOSSY_FORMATS, CopyReport, PlaylistCopy, m3u_name
 from musrec_desktop.runtime.background import BackgroundLoop
@@ -16,7 +17,6 @@ from musrec_desktop.runtime.progress import Activity, Progress
 from musrec_desktop.text import counted, shown_path, span
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Text, caption
 from musrec_desktop.ui.widgets.layouts import boxed, row

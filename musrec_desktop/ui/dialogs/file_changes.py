@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QWidget
 
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.store import Store
 from musrec_desktop.editing.file_writes import skip_failed_undos
 from musrec_desktop.editing.file_writing import Outcome, undo_last
 from musrec_desktop.library.database import Library
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.text_table import TextTable
 

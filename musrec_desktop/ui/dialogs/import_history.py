@@ -6,6 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QHeaderView, QProgressBar, QWidget
 
+from musrec_desktop.core.edits import Edits
+from musrec_desktop.core.store import Store
 from musrec_desktop.errors import describe
 from musrec_desktop.history.importing.imports import last_import
 from musrec_desktop.history.importing.preview import (
@@ -18,8 +20,6 @@ from musrec_desktop.history.importing.preview import (
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.choose_path import choose_file
-from musrec_desktop.ui.state.edits import Edits
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import STRETCH, row

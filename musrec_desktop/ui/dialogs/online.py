@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QWidget
 from musrec_desktop.errors import describe
 from musrec_desktop.online import accounts
 from musrec_desktop.online.credentials import Credentials
+from musrec_desktop.runtime.executor import SerialExecutor
+from musrec_desktop.runtime.main_thread import MainThread
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.executor import SerialExecutor
+from musrec_desktop.ui.state.event_loop import QtEventLoop
 from musrec_desktop.ui.widgets.labels import Text
 
 Result = TypeVar("Result")
@@ -23,7 +25,7 @@ class ServiceDialog(Dialog):
         self.status.setObjectName("warning")
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.status.hide()
-        self._executor = SerialExecutor(parent)
+        self._executor = SerialExecutor(MainThread(QtEventLoop(parent)))
         self._executor.failed.connect(self._show_failure)
         self.finished.connect(lambda: self._executor.close())
 

@@ -7,15 +7,16 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.online import Online
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.online import accounts
 from musrec_desktop.online.accounts import ScrobblingStatus
 from musrec_desktop.online.services import SERVICES, Purpose, Service, titles
 from musrec_desktop.online.tag_coverage import tag_coverage
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
-from musrec_desktop.ui.state.online import Online
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Text, tooltip
 from musrec_desktop.ui.widgets.layouts import column, row
@@ -82,7 +83,7 @@ class OnlineSettings(QWidget):
                 spacing=4,
             )
         )
-        store.settings.changed.connect(self._show)
+        listen(self, store.settings.changed, lambda _: self._show())
         store.compute(
             tag_coverage, then=_while_open(self, lambda found: self.coverage.setText(str(found)))
         )

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.audio_output import AudioOutput
+from musrec_desktop.core.settings import Setting, Settings
 from musrec_desktop.playback.sources import LONGEST_CROSSFADE
-from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.settings import Settings
+from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets.labels import Line
 from musrec_desktop.ui.widgets.layouts import column, row
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -43,7 +43,7 @@ class PlaybackSettings(QWidget):
                 spacing=4,
             )
         )
-        audio.devices_changed.connect(self._show_devices)
+        listen(self, audio.devices_changed, self._show_devices)
         audio.start()
         self._show_devices()
 

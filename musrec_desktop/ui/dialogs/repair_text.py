@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from musrec_desktop.core.edits import Edits
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.store import Store
 from musrec_desktop.editing import text_repair
 from musrec_desktop.library.undo import reversible
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.ui.dialogs.basic import Dialog
-from musrec_desktop.ui.state.edits import Edits
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.text_table import TextTable

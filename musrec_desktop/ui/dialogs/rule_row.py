@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.core.completion import values_for
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.search.prefixes import PREFIXES
 from musrec_desktop.library.search.rules import Rule, operators
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.completing_edit import CompletingEdit, Offers
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.layouts import row

@@ -9,7 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QTabWidget, QWidget
 
 from musrec_desktop.core import folders, tag_edits
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.audio_output import AudioOutput
+from musrec_desktop.core.edits import Edits
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.online import Online
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.history.forgetting import forget_root
 from musrec_desktop.runtime.workers import core_count
 from musrec_desktop.text import shown_path
@@ -17,11 +22,7 @@ from musrec_desktop.ui.dialogs import basic
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
 from musrec_desktop.ui.dialogs.online_settings import OnlineSettings
 from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
-from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.edits import Edits
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.online import Online
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, icon_button
@@ -112,8 +113,8 @@ class SettingsDialog(basic.Dialog):
             tabs.addTab(boxed(column(*parts, STRETCH, spacing=10, margins=(0, 12, 0, 0))), title)
         self.lay_out(tabs, reject="Close")
         self.setMinimumWidth(520)
-        self._store.changed.connect(self._show)
-        self._store.settings.changed.connect(self._show)
+        listen(self, self._store.changed, self._show)
+        listen(self, self._store.settings.changed, lambda _: self._show())
         self._show()
 
     def _show(self) -> None:

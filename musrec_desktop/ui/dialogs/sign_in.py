@@ -6,13 +6,13 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from musrec_desktop.core.online import Online
+from musrec_desktop.core.store import Store
 from musrec_desktop.online import accounts
 from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
 from musrec_desktop.online.credentials import Credentials
 from musrec_desktop.online.services import Service
 from musrec_desktop.ui.dialogs.online import ServiceDialog
-from musrec_desktop.ui.state.online import Online
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text, link
 from musrec_desktop.ui.widgets.properties import set_properties
 

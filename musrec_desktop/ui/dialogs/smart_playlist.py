@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.core.store import Store
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.prefixes import QueryError
 from musrec_desktop.library.search.rules import Rule, query_of, rules_of
@@ -17,7 +18,6 @@ from musrec_desktop.text import counted, span
 from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.rule_row import RuleRow
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Text, caption
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row

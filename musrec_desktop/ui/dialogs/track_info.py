@@ -13,6 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from musrec_desktop.core.edits import Edits
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.store import Store
 from musrec_desktop.core.track_info import Facts, TrackInfo, track_info
 from musrec_desktop.editing import track_edits
 from musrec_desktop.errors import UserError
@@ -20,9 +23,6 @@ from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files
-from musrec_desktop.ui.state.edits import Edits
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.file_manager import reveal
 from musrec_desktop.ui.widgets.labels import Line, Text, tooltip

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from musrec_desktop.core import genre_writing
 from musrec_desktop.core.genre_writing import Change
+from musrec_desktop.core.indexing import Indexing
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.core.store import Store
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.text_table import TextTable
 

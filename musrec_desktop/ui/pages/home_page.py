@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
+from musrec_desktop.core.store import Store
 from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.components.describe_box import DescribeBox, MoodButtons
@@ -15,7 +16,6 @@ from musrec_desktop.ui.listings.listing import Card, Shelf
 from musrec_desktop.ui.listings.recommendations import mix_cards
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import hide_when_unneeded
 from musrec_desktop.ui.widgets.labels import Line, Notice
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column

@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.radio import Radio
+from musrec_desktop.core.store import Store
 from musrec_desktop.mixes.stations import Station
 from musrec_desktop.playback.queue import in_random_order
 from musrec_desktop.playlists.smart import SmartPlaylist
@@ -35,9 +38,6 @@ from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.radio import Radio
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import action, button, hide_when_unneeded, icon_button
 from musrec_desktop.ui.widgets.flow import Flow

@@ -8,9 +8,12 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from musrec_desktop.arrays import id_array
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.errors import describe
 from musrec_desktop.library.browse.lyrics import Lyrics, lyrics_of
 from musrec_desktop.library.fields import Track
+from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Backdrop, Cover
 from musrec_desktop.ui.components.tags_by_kind import TagsByKind
@@ -18,10 +21,7 @@ from musrec_desktop.ui.components.tile_list import TileList
 from musrec_desktop.ui.listings.track_details import album_and_year, measures, track_tags
 from musrec_desktop.ui.routes import Route, album_route, artist_route
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.executor import SerialExecutor
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
@@ -42,7 +42,7 @@ class NowPlayingPage(Backdrop):
         set_properties(self, objectName="nowPlaying")
         self._store, self._player, self._navigator = store, player, navigator
         self._track: Track | None = None
-        self._reading = SerialExecutor(self)
+        self._reading = SerialExecutor(store.main)
         self._cover, self.title = Cover(covers, 200), Line(scale=1.8, bold=True)
         self._artist = TextLink("Artist", partial(self._go, artist_route), scale=1.2)
         self._album = TextLink("Album", partial(self._go, album_route), muted=True)
@@ -84,8 +84,8 @@ class NowPlayingPage(Backdrop):
         self.upcoming.chosen.connect(lambda at: player.jump_to(player.queue.position + 1 + at))
         for signal in (player.track_changed, player.queue_changed, store.changed):
             signal.connect(self._refresh)
-        for signal in (player.audio.position_changed, player.sought):
-            signal.connect(self._follow)
+        player.audio.position_changed.connect(lambda _: self._follow())
+        player.sought.connect(self._follow)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0)  # the cover shrinks to fit

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.store import Store
 from musrec_desktop.history.forgetting import forget_missing
 from musrec_desktop.library.missing import MissingTracks, missing_by_root
 from musrec_desktop.library.problems import Problem, left_out, problems, retry_failed
 from musrec_desktop.text import counted, shown_path
 from musrec_desktop.ui.components.problem_list import ProblemList
 from musrec_desktop.ui.dialogs import basic
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Line, Notice, Text
 from musrec_desktop.ui.widgets.layouts import boxed, column, row

@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from musrec_desktop.core.store import Store
 from musrec_desktop.mixes.recommender import LEANINGS, LONGEST_MINUTES, RecommendOptions
 from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.chips import Link
 from musrec_desktop.ui.widgets.controls import Slider
 from musrec_desktop.ui.widgets.flow import Flow

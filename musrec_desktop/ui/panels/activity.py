@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.online import Online
 from musrec_desktop.text import span
-from musrec_desktop.ui.state.indexing import Indexing
-from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line

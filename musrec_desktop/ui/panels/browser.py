@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.core.store import Store
 from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.listings.view import Sort, View, view_of
@@ -16,7 +17,6 @@ from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.registry import PAGES
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Text

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.text import clock
 from musrec_desktop.ui.actions.playback import PlaybackActions
 from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import Slider, icon_button
 from musrec_desktop.ui.widgets.labels import Line, caption
@@ -70,11 +70,8 @@ class PlayerBar(QFrame):
             self._sleep_timer.changed,
         ):
             signal.connect(self._show_state)
-        for signal in (
-            player.audio.position_changed,
-            player.sought,
-        ):
-            signal.connect(self._show_position)
+        player.audio.position_changed.connect(lambda _: self._show_position())
+        player.sought.connect(self._show_position)
         player.audio.waveform_changed.connect(self._show_waveform)
         self._show_state()
 

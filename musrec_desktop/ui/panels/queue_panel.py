@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import id_array
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.radio import Radio
+from musrec_desktop.core.store import Store
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.components.tile_list import TileList
 from musrec_desktop.ui.state.covers import Covers
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.radio import Radio
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line, Notice
 from musrec_desktop.ui.widgets.layouts import column, row

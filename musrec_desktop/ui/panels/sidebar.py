@@ -3,12 +3,12 @@
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
+from musrec_desktop.core.indexing import Indexing
+from musrec_desktop.core.online import Online
 from musrec_desktop.ui.pages.registry import PAGES, SIDEBAR
 from musrec_desktop.ui.panels.activity import JobProgress
 from musrec_desktop.ui.routes import Page, Route
-from musrec_desktop.ui.state.indexing import Indexing
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.online import Online
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties

@@ -9,6 +9,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from musrec_desktop.arrays import id_array
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.radio import Radio
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Track
 from musrec_desktop.mixes.stations import Station
 from musrec_desktop.tags.sources import LASTFM
@@ -25,9 +28,6 @@ from musrec_desktop.ui.listings.track_details import (
 from musrec_desktop.ui.routes import Page, Route, album_route, artist_route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.radio import Radio
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink, link, set_link

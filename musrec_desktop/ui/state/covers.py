@@ -22,10 +22,10 @@ from PySide6.QtGui import (
     QPixmapCache,
 )
 
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
 from musrec_desktop.library.fields import Track
-from musrec_desktop.ui.state.executor import SerialExecutor
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import Artwork, Shape
 
@@ -46,15 +46,15 @@ class _Request(NamedTuple):
 class Covers(QObject):
     loaded = Signal()
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
         load_image_plugins()
         pixels = max(
             screen.size().width() * screen.size().height() * screen.devicePixelRatio() ** 2
             for screen in QGuiApplication.screens()
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
-        self._store, self._executor = store, SerialExecutor(self)
+        self._store, self._executor = store, SerialExecutor(store.main)
         self._requests: dict[str, _Request] = {}  # by key, the latest last
         self._absent: set[str] = set()
         self._loading = ""

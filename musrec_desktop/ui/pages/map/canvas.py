@@ -6,12 +6,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import Floats, id_array, positions
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.mixes.library_map import LibraryMap
 from musrec_desktop.ui.listings.map_colours import Colouring
 from musrec_desktop.ui.pages.map.geometry import Viewport, inside
 from musrec_desktop.ui.pages.map.painter import MapPainter, class_colours
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 
 _REACH = 10  # pixels within which a dot counts as pointed at
 _STILL = 4  # pixels that the mouse may move during a click

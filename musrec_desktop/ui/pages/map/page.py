@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.store import Store
 from musrec_desktop.errors import describe
 from musrec_desktop.mixes.library_map import LibraryMap, library_map
 from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring, map_so_far
@@ -14,8 +16,6 @@ from musrec_desktop.ui.pages.map.geometry import Viewport
 from musrec_desktop.ui.pages.map.legend import Legend
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Line, Notice, caption
 from musrec_desktop.ui.widgets.layouts import column, row

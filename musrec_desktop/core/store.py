@@ -1,4 +1,4 @@
-"""The window's link to the library: settings, the latest snapshot, questions and writes."""
+"""The library as a front end sees it: the latest snapshot, and questions and writes in order."""
 
 import sqlite3
 import threading
@@ -9,54 +9,46 @@ from functools import partial
 from typing import TypeVar
 from weakref import ref
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.settings import Setting, Settings
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.errors import NotSavedError, UserError
 from musrec_desktop.library.database import Library
 from musrec_desktop.recommend.refitter import Refitter
+from musrec_desktop.runtime.executor import SerialExecutor
+from musrec_desktop.runtime.main_thread import MainThread, Signal
 from musrec_desktop.runtime.workers import WorkerPool
-from musrec_desktop.ui.listings.preparing import preparations
-from musrec_desktop.ui.state.executor import SerialExecutor
-from musrec_desktop.ui.state.settings import Settings
 
 Result = TypeVar("Result")
+Prepare = Callable[[Snapshot], Iterator[object]]  # short steps that fill a new snapshot's caches
 
 
-class Store(QObject):
-    opened = Signal()  # the tracks are on show, so other work may begin
-    changed = Signal()
-    prepared = Signal()  # the snapshot's preparations are done
-    written = Signal()
-    method_changed = Signal()
-    message = Signal(str)  # a quiet message for the user
-    failed = Signal(object)
-    _refitted = Signal()
-
-    def __init__(self, library: Library, parent: QObject) -> None:
-        super().__init__(parent)
-        self.library = library
-        # The reading thread makes _newest, and the UI thread takes it up between its events.
+class Store:
+    def __init__(self, library: Library, main: MainThread, prepare: Prepare) -> None:
+        self.opened = Signal[()](main)  # the tracks are on show, so other work may begin
+        self.changed = Signal[()](main)
+        self.prepared = Signal[()](main)  # the snapshot's preparations are done
+        self.written = Signal[()](main)
+        self.method_changed = Signal[()](main)
+        self.message = Signal[str](main)  # a quiet message for the user
+        self.failed = Signal[Exception](main)
+        self.library, self.main, self._start_preparing = library, main, prepare
+        # The reading thread makes _newest, and the main thread takes it up as `snapshot`.
         self.snapshot = self._newest = Snapshot.unread(library)
         self._announced = ref(self.snapshot)
         self.puts_off_refits = False  # while tracks pour in, a model would be out of date at once
         self.unsaved: list[Exception] = []  # failed writes that the owner has not been told of yet
         self._preparations: Iterator[object] = iter(())
         self._swapping_models = threading.Lock()
-        self._reading, self._asking, self.writer = (
-            SerialExecutor(self),
-            SerialExecutor(self),
-            SerialExecutor(self),
+        self._reading, self._asking, self.writer, self._computing = (
+            SerialExecutor(main) for _ in range(4)
         )
-        self._computing, self._pool = SerialExecutor(self), WorkerPool()
+        self._pool = WorkerPool()
         for executor in (self._reading, self._asking, self.writer, self._computing):
-            executor.failed.connect(self.failed)
-        self.settings = Settings(library, self.writer)
-        self.settings.failed.connect(self.failed)
+            executor.failed.connect(self.failed.emit)
+        self.settings = Settings(library, main, self.writer)
+        self.settings.failed.connect(self.failed.emit)
         self.settings.changed.connect(self._on_setting_changed)
-        self._refitted.connect(self._load_model)
-        self._refitter = Refitter(library, self._refitted.emit, self.failed.emit)
+        self._refitter = Refitter(library, main.posting(self._load_model), self.failed.emit)
         self.set_fetching = self._refitter.set_fetching
         self._reading.run(self._read_changes, self._on_first_read)
 
@@ -71,6 +63,8 @@ class Store(QObject):
         *,
         purpose: object = None,
     ) -> None:
+        """Answer a question from the latest snapshot. It replaces a waiting one of this purpose."""
+
         def answer() -> Result:
             with self._swapping_models:
                 snapshot = self._newest
@@ -81,7 +75,7 @@ class Store(QObject):
     def write(
         self, change: Callable[[Library], Result], then: Callable[[Result], object] | None = None
     ) -> None:
-        """`then` runs once the snapshot shows the change."""
+        """Change the library on the writing thread. `then` runs once the snapshot shows it."""
 
         def done(result: Result) -> None:
             self.refresh(then and partial(then, result))
@@ -106,7 +100,7 @@ class Store(QObject):
         then: Callable[[Result], object],
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        """In a worker process. `work` gets the library first."""
+        """Run `work(library, *arguments)` in a worker process."""
 
         def run() -> Result:
             try:
@@ -118,6 +112,8 @@ class Store(QObject):
         self._computing.run(run, then, on_error=on_error)
 
     def refresh(self, then: Callable[[], object] | None = None) -> None:
+        """Catch up with the library's changes."""
+
         def publish(_: None) -> None:
             self._publish()
             if then:
@@ -145,7 +141,7 @@ class Store(QObject):
 
     def _on_first_read(self, _: None) -> None:
         self._announce()
-        self.ask(lambda _: None, lambda _: QTimer.singleShot(0, self, self._finish_opening))
+        self.ask(lambda _: None, lambda _: self.main.post(self._finish_opening))
 
     def _finish_opening(self) -> None:
         self._publish()
@@ -162,11 +158,11 @@ class Store(QObject):
         has_anything = len(self.snapshot.catalogue) or self.snapshot.model
         if has_anything and not self.puts_off_refits:
             self._refitter.check(self.method)
-            self._preparations = preparations(self.snapshot)
+            self._preparations = self._start_preparing(self.snapshot)
             self._prepare()
 
     def _prepare(self) -> None:
-        """One short step between events, since a busy thread slows painting."""
+        """Take one step of preparation. Steps are short, since a busy thread slows painting."""
         self._reading.run(
             lambda: next(self._preparations, None) is not None,
             lambda has_more: self._prepare() if has_more else self.prepared.emit(),
@@ -174,11 +170,11 @@ class Store(QObject):
         )
 
     def _load_model(self) -> None:
+        """Load the stored model. The old one goes first, since a model is a third of all memory."""
+        self.snapshot = replace(self.snapshot, model=None)
         self._reading.run(self._swap_models, lambda _: self._publish(), purpose="fit")
 
     def _swap_models(self) -> None:
-        """A model is a third of all memory, so the old one goes first; questions wait."""
-        with self._swapping_models if self._newest.model else nullcontext():
-            self.snapshot = self._newest = replace(self._newest, model=None)
-            self._preparations = iter(())
+        with self._swapping_models if self._newest.model else nullcontext():  # questions wait
+            self._newest, self._preparations = replace(self._newest, model=None), iter(())
             self._newest = self._newest.with_stored_model(self.method)

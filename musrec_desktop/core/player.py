@@ -5,9 +5,10 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.audio_output import AudioOutput
+from musrec_desktop.core.edits import Edits
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.history.play_tracker import PlayTracker
 from musrec_desktop.library.fields import Opinion, Track
@@ -20,12 +21,10 @@ from musrec_desktop.playback.sources import (
     source_of,
     span_of,
 )
-from musrec_desktop.ui.state.audio_output import AudioOutput
-from musrec_desktop.ui.state.edits import Edits
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.runtime.main_thread import Signal
 
-_RESTART_AFTER_MS = 3000
-_MOST_FAILURES = 50
+_RESTART_AFTER_MS = 3000  # from here on, Previous starts the track again
+_MOST_FAILURES = 50  # unplayable tracks in a row, before the player stops
 _SAVE_EVERY_MS = 15_000  # the display server or the power can go without warning
 
 
@@ -35,18 +34,18 @@ class _SavedQueue(NamedTuple):
     milliseconds: int
 
 
-class Player(QObject):
-    track_changed = Signal()
-    queue_changed = Signal()
-    replaced = Signal()  # the user chose a whole new queue
-    state_changed = Signal()  # playing, volume, shuffle, repeat or the output
-    sought = Signal()
-    loading = Signal(object)  # a Track
-    started = Signal()
-    listened = Signal(object)  # a Listen, once it is a play or a skip
-
+class Player:
     def __init__(self, store: Store, edits: Edits) -> None:
-        super().__init__(store)
+        self.track_changed = Signal[()](store.main)
+        self.queue_changed = Signal[()](store.main)
+        self.replaced = Signal[()](store.main)  # the user chose a whole new queue
+        self.state_changed = Signal[()](
+            store.main
+        )  # playing, volume, shuffle, repeat or the output
+        self.sought = Signal[()](store.main)
+        self.loading = Signal[Track](store.main)
+        self.started = Signal[()](store.main)
+        self.listened = Signal[Listen](store.main)  # once a track counts as a play or a skip
         self._store, saved = store, store.settings.get("player", {})
         self.queue = PlayQueue.restored(store.settings.get("queue", {}), saved.get("position", 0))
         self.volume: float = saved.get("volume", 0.9)
@@ -55,7 +54,7 @@ class Player(QObject):
         self.muted = self.stops_after_track = False
         self._edits, self._fade = edits, 1.0
         self._loaded: QueuedTrack | None = None  # `in_album` stays, so that the gain does not jump
-        self.audio = AudioOutput(self)
+        self.audio = AudioOutput(store.main)
         self.audio.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
         self.set_volume(self.volume)
         store.changed.connect(self._prepare_audio)
@@ -72,7 +71,7 @@ class Player(QObject):
         self.audio.ended.connect(self._on_ended)
         self.audio.failed.connect(self._skip_broken)
         self.audio.interrupted.connect(self._on_interrupted)
-        self.audio.devices_changed.connect(self.state_changed)
+        self.audio.devices_changed.connect(self.state_changed.emit)
         self.audio.position_changed.connect(self._on_position)
 
     @property
@@ -136,7 +135,7 @@ class Player(QObject):
         self.state_changed.emit()
 
     def next(self) -> None:
-        """A paused player stays paused, and a stopped one stopped."""
+        """Go to the next track. A paused player stays paused, and a stopped one stopped."""
         self._leave()
         self._advance(1, playing=self.wants_to_play)
 
@@ -204,7 +203,7 @@ class Player(QObject):
             self.loading.emit(track)
         else:
             self.audio.unload()
-            QTimer.singleShot(0, self, partial(self._skip_broken, "it is no longer in the library"))
+            self._store.main.post(self._skip_broken, "it is no longer in the library")
 
     def _advance(self, direction: int, *, playing: bool) -> None:
         self._direction = direction
@@ -267,7 +266,7 @@ class Player(QObject):
         self.state_changed.emit()
 
     def _offer_undo(self, name: str) -> None:
-        """Call it before the change. Undo and redo both exchange the queue with the other one."""
+        """Make the coming change of the queue undoable. Undo and redo both swap the two queues."""
         other = self._saved_queue()
 
         def exchange() -> None:

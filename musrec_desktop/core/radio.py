@@ -3,25 +3,23 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.settings import Setting
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.core.store import Store
 from musrec_desktop.history.listening import Listen
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.mixes.stations import Station, next_radio_tracks
 from musrec_desktop.playback.queue import PlayQueue
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.runtime.main_thread import Signal
 
-_AHEAD, _TAKEOVER_SEEDS = 5, 5
+_TRACKS_AHEAD = 5  # kept in the queue after the playing one
+_TAKEOVER_SEEDS = 5  # the last tracks of a queue, from which a radio carries on
 
 
-class Radio(QObject):
-    changed = Signal()
-
+class Radio:
     def __init__(self, store: Store, player: Player) -> None:
-        super().__init__(store)
+        self.changed = Signal[()](store.main)
         self._store, self._player = store, player
         self.station: Station | None = None
         self._picked: set[int] = set()  # the radio may replace these, unlike the user's
@@ -32,11 +30,11 @@ class Radio(QObject):
         store.changed.connect(self._on_library_changed)
 
     def start(self, station: Station) -> None:
-        """After the playing song if that is a seed, or else at once. A sole seed plays first."""
+        """Start a station at once, or after the playing song if that is a seed."""
         player, seeds = self._player, station.seed_ids
         self._start_wanted = not (player.wants_to_play and player.queue.current in seeds)
         if self._start_wanted and len(seeds) == 1:
-            player.play_tracks(seeds)  # which stops any station, and the wish to start
+            player.play_tracks(seeds)  # a sole seed plays first; this also calls `stop`
         else:
             player.clear_queue()
         self.station, self._picked = station, set()
@@ -44,7 +42,7 @@ class Radio(QObject):
         self._top_up()
 
     def limit(self, query: str) -> None:
-        """From now on it picks only tracks that match."""
+        """Pick only tracks that match the query from now on."""
         if self.station:
             self.station = replace(self.station, options=self.station.options._replace(only=query))
             self.changed.emit()
@@ -61,14 +59,14 @@ class Radio(QObject):
         if not self.station and runs_out and self._store.settings.get(Setting.RADIO_TAKES_OVER):
             self.station = Station("what you played", tuple(queue.ids[-_TAKEOVER_SEEDS:]))
             self.changed.emit()
-        if self.station and (replan or upcoming < _AHEAD):
+        if self.station and (replan or upcoming < _TRACKS_AHEAD):
             dropped = self._own_rows(queue) if replan else []
             played = [track_id for row, track_id in enumerate(queue.ids) if row not in dropped]
             question = partial(
                 _next_ids,
                 station=self.station,
                 played=played,
-                count=max(1, _AHEAD - upcoming + len(dropped)),
+                count=max(1, _TRACKS_AHEAD - upcoming + len(dropped)),
             )
             self._store.ask(
                 question,

@@ -1,13 +1,12 @@
-"""Running work off the UI thread, and bringing its result back."""
+"""Running work off the main thread, and bringing its result back."""
 
 from collections.abc import Callable
 from functools import partial
 from threading import Event, Lock
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, Signal
-
 from musrec_desktop.runtime.background import BackgroundLoop
+from musrec_desktop.runtime.main_thread import MainThread, Signal
 
 Result = TypeVar("Result")
 
@@ -18,18 +17,15 @@ class _Call(NamedTuple):
     on_error: Callable[[Exception], object] | None
 
 
-class SerialExecutor(QObject):
+class SerialExecutor:
     """One thread that does its calls in order."""
 
-    failed = Signal(object)
-    _finished = Signal(object)
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, main: MainThread) -> None:
+        self.failed = Signal[Exception](main)
         self._loop, self._lock = BackgroundLoop("executor", self._work, self.failed.emit), Lock()
         self._waiting: dict[object, _Call] = {}
         self._closed = False
-        self._finished.connect(self._deliver)
+        self._main = main
 
     def run(
         self,
@@ -39,7 +35,7 @@ class SerialExecutor(QObject):
         purpose: object = None,
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        """`then` and `on_error` run on the UI thread; without `on_error`, `failed` is emitted.
+        """`then` and `on_error` run on the main thread; without `on_error`, `failed` is emitted.
 
         A call replaces a waiting one of the same purpose.
         """
@@ -68,9 +64,9 @@ class SerialExecutor(QObject):
             try:
                 result = work()
                 if then:
-                    self._finished.emit(partial(then, result))
+                    self._main.post(self._deliver, partial(then, result))
             except Exception as error:
-                self._finished.emit(partial(on_error or self.failed.emit, error))
+                self._main.post(self._deliver, partial(on_error or self.failed.emit, error))
 
     def _deliver(self, then: Callable[[], object]) -> None:
         if not self._closed:

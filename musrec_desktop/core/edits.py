@@ -1,22 +1,19 @@
-"""The window's undo and redo."""
+"""Making changes that can be undone, and undoing and redoing them."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
-
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.undo import Edit, Step, UndoHistory, no_change
-from musrec_desktop.ui.state.store import Store
+from musrec_desktop.runtime.main_thread import Signal
 
 Result = TypeVar("Result")
 
 
-class Edits(QObject):
-    changed = Signal()
-
+class Edits:
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
+        self.changed = Signal[()](store.main)
         self._store, self._history = store, UndoHistory()
         self.undo_name = self.redo_name = ""  # empty while there is nothing to undo or redo
 
@@ -28,7 +25,7 @@ class Edits(QObject):
         *,
         after: Callable[[], object] | None = None,
     ) -> None:
-        """`then` runs once the edit is saved. So does `after`, and on each undo and redo too."""
+        """Save an edit, then run `after` and `then`. `after` also follows each undo and redo."""
         step = Step(name, edit, after)
 
         def saved(result: Result) -> None:
@@ -40,7 +37,7 @@ class Edits(QObject):
         self._announce(name)
 
     def note(self, name: str, toggle: Callable[[], object]) -> None:
-        """For a change to the window's own state, which `toggle` both undoes and redoes."""
+        """Offer to undo a change outside the library, which `toggle` both undoes and redoes."""
         step = Step(name, no_change, toggle)
         self._store.writer.run(partial(self._history.apply, self._store.library, step))
         self._announce(name)

@@ -1,9 +1,7 @@
-"""The window's interface to the audio engine."""
+"""The main thread's interface to the audio engine."""
 
 from itertools import count
 from typing import Any
-
-from PySide6.QtCore import QObject, Qt, Signal
 
 from musrec_desktop.playback.engine_process import EngineProcess
 from musrec_desktop.playback.messages import (
@@ -17,31 +15,28 @@ from musrec_desktop.playback.messages import (
     Span,
     Waveform,
 )
+from musrec_desktop.runtime.main_thread import MainThread, Signal
 
 
-class AudioOutput(QObject):
+class AudioOutput:
     """Plays one source, and joins the upcoming one to it. No method waits for disk or device."""
 
-    opened = Signal()  # the loaded source has begun to sound
-    ended = Signal()
-    failed = Signal(str)  # why the loaded source cannot be played
-    interrupted = Signal(str)  # why it has paused
-    position_changed = Signal(int)  # milliseconds
-    devices_changed = Signal()
-    waveform_changed = Signal()
-    _reported = Signal(object)
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, main: MainThread) -> None:
+        self.opened = Signal[()](main)  # the loaded source has begun to sound
+        self.ended = Signal[()](main)
+        self.failed = Signal[str](main)  # why the loaded source cannot be played
+        self.interrupted = Signal[str](main)  # why it has paused
+        self.position_changed = Signal[int](main)  # milliseconds
+        self.devices_changed = Signal[()](main)
+        self.waveform_changed = Signal[()](main)
         self.milliseconds = 0  # with nothing loaded, where `seek` last put it
         self.devices = Devices()
         self.waveform: tuple[float, ...] = ()
-        self.engine = EngineProcess(self._reported.emit)
+        self.engine = EngineProcess(main.posting(self._on_report))
         self._request, self._serials = Request(), count(1)
         self._has_opened = self._has_ended = self._is_closed = False
         self._joined: Source | None = None  # which the engine has gone on to by itself
         self._exits = 0  # of the engine, on this source
-        self._reported.connect(self._on_report, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_loaded(self) -> bool:
@@ -58,7 +53,7 @@ class AudioOutput(QObject):
         self.engine.send(careful if self._exits else self._request)
 
     def load(self, source: Source, start_ms: int = 0, *, playing: bool = True) -> None:
-        """Called on `ended` with the upcoming source, it leaves the join that was made alone."""
+        """Play a source. If the engine has just gone on to it, it plays on without a gap."""
         joined, self._joined = self._joined, None
         goes_on = joined and joined.span == source.span and not start_ms
         serial = joined.serial if joined and goes_on else next(self._serials)
@@ -87,11 +82,11 @@ class AudioOutput(QObject):
         self._change(playing=playing and self.is_loaded)
 
     def set_volume(self, volume: float) -> None:
-        """From 0 to 1, on a perceptual scale."""
+        """Set the volume, from 0 to 1 on a perceptual scale."""
         self._change(volume=volume**3)
 
     def set_device(self, name: str) -> None:
-        """Empty for the system's default."""
+        """Play on the named device; an empty name means the system's default."""
         self._change(device=name)
 
     def seek(self, milliseconds: int) -> None:
@@ -158,7 +153,7 @@ class AudioOutput(QObject):
             self.ended.emit()
 
     def _on_exit(self, crashed: bool) -> None:
-        """A new engine carries on from the same place, once."""
+        """Start a new engine at the same place, but only once for each source."""
         self._exits += 1
         if self._request.playing and self._exits > 1:
             if crashed:

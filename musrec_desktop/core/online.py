@@ -1,42 +1,40 @@
-"""The window's link to what goes online."""
+"""Fetching and scrobbling beside the open library, for every service that the owner agreed to."""
 
 from time import monotonic
 
-from PySide6.QtCore import QObject, Signal
-
-from musrec_desktop.core.preferences import Setting
+from musrec_desktop.core.player import Player
+from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.store import Store
 from musrec_desktop.online.online_sync import Callbacks, OnlineSync
+from musrec_desktop.runtime.main_thread import Signal
 from musrec_desktop.runtime.progress import Progress
-from musrec_desktop.ui.state.player import Player
-from musrec_desktop.ui.state.store import Store
 
-_FIRST_REFRESH_SECONDS, _LONGEST_REFRESH_SECONDS = 10, 600
+# Fetched tags show after this long, which doubles up to a limit, since a fetch can last hours.
+_FIRST_REFRESH_SECONDS = 10
+_LONGEST_REFRESH_SECONDS = 600
 
 
-class Online(QObject):
-    progressed = Signal()
-    _reported = Signal(str, object)
-    _tags_arrived = Signal()
-
+class Online:
     def __init__(self, store: Store, player: Player) -> None:
-        super().__init__(store)
+        self.progressed = Signal[()](store.main)
         self._store, self._player = store, player
         self._progresses: dict[str, Progress] = {}  # by service
         self.paused = False
         self._refreshed_at, self._refresh_after = monotonic(), _FIRST_REFRESH_SECONDS
         callbacks = Callbacks(
-            self._reported.emit, self._tags_arrived.emit, store.message.emit, store.failed.emit
+            store.main.posting(self._on_progress),
+            store.main.posting(store.refresh),
+            store.message.emit,
+            store.failed.emit,
         )
         self._syncs = OnlineSync.of_every_service(store.library, callbacks)
-        self._reported.connect(self._on_progress)
-        self._tags_arrived.connect(store.refresh)
         store.written.connect(self._send)
         store.settings.changed.connect(self._on_setting_changed)
         player.started.connect(self._on_playing)
 
     @property
     def progress(self) -> Progress | None:
-        """Of all the services together."""
+        """The progress of all the services together, or None while none is fetching."""
         if not (parts := list(self._progresses.values())):
             return None
         return Progress(
@@ -81,7 +79,6 @@ class Online(QObject):
                 sync.playing(track)
 
     def _on_progress(self, service: str, progress: Progress | None) -> None:
-        """A fetch can last hours, so refreshes grow rarer."""
         if progress:
             self._progresses[service] = progress
         else:

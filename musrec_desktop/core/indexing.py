@@ -1,44 +1,38 @@
-"""The window's link to scanning, analysis and watching the folders."""
+"""Keeping the open library scanned and analysed as its folders change, and telling the progress."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
 from musrec_desktop.core.indexer import Indexer
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.roots import add_roots
 from musrec_desktop.library.scan.watcher import Watcher
+from musrec_desktop.runtime.main_thread import Signal, Timer
 from musrec_desktop.runtime.progress import Activity, Progress
-from musrec_desktop.ui.state.store import Store
 
-_REFRESH_MS = 500
-_TRACKS_A_MS = 40  # new tracks mean sorting all of them, so a large library waits longer
+_REFRESH_SECONDS = 0.5
+_SORTED_A_SECOND = 40_000  # new tracks mean sorting all of them, so a large library waits longer
 
 
-class Indexing(QObject):
-    progressed = Signal()
-    scanned = Signal()  # every file is listed, though not yet analysed
-    _reported = Signal(object)
-    _disk_changed = Signal()
-
+class Indexing:
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
+        self.progressed = Signal[()](store.main)
+        self.scanned = Signal[()](store.main)  # every file is listed, though not yet analysed
         self._store = store
         self.progress: Progress | None = None
         self.paused = self._user_waits = False
-        self._indexer = Indexer(store.library, self._reported.emit, store.failed.emit)
-        self._watcher = Watcher(self._disk_changed.emit, store.failed.emit)
-        self._throttle = QTimer(self, singleShot=True)
-        self._throttle.timeout.connect(store.refresh)
-        self._reported.connect(self._on_progress)
-        self._disk_changed.connect(self.rescan)
+        self._indexer = Indexer(
+            store.library, store.main.posting(self._on_progress), store.failed.emit
+        )
+        self._watcher = Watcher(store.main.posting(self.rescan), store.failed.emit)
+        self._throttle = Timer(store.main, store.refresh)
         store.opened.connect(self._on_opened)
 
     def add_paths(self, paths: list[Path]) -> None:
-        """The window is painted first, since starting the workers would slow that."""
+        """Add folders and files. The scan starts a moment later, so that a window paints first."""
         adding = partial(add_roots, paths=paths)
-        self._store.write(adding, lambda _: QTimer.singleShot(0, self, self.rescan))
+        self._store.write(adding, lambda _: self._store.main.post(self.rescan))
 
     def rescan(self) -> None:
         self._show_progress(Progress(Activity.SEARCHING, 0))
@@ -75,9 +69,9 @@ class Indexing(QObject):
         self._show_progress(progress)
         if is_reading != was_reading:  # the first tracks and the last show at once
             store.refresh()
-        elif not self._throttle.isActive():
+        elif not self._throttle.is_running:
             to_sort = len(store.snapshot.catalogue) if is_reading else 0
-            self._throttle.start(max(_REFRESH_MS, to_sort // _TRACKS_A_MS))
+            self._throttle.start(max(_REFRESH_SECONDS, to_sort / _SORTED_A_SECOND))
 
     def _show_progress(self, progress: Progress | None) -> None:
         if _is_scanning(self.progress) and not _is_scanning(progress):
