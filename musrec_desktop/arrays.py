@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array"
 Matrix: TypeAlias = "Floats | csr_array"
 Value = TypeVar("Value", bound=Hashable)
-_ROWS_AT_A_TIME = 2000
+_ROWS_PER_CHUNK = 2000
 
 
 def id_array(ids: Iterable[int] = ()) -> Ints:
@@ -25,7 +25,7 @@ def id_array(ids: Iterable[int] = ()) -> Ints:
 
 
 def positions(sorted_ids: Ints, wanted: Iterable[int]) -> Ints:
-    """Where each wanted id stands, in the order given, less any that are absent."""
+    """The index in `sorted_ids` of each wanted id, in the order given. Absent ids are skipped."""
     ids = id_array(wanted)
     if len(ids) > len(sorted_ids) // 10 > 0:  # a table beats searching for most of them
         table = np.full(max(ids.max(), sorted_ids[-1]) + 1, -1)
@@ -36,28 +36,28 @@ def positions(sorted_ids: Ints, wanted: Iterable[int]) -> Ints:
 
 
 def merging_order(old_ids: Ints, changed_ids: Sequence[int], fresh_ids: Ints) -> Ints:
-    """Which of the old rows, and the fresh ones after them, are current; in order of id."""
+    """Indexes into `old_ids` + `fresh_ids` that drop the changed old rows and sort by id."""
     current = np.concatenate([~np.isin(old_ids, changed_ids), np.ones(len(fresh_ids), bool)])
     rows = np.flatnonzero(current)
     return rows[np.argsort(np.concatenate([old_ids, fresh_ids])[rows], kind="stable")]
 
 
 def factorised(values: Sequence[Value]) -> tuple[list[Value], Ints]:
-    """The different values in order of first appearance, and each value's place among them."""
+    """The distinct values in order of first appearance, and each value's index among them."""
     first_rows: dict[Value, int] = {}
     firsts = np.fromiter(map(first_rows.setdefault, values, count()), np.int64, len(values))
     return list(first_rows), np.cumsum(firsts == np.arange(len(values)))[firsts] - 1
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
-    """Runs of consecutive numbers, one after another."""
+    """The concatenation of `arange(start, start + size)` for each start and size."""
     return np.asarray((starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum()))
 
 
 def joined_rows(*columns: tuple[Sequence[AnyStr], Ints], end: AnyStr) -> Iterator[AnyStr]:
-    """Many rows at a time. A column is its different texts and each row's place among them."""
+    """Yield a table's rows as text, in chunks. A column is (distinct texts, each row's index)."""
     texts = [np.array(own, object) for own, _ in columns]
     texts[-1] += end
-    for start in range(0, len(columns[0][1]), _ROWS_AT_A_TIME):
-        places = (own[start : start + _ROWS_AT_A_TIME] for _, own in columns)
+    for start in range(0, len(columns[0][1]), _ROWS_PER_CHUNK):
+        places = (own[start : start + _ROWS_PER_CHUNK] for _, own in columns)
         yield end[:0].join(np.column_stack(list(map(np.take, texts, places))).ravel().tolist())

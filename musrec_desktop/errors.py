@@ -10,7 +10,7 @@ _SQLITE_DISK_FULL = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE
 
 
 class UserError(Exception):
-    """Something the user can put right. The message is one plain line that names the cause."""
+    """An error that the user can put right. Its message is one line that names the cause."""
 
 
 class DamagedLibraryError(UserError):

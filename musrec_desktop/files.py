@@ -20,12 +20,12 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.text import shown_path
 
 SLOW_DISK_SECONDS = 0.002  # a seek takes longer on a spinning disk or over a network
-DRAFT_PREFIX = ".musrec-"
+DRAFT_PREFIX = ".musrec-"  # a draft is a temporary file that is renamed to its target when whole
 UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)  # as phones and shares answer
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.-]+))?""")
-_PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # a few accents fit several code pages
-_DRAFT_SECONDS = 3600  # no write leaves its draft untouched for this long
+_ENCODING_PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # breaks near ties
+_MAX_DRAFT_AGE_SECONDS = 3600  # no write leaves its draft untouched for this long
 
 
 def check_size(path: Path, *, megabytes: int) -> None:
@@ -60,7 +60,7 @@ def _encoding_of(data: bytes) -> str | None:
 
 
 def _declared_encoding(data: bytes) -> str | None:
-    """An XML file's encoding, unless the declaration itself cannot be in it."""
+    """The encoding that an XML file declares, unless the declaration is not valid in it."""
     if declaration := _XML_DECLARATION.match(data):
         encoding = (declaration[1] or b"utf-8").decode()
         with suppress(LookupError, ValueError):
@@ -74,7 +74,7 @@ def _likeliest_encoding(data: bytes) -> str | None:
 
     era = chardet.EncodingEra.MODERN_WEB
     guesses = chardet.detect_all(data, encoding_era=era, max_bytes=len(data) + 1)
-    best = max(guesses, key=lambda one: one["confidence"] * _PRIORS.get(one["encoding"], 1))
+    best = max(guesses, key=lambda g: g["confidence"] * _ENCODING_PRIORS.get(g["encoding"], 1))
     return best["encoding"]
 
 
@@ -117,7 +117,7 @@ def is_on_mtp(path: Path) -> bool:
 
 
 def _try_renaming(draft: Path, target: Path) -> bool:
-    """False if the file system cannot rename, or lost the target in trying."""
+    """Rename the draft. Returns False if the file system cannot, or lost the target in trying."""
     had_target = os.path.lexists(target)
     try:
         draft.replace(target)
@@ -205,7 +205,7 @@ def remove_abandoned_drafts() -> None:
 
 
 def remove_if_abandoned(path: Path) -> None:
-    """For a draft that is found by chance: a power cut can lose its marker."""
+    """Delete the file if it is a draft that a killed write left. A power cut loses markers."""
     with suppress(OSError):
         if _is_abandoned(path):
             path.unlink()
@@ -214,7 +214,7 @@ def remove_if_abandoned(path: Path) -> None:
 def _is_abandoned(path: Path) -> bool:
     if not (name := _DRAFT_NAME.fullmatch(path.name)):
         return False
-    is_old = abs(time.time() - path.stat().st_mtime) > _DRAFT_SECONDS
+    is_old = abs(time.time() - path.stat().st_mtime) > _MAX_DRAFT_AGE_SECONDS
     return is_old or (name["pid"] is not None and _has_ended(int(name["pid"])))
 
 

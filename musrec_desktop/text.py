@@ -36,7 +36,7 @@ fold = lru_cache(maxsize=20_000)(fold_uncached)  # artists and albums come again
 
 
 def one_line(text: str) -> str:
-    """Without the control characters that would act on a terminal or break a playlist."""
+    """The text with control characters and runs of white space replaced by single spaces."""
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
@@ -54,7 +54,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def clock(seconds: float) -> str:
-    """3:07, or 1:03:07."""
+    """A duration as 3:07 or 1:03:07."""
     minutes, second = divmod(round(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
@@ -66,7 +66,7 @@ def day(seconds: int) -> str:
 
 
 def iso_time(seconds: int) -> str | None:
-    """None for 0, which stands for never."""
+    """A time in seconds since 1970 as ISO 8601 in UTC; None for 0, which means never."""
     return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds)) if seconds else None
 
 
@@ -79,7 +79,7 @@ def span(seconds: float) -> str:
 
 
 def fold_for_search(text: str, punctuation: str = "") -> str:
-    """`punctuation` takes the place of each run of it. NULs, which end entries, stay."""
+    """The folded text with katakana as hiragana, and each run of punctuation as `punctuation`."""
     text = _PUNCTUATION.sub(punctuation, fold_uncached(text).replace("&", "and"))
     if not text.isascii():
         text = _KATAKANA.sub(lambda kana: chr(ord(kana[0]) - _KATAKANA_TO_HIRAGANA), text)
@@ -87,6 +87,6 @@ def fold_for_search(text: str, punctuation: str = "") -> str:
 
 
 def spellings(typed: str) -> set[str]:
-    """So that "jay-z" finds Jay Z, and "jay z" finds Jay-Z. None, for punctuation alone."""
+    """The folded forms to search for, so that "jay-z" finds Jay Z and "jay z" finds Jay-Z."""
     joined = fold_for_search(typed)
     return {joined, joined.replace(" ", ""), fold_for_search(typed, " ")} - {""}

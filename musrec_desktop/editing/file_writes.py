@@ -1,4 +1,4 @@
-"""A journal of what musrec wrote to files: to undo it, and never to take a guess for evidence."""
+"""A journal of musrec's writes to files, for undoing them and for recognising its own genres."""
 
 import json
 import os
@@ -44,7 +44,7 @@ class KnownFile(NamedTuple):
 
 
 def known_file(library: Library, track_id: int) -> KnownFile | None:
-    """None if the track has been forgotten, or its file deleted."""
+    """The track's file as last read; None if the track is forgotten or its file deleted."""
     row = library.rows(
         "SELECT files.id, roots.path, files.path, encoding, size, modified_ns, digest "
         "FROM tracks JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id "
@@ -75,7 +75,7 @@ def next_batch(library: Library) -> int:
 def record_write(
     library: Library, batch: int, track: Track, written: Values, replaced: Values, *, guess: bool
 ) -> int:
-    """`guess` is for a genre that musrec chose."""
+    """Add a write to the journal and return its id. `guess` marks a genre that musrec chose."""
     with library.writing() as db:
         earlier = own_genres(library, track.id)
         own = earlier.get((track.id, track.genre_lines), track.genre_lines) if guess else None
@@ -85,7 +85,7 @@ def record_write(
 
 
 def forget_write(library: Library, written_id: int) -> None:
-    """For a write that left the file as it was."""
+    """Remove from the journal a write that failed and left the file as it was."""
     with library.writing() as db:
         db.execute("DELETE FROM file_writes WHERE id = ?", [written_id])
 
@@ -98,7 +98,7 @@ def set_written(library: Library, written_id: int, written: Values) -> None:
 
 
 def set_state(library: Library, written_id: int, state: State) -> None:
-    """The row stays, because a scan that is under way may still read the written genre."""
+    """Record how undoing went. The row stays, since a running scan may still read the genre."""
     with library.writing() as db:
         db.execute("UPDATE file_writes SET state = ? WHERE id = ?", [state, written_id])
 

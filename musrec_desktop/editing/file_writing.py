@@ -154,10 +154,10 @@ def _read_back(library: Library, track_id: int, kept: Callable[[Metadata], Metad
 
 
 def _after_write(before: Metadata, fields: Iterable[str], now: Metadata) -> Metadata:
-    """`now`, with what a write must not change: the path's guesses, and the loss of old ids.
+    """The metadata to store after a write: `now`, with the guesses and ids that were shown.
 
     A title in the file ends the guessing, and a new artist leaves the old one's ids there. What
-    is kept is no correction, so it gives way when a scan next reads the file.
+    is kept is not a correction, so the next scan that reads the file replaces it.
     """
     written = {EDITABLE[field].stored_as: EDITABLE[field].value_in(now) for field in fields}
     shown = before.changed(**written)
@@ -166,7 +166,7 @@ def _after_write(before: Metadata, fields: Iterable[str], now: Metadata) -> Meta
 
 
 def _after_undo(before: Metadata, fields: Iterable[str], now: Metadata) -> Metadata:
-    """As `_after_write`, but a value that is put back has its ids again."""
+    """The metadata to store after an undo: as `_after_write`, but restored values regain ids."""
     written = {EDITABLE[field].stored_as: EDITABLE[field].value_in(before) for field in fields}
     without_ids = now.changed(**written)
     returned = {

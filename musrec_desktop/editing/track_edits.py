@@ -17,13 +17,13 @@ from musrec_desktop.tags.sources import keeping_imported_tags
 
 
 def correct(track_ids: Iterable[int], typed: Mapping[str, str]) -> Edit[None]:
-    """`typed` goes by the keys of EDITABLE. Raises UserError at once for a wrong value."""
+    """An edit that sets fields, by keys of EDITABLE. Raises UserError at once for a bad value."""
     values = {EDITABLE[name].stored_as: EDITABLE[name].parse(text) for name, text in typed.items()}
     return _setting(dict.fromkeys(track_ids, values))
 
 
 def revert(track_ids: Sequence[int]) -> Edit[None]:
-    """Show what the files say again."""
+    """An edit that drops the tracks' corrections, so that they show what their files say."""
 
     def own_values(library: Library, track_id: int) -> Values:
         own = corrections.uncorrected(library, track_id)
@@ -49,7 +49,7 @@ def _set_values(library: Library, changes: Mapping[int, Values]) -> Mapping[int,
 
 
 def corrected_fields(library: Library, track_id: int) -> list[str]:
-    """As keys of EDITABLE."""
+    """The keys of EDITABLE for the track's corrected fields."""
     corrected = corrections.corrections_of(library, track_id)
     return [name for name, field in EDITABLE.items() if field.stored_as in corrected]
 
@@ -57,7 +57,7 @@ def corrected_fields(library: Library, track_id: int) -> list[str]:
 def write(
     library: Library, track_ids: Sequence[int], names: Collection[str] = ()
 ) -> Iterator[Outcome]:
-    """Write these fields, or else each track's corrected ones, a file at a time."""
+    """Write these fields, or else each track's corrected ones, to the files, one at a time."""
     batch = Batch(library)
     for track_id in dict.fromkeys(track_ids):
         for track in tracks_by_id(library, [track_id]):
@@ -69,7 +69,7 @@ def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Ou
     if not (own := corrections.uncorrected(library, track.id)):
         return Outcome(track, "It is no longer in the library")
     shown = own.changed(**corrections.corrections_of(library, track.id))
-    # Such a year is from an original date, and writing it would replace the edition's.
+    # The year shown is from an original date here, and writing it would replace the edition's.
     holds_year = "year" in names and own.year != own.release_year
     names = [name for name in names if not (holds_year and name == "year")]
     outcome = batch.write(track, names, partial(_file_values, shown))

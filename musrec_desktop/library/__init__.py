@@ -1,1 +1,1 @@
-"""The SQLite library: its schema, tracks, history and playlists."""
+"""The SQLite library: its schema, fields, backups, scanning, searching and browsing."""

@@ -26,10 +26,10 @@ from musrec_desktop.library.database import (
     read_only_address,
 )
 
-_KEPT = {"daily": 3, "recent": 2}
-_DAILY_SECONDS = 20 * 3600
-_RECENT_SECONDS = 45 * 60  # leaves a quarter of the hour for the caller's timer
-_SMALL_BYTES = 20_000_000  # a library that is copied in an instant need not wait
+_COPIES_KEPT = {"daily": 3, "recent": 2}
+_DAILY_INTERVAL_SECONDS = 20 * 3600
+_RECENT_GAP_SECONDS = 45 * 60  # leaves a quarter of the hour for the caller's timer
+_SMALL_LIBRARY_BYTES = 20_000_000  # a library that is copied in an instant need not wait
 _CLOCK_SLACK_SECONDS = 60
 # Changes to these either show in `revision` or are not worth a backup.
 _UNCOMPARED_TABLES = {
@@ -55,7 +55,7 @@ class Restored(NamedTuple):
 
 
 def back_up_if_due(library: Library) -> None:
-    """Call this often: it copies only a library that has changed, and a large one only hourly.
+    """Back up the library if it has changed; a large one at most hourly. Cheap to call often.
 
     Recent copies rotate apart from daily ones, so a busy day never pushes out yesterday's.
     """
@@ -66,9 +66,9 @@ def back_up_if_due(library: Library) -> None:
             remove_if_abandoned(draft)
         if _is_due(library):
             daily = _of_kind(library, "daily")
-            kind = "recent" if daily and _age(daily[0]) < _DAILY_SECONDS else "daily"
+            kind = "recent" if daily and _age(daily[0]) < _DAILY_INTERVAL_SECONDS else "daily"
             library.back_up(folder / f"{kind}-{_now()}.db")
-            for copy in _of_kind(library, kind)[_KEPT[kind] :]:
+            for copy in _of_kind(library, kind)[_COPIES_KEPT[kind] :]:
                 copy.unlink(missing_ok=True)
 
 
@@ -110,24 +110,24 @@ def _is_due(library: Library) -> bool:
     if not library.value("SELECT 1 FROM tracks UNION ALL SELECT 1 FROM tag_sets"):
         return False
     copies = backups(library.path)
-    if not copies or _date_in_the_past(copies):
+    if not copies or _fix_future_dates(copies):
         return True
     size = library.value("PRAGMA page_count") * library.value("PRAGMA page_size")
-    must_wait = size > _SMALL_BYTES and _age(copies[0]) < _RECENT_SECONDS
+    must_wait = size > _SMALL_LIBRARY_BYTES and _age(copies[0]) < _RECENT_GAP_SECONDS
     return not must_wait and _differs(library, copies[0])
 
 
-def _date_in_the_past(copies: list[Path]) -> bool:
-    """A copy from a wrong clock would count as the newest for years. Says if there was one."""
+def _fix_future_dates(copies: list[Path]) -> bool:
+    """Backdate backups that a wrong clock dated in the future. Returns whether there were any."""
     future = [copy for copy in copies if _age(copy) < -_CLOCK_SLACK_SECONDS]
     for place, copy in enumerate(future):
-        when = time.time() - _DAILY_SECONDS - place
+        when = time.time() - _DAILY_INTERVAL_SECONDS - place
         os.utime(copy, (when, when))
     return bool(future)
 
 
 def _differs(library: Library, backup: Path) -> bool:
-    """Every table counts unless it is listed, so that a new kind of data cannot be forgotten."""
+    """Whether the library differs from the backup. New tables are compared by default."""
     tables = [name for name in library.db.table_names() if name not in _UNCOMPARED_TABLES]
     try:
         with closing(sqlite3.connect(library.path.absolute().as_uri(), uri=True)) as db:
@@ -157,7 +157,7 @@ def _now() -> str:
 
 
 def back_up_on_closing(library: Library) -> None:
-    """A failure is ignored, since the next start tries again and reports it."""
+    """Back up if due, ignoring failure, since the next start tries again and reports it."""
     with suppress(UserError, OSError, sqlite3.Error):
         back_up_if_due(library)
 

@@ -1,4 +1,4 @@
-"""The owner's corrections, which stand over what a file says of a track."""
+"""The owner's corrections, which override what a file says of a track."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -104,12 +104,13 @@ def _linked(library: Library, track_id: int, own: Metadata | None = None) -> dic
 
 
 def _fields_that_carry_over(library: Library, link: Link, stand_in: Metadata) -> set[str]:
+    """The fields in which a missing track's corrections also apply to its stand-in."""
     siblings = links_from(library, [link.track_id])[link.track_id]
-    if len(siblings) > 1:  # of an image: only where its tracks agree, as a compilation's do not
+    if len(siblings) > 1:  # an image that was cut up: the fields in which all its tracks agree
         parts = [uncorrected(library, one.stand_in_id) or stand_in for one in siblings]
         alike = {f for f in Metadata._fields if len({getattr(part, f) for part in parts}) == 1}
         return alike.difference(_FIELDS_OF_ONE_TRACK)
-    # Of a copy: only where it makes the same mistake, or says nothing.
+    # A copy: the fields in which it makes the same mistake, or says nothing.
     missing = uncorrected(library, link.track_id) or stand_in
     fields = Metadata._fields if missing.album == stand_in.album else _FIELDS_OF_ANY_RELEASE
     return {

@@ -19,8 +19,8 @@ from musrec_desktop.library.schema import APPLICATION_ID
 from musrec_desktop.mounts import is_on_network
 
 _OLDEST_SQLITE = (3, 35)  # for RETURNING, and an upsert without a target
-_BUSY_SECONDS = 60
-_SMALLEST_PAGE = 512
+_BUSY_TIMEOUT_SECONDS = 60
+_MIN_PAGE_BYTES = 512
 
 
 def default_path() -> Path:
@@ -32,18 +32,18 @@ def backup_folder(path: Path) -> Path:
 
 
 def backups(path: Path) -> list[Path]:
-    """Newest first."""
+    """The library's backup files, newest first."""
     copies = backup_folder(path).glob("[!.]*.db")
     return sorted(copies, key=lambda copy: (copy.stat().st_mtime, copy.name), reverse=True)
 
 
 def lock_file(path: Path) -> Path:
-    """An empty database, which is locked while a library without WAL is open."""
+    """The path of an empty database that is locked while a library without WAL is open."""
     return Path(f"{os.path.realpath(path)}-open")
 
 
 def read_only_address(backup: Path) -> str:
-    """Opens a backup without making side files or taking locks."""
+    """A URI that opens a backup without making side files or taking locks."""
     return f"{backup.absolute().as_uri()}?immutable=1&mode=ro"
 
 
@@ -58,12 +58,12 @@ def is_intact(backup: Path) -> bool:
 
 
 def _protect_backups(path: Path) -> None:
-    """SQLite opens a missing or emptied file as a new library, whose backups would follow."""
+    """Keep the backups of a lost or emptied library from being rotated out by a new one's."""
     if not path.exists():
         for copy in backups(path):
             if not copy.name.startswith("earlier-"):  # these are never rotated out
                 copy.rename(copy.with_name(f"earlier-{copy.stat().st_mtime_ns}.db"))
-    elif path.stat().st_size < _SMALLEST_PAGE and backups(path):
+    elif path.stat().st_size < _MIN_PAGE_BYTES and backups(path):
         raise DamagedLibraryError(path)
 
 
@@ -80,12 +80,12 @@ def _check_sqlite_version() -> None:
 
 
 class Library:
-    """Safe to share between threads, and to send to a worker: each gets its own connection."""
+    """An open library. Each thread or worker process that uses it gets its own connection."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
-        self._presence: sqlite3.Connection | None = None
+        self._lock_holder: sqlite3.Connection | None = None
 
     @classmethod
     def open(cls, path: Path | None = None) -> "Library":
@@ -114,7 +114,7 @@ class Library:
             has_log = os.path.exists(f"{self.path}-wal")
             frozen = not has_log and not os.access(self.path.parent, os.W_OK)
             address = f"{self.path.absolute().as_uri()}?immutable={frozen:d}"
-            connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
+            connection = sqlite3.connect(address, timeout=_BUSY_TIMEOUT_SECONDS, uri=True)
             connection.execute("PRAGMA foreign_keys = ON")
             if _uses_wal(connection):  # a rollback journal is safe only with the default, FULL
                 connection.execute("PRAGMA synchronous = NORMAL")
@@ -160,7 +160,7 @@ class Library:
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     def back_up(self, target: Path) -> None:
-        """The copy is checked before it takes its name, so a bad one displaces nothing."""
+        """Copy the library to `target`, which is replaced only if the copy is intact."""
         target.parent.mkdir(exist_ok=True)
         with atomic_write(target) as draft:
             with closing(sqlite3.connect(draft)) as copy:
@@ -197,12 +197,12 @@ class Library:
             self.db.executescript("PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL")
         elif may_start_wal:
             self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        if not _uses_wal(self.db.conn):  # then an idle connection holds no lock that would show it
-            self._presence = sqlite3.connect(lock_file(self.path), check_same_thread=False)
-            self._presence.executescript("BEGIN; SELECT * FROM sqlite_master")
+        if not _uses_wal(self.db.conn):  # without WAL, an idle connection holds no lock
+            self._lock_holder = sqlite3.connect(lock_file(self.path), check_same_thread=False)
+            self._lock_holder.executescript("BEGIN; SELECT * FROM sqlite_master")
 
     def _migrate(self) -> None:
-        """SQLite can rebuild a table that others refer to only while foreign keys are off."""
+        """Apply the pending migrations, with foreign keys off so that tables can be rebuilt."""
         self.rows("PRAGMA foreign_keys = OFF")
         try:
             with self.writing() as db:

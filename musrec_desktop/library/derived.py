@@ -1,4 +1,4 @@
-"""What takes long to work out, and can be made again: models, the catalogue and the map."""
+"""Cached results that are slow to compute: models, the catalogue and the map."""
 
 import io
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ def store_arrays(library: Library, name: str, version: str, stored: StoredArrays
 
 
 def arrays_revision(library: Library, name: str, version: str) -> int | None:
-    """None if this version never stored any under the name."""
+    """The revision that the named arrays were made at; None if this version stored none."""
     query = "SELECT revision FROM arrays WHERE name = ? AND version = ?"
     revision: int | None = library.value(query, [name, version])
     return revision

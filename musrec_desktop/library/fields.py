@@ -4,9 +4,19 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
+from musrec_desktop.library.search.intervals import (
+    Interval,
+    Reader,
+    lengths,
+    numbers,
+    times,
+    years,
+    yes_or_no,
+)
 from musrec_desktop.metadata.names import credited_artists
 from musrec_desktop.text import clock, day, iso_time, joined_lines
 
@@ -25,9 +35,25 @@ class Column:
 
     title: str
     width: int
-    show: Callable[[Any], str] = str  # a value that is known
+    show: Callable[[Any], str] = str  # formats a value that is known
     menu_title: str = ""  # if it differs from the title
     hidden: bool = False  # until the user asks for it
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A name that may stand before a colon in a query, with its help."""
+
+    name: str
+    title: str
+    meaning: str
+    examples: tuple[str, ...]  # of values
+    interval: Reader | None = None  # parses the value, if the field is a number
+    zero_is_unknown: bool = False
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.examples == _YES_NO
 
 
 @dataclass(frozen=True)
@@ -37,12 +63,17 @@ class Field:
     key: str = ""  # its name in settings and JSON; by default the field's own
     column: Column | None = None
     sorted_by: tuple[str, ...] = ()  # by default, the field alone
-    queries: tuple[str, ...] = ()  # its prefixes, of search/prefixes.py; "" stands for plain words
+    # The prefixes that search it. A name refers to another field's, and "" to plain words.
+    queries: tuple[Prefix | str, ...] = ()
     json: Callable[[Any], object] | None = None  # converts it for `list --json`
     json_key: str = ""  # if it differs from `key`
     nullable: bool = False  # a number that may be None, which the catalogue holds as NaN
-    linked: bool = False  # a stand-in shows it for its missing tracks too
-    volatile: bool = False  # it changes often, and decides no album or artist
+    linked: bool = False  # a stand-in's value includes those of its missing tracks
+    volatile: bool = False  # it changes often, and plays no part in grouping albums or artists
+    measured_in: str = ""  # the column of `tracks` that analysis stores it in
+
+    def is_searched_by(self, prefix: str) -> bool:
+        return any(getattr(one, "name", one) == prefix for one in self.queries)
 
 
 def _or_null(value: object) -> object:
@@ -53,18 +84,23 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 2)
 
 
-def _measure(name: str, title: str) -> Field:
-    """A number that analysis fills in."""
+def _measure(name: str, column: Column, *queries: Prefix) -> Field:
+    """A number that analysis gives under this name, and stores in the column of that name."""
     return Field(
         "f4",
-        column=Column(title, 68, "{:.0f}".format, hidden=True),
-        queries=(name,),
+        column=replace(column, hidden=True),
+        queries=queries,
         json=lambda level: None if level is None else round(level),
         nullable=True,
         volatile=True,
+        measured_in=name,
     )
 
 
+_WHOLE = "{:.0f}".format
+_PERCENT = numbers(100)
+_YES_NO = ("yes", "no")
+_SUNG_FROM = 49.5  # the level of `vocals` from which a track counts as sung
 _STATUS = """CASE
     WHEN presence != 'present' THEN 'offline'
     WHEN problem IS NULL THEN 'pending'
@@ -78,167 +114,96 @@ _STARS = "round(10 * coalesce(own_rating, imported_rating, tracks.rating)) / 2"
 
 
 class Track(NamedTuple):
-    """Empty text and zero mean unknown. A field with several values has one on each line."""
+    """A track of the library. Empty text and 0 mean unknown; `_lines` have a value a line."""
 
+    # fmt: off
     id: Annotated[int, Field("i8", json=int)]
-    path: Annotated[
-        bytes,
-        Field(
-            sql="CAST(roots.path || files.path AS BLOB)",
-            queries=("path", "format"),
-            json=os.fsdecode,
-        ),
-    ]
+    path: Annotated[bytes, Field(
+        sql="CAST(roots.path || files.path AS BLOB)", json=os.fsdecode,
+        queries=(Prefix("path", "Path", "in the file's path", ("/bootlegs/",)),
+                 Prefix("format", "Format", "the file's ending", ("flac", "lossless", "mp3"))))]
     disc: Annotated[int, Field("i2", json=_or_null)]
-    number: Annotated[
-        int,
-        Field(
-            "i2",
-            column=Column("#", 40, menu_title="Track number", hidden=True),
-            sorted_by=("disc", "side", "number"),
-            json=_or_null,
-        ),
-    ]
-    title: Annotated[str, Field(column=Column("Title", 300), queries=("", "title"), json=str)]
-    artist_lines: Annotated[
-        str,
-        Field(
-            key="artist",
-            column=Column("Artist", 200, joined_lines),
-            sorted_by=("artist_lines", "album", "disc", "side", "number"),
-            queries=("", "artist"),
-            json=joined_lines,
-        ),
-    ]
-    album: Annotated[
-        str,
-        Field(
-            column=Column("Album", 200),
-            sorted_by=("album", "disc", "side", "number"),
-            queries=("", "album"),
-            json=str,
-        ),
-    ]
-    album_artist: Annotated[str, Field(queries=("", "artist", "albumartist"), json=_or_null)]
-    composer: Annotated[
-        str,
-        Field(
-            column=Column("Composer", 170, hidden=True),
-            sorted_by=("composer", "album", "disc", "side", "number"),
-            queries=("", "composer"),
-            json=_or_null,
-        ),
-    ]
-    work: Annotated[str, Field(column=Column("Work", 200, hidden=True), queries=("", "work"))]
-    genre_lines: Annotated[
-        str,
-        Field(
-            key="genre",
-            column=Column("Genre", 130, joined_lines, hidden=True),
-            queries=("genre",),
-            json=lambda lines: lines.splitlines() or None,
-            json_key="genres",
-        ),
-    ]
-    year: Annotated[
-        int, Field("i2", column=Column("Year", 58, hidden=True), queries=("year",), json=_or_null)
-    ]
-    rating: Annotated[
-        float,  # up to 5 stars, in halves
-        Field(
-            "f4",
-            _STARS,
-            column=Column("Rating", 96, lambda stars: f"{stars:g} of 5 stars"),
-            queries=("rating",),
-            json=_or_null,
-            linked=True,
-            volatile=True,
-        ),
-    ]
-    plays: Annotated[
-        int,
-        Field(
-            "i4",
-            _PLAYS,
-            column=Column("Plays", 58, hidden=True),
-            queries=("plays",),
-            json=int,
-            linked=True,
-            volatile=True,
-        ),
-    ]
-    skips: Annotated[
-        int,
-        Field(
-            "i4",
-            _SKIPS,
-            column=Column("Skips", 58, hidden=True),
-            queries=("skips",),
-            linked=True,
-            volatile=True,
-        ),
-    ]
-    last_played: Annotated[
-        int,  # seconds since 1970
-        Field(
-            "i8",
-            column=Column("Last played", 104, day, hidden=True),
-            queries=("played",),
-            json=iso_time,
-            linked=True,
-            volatile=True,
-        ),
-    ]
-    added: Annotated[
-        int,
-        Field(
-            "i8",
-            "added_at",
-            column=Column("Added", 104, day, "Date added", hidden=True),
-            queries=("added",),
-            json=iso_time,
-            linked=True,
-            volatile=True,
-        ),
-    ]
-    duration: Annotated[
-        float,
-        Field(
-            "f8",
-            column=Column("Time", 66, clock),
-            queries=("length",),
-            json=lambda time: round(time, 3),
-        ),
-    ]
-    bpm: Annotated[
-        float | None,
-        replace(
-            _measure("bpm", "BPM"), sql="coalesce(bpm, measured_bpm)", dtype="f8", json=_rounded
-        ),
-    ]
-    energy: Annotated[float | None, _measure("energy", "Energy")]  # these three from 0 to 100
-    valence: Annotated[float | None, _measure("valence", "Valence")]
-    vocals: Annotated[float | None, _measure("vocals", "Vocals")]
-    loudness: Annotated[  # in LUFS, as measured
-        float | None,
-        Field(
-            "f8",
-            column=Column("Loudness", 96, "{:.1f} LUFS".format, hidden=True),
-            nullable=True,
-            volatile=True,
-        ),
-    ]
-    gain: Annotated[  # in dB, to ReplayGain's reference
-        float | None,
-        Field(
-            "f8",
-            sql="coalesce(track_gain, album_gain, -18 - loudness)",
-            json=_rounded,
-            nullable=True,
-            volatile=True,
-        ),
-    ]
-    release_year: Annotated[int, Field("i2", queries=("released",))]  # `year` is of the original
+    number: Annotated[int, Field(
+        "i2", column=Column("#", 40, menu_title="Track number", hidden=True), json=_or_null,
+        sorted_by=("disc", "side", "number"))]
+    title: Annotated[str, Field(
+        column=Column("Title", 300), json=str,
+        queries=("", Prefix("title", "Title", "letters in the title", ("canada",))))]
+    artist_lines: Annotated[str, Field(
+        key="artist", column=Column("Artist", 200, joined_lines), json=joined_lines,
+        sorted_by=("artist_lines", "album", "disc", "side", "number"),
+        queries=("", Prefix(
+            "artist", "Artist", "in the artist or album artist", ('"pink floyd"',))))]
+    album: Annotated[str, Field(
+        column=Column("Album", 200), json=str, sorted_by=("album", "disc", "side", "number"),
+        queries=("", Prefix("album", "Album", "in the album", ("trust",))))]
+    album_artist: Annotated[str, Field(
+        json=_or_null,
+        queries=("", "artist", Prefix(
+            "albumartist", "Album artist", "in the album artist", ("various",))))]
+    composer: Annotated[str, Field(
+        column=Column("Composer", 170, hidden=True), json=_or_null,
+        sorted_by=("composer", "album", "disc", "side", "number"),
+        queries=("", Prefix("composer", "Composer", "in the composer", ("bach",))))]
+    work: Annotated[str, Field(
+        column=Column("Work", 200, hidden=True),
+        queries=("", Prefix("work", "Work", "in the work", ("requiem",))))]
+    genre_lines: Annotated[str, Field(
+        key="genre", column=Column("Genre", 130, joined_lines, hidden=True),
+        json=lambda lines: lines.splitlines() or None, json_key="genres",
+        queries=(Prefix("genre", "Genre", "in the file's genre", ("rock",)),))]
+    year: Annotated[int, Field(
+        "i2", column=Column("Year", 58, hidden=True), json=_or_null,
+        queries=(Prefix("year", "Year", "the year of first release", ("1990-1999", "90s", "<1970"),
+                        years, zero_is_unknown=True),))]
+    rating: Annotated[float, Field(  # up to 5 stars, in halves
+        "f4", _STARS, column=Column("Rating", 96, lambda stars: f"{stars:g} of 5 stars"),
+        json=_or_null, linked=True, volatile=True,
+        queries=(Prefix("rating", "Rating", "stars; 0 is unrated", (">=4", "0"),
+                        numbers(5, 0.5)),))]
+    plays: Annotated[int, Field(
+        "i4", _PLAYS, column=Column("Plays", 58, hidden=True), json=int, linked=True, volatile=True,
+        queries=(Prefix("plays", "Plays", "times played", ("0", ">10"), numbers()),))]
+    skips: Annotated[int, Field(
+        "i4", _SKIPS, column=Column("Skips", 58, hidden=True), linked=True, volatile=True,
+        queries=(Prefix("skips", "Skips", "times skipped", ("0", ">2"), numbers()),))]
+    last_played: Annotated[int, Field(  # seconds since 1970
+        "i8", column=Column("Last played", 104, day, hidden=True), json=iso_time,
+        linked=True, volatile=True,
+        queries=(Prefix("played", "Last played", "how long ago (h, d, w, m, y), when, or never",
+                        (">1y", "today", "never"), times),))]
+    added: Annotated[int, Field(
+        "i8", "added_at", column=Column("Added", 104, day, "Date added", hidden=True),
+        json=iso_time, linked=True, volatile=True,
+        queries=(Prefix("added", "Added", "how long ago, or when", ("<30d", "2024-05"), times),))]
+    duration: Annotated[float, Field(
+        "f8", column=Column("Time", 66, clock), json=lambda time: round(time, 3),
+        queries=(Prefix("length", "Length", "how long it is", ("<5m", "2:30-4:00"),
+                        lengths, zero_is_unknown=True),))]
+    bpm: Annotated[float | None, Field(
+        "f8", "coalesce(bpm, measured_bpm)", column=Column("BPM", 68, _WHOLE, hidden=True),
+        json=_rounded, nullable=True, volatile=True, measured_in="measured_bpm",
+        queries=(Prefix("bpm", "Tempo", "beats a minute", ("150-170", "<90"),
+                        numbers(999), zero_is_unknown=True),))]
+    energy: Annotated[float | None, _measure(
+        "energy", Column("Energy", 68, _WHOLE),
+        Prefix("energy", "Energy", "0, calm, to 100", (">70", "<30"), _PERCENT))]
+    valence: Annotated[float | None, _measure(
+        "valence", Column("Valence", 68, _WHOLE),
+        Prefix("valence", "Mood", "0, sad, to 100, happy", ("<30", ">70"), _PERCENT))]
+    vocals: Annotated[float | None, _measure(
+        "vocals", Column("Vocals", 68, _WHOLE),
+        Prefix("vocals", "Vocals", "whether it is sung, or 0 to 100", _YES_NO,
+               yes_or_no(Interval(_SUNG_FROM, inf), Interval(-inf, _SUNG_FROM), _PERCENT)))]
+    loudness: Annotated[float | None, Field(  # in LUFS
+        "f8", column=Column("Loudness", 96, "{:.1f} LUFS".format, hidden=True),
+        nullable=True, volatile=True, measured_in="loudness")]
+    gain: Annotated[float | None, Field(  # in dB, to ReplayGain's reference
+        "f8", "coalesce(track_gain, album_gain, -18 - loudness)", json=_rounded,
+        nullable=True, volatile=True)]
+    release_year: Annotated[int, Field(  # `year` is of the original
+        "i2", queries=(Prefix("released", "Released", "the year of this edition", ("2011",),
+                              years, zero_is_unknown=True),))]
     side: Annotated[str, Field()]  # of a record
     disc_subtitle: Annotated[str, Field()]
     artist_names: Annotated[str, Field()]  # those in a joint credit, if the file lists them
@@ -252,20 +217,16 @@ class Track(NamedTuple):
     cue_track: Annotated[str, Field()]  # its number in a CUE sheet; empty for a whole file
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
     album_gain: Annotated[float | None, Field("f8", nullable=True)]
-    opinion: Annotated[
-        int,
-        Field(
-            "i1",
-            "coalesce(own_opinion, imported_love)",
-            key="loved",
-            queries=("loved", "banned"),
-            json=lambda opinion: opinion == Opinion.LOVED,
-            linked=True,
-            volatile=True,
-        ),
-    ]
+    opinion: Annotated[int, Field(
+        "i1", "coalesce(own_opinion, imported_love)", key="loved",
+        json=lambda opinion: opinion == Opinion.LOVED, linked=True, volatile=True,
+        queries=(Prefix("loved", "Loved", "whether you love it", _YES_NO,
+                        yes_or_no(Interval(Opinion.LOVED, inf), Interval(-inf, Opinion.LOVED))),
+                 Prefix("banned", "Banned", "whether you banned it", _YES_NO,
+                        yes_or_no(Interval(-inf, Opinion.NONE), Interval(Opinion.NONE, inf)))))]
     status: Annotated[Status, Field(sql=_STATUS, json=str, volatile=True)]
     problem: Annotated[str, Field(sql="coalesce(problem, '')", volatile=True)]
+    # fmt: on
 
     @property
     def artist(self) -> str:
@@ -278,7 +239,7 @@ class Track(NamedTuple):
 
     @property
     def first_artist(self) -> str:
-        """As the file spells it, guests included, which is how Last.fm knows a track."""
+        """The first artist as the file spells it, guests included, which is what Last.fm knows."""
         return self.artist_lines.partition("\n")[0]
 
     @property
@@ -316,3 +277,5 @@ FIELDS: dict[str, Field] = {
     name: _with_defaults(name, hint.__metadata__[0])
     for name, hint in get_type_hints(Track, include_extras=True).items()
 }
+# By the name under which analysis gives each measure.
+MEASURE_COLUMNS = {name: field.measured_in for name, field in FIELDS.items() if field.measured_in}

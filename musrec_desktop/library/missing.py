@@ -9,7 +9,7 @@ from musrec_desktop.library.stand_ins import Link
 
 IS_MISSING = "presence IN ('offline', 'deleted')"
 FROM_TRACKS = "FROM tracks JOIN files ON files.id = file_id JOIN roots ON roots.id = root_id"
-# What the owner misses: a track with a stand-in still plays, and a retired one was never a file.
+# Missing tracks to report: not those with a stand-in, nor those that a CUE sheet dropped.
 IS_LOST = f"""{IS_MISSING} AND retired_from IS NULL
     AND NOT EXISTS (SELECT 1 FROM stand_ins WHERE track_id = tracks.id)"""
 

@@ -10,8 +10,8 @@ from musrec_desktop.library.scan.inventory import sheet_problems
 from musrec_desktop.library.tracks import status_counts, tracks_with_status
 from musrec_desktop.text import counted, shown_path
 
-FAIR_SAMPLE = 10
-_ENDINGS_SHOWN = 5
+FAIR_SAMPLE = 10  # failed files, below which mass failure is only a warning
+_MAX_ENDINGS = 5
 
 
 class Problem(NamedTuple):
@@ -29,14 +29,14 @@ def problems(library: Library) -> list[Problem]:
 def left_out(library: Library) -> str:
     """A sentence on the audio and video files that the last scan did not list, if any."""
     counts = Counter[str](library.setting("left out", {}))
-    kinds = ", ".join(f"{count:,} {ending}" for ending, count in counts.most_common(_ENDINGS_SHOWN))
-    more = " and others" * (len(counts) > _ENDINGS_SHOWN)
+    kinds = ", ".join(f"{count:,} {ending}" for ending, count in counts.most_common(_MAX_ENDINGS))
+    more = " and others" * (len(counts) > _MAX_ENDINGS)
     files = counted(counts.total(), "video or other audio file")
     return f"Left out {files}: {kinds}{more}." if counts else ""
 
 
 def summary(library: Library) -> str:
-    """Raises if most files, of more than a few, could not be read."""
+    """A sentence that counts the tracks by status. Raises UserError if most of many failed."""
     counts = status_counts(library)
     if not counts.total():
         return "No music files were found."

@@ -18,7 +18,7 @@ def all_roots(library: Library) -> list[Root]:
 
 
 def add_roots(library: Library, paths: Iterable[Path]) -> None:
-    """All of them or, if one is wrong, none. A CUE sheet stands for the files that it describes."""
+    """Add all these roots, or none if one is wrong. A CUE sheet adds the files it describes."""
     with library.writing():
         for path in paths:
             is_sheet = path.suffix.lower() == CUE_SUFFIX and path.is_file()
@@ -27,7 +27,7 @@ def add_roots(library: Library, paths: Iterable[Path]) -> None:
 
 
 def add_root(library: Library, path: Path) -> None:
-    """Roots never overlap: a new one inside another adds nothing, and one around it absorbs it."""
+    """Add a root, unless it is inside another. It absorbs any roots inside it."""
     with library.writing():
         follow_moved_roots(library)
         resolved = stored_form(path)
@@ -37,14 +37,14 @@ def add_root(library: Library, path: Path) -> None:
 
 
 def stored_form(path: Path) -> bytes:
-    """With links resolved and, unless it names a music file, a separator at the end."""
+    """A root's path as stored: links resolved, and a final separator unless it is a file."""
     resolved = os.fsencode(os.path.realpath(path))
     is_file = not path.is_dir() and path.suffix.lower() in AUDIO_SUFFIXES
     return resolved if is_file else os.path.join(resolved, b"")
 
 
 def follow_moved_roots(library: Library) -> None:
-    """A root that has been replaced by a link is known by where the link leads."""
+    """Update each root that has been replaced by a link to where the link leads."""
     for old in all_roots(library):
         path = Path(os.fsdecode(old.path))
         if os.path.exists(path) and (resolved := stored_form(path)) != old.path:
@@ -67,14 +67,14 @@ def remove_root(library: Library, root: Root) -> None:
 
 
 def excluded_folders(library: Library) -> tuple[bytes, ...]:
-    """Each as it was named, and where it is now if a link has taken its place."""
+    """The folders that scans skip, both as they were named and with links resolved."""
     named = library.setting("excluded", [])
     paths = dict.fromkeys([*named, *map(os.path.realpath, named)])
     return tuple(os.path.join(os.fsencode(path), b"") for path in paths)
 
 
 def _insert_root(library: Library, path: bytes, *, but: Root | None = None) -> Root:
-    """It absorbs the roots inside it."""
+    """Store a new root, and move into it the files of the roots inside it, except `but`."""
     known = all_roots(library)
     added = Root(library.rows("INSERT INTO roots (path) VALUES (?)", [path]).lastrowid or 0, path)
     for inner in known:

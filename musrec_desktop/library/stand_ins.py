@@ -14,7 +14,7 @@ NEARLY_WHOLE = 0.8  # a track that covers this share of another counts as all of
 
 
 class Link(NamedTuple):
-    """A missing track has several links if a CUE sheet has cut it into several tracks."""
+    """A link from a missing track to a stand-in. An image that was cut up has one for each part."""
 
     track_id: int
     stand_in_id: int
@@ -42,9 +42,9 @@ IN_IDS = "IN (SELECT value FROM json_each(?))"
 
 
 def precedence(value: str) -> str:
-    """SQL that orders a stand-in's links, the one whose `value` stands first.
+    """An ORDER BY for a stand-in's links that puts first the one whose `value` counts.
 
-    That is the newest track of the same length, or else the part with the greatest value.
+    That is the newest track's that covers all of the stand-in, or else the greatest of a part.
     """
     return f"iif(covers_to - covers_from < 1, 0, link.track_id) DESC, {value} DESC"
 
@@ -97,7 +97,7 @@ def has_links(library: Library) -> bool:
 
 
 def links_from(library: Library, track_ids: Iterable[int]) -> dict[int, list[Link]]:
-    """The links of those of these tracks that have any, in playing order."""
+    """The links from each of these tracks that has any, in playing order."""
     found = defaultdict(list)
     if has_links(library):
         query = f"SELECT * FROM stand_ins WHERE track_id {IN_IDS} ORDER BY track_id, position"
@@ -116,7 +116,7 @@ def links_to(library: Library, stand_in_id: int) -> list[Link]:
 
 
 def final_links(library: Library, track_ids: Iterable[int]) -> dict[int, list[Link]]:
-    """As `links_from`, but past a stand-in that has itself gone since its track was forgotten."""
+    """As `links_from`, but following on from any stand-in that has a stand-in itself."""
     found = links_from(library, track_ids)
     if not found:
         return found
@@ -128,7 +128,7 @@ def final_links(library: Library, track_ids: Iterable[int]) -> dict[int, list[Li
 
 
 def first_stand_ins(library: Library, track_ids: Sequence[int]) -> Sequence[int]:
-    """One id for each of these: its first stand-in's, or else its own."""
+    """The ids with each missing track's replaced by that of its first stand-in."""
     links = final_links(library, set(track_ids)) if has_links(library) else {}
     if not links:
         return track_ids
@@ -143,7 +143,7 @@ def with_stand_ins(library: Library, track_ids: Sequence[int]) -> tuple[int, ...
 
 
 def substitutions(track_ids: Iterable[int], links: dict[int, list[Link]]) -> Iterator[Substitution]:
-    """The whole list, entry by entry. Consecutive parts of one stand-in are one entry."""
+    """Split a list of tracks into substitutions. Consecutive parts of one stand-in make one."""
     parts = Substitution((), ())
     for track_id in track_ids:
         own = links.get(track_id) or [Link(track_id, track_id)]

@@ -17,7 +17,7 @@ from musrec_desktop.library.stand_ins import IN_IDS, IS_LISTED, combined_history
 from musrec_desktop.metadata.cue_sheets import CUE_ADDRESS, CUE_SUFFIX
 from musrec_desktop.text import shown_path
 
-_SHARED = {
+_INTERNED_FIELDS = {
     "status", "artist_lines", "album", "album_artist", "genre_lines", "composer", "artist_sort",
     "album_artist_sort", "artist_mbid", "album_mbid",
 }  # fmt: skip
@@ -35,12 +35,12 @@ SELECT id, {", ".join(_LINKED.values())} FROM ({combined_history()} AND own.id {
 
 
 def all_tracks(library: Library) -> list[Track]:
-    """In order of id."""
+    """Every listed track, in order of id."""
     return _select(library, "1")
 
 
 def track_count(library: Library) -> int:
-    """Including those that are not listed."""
+    """The number of stored tracks, including missing ones that are not listed."""
     return int(library.value("SELECT count(*) FROM tracks"))
 
 
@@ -53,7 +53,7 @@ def status_counts(library: Library) -> Counter[Status]:
 
 
 def tracks_by_id(library: Library, ids: Iterable[int]) -> list[Track]:
-    """In the order given, less any that have been forgotten."""
+    """The tracks with these ids, in the order given. Forgotten ones are skipped."""
     wanted = [int(track_id) for track_id in ids]
     rows = _select(library, f"tracks.id {IN_IDS}", [json.dumps(wanted)])
     found = {track.id: track for track in rows}
@@ -61,12 +61,12 @@ def tracks_by_id(library: Library, ids: Iterable[int]) -> list[Track]:
 
 
 def stored_track(library: Library, track_id: int) -> Track:
-    """Even one that is in no list."""
+    """The track with this id, even if it is deleted or excluded and so not listed."""
     return Track._make(library.rows(f"{_SELECT_ANY} WHERE tracks.id = ?", [track_id]).fetchone())
 
 
 def find_tracks(library: Library, path: Path) -> list[Track]:
-    """In playing order: those of a file or of a CUE sheet, or one of them, as in `image.flac#3`."""
+    """The tracks that a path names, in order: a file's, a CUE sheet's, or `image.flac#3`."""
     if path.suffix.lower() == CUE_SUFFIX:
         cut = _select(library, "sheet = ?", [os.fsencode(path.name)])
         folder = os.fsencode(os.path.realpath(path.parent))
@@ -80,7 +80,7 @@ def find_tracks(library: Library, path: Path) -> list[Track]:
 
 
 def tracks_at(library: Library, paths: Iterable[Path]) -> list[Track]:
-    """Raises UserError if a path names none."""
+    """The tracks that these paths name. Raises UserError if a path names none."""
     return [track for path in paths for track in find_tracks(library, path) or _fail(library, path)]
 
 
@@ -133,7 +133,7 @@ def _select(library: Library, condition: str, parameters: Sequence[Any] = ()) ->
     while batch := rows.fetchmany(2000):
         # By column, so that no Python runs for each track, and each name is held once.
         columns = (
-            map(sys.intern, column) if field in _SHARED else column
+            map(sys.intern, column) if field in _INTERNED_FIELDS else column
             for field, column in zip(Track._fields, zip(*batch, strict=True), strict=True)
         )
         tracks += map(tuple.__new__, repeat(Track), zip(*columns, strict=True))

@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 class UndoHistory:
-    """It belongs to the thread that writes. A write that fails leaves it as it was."""
+    """The undo and redo stacks, for the writing thread alone. A failed edit changes neither."""
 
     def __init__(self) -> None:
         self.done: deque[Step] = deque(maxlen=_STEPS_KEPT)

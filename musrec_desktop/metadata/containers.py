@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import BinaryIO, Literal, NamedTuple
 
-ID3V2_HEADER_BYTES, ID3V1_BYTES = 10, 128
+ID3V2_HEADER_BYTES = 10
+ID3V1_BYTES = 128
 
 
 class Container(Enum):
-    """Each value is a pattern for the first bytes after any ID3v2 tags."""
+    """A container format. Its value is a pattern for the first bytes after any ID3v2 tags."""
 
     FLAC = rb"fLaC"
     OGG = rb"OggS"
@@ -66,7 +67,7 @@ def size_of(file: BinaryIO) -> int:
 
 
 def syncsafe(data: bytes) -> int:
-    """ID3's integers have seven bits in each byte."""
+    """Decode an ID3 integer, which has seven bits in each byte."""
     number = 0
     for byte in data:
         number = number << 7 | byte & 0x7F
@@ -103,7 +104,7 @@ def mp4_atoms(file: BinaryIO, start: int, end: int) -> Iterator[Chunk]:
 
 
 def is_audio_only(file: BinaryIO) -> bool:
-    """Whether an MP4 or WebM file holds no video. An MP4 that is still being written may."""
+    """Whether an MP4 or WebM file has audio and no video. False for an unfinished MP4."""
     if read_layout(file).container is not Container.MP4:
         return not _MATROSKA_VIDEO_CODEC.search(read_at(file, 0, _MATROSKA_HEAD_BYTES))
     atoms = [Chunk(b"", 0, size_of(file))]

@@ -22,7 +22,7 @@ _folder_sheets = lru_cache(maxsize=4)(FolderSheets)  # a folder's files are read
 def read_contents(
     root: bytes, relative: bytes, sheets: SheetFiles, encoding: str = ""
 ) -> tuple[Contents, bool]:
-    """Also says whether every sheet could be read. The first sheet that fits the file counts.
+    """The file's tracks, cut by the first CUE sheet that fits, and whether all sheets were read.
 
     `encoding` is what the file's legacy text and its sheet are in. Raises OSError.
     """
@@ -59,7 +59,7 @@ def read_contents(
 def _embedded_matches(
     text: str, name: bytes, tags: list[Tag], encoding: str
 ) -> Iterator[SheetMatch]:
-    """foobar2000 keeps what a sheet cannot hold in fields like CUE_TRACK01_COMPOSER."""
+    """Parse an embedded CUE sheet, with foobar2000's fields like CUE_TRACK01_COMPOSER."""
     fields = Fields(tags, encoding)
     sheet = parse_sheet(fields.repaired(text))
     for track in sheet.tracks:

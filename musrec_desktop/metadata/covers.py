@@ -10,7 +10,7 @@ from musrec_desktop.metadata.record import is_disc_folder
 from musrec_desktop.text import fold
 
 MAX_COVER_MEGABYTES = 30
-_NAMES = ("front", "cover", "folder", "albumart", "album")  # the likeliest first
+_COVER_NAMES = ("front", "cover", "folder", "albumart", "album")  # the likeliest first
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
 _ARTWORK_FOLDERS = ("artwork", "art", "covers", "cover", "scans", "images")
 _NOT_THE_FRONT = re.compile(
@@ -20,7 +20,7 @@ _NOT_THE_FRONT = re.compile(
 
 
 def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
-    """Front covers in the file, then near it, then other sides. Take the first that decodes."""
+    """Yield pictures, best first: embedded fronts, files near the track, then other sides."""
     embedded = [picture for picture in _embedded(path) if _is_small(len(picture[1]))]
     embedded.sort(key=lambda picture: "front" not in picture[0].lower())
     yield from (data for label, data in embedded if not _is_other_side(label, album))
@@ -34,7 +34,7 @@ def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
 
 
 def _embedded(path: bytes) -> list[tuple[str, bytes]]:
-    """Each picture with its label."""
+    """The label and data of each picture in the file."""
     from musrec_desktop.metadata.ffmpeg import embedded_pictures  # 0.1 s of the window's start
 
     with suppress(OSError):
@@ -52,7 +52,7 @@ def _is_other_side(label: str, album: str) -> bool:
 
 
 def _folders(path: bytes, album: str) -> Iterator[Path]:
-    """The track's folder and, if that is one disc's, the album's; then their folders of artwork."""
+    """The track's folder, the album's if the track's is one disc's, and their artwork folders."""
     folders = [Path(os.fsdecode(path)).parent]
     own, above, name = fold(folders[0].name), fold(folders[0].parent.name), fold(album)
     if is_disc_folder(own) or (name and name in above and name not in own):
@@ -63,13 +63,13 @@ def _folders(path: bytes, album: str) -> Iterator[Path]:
 
 
 def _named_like_covers(folder: Path, album: str) -> list[Path]:
-    """Or else the folder's only picture."""
+    """The folder's pictures that are named like a cover, best first, or else its only picture."""
     files = [
         file
         for file in _children(folder)
         if file.suffix.lower() in _SUFFIXES and not file.name.startswith("._")
     ]
-    names = [*_NAMES, fold(album)] if album else _NAMES
+    names = [*_COVER_NAMES, fold(album)] if album else _COVER_NAMES
     named = [file for name in names for file in files if name in fold(file.stem)]
     fronts = [file for file in files if not _is_other_side(file.stem, album)]
     only = fronts if len(fronts) == 1 else files if len(files) == 1 else []

@@ -17,7 +17,7 @@ CELLS_REMEMBERED = 20_000
 FORMULA = re.compile(r"'*[=+\-@]")
 _HEADER_WITHIN_ROWS = 50
 _MAX_ROW_CHARACTERS = 200_000
-_LONGEST_REMEMBERED = 1000  # characters in a row
+_MAX_CACHED_ROW_CHARACTERS = 1000
 
 
 def csv_rows(
@@ -36,14 +36,15 @@ def csv_rows(
     try:
         reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
         for number, cells in enumerate(reader, 1):
-            is_short, room = _MAX_ROW_CHARACTERS - room < _LONGEST_REMEMBERED, _MAX_ROW_CHARACTERS
-            yield number, list(map(_remembered_text if is_short else _text, cells))
+            is_short = _MAX_ROW_CHARACTERS - room < _MAX_CACHED_ROW_CHARACTERS
+            room = _MAX_ROW_CHARACTERS
+            yield number, list(map(_cached_text if is_short else _text, cells))
     except csv.Error as error:
         raise UserError(f"row {number + 1} has a stray quotation mark or a huge cell") from error
 
 
 def first_rows(start: str) -> Iterator[tuple[str, int, list[str]]]:
-    """Where a header may be: each delimiter, with the numbers and cells that it gives."""
+    """Yield each row that might be the header, as (delimiter, row number, cells)."""
     for delimiter in ",;\t|":
         rows = csv_rows(io.StringIO(start, newline=""), delimiter, strict=False)
         for number, cells in islice(rows, _HEADER_WITHIN_ROWS):
@@ -55,4 +56,4 @@ def _text(cell: str) -> str:
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
-_remembered_text = lru_cache(CELLS_REMEMBERED)(_text)
+_cached_text = lru_cache(CELLS_REMEMBERED)(_text)

@@ -15,21 +15,21 @@ from musrec_desktop.metadata.cue_sheets import MAX_SHEET_MEGABYTES, Sheet, parse
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
 from musrec_desktop.text import one_line, shown_path
 
-_MOST_SIBLINGS = 99
+_MAX_STAMPED_FILES = 99
 
 
 class SheetFiles(NamedTuple):
-    """A folder's sheets, unopened."""
+    """The names of a folder's CUE sheets and music files."""
 
     folder: bytes = b""  # ends in a separator
     names: tuple[bytes, ...] = ()
-    music: tuple[bytes, ...] = ()  # the names beside them, unless there are very many
-    stamp: int = 0  # changes whenever any of this does; 0 without sheets
+    music: tuple[bytes, ...] = ()  # the music files; none if there are very many
+    stamp: int = 0  # a checksum of the names and the sheets' sizes and times; 0 without sheets
 
     @classmethod
     def of(cls, folder: bytes, names: Sequence[bytes], music: Sequence[bytes]) -> "SheetFiles":
         # In a huge folder, each new song would otherwise have all the others read again.
-        music = music if len(music) <= _MOST_SIBLINGS else ()
+        music = music if len(music) <= _MAX_STAMPED_FILES else ()
         versions = [(name, _version(folder + name)) for name in names]
         stamp = 1 + zlib.crc32(repr([versions, *music]).encode())
         return cls(folder, tuple(names), tuple(music), stamp)
@@ -42,11 +42,11 @@ class SheetMatch(NamedTuple):
 
 
 class FolderSheets:
-    """A folder's sheets, read. `encoding` overrides the one that is detected."""
+    """A folder's CUE sheets, parsed. `encoding` overrides the one that is detected."""
 
     def __init__(self, files: SheetFiles, encoding: str = "") -> None:
         self.problems: dict[str, str] = {}  # by sheet
-        self.all_read = True  # or else the system refused a sheet, which says nothing of it
+        self.all_read = True  # False after an I/O error, which is no fault of the sheet
         self._by_name: dict[str, list[SheetMatch]] = defaultdict(list)
         self._by_stem: dict[str, list[SheetMatch]] = defaultdict(list)
         self._by_sheet_name: dict[str, list[SheetMatch]] = defaultdict(list)
@@ -63,7 +63,7 @@ class FolderSheets:
                 self.problems[path.name], self.all_read = str(error.strerror), False
 
     def matches(self, name: bytes) -> list[SheetMatch]:
-        """The likeliest first. A FILE line is often older than the file's ending, or its name."""
+        """The sheets that may describe a file, best first. FILE lines often have an old name."""
         text = os.fsdecode(name)
         return [
             *self._by_name.get(comparable_name(text), ()),
@@ -72,7 +72,7 @@ class FolderSheets:
         ]
 
     def problems_for(self, name: bytes) -> list[tuple[str, str]]:
-        """Those that this file answers for: all if it is the first, or else its own sheet's."""
+        """The sheet problems to store with this file: its own, or all for a folder's first."""
         text = os.fsdecode(name)
         return [
             (sheet, problem)
@@ -122,7 +122,7 @@ def _stem(path: str) -> str:
 
 
 def _sheet_stem(name: str) -> str:
-    """Of "a.cue" and of "a.flac.cue"."""
+    """The stem that a sheet shares with its music: "a" for both "a.cue" and "a.flac.cue"."""
     return _stem(name.rpartition(".")[0])
 
 

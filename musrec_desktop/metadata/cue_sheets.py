@@ -8,7 +8,8 @@ from musrec_desktop.errors import UserError
 
 CUE_SUFFIX = ".cue"
 CUE_ADDRESS = re.compile(r"(.+\.\w+)#0*([0-9]{1,4})", re.DOTALL)  # a file, and one of its tracks
-MAX_SHEET_MEGABYTES, MAX_SHEET_TRACKS = 1, 999
+MAX_SHEET_MEGABYTES = 1
+MAX_SHEET_TRACKS = 999
 
 _FRAMES_A_SECOND = 75
 _COMMAND = re.compile(r"[\s\ufeff]*(?:REM\s+(\w+)|(\w+))(.*)", re.IGNORECASE | re.DOTALL)
@@ -37,12 +38,12 @@ class Sheet:
 
     @property
     def files(self) -> list[str]:
-        """Those that hold audio."""
+        """The names of the files that hold the audio tracks."""
         return list(dict.fromkeys(track.file for track in self.tracks if track.is_audio))
 
 
 def parse_sheet(text: str) -> Sheet:
-    """Every track has a start, and those of one file are in order. Raises SheetError."""
+    """Parse a CUE sheet. Raises SheetError unless the tracks all have starts, in order."""
     if len(text) > MAX_SHEET_MEGABYTES * 1_000_000:
         raise SheetError(f"It is over the limit of {MAX_SHEET_MEGABYTES} MB")
     sheet, file = Sheet(), ""
@@ -82,7 +83,7 @@ def text_of_flac_block(flac: Any) -> str:
 
 
 def _unquoted(text: str) -> str:
-    """Sheets have no escapes, so quotes inside the outer pair are part of the text."""
+    """Strip the outer quotes. Sheets have no escapes, so inner quotes are part of the text."""
     return text[1:].removesuffix('"') if text.startswith('"') else text
 
 

@@ -43,7 +43,7 @@ def cut_file(own: Metadata, sheet: Sheet, file: str) -> list[FileTrack]:
 
 
 def _is_cut_already(own: Metadata, tracks: Sequence[SheetTrack], fits: bool) -> bool:
-    """A program that splits an image may copy its sheet into each piece."""
+    """Whether the file is one piece of a split image, into which the sheet was copied."""
     named = (track for track in tracks if fold(track.fields.get("title", "")) == fold(own.title))
     return any(not fits or own.number == track.number > 1 for track in named)
 
@@ -51,7 +51,7 @@ def _is_cut_already(own: Metadata, tracks: Sequence[SheetTrack], fits: bool) -> 
 def _span(
     own: Metadata, sheet: Sheet, track: SheetTrack, start: float, end: float | None
 ) -> FileTrack:
-    """What the image says of itself as one recording is not true of its parts."""
+    """One track of an image, without the fields that describe the image as one recording."""
     named = _with_names(own, sheet, track)
     metadata = named._replace(
         album=named.album or own.title,
@@ -66,7 +66,7 @@ def _span(
 
 
 def _with_names(own: Metadata, sheet: Sheet, track: SheetTrack) -> Metadata:
-    """The sheet's names. The file's stand in, and win for genre and year, which taggers correct."""
+    """The file's metadata overlaid with the sheet's. The file's genre and year win, if set."""
     album, song = _fields(sheet.fields), _fields(track.fields)
     album_gain, year = album.decimal("replaygain_album_gain"), year_in(album.text("date"))
     named = own.changed(

@@ -52,7 +52,7 @@ class Editable(NamedTuple):
     convert: Callable[[str], Any] = str
 
     def parse(self, typed: str) -> Any:
-        """Empty text clears the field. Raises UserError."""
+        """The value to store for typed text. Empty text clears the field. Raises UserError."""
         text = one_line(typed)
         if len(text) > MAX_FIELD_LETTERS:
             raise UserError(f"{self.label} is over the limit of {MAX_FIELD_LETTERS} characters")
@@ -91,7 +91,7 @@ EDITABLE = {
 
 
 def editable_name(typed: str) -> str:
-    """The key of EDITABLE that is meant. Raises UserError."""
+    """The key of EDITABLE for a field's name as a user typed it. Raises UserError."""
     name = re.sub(r"[ -]", "_", one_line(typed).lower())
     if (name := _ALIASES.get(name, name)) not in EDITABLE:
         raise UserError(f"“{one_line(typed)}” cannot be edited; these can: {', '.join(EDITABLE)}")

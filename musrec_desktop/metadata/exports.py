@@ -19,8 +19,8 @@ from musrec_desktop.text import shown_path
 _LIBRARY_NAME = re.compile(r".*(\.db|\.backups|-wal|-shm|-journal)", re.IGNORECASE | re.DOTALL)
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]|^#')  # "#" would start a comment in a playlist
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
-# Three names must fit in a path of 255 characters, and each in 255 bytes.
-_MOST_CHARACTERS, _MOST_BYTES = 70, 200
+_MAX_NAME_CHARACTERS = 70  # three names must fit in a path of 255 characters
+_MAX_NAME_BYTES = 200  # with a number and an extension, a name must fit in 255
 
 
 class ExportKind(NamedTuple):
@@ -38,7 +38,7 @@ class ExportKind(NamedTuple):
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[TextIO]:
-        """A link stays a link, and a replaced file keeps its permissions."""
+        """Yield a file that replaces `path` atomically, keeping a link and the permissions."""
         self.check(path)
         target = Path(os.path.realpath(path))
         with (
@@ -68,8 +68,9 @@ class ExportKind(NamedTuple):
 
 
 def portable_name(text: str, otherwise: str) -> str:
+    """The text as a file name that FAT, Windows and M3U all accept; `otherwise` if it is empty."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    text = "".join(filter(str.isprintable, text))[:_MOST_CHARACTERS]
-    text = text.encode()[:_MOST_BYTES].decode(errors="ignore").strip(". ")
+    text = "".join(filter(str.isprintable, text))[:_MAX_NAME_CHARACTERS]
+    text = text.encode()[:_MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
     text = _FORBIDDEN.sub("_", text)
     return f"_{text}" if _RESERVED.match(text) else text or otherwise

@@ -1,4 +1,4 @@
-"""Opening a file with FFmpeg, and what it finds where mutagen cannot: fields, length, pictures."""
+"""Opening a file with FFmpeg, and reading its encoding, length, pictures and fields that way."""
 
 import os
 from contextlib import nullcontext, suppress
@@ -24,9 +24,14 @@ ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from t
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
 Source = bytes | BinaryIO  # a path, or a file that is open already and stays so
-_NAMES = {"pcm": "PCM", "dsd": "DSD", "opus": "Opus", "vorbis": "Vorbis", "speex": "Speex"}
-_NAMES |= {"wavpack": "WavPack", "ape": "Monkey's Audio", "musepack": "Musepack", "wmav": "WMA"}
-_STATED_RATE_ERROR = 0.15
+_CODEC_NAMES = {"pcm": "PCM", "dsd": "DSD", "opus": "Opus", "vorbis": "Vorbis", "speex": "Speex"}
+_CODEC_NAMES |= {
+    "wavpack": "WavPack",
+    "ape": "Monkey's Audio",
+    "musepack": "Musepack",
+    "wmav": "WMA",
+}
+_BITRATE_TOLERANCE = 0.15
 
 
 class UndecodableError(UserError):
@@ -44,7 +49,7 @@ class Picture(NamedTuple):
 
 
 def open_audio(source: Source, *, exact_seeks: bool = False) -> InputContainer:
-    """Raises OSError if the file could not be read, which says nothing of its audio."""
+    """Open a file with FFmpeg. Raises UndecodableError, or OSError if it could not be read."""
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
     container = _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
@@ -78,7 +83,7 @@ def stated_seconds(container: InputContainer) -> float:
 
 
 def count_seconds(container: InputContainer) -> float:
-    """The length of the packets from here on. This reads the whole file, but decodes nothing."""
+    """The summed length of the remaining packets. Reads the whole file, but decodes nothing."""
     stream, ticks, end = container.streams.audio[0], 0, 0
     try:
         for packet in container.demux(stream):
@@ -120,29 +125,31 @@ def embedded_pictures(path: bytes) -> list[Picture]:
 class AudioFormat(NamedTuple):
     codec: str
     sample_rate: int
-    bits: int  # a sample; 0 for a lossy codec
+    bits: int  # per sample; 0 for a lossy codec
     channels: int
     bitrate: float  # bits a second, on average
     size: int
 
 
 def read_format(path: bytes, seconds: float) -> AudioFormat:
-    """`seconds` is the file's length. Raises OSError or UndecodableError."""
+    """How a file that is `seconds` long is encoded. Raises OSError or UndecodableError."""
     size = os.path.getsize(path)
     audio_bytes = size - sum(len(picture.data) for picture in embedded_pictures(path))
     average = 8 * audio_bytes / seconds if seconds else 0
     with open_audio(path) as container:
         decoder = container.streams.audio[0].codec_context
         codec, stated = decoder.codec.canonical_name, decoder.bit_rate or 0
-        name = next((name for key, name in _NAMES.items() if codec.startswith(key)), codec.upper())
+        name = next(
+            (name for key, name in _CODEC_NAMES.items() if codec.startswith(key)), codec.upper()
+        )
         # A stated rate leaves out the metadata, but with a variable rate it may be far off.
-        bitrate = stated if abs(stated - average) < _STATED_RATE_ERROR * average else average
+        bitrate = stated if abs(stated - average) < _BITRATE_TOLERANCE * average else average
         bits = _bits(path) if decoder.codec.lossless else 0
         return AudioFormat(name, decoder.sample_rate, bits, decoder.channels, bitrate, size)
 
 
 def _bits(path: bytes) -> int:
-    """FFmpeg tells only the size of the samples that it decodes to."""
+    """Bits per stored sample, or 0. FFmpeg knows only the size of the decoded samples."""
     with suppress(mutagen.MutagenError), open(path, "rb") as file:
         return int(getattr(getattr(mutagen.File(file), "info", None), "bits_per_sample", 0))
     return 0

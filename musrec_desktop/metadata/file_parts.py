@@ -33,8 +33,11 @@ Parts = Iterator[tuple[str, bytes]]
 _AUDIO = "audio"
 _BLOCK_BYTES = 1 << 20
 _FRAME_ID = re.compile(rb"[A-Z0-9]{3}[A-Z0-9 \0]")
-_UNSYNCHRONISED, _EXTENDED_HEADER, _FOOTER = 0x80, 0x40, 0x10  # ID3v2 header flags
-_FLAC_PADDING, _FLAC_COMMENTS = 1, 4
+_UNSYNCHRONISED = 0x80  # ID3v2 header flags
+_EXTENDED_HEADER = 0x40
+_FOOTER = 0x10
+_FLAC_PADDING = 1
+_FLAC_COMMENTS = 4
 _OGG_COMMENTS = re.compile(rb"\x03vorbis|OpusTags|[\x04\x84]\0..|", re.DOTALL)
 _APE_FOOTER_BYTES = 32
 _MP4_PARENTS = {b"moov", b"udta", b"meta", b"trak", b"mdia", b"minf", b"stbl", b"moof", b"traf"}
@@ -42,7 +45,7 @@ _MP4_OFFSET_BYTES = {b"stco": 4, b"co64": 8}
 
 
 def read_parts(file: BinaryIO) -> dict[str, list[bytes]]:
-    """By name. A field is named like "ID3 tit2": its kind of tag, then its key in lower case."""
+    """The file's parts by name. A field's name is its kind of tag and key, as in "ID3 tit2"."""
     parts = defaultdict(list)
     for name, data in _parts(file):
         parts[name].append(data)
@@ -132,7 +135,7 @@ def _flac(file: BinaryIO, start: int, end: int) -> Parts:
 
 
 def _ogg(file: BinaryIO, start: int, end: int) -> Parts:
-    """The comments are the first stream's second packet."""
+    """An Ogg file's comments (the first stream's second packet), and a digest of the rest."""
     audio, comments, serial, packet_number = hashlib.sha256(), [], None, 0
     file.seek(start)
     with suppress(EOFError, MutagenError):
@@ -175,7 +178,7 @@ def _mp4(file: BinaryIO, start: int, end: int) -> Parts:
 
 
 def _mp4_item(file: BinaryIO, name: bytes, start: int, end: int) -> Parts:
-    """Writers differ in a number's width, and in giving a genre by number or by name."""
+    """An MP4 field's values, normalised: writers differ in integer width and genre numbers."""
     for kind, first, last in mp4_atoms(file, start, end):
         data = read_at(file, first, last - first)
         if kind != b"data":
@@ -188,7 +191,7 @@ def _mp4_item(file: BinaryIO, name: bytes, start: int, end: int) -> Parts:
 
 
 def _asf(file: BinaryIO, end: int) -> Parts:
-    """mutagen refuses an ASF header that it cannot parse, and keeps objects that it ignores."""
+    """An ASF file's parts. mutagen is safe here: it refuses a header that it cannot parse."""
     file.seek(0)
     for key, value in ASF(file).tags or ():
         yield f"ASF {key.lower()}", repr((value.value, value.language or 0)).encode()

@@ -36,7 +36,7 @@ _FRAMES |= {
 
 
 def id3v2_fields(file: BinaryIO, start: int) -> dict[str, list[str]]:
-    """Of the tag at this offset, by lower-case name. A tag that cannot be parsed has none."""
+    """The fields of the ID3v2 tag at `start`, by lower-case name; none if it is malformed."""
     header = read_at(file, start, ID3V2_HEADER_BYTES)
     data = io.BytesIO(header + file.read(syncsafe(header[6:])))
     fields: dict[str, list[str]] = defaultdict(list)
@@ -53,7 +53,7 @@ def id3v1_fields(tag: bytes) -> dict[str, list[str]]:
 
 
 def decode_text(data: bytes, encoding: str = "utf-8") -> str:
-    """Text that is not what it claims is kept as Latin-1, from which the user can repair it."""
+    """Decode a tag's text. Invalid UTF-8 is read as Latin-1, from which the user can repair it."""
     try:
         return data.decode(encoding)
     except UnicodeError:

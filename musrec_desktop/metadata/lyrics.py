@@ -14,8 +14,9 @@ from musrec_desktop.files import read_text
 from musrec_desktop.metadata.stored import read_stored
 from musrec_desktop.text import one_line
 
-MAX_MEGABYTES, MAX_LINES = 1, 2000
-_LONGEST_LINE = 500
+MAX_MEGABYTES = 1
+MAX_LINES = 2000
+_MAX_LINE_CHARACTERS = 500
 _FIELDS = ("syncedlyrics", "lyrics", "unsyncedlyrics", "unsynced lyrics", "©lyr", "wm/lyrics")
 _TIME = re.compile(r"\s*\[\s*(\d{1,3}):(\d{1,2})(?:[.:,](\d{1,3}))?\s*\]")
 _WORD_TIME = re.compile(r"<\d{1,3}:\d{1,2}(?:[.:,]\d{1,3})?>")
@@ -40,7 +41,7 @@ def read_lyrics(path: bytes) -> list[LyricLine]:
 
 
 def parse_lyrics(text: str) -> list[LyricLine]:
-    """LRC in order of time, or plain text. A line may have several times."""
+    """The lines of LRC text in order of time, or of plain text. A line may have several times."""
     timed: list[tuple[int, str]] = []
     plain: list[str] = []
     offset_ms = 0
@@ -54,7 +55,7 @@ def parse_lyrics(text: str) -> list[LyricLine]:
             fraction = int((time[3] or "").ljust(3, "0"))
             starts.append(60_000 * int(time[1]) + 1000 * int(time[2]) + fraction)
             at = time.end()
-        words = one_line(_WORD_TIME.sub("", line[at : at + _LONGEST_LINE]))
+        words = one_line(_WORD_TIME.sub("", line[at : at + _MAX_LINE_CHARACTERS]))
         timed += [(start, words) for start in starts]
         plain.append(words)
     if any(words for _, words in timed):

@@ -35,7 +35,7 @@ M3U = ExportKind("playlist", "utf-8", _is_m3u)
 
 
 def write_m3u(path: Path, tracks: Iterable[M3uTrack]) -> None:
-    """Tracks under the playlist's own folder get relative paths, so the two can move together."""
+    """Write a playlist. Tracks under its folder get relative paths, so both can move together."""
     folder = os.path.join(os.path.dirname(os.path.realpath(path)), "")
     with M3U.writing(path) as file:
         file.write("#EXTM3U\n")

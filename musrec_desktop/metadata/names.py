@@ -37,24 +37,17 @@ _LIVE_ALBUM = re.compile(r"\blive\b|unplugged|in concert|sessions?\b|remix|demos
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
 _TRAILING_ARTICLE = re.compile(r"^(.+), (the)$", re.IGNORECASE)
 _NOBODY = {
-    "",
-    "unknown",
-    "unknown artist",
-    "[unknown]",
-    "<unknown>",
-    "various",
-    "various artists",
-    "va",
-}
+    "", "unknown", "unknown artist", "[unknown]", "<unknown>", "various", "various artists", "va",
+}  # fmt: skip
 
 
 def plain_title(title: str) -> str:
-    """Without "(2011 Remaster)", "- Live at Leeds" or "feat. Somebody"."""
+    """The title without "(2011 Remaster)", "- Live at Leeds" or "feat. Somebody"."""
     return without_guests(_EDITION.sub("", title)) or title
 
 
 def song_name(artist_lines: str, title: str) -> str | None:
-    """The same for every version of a song by one artist; None where the names say too little."""
+    """A key that all of an artist's versions of a song share; None if the names are too vague."""
     artist = first_credit(artist_lines)
     title = _PUNCTUATION.sub("", fold(plain_title(title)))
     if not is_somebody(artist) or _NO_TITLE.fullmatch(title):
@@ -63,7 +56,7 @@ def song_name(artist_lines: str, title: str) -> str | None:
 
 
 def is_generic_title(title: str) -> bool:
-    """Whether it is like "I. Allegro", "Intro" or "Untitled #3", which many pieces share."""
+    """Whether the title is like "I. Allegro", "Intro" or "Untitled #3", as many pieces' are."""
     if _MOVEMENT_NUMBER.match(title):
         return True
     if (first := _WORD.match(title)) and not _is_generic_word(first[0]):
@@ -85,13 +78,13 @@ def first_credit(artist_lines: str) -> str:
 
 
 def artist_key(name: str) -> str:
-    """The same for "The Kinks", "Kinks" and "Kinks, The"."""
+    """A key for comparing artists, the same for "The Kinks", "Kinks" and "Kinks, The"."""
     return fold(name).removeprefix("the ").removesuffix(", the")
 
 
 @lru_cache(maxsize=50_000)
 def credited_artists(artist_lines: str, artist_names: str = "") -> tuple[str, ...]:
-    """Splits at "feat." and ";" only: AC/DC and Earth, Wind & Fire are one artist each.
+    """Each artist of a credit, split at "feat." and ";" only, so that AC/DC stays whole.
 
     `artist_names` is the file's own list, which counts while the credit still names any of them.
     """
@@ -112,5 +105,5 @@ def is_somebody(artist: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def sort_key(name: str) -> bytes:
-    """The Beatles go under B, and the nameless last."""
+    """A key for sorting names: The Beatles go under B, and unknown or various artists last."""
     return artist_key(name).encode() if is_somebody(name) else b"\xff"

@@ -22,7 +22,7 @@ _PLS_HEADER = re.compile(r"^\s*\[playlist\]", re.IGNORECASE | re.MULTILINE)
 _PLS_ENTRY = re.compile(r"File(\d{1,9})\s*=\s*(.+)", re.IGNORECASE)
 _XML = re.compile(r"<(\?xml|\?wpl|playlist|asx|smil|!doctype|html)\b", re.IGNORECASE)
 _XSPF_TRACK = ["playlist", "tracklist", "track"]
-_XSPF_DEPTH = 100
+_MAX_XSPF_DEPTH = 100
 
 
 class PlaylistContents(NamedTuple):
@@ -31,7 +31,7 @@ class PlaylistContents(NamedTuple):
 
 
 def read_playlist(path: Path) -> PlaylistContents:
-    """The format is told by the contents. file: addresses are turned into paths.
+    """The entries of a playlist, whose contents decide its format. file: URIs become paths.
 
     An entry that starts or stops inside its file ends in its start, as in `image.flac#t=25.4`.
     """
@@ -92,7 +92,7 @@ def _xspf_entries(text: str) -> list[str]:
         inside.append(name.rpartition(":")[2].lower())
         if inside[0] != "playlist":
             raise UserError("it is not in M3U, PLS or XSPF format")
-        if len(inside) > _XSPF_DEPTH or len(tracks) > MAX_PLAYLIST_ENTRIES:
+        if len(inside) > _MAX_XSPF_DEPTH or len(tracks) > MAX_PLAYLIST_ENTRIES:
             raise UserError(
                 f"it is nested too deeply, or has over {MAX_PLAYLIST_ENTRIES:,} entries"
             )

@@ -3,55 +3,39 @@
 import os
 import re
 from bisect import bisect
+from typing import Any
 
 from mutagen.id3 import TCON
 
-from musrec_desktop.metadata.record import Metadata, metadata_from_names
+from musrec_desktop.metadata.record import KEYS, Metadata, metadata_from_names
 from musrec_desktop.metadata.stored import Fields, FileTags, leading_number, read_stored
 
-# Each field's names in ID3, Vorbis comments, APE, MP4, ASF and FFmpeg.
-_TITLE = "tit2", "title", "©nam"
-_ARTIST = "tpe1", "artist", "©art", "author"
-_ARTISTS = "artists", "wm/artists"
-_ARTIST_SORT = "tsop", "artistsort", "soar", "wm/artistsortorder", "artist-sort", "sort_artist"
-_ALBUM = "talb", "album", "©alb", "wm/albumtitle"
-_ALBUM_ARTIST = "tpe2", "albumartist", "album artist", "album_artist", "aart", "wm/albumartist"
-_ALBUM_ARTIST_SORT = "tso2", "albumartistsort", "soaa", "wm/albumartistsortorder"
+# Each field's keys in every kind of tag, as Fields looks them up.
+_KEYS = {
+    field: tuple(dict.fromkeys(key.lower() for kind in keys if kind for key in kind.split("|")))
+    for field, keys in KEYS.items()
+}
 _COMPILATION = "tcmp", "compilation", "cpil", "wm/iscompilation"
-_COMPOSER = "tcom", "composer", "©wrt", "wm/composer"
-_COMPOSER_SORT = "tsoc", "composersort", "soco", "wm/composersortorder", "wm/composersort"
-_WORK = "work", "©wrk", "wm/work"
-_GENRE = "tcon", "genre", "©gen", "wm/genre"
-_DISC = "tpos", "discnumber", "disc", "disk", "wm/partofset"
-_DISC_SUBTITLE = "tsst", "discsubtitle", "setsubtitle", "wm/setsubtitle"
-_NUMBER = "trck", "tracknumber", "track", "trkn", "wm/tracknumber"
-_DATE = "tdrc", "tyer", "date", "year", "©day", "wm/year", "tdrl"
 _ORIGINAL_DATE = (
     "tdor", "tory", "originaldate", "originalyear", "original date", "original year", "origyear",
     "wm/originalreleasetime", "wm/originalreleaseyear",
 )  # fmt: skip
-_BPM = "tbpm", "bpm", "tmpo", "wm/beatsperminute"
-_RECORDING_ID = (
-    "ufid:http://musicbrainz.org", "musicbrainz_trackid", "musicbrainz track id",
-    "musicbrainz/track id",
-)  # fmt: skip
-_ARTIST_ID = "musicbrainz_artistid", "musicbrainz artist id", "musicbrainz/artist id"
-_ALBUM_ID = "musicbrainz_albumid", "musicbrainz album id", "musicbrainz/album id"
-
 _FOUR_DIGITS = re.compile(r"[12][0-9]{3}")  # in "2001-09-03", "20010903" or "3/9/2001"
 _VINYL_POSITION = re.compile(r"([A-Z]|AA)[-. ]?([0-9]{0,2})(?:/[0-9]+)?", re.IGNORECASE | re.ASCII)
-_SLOWEST_BPM, _FASTEST_BPM = 20, 500
-_R128_STEP, _R128_TO_REPLAYGAIN = 1 / 256, 5.0  # dB; R128 aims at -23 LUFS and ReplayGain at -18
-_MOST_PLAYS = 1_000_000
+_MIN_BPM = 20
+_MAX_BPM = 500
+_R128_STEP_DB = 1 / 256
+_R128_TO_REPLAYGAIN_DB = 5.0  # R128 aims at -23 LUFS and ReplayGain at -18
+_MAX_PLAYS = 1_000_000
 # The writers of ID3's POPM byte that spread stars evenly over it, by a part of the frame's email.
 _LINEAR_WRITERS = ("musicbrainz", "quodlibet", "traktor", "exaile")
 _HALF_STARS = {13: 0.5, 54: 1.5, 118: 2.5, 186: 3.5, 242: 4.5}  # MusicBee's and MediaMonkey's
-_WINDOWS_STARS_FROM = (1, 32, 96, 160, 224)
+_WINDOWS_STARS_FROM = (1, 32, 96, 160, 224)  # the lowest POPM byte for 1 to 5 stars
 _ASF_STARS_FROM = (1, 13, 38, 63, 88)
 
 
 def read_metadata(root: bytes, relative: bytes, encoding: str = "") -> Metadata:
-    """`encoding` is what text that was read as Latin-1 really is. Raises OSError."""
+    """A file's metadata. `encoding` is the true one of its Latin-1 text. Raises OSError."""
     return metadata_of(read_file(root + relative), relative or os.path.basename(root), encoding)
 
 
@@ -61,7 +45,7 @@ def read_file(path: bytes) -> FileTags:
 
 
 def metadata_of(file: FileTags, relative: bytes, encoding: str) -> Metadata:
-    """The file's own fields; its name and folders stand in for a missing title."""
+    """The file's fields. If it has no title, empty fields are guessed from its path."""
     stored = _metadata(Fields(file.tags, encoding), file.duration)
     if stored.title:
         return stored
@@ -70,43 +54,37 @@ def metadata_of(file: FileTags, relative: bytes, encoding: str) -> Metadata:
 
 
 def _metadata(fields: Fields, duration: float) -> Metadata:
+    """A field with keys is the first text under them, unless it is converted here."""
+    texts = {field: fields.texts(*keys) for field, keys in _KEYS.items()}
+    first: dict[str, Any] = {field: found[0] if found else "" for field, found in texts.items()}
     is_compilation = fields.text(*_COMPILATION).lower() in ("1", "true")
-    artist_lines, release_year = fields.lines(*_ARTIST), year_in(fields.text(*_DATE))
+    artist_lines, release_year = "\n".join(texts["artist_lines"]), year_in(first["year"])
     years = [release_year, year_in(fields.text(*_ORIGINAL_DATE))]
-    side, number = _position(fields.text(*_NUMBER))
-    bpm = fields.decimal(*_BPM) or 0
-    return Metadata(
-        title=fields.text(*_TITLE),
-        artist_lines=artist_lines or fields.lines(*_ARTISTS),
-        artist_names=_artist_names(fields.texts(*_ARTISTS), artist_lines),
-        artist_sort=fields.text(*_ARTIST_SORT),
-        album=fields.text(*_ALBUM),
-        album_artist=fields.text(*_ALBUM_ARTIST) or ("Various Artists" if is_compilation else ""),
-        album_artist_sort=fields.text(*_ALBUM_ARTIST_SORT),
-        composer="; ".join(fields.texts(*_COMPOSER)),
-        composer_sort=fields.text(*_COMPOSER_SORT),
-        work=fields.text(*_WORK),
-        genre_lines="\n".join(dict.fromkeys(TCON(text=fields.texts(*_GENRE)).genres)),
-        disc=count_in(fields.text(*_DISC)),
-        disc_subtitle=fields.text(*_DISC_SUBTITLE),
+    side, number = _position(first["number"])
+    bpm = leading_number(first["bpm"]) or 0
+    return Metadata(**first)._replace(
+        artist_lines=artist_lines or "\n".join(texts["artist_names"]),
+        artist_names=_artist_names(texts["artist_names"], artist_lines),
+        album_artist=first["album_artist"] or ("Various Artists" if is_compilation else ""),
+        composer="; ".join(texts["composer"]),
+        genre_lines="\n".join(dict.fromkeys(TCON(text=texts["genre_lines"]).genres)),
+        disc=count_in(first["disc"]),
         side=side,
         number=number,
         year=min(filter(None, years), default=0),
         release_year=release_year,
-        bpm=bpm if _SLOWEST_BPM <= bpm <= _FASTEST_BPM else None,
+        bpm=bpm if _MIN_BPM <= bpm <= _MAX_BPM else None,
         duration=duration,
         track_gain=_gain(fields, "track"),
         album_gain=_gain(fields, "album"),
-        recording_mbid=fields.text(*_RECORDING_ID),
-        artist_mbid="\n".join(re.findall(r"[^\s/;,]+", fields.lines(*_ARTIST_ID))),
-        album_mbid=fields.text(*_ALBUM_ID),
+        artist_mbid="\n".join(re.findall(r"[^\s/;,]+", " ".join(texts["artist_mbid"]))),
         rating=read_rating(fields),
         file_plays=read_plays(fields),
     )
 
 
 def _artist_names(names: list[str], artist_lines: str) -> str:
-    """ID3v2.3 has no lists, so taggers join the names with a slash."""
+    """The listed artists, one a line. ID3v2.3 has no lists, so taggers join them with "/"."""
     if len(names) == 1 and names[0] not in artist_lines:
         names = [name.strip() for name in re.split("[/;]", names[0])]
     return "\n".join(names) if names != [artist_lines] or len(names) > 1 else ""
@@ -130,13 +108,13 @@ def count_in(text: str) -> int:
 
 def _gain(fields: Fields, scope: str) -> float | None:
     if (steps := fields.decimal(f"r128_{scope}_gain")) is not None:
-        return steps * _R128_STEP + _R128_TO_REPLAYGAIN
+        return steps * _R128_STEP_DB + _R128_TO_REPLAYGAIN_DB
     gain = fields.decimal(f"replaygain_{scope}_gain")
     return fields.decimal(f"rva2:{scope}") if gain is None else gain
 
 
 def read_rating(fields: Fields) -> float:
-    """From 0 to 1, where 0 is unrated. Where writers disagree, the highest counts."""
+    """The rating that other players stored, up to 1; 0 if unrated. The highest counts."""
     found = [
         _popm_stars(name, fields.decimal(name) or 0) / 5 for name in fields.names_starting("popm:")
     ]
@@ -152,7 +130,7 @@ def read_plays(fields: Fields) -> int:
     names = ["pcnt", "fmps_playcount", "fmps/playcount", "playcount", "play_count", "play_counter"]
     names += fields.names_starting("playcount:")
     counts = (int(leading_number(text) or 0) for name in names for text in fields.texts(name))
-    return max((count for count in counts if 0 <= count <= _MOST_PLAYS), default=0)
+    return max((count for count in counts if 0 <= count <= _MAX_PLAYS), default=0)
 
 
 def _popm_stars(name: str, byte: float) -> float:

@@ -1,9 +1,9 @@
-"""What is known of a track apart from its sound, and how much of it a path gives away."""
+"""A track's metadata, each field's keys in each kind of tag, and guessing fields from a path."""
 
 import os
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from musrec_desktop.text import one_line, shown_path
 
@@ -25,49 +25,81 @@ _DISC_ENDING = re.compile(
 )
 
 
-class Metadata(NamedTuple):
-    """Empty text and zero mean unknown. A field with several values has one on each line."""
+class Keys(NamedTuple):
+    """A field's keys in each kind of tag, split by "|". A new field gets the first."""
 
-    title: str
-    artist_lines: str = ""
-    album: str = ""
-    album_artist: str = ""
-    genre_lines: str = ""
-    disc: int = 0
-    number: int = 0
-    year: int = 0  # of the first release
+    id3: str = ""
+    vorbis: str = ""
+    ape: str = ""
+    mp4: str = ""
+    asf: str = ""
+    other: str = ""  # only read
+
+
+class Metadata(NamedTuple):
+    """What a file says of a track. Empty text and 0 mean unknown; `_lines` have a value a line."""
+
+    # fmt: off
+    title: Annotated[str, Keys("TIT2", "TITLE", "Title", "©nam", "Title|title")]
+    artist_lines: Annotated[str, Keys("TPE1", "ARTIST", "Artist", "©ART", "Author")] = ""
+    album: Annotated[str, Keys("TALB", "ALBUM", "Album", "©alb", "WM/AlbumTitle")] = ""
+    album_artist: Annotated[str, Keys(
+        "TPE2", "ALBUMARTIST|ALBUM ARTIST|ALBUM_ARTIST", "Album Artist|AlbumArtist|Album_Artist",
+        "aART", "WM/AlbumArtist")] = ""
+    genre_lines: Annotated[str, Keys("TCON", "GENRE", "Genre", "©gen", "WM/Genre")] = ""
+    disc: Annotated[int, Keys(
+        "TPOS", "DISCNUMBER|DISC", "Disc|DiscNumber", "disk", "WM/PartOfSet")] = 0
+    number: Annotated[int, Keys(
+        "TRCK", "TRACKNUMBER|TRACK", "Track|TrackNumber", "trkn", "WM/TrackNumber")] = 0
+    year: Annotated[int, Keys(  # of the first release, if the file has an original date too
+        "TDRC|TYER", "DATE|YEAR", "Year|Date", "©day", "WM/Year|date", "TDRL")] = 0
     duration: float = 0.0
     track_gain: float | None = None
     album_gain: float | None = None
-    recording_mbid: str = ""
-    artist_mbid: str = ""  # one for each artist
+    recording_mbid: Annotated[str, Keys(
+        "UFID:http://musicbrainz.org", "MUSICBRAINZ_TRACKID", mp4="MusicBrainz Track Id",
+        asf="MusicBrainz/Track Id")] = ""
+    artist_mbid: Annotated[str, Keys(  # a line for each artist
+        "", "MUSICBRAINZ_ARTISTID", "", "MusicBrainz Artist Id", "MusicBrainz/Artist Id")] = ""
     rating: float = 0.0  # up to 1
-    guessed: bool = False  # the file has no title, so its path stands in for the names
-    artist_names: str = ""  # each artist of a joint credit like "A & B", if the file lists them
-    artist_sort: str = ""
-    album_artist_sort: str = ""
-    composer: str = ""
-    composer_sort: str = ""
-    work: str = ""
-    disc_subtitle: str = ""
+    guessed: bool = False  # the file has no title, so the names come from its path
+    # Each artist of a joint credit like "A & B", if the file lists them.
+    artist_names: Annotated[str, Keys(vorbis="ARTISTS", asf="WM/ARTISTS")] = ""
+    artist_sort: Annotated[str, Keys(
+        "TSOP", "ARTISTSORT", "", "soar", "WM/ArtistSortOrder", "artist-sort|sort_artist")] = ""
+    album_artist_sort: Annotated[str, Keys(
+        "TSO2", "ALBUMARTISTSORT", "", "soaa", "WM/AlbumArtistSortOrder")] = ""
+    composer: Annotated[str, Keys("TCOM", "COMPOSER", "Composer", "©wrt", "WM/Composer")] = ""
+    composer_sort: Annotated[str, Keys(
+        "TSOC", "COMPOSERSORT", "", "soco", "WM/ComposerSortOrder|WM/ComposerSort")] = ""
+    work: Annotated[str, Keys("", "WORK", "", "©wrk", "WM/Work")] = ""
+    disc_subtitle: Annotated[str, Keys(
+        "TSST", "DISCSUBTITLE|SETSUBTITLE", asf="WM/SetSubTitle")] = ""
     side: str = ""  # of a record, as in "B"
     release_year: int = 0  # of this edition
-    bpm: float | None = None
-    album_mbid: str = ""
+    bpm: Annotated[float | None, Keys("TBPM", "BPM", "BPM", "tmpo", "WM/BeatsPerMinute")] = None
+    album_mbid: Annotated[str, Keys(
+        vorbis="MUSICBRAINZ_ALBUMID", mp4="MusicBrainz Album Id", asf="MusicBrainz/Album Id")] = ""
     file_plays: int = 0  # as another player counted them
+    # fmt: on
 
     def changed(self, **values: Any) -> "Metadata":
-        """With these values, and without what was true only of those that they replace."""
+        """A copy with these values, and with the fields that depend on a changed one cleared."""
         stale = {
             name: self._field_defaults[name]
             for field, value in values.items()
             if value != getattr(self, field)
-            for name in _GOES_WITH.get(field, ())
+            for name in _DEPENDENT_FIELDS.get(field, ())
         }
         return self._replace(**stale | values)
 
 
-_GOES_WITH = {
+KEYS: dict[str, Keys] = {
+    field: hint.__metadata__[0]
+    for field, hint in get_type_hints(Metadata, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
+}
+_DEPENDENT_FIELDS = {
     "title": ("guessed",),
     "artist_lines": ("guessed", "artist_names", "artist_sort", "artist_mbid"),
     "album": ("album_mbid",),
@@ -100,7 +132,7 @@ class Contents(NamedTuple):
 
 
 def metadata_from_names(relative: bytes) -> Metadata:
-    """Read "Artist/Album/CD 1/03 Artist - Title.mp3", or as much of it as there is."""
+    """Guess the fields from a path like "Artist/Album/CD 1/03 Artist - Title.mp3"."""
     *folders, name = shown_path(relative).split(os.sep)
     title = one_line(os.path.splitext(name)[0].replace("_", " "))
     number = disc = 0
@@ -129,13 +161,13 @@ def is_disc_folder(name: str) -> bool:
 
 
 def album_folder(path: bytes) -> bytes:
-    """The same for all the discs of an album."""
+    """The folder of a track's album: its own folder, less any part that names a disc."""
     above, name = os.path.split(os.fsdecode(os.path.dirname(path)))
     return os.fsencode(above if _folder_disc(name) else os.path.join(above, without_disc(name)))
 
 
 def disc_in_names(album: str, path: bytes) -> int:
-    """The disc that an album's name or a track's folder gives away, or 0."""
+    """The disc number in an album's name or a track's folder, or 0."""
     folder = os.fsdecode(os.path.basename(os.path.dirname(path)))
     return _disc(_DISC_ENDING.search(album) or _DISC_ENDING.search(folder)) or _folder_disc(folder)
 

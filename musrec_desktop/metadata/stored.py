@@ -41,7 +41,7 @@ from musrec_desktop.text import one_line
 
 Tag = dict[str, list[str]]  # by lower-case name
 
-_MAX_TEXT = 500
+_MAX_FIELD_CHARACTERS = 500
 _MAX_CHUNK_BYTES = 10_000
 _TAIL_BYTES = 2048  # holds an ID3v1 tag, short lyrics and the footer of an APEv2 tag
 _DECIMAL = re.compile(r"[-+]?(\d{1,9}[.,]?\d*|\.\d+)", re.ASCII)
@@ -64,8 +64,9 @@ _CHUNK_FIELDS = {
     b"NAME": "title", b"AUTH": "artist",  # AIFF
     b"DITI": "title", b"DIAR": "artist",  # DSDIFF
 }  # fmt: skip
-_SAMPLED_SHARES = (0.15, 0.4, 0.6, 0.85)
-_SIZE_TOLERANCE, _TAIL_TAG_BYTES = 0.01, 4096
+_BITRATE_SAMPLE_POSITIONS = (0.15, 0.4, 0.6, 0.85)
+_SIZE_TOLERANCE_SHARE = 0.01
+_SIZE_TOLERANCE_BYTES = 4096
 _UNCOMPRESSED = (1, 3, 6, 7, 0xFFFE)  # WAVE's format codes
 
 
@@ -75,9 +76,9 @@ class FileTags(NamedTuple):
 
 
 class Fields:
-    """One view of a file's tags. Of several names, the first with a value in the best tag counts.
+    """Looks up fields in a file's tags. Of several keys, the first in the best tag counts.
 
-    `encoding` is what text that was read as Latin-1 really is.
+    `encoding` is the true encoding of text that was read as Latin-1.
     """
 
     def __init__(self, tags: list[Tag], encoding: str = "") -> None:
@@ -96,9 +97,6 @@ class Fields:
     def text(self, *names: str) -> str:
         return texts[0] if (texts := self.texts(*names)) else ""
 
-    def lines(self, *names: str) -> str:
-        return "\n".join(self.texts(*names))
-
     def decimal(self, *names: str) -> float | None:
         return leading_number(self.text(*names))
 
@@ -112,25 +110,23 @@ class Fields:
         return text
 
     def _tidied(self, text: str) -> str:
-        return one_line(self.repaired(text)[:_MAX_TEXT])
+        return one_line(self.repaired(text)[:_MAX_FIELD_CHARACTERS])
 
 
 def leading_number(text: str) -> float | None:
-    """As in "3/12" or "-6.2 dB"."""
+    """The number that starts a text like "3/12" or "-6.2 dB", or None."""
     return float(found[0].replace(",", ".")) if (found := _DECIMAL.match(text)) else None
 
 
 def read_stored(file: BinaryIO, path: bytes) -> FileTags:
-    """Raises OSError if the file could not be read. Damage only leaves things out."""
+    """All of a file's tags, and its length. Damaged tags are left out. Raises OSError."""
     layout = read_layout(file)
-    tags, duration = _own(file, layout)
+    tags, duration = _in_container(file, layout)
     tags += [id3v2_fields(file, start) for start in layout.id3v2_starts]
     if layout.container in (Container.MPEG, Container.APE_TAGGED) or not _has_title(tags):
         tags += _at_the_end(file)
     if not duration or (layout.container is Container.MP4 and not _has_title(tags)):
-        from musrec_desktop.metadata.ffmpeg import (
-            probe,
-        )  # FFmpeg is slow to load, and seldom needed
+        from musrec_desktop.metadata.ffmpeg import probe  # slow to load, and seldom needed
 
         probed = probe(path)
         tags.append(probed.tag)
@@ -142,8 +138,8 @@ def _has_title(tags: list[Tag]) -> bool:
     return any("".join(tag.get(key, ())).strip() for tag in tags for key in _TITLE_KEYS)
 
 
-def _own(file: BinaryIO, layout: Layout) -> FileTags:
-    """What the container itself holds."""
+def _in_container(file: BinaryIO, layout: Layout) -> FileTags:
+    """The tags and length that the container itself holds."""
     container, _, start = layout
     tags: list[Tag] = []
     with _ignoring_damage():
@@ -172,14 +168,14 @@ def _own(file: BinaryIO, layout: Layout) -> FileTags:
 
 
 def _parse(file: BinaryIO, parsers: tuple[Any, ...]) -> Any:
-    """mutagen.File would let a wrong ending outweigh the contents."""
+    """Parse with the best-scoring parser. mutagen.File would trust a wrong file extension."""
     header = read_at(file, 0, 128)
     file.seek(0)
     return max(parsers, key=lambda parser: parser.score("", file, header))(file)
 
 
 def _chunk_tags(file: BinaryIO, container: Container, start: int) -> list[Tag]:
-    """An ID3 chunk comes before the container's own text, which is plainer."""
+    """The tags in a WAVE, AIFF or DSDIFF file's chunks: ID3 first, then its own text chunks."""
     tags: list[Tag] = []
     texts: list[Chunk] = []
     for chunk in iff_chunks(file, container, start, size_of(file)):
@@ -201,7 +197,7 @@ def _chunk_tags(file: BinaryIO, container: Container, start: int) -> list[Tag]:
 
 
 def _at_the_end(file: BinaryIO) -> Iterator[Tag]:
-    """APEv2, and then ID3v1, whose texts are cut short."""
+    """The tags at the end of a file: APEv2, and then ID3v1, whose texts are cut short."""
     tail = read_at(file, max(0, size_of(file) - _TAIL_BYTES), _TAIL_BYTES)
     if b"APETAGEX" in tail or b"LYRICS200" in tail:
         with _ignoring_damage():
@@ -234,7 +230,7 @@ def _as_texts(value: Any) -> list[str]:
 
 @contextmanager
 def _ignoring_damage() -> Iterator[None]:
-    """Whether a file is usable is for the decoder to say. A failure to read it is no damage."""
+    """Suppress errors from parsing a damaged file, but let I/O errors through."""
     try:
         yield
     except Exception as error:
@@ -246,20 +242,20 @@ def _ignoring_damage() -> Iterator[None]:
 
 
 def mpeg_length(file: BinaryIO, start: int) -> float:
-    """A header counts only if it fits the file's size, and a bitrate only if it is constant."""
+    """An MP3's length in seconds; 0 if its header misstates its size or its bit rate varies."""
     if read_at(file, start + 1, 1) in (b"\xf0", b"\xf1", b"\xf8", b"\xf9"):  # AAC states none
         return 0.0
     info, size = MPEGInfo(file, start), size_of(file) - start
     if info.bitrate_mode == BitrateMode.UNKNOWN:
-        others = (MPEGInfo(file, start + int(share * size)) for share in _SAMPLED_SHARES)
+        others = (MPEGInfo(file, start + int(share * size)) for share in _BITRATE_SAMPLE_POSITIONS)
         if any(other.bitrate != info.bitrate for other in others):
             return 0.0
-    fits = abs(info.length * info.bitrate / 8 - size) < _SIZE_TOLERANCE * size + _TAIL_TAG_BYTES
-    return float(info.length) if fits else 0.0
+    tolerance = _SIZE_TOLERANCE_SHARE * size + _SIZE_TOLERANCE_BYTES
+    return float(info.length) if abs(info.length * info.bitrate / 8 - size) < tolerance else 0.0
 
 
 def wave_length(file: BinaryIO, start: int) -> float:
-    """By the samples that are there: a recorder that was cut off leaves any size in the header."""
+    """A WAVE file's length in seconds, from its data's real size; 0 if it is compressed."""
     chunks = {c.name: c for c in iff_chunks(file, Container.WAVE, start + 12, size_of(file))}
     code, _, rate, _, frame_bytes = struct.unpack(
         "<HHIIH", read_at(file, chunks[b"fmt "].start, 14)

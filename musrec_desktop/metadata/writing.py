@@ -25,29 +25,13 @@ from mutagen.wave import WAVE
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import atomic_write
 from musrec_desktop.metadata.containers import Container, read_id3v1, read_layout, size_of
+from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.metadata.file_parts import read_parts
+from musrec_desktop.metadata.record import KEYS
 from musrec_desktop.text import one_line
 
-Values = Mapping[str, list[str]]  # by field; an empty list means that the file lacks it
+Values = Mapping[str, list[str]]  # by key of EDITABLE; an empty list means that the file lacks it
 
-_KINDS = ("ID3", "Vorbis", "APE", "MP4", "ASF")
-# Each field's keys in those kinds of tag. Of several, the one that the file has is written.
-_KEYS = {
-    "title": ("TIT2", "TITLE", "Title", "©nam", "Title|title"),
-    "artist": ("TPE1", "ARTIST", "Artist", "©ART", "Author"),
-    "album": ("TALB", "ALBUM", "Album", "©alb", "WM/AlbumTitle"),
-    "album_artist": (
-        "TPE2", "ALBUMARTIST|ALBUM ARTIST|ALBUM_ARTIST", "Album Artist|AlbumArtist|Album_Artist",
-        "aART", "WM/AlbumArtist",
-    ),
-    "composer": ("TCOM", "COMPOSER", "Composer", "©wrt", "WM/Composer"),
-    "genre": ("TCON", "GENRE", "Genre", "©gen", "WM/Genre"),
-    "year": ("TDRC|TYER", "DATE|YEAR", "Year|Date", "©day", "WM/Year|date"),
-    "number": ("TRCK", "TRACKNUMBER|TRACK", "Track|TrackNumber", "trkn", "WM/TrackNumber"),
-    "disc": ("TPOS", "DISCNUMBER|DISC", "Disc|DiscNumber", "disk", "WM/PartOfSet"),
-    "bpm": ("TBPM", "BPM", "BPM", "tmpo", "WM/BeatsPerMinute"),
-}  # fmt: skip
-WRITABLE_FIELDS = tuple(_KEYS)
 _ID3_HOLDERS: dict[Container, Any] = {
     Container.MPEG: ID3FileType,
     Container.WAVE: WAVE,
@@ -66,7 +50,7 @@ _ENDS_IN_TAGS = (Container.MPEG, Container.APE_TAGGED)
 
 
 def read_fields(path: bytes, fields: Iterable[str]) -> dict[str, list[str]]:
-    """Exactly as stored, so that `write_fields` can put them back."""
+    """The fields' values exactly as stored, so that `write_fields` can put them back."""
     fields = list(fields)
     with open(path, "rb") as file, _explained("read"):
         tag = _open_tag(file, fields)
@@ -174,7 +158,7 @@ class _Tag:
         return [f"{self._kind} {key.lower()}" for key in self._copies(field)]
 
     def has_text(self, parts: list[bytes]) -> bool:
-        """ASF's parts come from mutagen, which has read them all."""
+        """Whether the raw parts hold text. Never for ASF, whose parts mutagen has decoded."""
         return self._kind != "ASF" and any(re.search(rb"\w", part) for part in parts)
 
     def _key(self, field: str) -> str:
@@ -187,7 +171,7 @@ class _Tag:
         return [spelling[key.lower()] for key in keys] if self._kind == "APE" else keys
 
     def _copies(self, field: str) -> list[str]:
-        """Some taggers store a value under each of a field's keys."""
+        """The keys to write: the main one, and any other that holds the same value."""
         main, tags, keys = self._key(field), self._tags, self._present(field)
         return [key for key in keys if str(tags[key]) == str(tags[main])] or [main]
 
@@ -198,7 +182,7 @@ class _Tag:
 
 
 class _Id3Tag(_Tag):
-    """Only the frames to be written are parsed. mutagen copies the others byte for byte."""
+    """An ID3 tag, in which only the frames to be written are parsed. Others keep their bytes."""
 
     def __init__(self, file: BinaryIO, holder: Any, fields: Iterable[str]) -> None:
         keys = [key for field in fields for key in _keys("ID3", field)]
@@ -228,7 +212,7 @@ class _Id3Tag(_Tag):
 
 
 def _keys(kind: str, field: str) -> list[str]:
-    return _KEYS[field][_KINDS.index(kind)].split("|")
+    return str(getattr(KEYS[EDITABLE[field].stored_as], kind.lower())).split("|")
 
 
 def _open_tag(file: BinaryIO, fields: Iterable[str]) -> _Tag:

@@ -1,1 +1,1 @@
-"""The queue, gain, counting plays, and the engine that decodes, mixes and plays."""
+"""The queue, and the engine that decodes, mixes and plays."""

@@ -17,10 +17,11 @@ from musrec_desktop.playback.messages import Span
 
 # A lossy decoder needs the frames before a point to be right at it: MP3 at a low bit rate, ten.
 _PREROLL_SECONDS = 0.5
-_TIMED_FRAMES = 9
+_FRAMES_FOR_TIMING = 9
 _BLOCK_SAMPLES = 4096
-_MOST_AAC_PADDING = 16_384  # priming included
-_WAVEFORM_STEPS, _WAVEFORM_STEP_SECONDS = 200, 0.3
+_MAX_AAC_PADDING_SAMPLES = 16_384  # priming included
+_WAVEFORM_STEPS = 200
+_WAVEFORM_STEP_SECONDS = 0.3
 
 
 class Block(NamedTuple):
@@ -30,7 +31,7 @@ class Block(NamedTuple):
 
 
 def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
-    """From `offset` seconds into the span to its end."""
+    """Yield the span's samples, from `offset` seconds into it to its end."""
     with open_audio(span.path, exact_seeks=True) as container:
         frames = decode_frames(container)
         if (first := next(frames, None)) is None:
@@ -42,7 +43,7 @@ def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
         early = start / rate - _PREROLL_SECONDS
         if early > _PREROLL_SECONDS and seek(container, early):
             frames = decode_frames(container)
-            head = list(itertools.islice(frames, _TIMED_FRAMES))
+            head = list(itertools.islice(frames, _FRAMES_FOR_TIMING))
             position = round((_start_time(head, origin + early) - origin) * rate)
             frames = itertools.chain(head, frames)
         for samples in _stereo(frames, rate):
@@ -55,7 +56,7 @@ def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
 
 
 def waveform_levels(span: Span) -> Iterator[float]:
-    """RMS at even steps. Only a moment of each is decoded, so a long file costs no more."""
+    """Yield the RMS level at even steps. Only a moment of each is decoded, so length is free."""
     with open_audio(span.path) as container:
         end = stated_seconds(container) if span.end is None else span.end
         step = (end - span.start) / _WAVEFORM_STEPS
@@ -68,7 +69,7 @@ def waveform_levels(span: Span) -> Iterator[float]:
 
 
 def _unpadded_seconds(container: InputContainer) -> float:
-    """FFmpeg drops the silence that encoders add, except at the end of AAC in MP4."""
+    """The length of AAC in MP4 less its end padding, which FFmpeg keeps; otherwise infinity."""
     stream = container.streams.audio[0]
     is_aac_in_mp4 = stream.codec_context.name == "aac" and "mp4" in container.format.name
     # Without a count of frames the file is fragmented, and its duration may be a fragment's.
@@ -78,12 +79,12 @@ def _unpadded_seconds(container: InputContainer) -> float:
         length = int(container.metadata["iTunSMPB"].split()[3], 16)
     except (KeyError, IndexError, ValueError):
         length = stream.duration
-    is_plausible = 0 <= stream.duration - length < _MOST_AAC_PADDING
+    is_plausible = 0 <= stream.duration - length < _MAX_AAC_PADDING_SAMPLES
     return float((length if is_plausible else stream.duration) * stream.time_base)
 
 
 def _start_time(frames: list[av.AudioFrame], default: float) -> float:
-    """By the median, as Vorbis frames are mistimed where the block size changes."""
+    """The time of the first frame, as the median of all frames' estimates: Vorbis mistimes some."""
     elapsed = itertools.accumulate((one.samples / one.sample_rate for one in frames), initial=0.0)
     starts = [
         frame.time - before
@@ -94,7 +95,7 @@ def _start_time(frames: list[av.AudioFrame], default: float) -> float:
 
 
 def _stereo(frames: Iterable[av.AudioFrame], rate: int) -> Iterator[Floats]:
-    """Surround is mixed down as in ITU-R BS.775. Joined files may change their format midway."""
+    """Convert frames to stereo at `rate`, even if their format changes. Downmixing is BS.775's."""
     runs = itertools.groupby(
         frames, lambda frame: (frame.layout.nb_channels, frame.sample_rate, frame.format.name)
     )
@@ -110,7 +111,7 @@ def _stereo(frames: Iterable[av.AudioFrame], rate: int) -> Iterator[Floats]:
 
 
 def _in_blocks(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    """Codecs' frames hold from 128 samples, too few to be worth a call, to half a second."""
+    """Regroup frames, which hold from 128 samples to half a second, into blocks of one size."""
     fifo = av.AudioFifo()
     for frame in frames:
         frame.pts = None

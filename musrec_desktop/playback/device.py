@@ -24,7 +24,7 @@ _NAME = ffi.new("char[]", b"musrec")
 
 
 def is_miniaudio_usable() -> bool:
-    """Whether it has the settings that a Stream needs, as versions before 1.73 do not."""
+    """Whether miniaudio has the settings that a Stream needs, as it has from 1.73 on."""
     return hasattr(ffi.new("ma_device_config *"), "noFixedSizedCallback")
 
 
@@ -48,7 +48,7 @@ class Device(NamedTuple):
 
 
 class Connection:
-    """To the first backend that answers, unless `backend` or MUSREC_AUDIO_BACKEND names one."""
+    """A connection to the audio backend: `backend`, MUSREC_AUDIO_BACKEND or the first to answer."""
 
     def __init__(self, backend: str = "") -> None:
         backend = backend or os.environ.get("MUSREC_AUDIO_BACKEND", "")
@@ -63,7 +63,7 @@ class Connection:
         raise OutputError
 
     def devices(self) -> list[Device]:
-        """Empty once the sound server has gone."""
+        """The output devices; none once the sound server has gone."""
         found, count = ffi.new("ma_device_info **"), ffi.new("ma_uint32 *")
         if lib.ma_context_get_devices(self.context, found, count, ffi.NULL, ffi.NULL):
             return []
@@ -85,7 +85,7 @@ class Connection:
 
 
 class Stream:
-    """Stereo at the device's own rate. Without a device, it follows the system's default."""
+    """A stereo output at the device's own rate. With no device, it follows the default."""
 
     def __init__(
         self,
@@ -96,16 +96,16 @@ class Stream:
         rerouted: Callable[[], object],
     ) -> None:
         self.device_name, self.last_call = device.name if device else "", time.monotonic()
-        self.keeps_running_dry = False  # once is not enough, as a device may be slow to wake
-        self._has_begun, self._ran_dry_at = False, -math.inf
+        self.has_underruns = False  # two at least, as a device may be slow to wake
+        self._has_begun, self._last_underrun = False, -math.inf
 
         def fill(_device: Any, output: Any, _input: Any, frames: int) -> None:
             samples = render(frames)
             ffi.memmove(output, samples, samples.nbytes)
             now = time.monotonic()
             if self._has_begun and now - self.last_call > buffer_seconds:
-                self.keeps_running_dry |= now - self._ran_dry_at < _UNDERRUN_MEMORY_SECONDS
-                self._ran_dry_at = now
+                self.has_underruns |= now - self._last_underrun < _UNDERRUN_MEMORY_SECONDS
+                self._last_underrun = now
             self.last_call, self._has_begun = now, True
 
         config = ffi.new(
@@ -115,10 +115,8 @@ class Stream:
         config.playback.pDeviceID = device.id if device else ffi.NULL
         # For PulseAudio, miniaudio takes the period as the whole latency.
         periods = 1 if connection.backend == "pulseaudio" else _PERIODS
-        config.periodSizeInMilliseconds, config.periods = (
-            round(1000 * buffer_seconds / periods),
-            _PERIODS,
-        )
+        config.periodSizeInMilliseconds = round(1000 * buffer_seconds / periods)
+        config.periods = _PERIODS
         config.noFixedSizedCallback = True
         self._callbacks = (  # which must outlive the stream
             ffi.callback(ffi.typeof(config.dataCallback), fill),

@@ -38,7 +38,7 @@ class Ramp:
 
 
 class Fade(Ramp):
-    """Between 0 and 1. One that rises and one that falls add up to constant power."""
+    """An equal-power fade between 0 and 1: one rising and one falling sum to constant power."""
 
     def _shape(self, values: Floats | float) -> Floats | float:
         return np.sin(values * (np.pi / 2))

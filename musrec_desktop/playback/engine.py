@@ -1,4 +1,4 @@
-"""The audio process. Nothing in the window can hold it up, and a crash here spares the window."""
+"""The audio process. It is separate so that neither it nor the window can stall the other."""
 
 import gc
 import os
@@ -23,9 +23,11 @@ from musrec_desktop.playback.device import (
 from musrec_desktop.playback.messages import Devices, Interruption, Report, Request, Span, Waveform
 from musrec_desktop.playback.mixer import Mixer
 
-# A click is heard one buffer later, and a busy machine has that long to fill it again.
-_BUFFER_SECONDS, _BUSY_BUFFER_SECONDS = 0.08, 0.4
-_TICK_SECONDS, _IDLE_TICK_SECONDS = 0.25, 2.0
+# The buffer is the delay before a command is heard, and the time there is to refill it.
+_BUFFER_SECONDS = 0.08
+_BUSY_BUFFER_SECONDS = 0.4
+_TICK_SECONDS = 0.25
+_IDLE_TICK_SECONDS = 2.0
 _DEVICE_CHECK_SECONDS = 0.9
 _STALLED_SECONDS = 3.0  # without a callback; Bluetooth can take two to wake
 _RESTART_SECONDS = 10.0  # that a sound server gets to come back
@@ -49,7 +51,7 @@ class Engine:
         self._cannot_open = False
         self._buffer_seconds = _BUFFER_SECONDS
         self._jack_watcher: threading.Thread | None = None
-        # Once one has played. Else a restart of the server would hand its sound card to ALSA.
+        # The backend that last played. Keeping to it stops ALSA taking a restarting server's card.
         self._backend = ""
         self._playing_on = ""  # the device's name
         self._checked_at = self._played_at = 0.0
@@ -68,7 +70,7 @@ class Engine:
                 while True:
                     self._accept(self._inbox.get_nowait())
             self._mixer.update(self._request)
-            self._tend_output(time.monotonic())
+            self._manage_output(time.monotonic())
             self._report()
 
     def _receive(self) -> NoReturn:
@@ -78,7 +80,7 @@ class Engine:
         os._exit(0)  # the window has gone
 
     def _send(self, report: Report | None) -> None:
-        """None only shows that the engine is alive."""
+        """Send a report to the window, or None as a heartbeat."""
         with self._sending, suppress(OSError):
             self._pipe.send(report)
 
@@ -88,7 +90,7 @@ class Engine:
         elif isinstance(message, Request):
             earlier, self._request = self._request, message
             if message.waveform_of and message.waveform_of != earlier.waveform_of:
-                _in_background(self._measure, message.waveform_of)
+                _in_background(self._send_waveform, message.waveform_of)
             if message.current and self._mixer.would_restart(message.current.serial):
                 self._try_small_buffer()
         elif message == self._playing_on:
@@ -102,7 +104,7 @@ class Engine:
             self._send(devices)
         self._send(self._mixer.position)
 
-    def _measure(self, span: Span) -> None:
+    def _send_waveform(self, span: Span) -> None:
         time.sleep(_WAVEFORM_DELAY_SECONDS)
         if span != self._request.waveform_of:
             return
@@ -116,7 +118,7 @@ class Engine:
             loudest = max(levels) or 1
             self._send(Waveform(span, tuple(level / loudest for level in levels)))
 
-    def _tend_output(self, now: float) -> None:
+    def _manage_output(self, now: float) -> None:
         if self._request.playing and not self._stream and not is_miniaudio_usable():
             self._interrupt(Interruption.OLD_MINIAUDIO)
         playing = self._request.playing
@@ -148,17 +150,13 @@ class Engine:
                 self._interrupt(Interruption.UNPLUGGED if names else Interruption.NO_OUTPUT)
 
     def _grow_buffer_if_late(self) -> None:
-        """On an overloaded machine, a slow pause is better than dropouts."""
-        if (
-            self._stream
-            and self._stream.keeps_running_dry
-            and self._buffer_seconds == _BUFFER_SECONDS
-        ):
+        """Reopen with a larger buffer after repeated underruns: latency beats dropouts."""
+        if self._stream and self._stream.has_underruns and self._buffer_seconds == _BUFFER_SECONDS:
             self._buffer_seconds = _BUSY_BUFFER_SECONDS
             self._close_stream()
 
     def _try_small_buffer(self) -> None:
-        """At a seek or a new track, which would otherwise wait behind all that is buffered."""
+        """Go back to the small buffer at a seek or a new track, so that it is heard at once."""
         if self._buffer_seconds != _BUFFER_SECONDS:
             self._buffer_seconds = _BUFFER_SECONDS
             self._close_stream()
@@ -171,7 +169,7 @@ class Engine:
             self._disconnect()
 
     def _open_stream(self) -> bool:
-        """On the chosen device while that is there, and otherwise on the default."""
+        """Open the chosen device, or the default if it is absent. Returns whether it worked."""
         if not self._connection:
             return False
         chosen = next((one for one in self._devices if one.name == self._request.device), None)

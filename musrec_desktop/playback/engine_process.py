@@ -27,7 +27,7 @@ class _Failure(NamedTuple):
 
 class EngineProcess:
     def __init__(self, deliver: Callable[[Report], object]) -> None:
-        """`deliver` is called on a thread of this object's own."""
+        """`deliver` gets each report from the engine, on a background thread."""
         self._deliver = deliver
         self._lock = threading.Lock()
         self._request = Request()
@@ -37,7 +37,7 @@ class EngineProcess:
         self._closed = False
 
     def send(self, request: Request) -> None:
-        """Starts the engine if none is running, and does not wait for that."""
+        """Send a request, starting the engine in the background if it is not running."""
         with self._lock:
             self._request = request
             if self._pipe:

@@ -10,7 +10,7 @@ from musrec_desktop.playback.device import HEADPHONES
 
 
 def watch_jacks(unplugged: Callable[[str], object]) -> None:
-    """Calls `unplugged` with the device's name, for as long as the sound server lives."""
+    """Call `unplugged` with a device's name when its headphones leave, until the server ends."""
     events = []
 
     def note(event: object) -> NoReturn:

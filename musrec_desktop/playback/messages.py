@@ -18,7 +18,7 @@ class Source(NamedTuple):
     mono_gain: float = 1.0  # a further factor if the file is mono
     crossfade: float = 0.0  # how long it overlaps the source before it
     offset: float = 0.0  # where to begin, from the start of the span
-    serial: int = 0  # rises with each load and seek, to tell late news from current
+    serial: int = 0  # rises with each load and seek, so that outdated reports can be ignored
 
 
 class Request(NamedTuple):

@@ -33,7 +33,7 @@ class Input:
 
 
 class Voice:
-    """Inputs one after another. They share a resampler, since each start of one is audible."""
+    """A run of inputs played without gaps. They share a resampler, as restarting one is audible."""
 
     def __init__(self, first: Input, fade_in_frames: int = 0) -> None:
         self.input = first
@@ -45,7 +45,7 @@ class Voice:
         self._resampler: soxr.ResampleStream | None = None
 
     def render(self, frames: int, rate: int, follow: Callable[[], Input | None]) -> Floats:
-        """Fewer frames come back at the end, and while the decoder is behind."""
+        """The next `frames` frames; fewer at the end, or while the decoder is behind."""
         while len(self.pending) < frames and not self.ended:
             if (samples := self.input.take()) is not None:
                 self._push(samples, (self.input.reader.rate, rate))
@@ -75,7 +75,7 @@ class Voice:
 
 
 class Mixer:
-    """`render` is called by the output's thread, and the rest by the engine's."""
+    """Mixes the voices. The output's thread calls `render`, and the engine's thread the rest."""
 
     def __init__(self, rate: int) -> None:
         self.rate = rate
@@ -102,7 +102,7 @@ class Mixer:
             voice.input.reader.ready.wait(seconds)
 
     def would_restart(self, serial: int) -> bool:
-        """The mixer may have moved on to the upcoming source before the window knows."""
+        """Whether `serial` is a new source, not one that is playing or was last requested."""
         is_playing_it = self._voice is not None and self._voice.input.source.serial == serial
         return serial != self._requested_serial and not is_playing_it
 
@@ -125,7 +125,7 @@ class Mixer:
                 self._volume.move_to(request.volume, frames)
 
     def fall_silent(self) -> None:
-        """The output has closed, so no fade will be rendered to its end."""
+        """Finish all fades at once, because the output has closed."""
         with self._lock:
             self._playing.move_to(0.0, 0)
             self._drop_fading()
@@ -173,7 +173,7 @@ class Mixer:
         self._upcoming = upcoming
 
     def _input_for(self, source: Source) -> Input:
-        """Takes over the upcoming input's decoder, if that has the same audio."""
+        """An input for the source, which reuses the upcoming input's decoder for the same audio."""
         old = self._upcoming
         if old and not old.reader.error and (old.source.span, 0) == (source.span, source.offset):
             self._upcoming = None

@@ -29,7 +29,7 @@ def in_random_order(ids: Iterable[int]) -> list[int]:
 
 @dataclass
 class PlayQueue:
-    """Shuffling reorders the queue itself, so what is shown is always what will play."""
+    """The queue. Shuffling reorders `ids` itself, so what is shown is always what will play."""
 
     ids: list[int] = field(default_factory=list)
     position: int = 0
@@ -44,7 +44,7 @@ class PlayQueue:
         return cls(ids, position, saved.get("repeat", "off"), shuffled_from)
 
     def saved(self) -> dict[str, Any]:
-        """All but the position. Ids are packed, as a whole library's would make slow JSON."""
+        """The queue as JSON, less its position. Ids are packed, since there may be 100,000."""
         unshuffled = None if self.unshuffled is None else _packed(self.unshuffled)
         return {"ids": _packed(self.ids), "repeat": self.repeat, "unshuffled": unshuffled}
 
@@ -84,7 +84,7 @@ class PlayQueue:
         self._take(moved(range(len(self.ids)), rows, before))
 
     def remove(self, rows: Collection[int]) -> None:
-        """The current track stays, since it is playing."""
+        """Remove these rows, except the current track's."""
         dropped = set(rows) - {self.position}
         self._take([row for row in range(len(self.ids)) if row not in dropped])
 
@@ -115,7 +115,7 @@ class PlayQueue:
         return True
 
     def following_rows(self) -> Iterator[int]:
-        """In the order that they come up when tracks end by themselves."""
+        """Yield the rows after the current one, in the order that they would play."""
         if self.repeat == "one":
             yield self.position
         else:

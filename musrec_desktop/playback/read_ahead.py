@@ -10,22 +10,23 @@ from musrec_desktop.errors import describe
 from musrec_desktop.playback.decoding import decode_span
 from musrec_desktop.playback.messages import Span
 
-_LEAST_SECONDS, _MOST_SECONDS = 15, 20  # of sound; the least exceeds the longest crossfade
-_MOST_SECONDS_WITH_SILENCE = 60
-_TURN_SECONDS = 0.1  # at most, since the other read may have stalled
-_SILENCE = 10 ** (-55 / 20)
+_MIN_BUFFERED_SECONDS = 15  # more than the longest crossfade
+_MAX_BUFFERED_SECONDS = 20
+_MAX_SECONDS_WITH_SILENCE = 60
+_MAX_TURN_WAIT_SECONDS = 0.1  # for another reader's first block, which may have stalled
+_SILENCE_PEAK = 10 ** (-55 / 20)
 
 
 class ReadAhead:
-    """One thread fills it, and the output's callback takes from it without ever waiting."""
+    """A buffer that a decoding thread fills, and the output takes from without waiting."""
 
     def __init__(self, span: Span, offset: float, after: "ReadAhead | None" = None) -> None:
-        """It lets the reader `after` decode its first block first."""
+        """Start decoding, once the reader `after` has its first block."""
         self.span, self.offset = span, offset
         self.rate, self.is_mono = 0, False  # until the first block is there
         self.error = ""
-        self.ready = threading.Event()  # there is a block, or there will be none
-        self.finished = False  # decoding, that is
+        self.ready = threading.Event()  # set once there is a block, or decoding has ended
+        self.finished = False  # whether decoding has ended
         self._blocks: deque[Floats] = deque()
         self._decoded = self._audible = self._taken = 0  # frames
         self._wanted, self._closed = threading.Event(), False
@@ -43,7 +44,7 @@ class ReadAhead:
 
     @property
     def audible_seconds_left(self) -> float:
-        """Of what is decoded, less the silence at its end."""
+        """Seconds that are decoded and not yet taken, less any silence at their end."""
         return self._seconds(self._audible - self._taken)
 
     def take(self) -> Floats | None:
@@ -51,7 +52,7 @@ class ReadAhead:
             return None
         samples = self._blocks.popleft()
         self._taken += len(samples)
-        if not self._has(_LEAST_SECONDS):
+        if not self._has(_MIN_BUFFERED_SECONDS):
             self._wanted.set()
         return samples
 
@@ -63,20 +64,20 @@ class ReadAhead:
         return frames / self.rate if self.rate else 0.0
 
     def _has(self, seconds: float) -> bool:
-        """Silence is read past, so that a crossfade knows in time where the sound ends."""
-        spare = _MOST_SECONDS_WITH_SILENCE - _MOST_SECONDS
+        """Whether this much sound is buffered. It reads past silence, for a crossfade's sake."""
+        spare = _MAX_SECONDS_WITH_SILENCE - _MAX_BUFFERED_SECONDS
         with_silence = self._seconds(self._decoded - self._taken)
         return self.audible_seconds_left >= seconds or with_silence >= seconds + spare
 
     def _fill(self, turn: threading.Event | None) -> None:
         if turn:
-            turn.wait(_TURN_SECONDS)
+            turn.wait(_MAX_TURN_WAIT_SECONDS)
         try:
             for block in decode_span(self.span, self.offset):
                 self.rate, self.is_mono = block.rate, block.is_mono
                 self._append(block.samples)
                 self._wanted.clear()
-                if self._has(_MOST_SECONDS) and not self._closed:
+                if self._has(_MAX_BUFFERED_SECONDS) and not self._closed:
                     self._wanted.wait()
                 if self._closed:
                     return
@@ -96,7 +97,7 @@ class ReadAhead:
         if not np.isfinite(peak):  # a damaged float file, which would poison the resampler
             samples = np.nan_to_num(samples, posinf=0, neginf=0)
         self._decoded += len(samples)
-        if peak > _SILENCE:
+        if peak > _SILENCE_PEAK:
             self._audible = self._decoded
         self._blocks.append(samples)
         self.ready.set()

@@ -13,9 +13,10 @@ from musrec_desktop.playback.messages import Source, Span
 from musrec_desktop.playback.queue import PlayQueue
 
 LONGEST_CROSSFADE = 12  # seconds
-_LEAST, _MOST = -40.0, 20.0
-_TRACKS_SAMPLED = 1000
-_MOST_NAMESAKES = 200  # thousands of tracks may be on an "Unknown Album"
+_MIN_GAIN_DB = -40.0
+_MAX_GAIN_DB = 20.0
+_TRACKS_FOR_MEDIAN_GAIN = 1000
+_MAX_ALBUM_TRACKS = 200  # thousands of tracks may be on an "Unknown Album"
 
 
 class QueuedTrack(NamedTuple):
@@ -38,12 +39,12 @@ def source_of(catalogue: Catalogue, entry: QueuedTrack, *, levelled: bool) -> So
 
 
 def may_crossfade(first: QueuedTrack, second: QueuedTrack) -> bool:
-    """Not inside an album, nor from one whole album into the next."""
+    """Whether two tracks may overlap: not within an album, nor from one album into the next."""
     return not same_album(first.track, second.track) and not (first.in_album and second.in_album)
 
 
 def playback_gain(catalogue: Catalogue, track: Track, *, by_album: bool) -> float:
-    """By album, all its tracks get one gain and so keep their differences."""
+    """The gain in dB to ReplayGain's -18 LUFS. `by_album` gives a whole album one gain."""
     gain = track.album_gain if by_album else track.gain
     if gain is None and by_album:
         gain = _album_gain(album_tracks(catalogue, track))
@@ -51,11 +52,11 @@ def playback_gain(catalogue: Catalogue, track: Track, *, by_album: bool) -> floa
 
 
 def _limited(gain: float) -> float:
-    return min(_MOST, max(_LEAST, gain))
+    return min(_MAX_GAIN_DB, max(_MIN_GAIN_DB, gain))
 
 
 def _album_gain(tracks: Sequence[Track]) -> float | None:
-    """For the album's mean power, in which each track counts by its length."""
+    """The gain in dB for the tracks' mean power, weighted by length; None if none is known."""
     known = [(_limited(one.gain), one.duration or 1) for one in tracks if one.gain is not None]
     if not known:
         return None
@@ -64,10 +65,12 @@ def _album_gain(tracks: Sequence[Track]) -> float | None:
 
 
 def _typical_gain(catalogue: Catalogue) -> float:
-    """For a track that is not analysed yet, which at no gain would be far louder than the rest."""
+    """The library's median gain in dB, for a track that has not been analysed yet."""
     gains = catalogue.numbers["gain"]
     known = gains[~np.isnan(gains)]
-    return float(np.median(known[:: 1 + len(known) // _TRACKS_SAMPLED])) if len(known) else 0.0
+    return (
+        float(np.median(known[:: 1 + len(known) // _TRACKS_FOR_MEDIAN_GAIN])) if len(known) else 0.0
+    )
 
 
 def same_album(one: Track, other: Track) -> bool:
@@ -90,5 +93,5 @@ def album_tracks(catalogue: Catalogue, track: Track) -> list[Track]:
     row, names = catalogue.rows_of([track.id])[0], catalogue.texts["album"].codes
     rows = np.flatnonzero(names == names[row])
     at = int(rows.searchsorted(row))
-    nearest = rows[max(0, at - _MOST_NAMESAKES // 2) : at + _MOST_NAMESAKES // 2]
+    nearest = rows[max(0, at - _MAX_ALBUM_TRACKS // 2) : at + _MAX_ALBUM_TRACKS // 2]
     return [other for other in catalogue.at(nearest) if same_album(other, track)]

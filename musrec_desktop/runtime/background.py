@@ -9,12 +9,12 @@ from musrec_desktop.runtime.workers import WorkerPool
 
 
 class BackgroundLoop:
-    """Requests that come while the work runs count as one. Any thread may ask, pause or close."""
+    """A thread that runs `work` on request. Requests that come while it runs count as one."""
 
     def __init__(
         self, name: str, work: Callable[[], object], fail: Callable[[Exception], object]
     ) -> None:
-        """`work` and `fail` run on the thread, which carries on after a failure."""
+        """Start the thread. It calls `fail` with any error from `work`, and carries on."""
         self.is_requested = self.is_paused = self.is_closed = False
         self.repeat_in: float | None = None  # seconds after which the work runs unasked
         self._work, self._fail = work, fail
@@ -28,17 +28,17 @@ class BackgroundLoop:
         self.wake()
 
     def set_paused(self, paused: bool) -> None:
-        """The work pauses where it calls `wait_while_paused`."""
+        """Pause or resume the work, which pauses where it calls `wait_while_paused`."""
         self.is_paused = paused
         self.wake()
 
     def wake(self) -> None:
-        """Have a `wait` look at its condition again."""
+        """Make a pending `wait` test its condition again."""
         with self._changed:
             self._changed.notify()
 
     def close(self, *, wait_seconds: float | None = 0) -> None:
-        """The work ends at its next wait, or at once if it is waiting for a worker."""
+        """Stop the thread: at the work's next wait, or at once if it is waiting for a worker."""
         self.is_closed = True
         self.wake()
         if self._pool:
@@ -48,13 +48,13 @@ class BackgroundLoop:
     # The rest is for the work to call.
 
     def take_request(self) -> bool:
-        """Whether one was waiting. The caller serves it."""
+        """Clear the pending request, and return whether there was one."""
         if requested := self.is_requested:
             self.is_requested = False
         return requested
 
     def wait(self, until: Callable[[], object] = bool, seconds: float | None = None) -> bool:
-        """False if the time ran out. Raises CancelledError once the loop is closed."""
+        """Wait for `until()`. Returns False on timeout; raises CancelledError once closed."""
         with self._changed:
             met = self._changed.wait_for(lambda: self.is_closed or until(), seconds)
         if self.is_closed:

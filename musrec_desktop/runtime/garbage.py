@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
-    """For work that makes millions of objects and no cycles, which the search would slow."""
+    """Turn off the cycle collector, for work that makes millions of objects and no cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,7 @@
-"""Worker processes. One that crashes or hangs costs the call it was on, and nothing else."""
+"""Worker processes. One that crashes or hangs costs the call it was on, and nothing else.
+
+loky has no time limit per call, and pebble starts all its workers at once and is slow to stop.
+"""
 
 import logging
 import multiprocessing
@@ -22,15 +25,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 _Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_MATHS_THREADS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
+_THREAD_COUNT_VARIABLES = (
+    "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS",
+)  # fmt: skip
 SECONDS_A_FILE = 60  # after which a worker counts as hung
 _NICENESS = 10
-_EXIT_SECONDS = 1
+_EXIT_WAIT_SECONDS = 1
 _SIGKILL = 9  # which the signal module lacks on Windows
 
 _log = logging.getLogger("musrec")
@@ -41,11 +41,11 @@ class WorkerLostError(UserError):
 
 
 class WorkerKilledError(WorkerLostError):
-    """Killed from outside, which says nothing about what it was working on."""
+    """The worker was killed from outside, so the file that it was on is not to blame."""
 
 
 class WorkerTracebackError(Exception):
-    """The cause of an error that a worker raised. Its text is the traceback, which pickle drops."""
+    """Carries a worker's traceback, which pickle drops, as the cause of its error."""
 
 
 def core_count() -> int:
@@ -53,7 +53,7 @@ def core_count() -> int:
 
 
 class WorkerPool:
-    """Each thread of the pool drives one process, which starts when it is first needed."""
+    """Processes that start when first needed, each driven by a thread of its own."""
 
     def __init__(self, size: int = 1) -> None:
         self._size = size
@@ -76,7 +76,7 @@ class WorkerPool:
         seconds: float | None = None,
         retire: bool = False,
     ) -> Future[Result]:
-        """`retire` ends the process afterwards, to give back the memory that the call took."""
+        """Call a function in a worker. `retire` then ends the process, to free its memory."""
         with self._lock:
             if self._closed:
                 raise CancelledError
@@ -89,7 +89,7 @@ class WorkerPool:
         *,
         seconds: float | None = None,
     ) -> Iterator[tuple[Item, Future[Result]]]:
-        """In order, and only a little ahead of the consumer, so that pausing it pauses the work."""
+        """Yield each item and its future, in order. Work stays just ahead of the caller."""
         ahead: deque[tuple[Item, Future[Result]]] = deque()
         for item in items:
             ahead.append((item, self.submit(function, item, seconds=seconds)))
@@ -103,7 +103,7 @@ class WorkerPool:
         batches: Iterable[list[Item]],
         lost: Callable[[Item, WorkerLostError], Result],
     ) -> Iterator[list[tuple[Item, Result]]]:
-        """A batch of files that loses its worker is done again singly, to find the cause."""
+        """Yield each batch's items and results. A batch that loses its worker is retried singly."""
         for batch, outcome in self.each(function, batches, seconds=SECONDS_A_FILE):
             try:
                 yield list(zip(batch, outcome.result(), strict=True))
@@ -130,7 +130,7 @@ class WorkerPool:
             try:
                 result, error, trace = worker.run(call, seconds)
             except (EOFError, OSError):
-                worker.process.join(_EXIT_SECONDS)
+                worker.process.join(_EXIT_WAIT_SECONDS)
                 killed = worker.process.exitcode == -_SIGKILL
                 if not self._closed:
                     _log.error("A worker ended with %s in %r", worker.process.exitcode, call[0])
@@ -182,7 +182,7 @@ class _Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    os.environ.update(dict.fromkeys(_MATHS_THREADS, "1"))
+    os.environ.update(dict.fromkeys(_THREAD_COUNT_VARIABLES, "1"))
     threadpool_limits(1)  # for libraries that loaded before that
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threading.Thread(target=_exit_with_parent, daemon=True).start()

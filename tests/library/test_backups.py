@@ -48,7 +48,7 @@ def test_three_days_are_kept_however_busy_the_last(library):
 
 
 def test_a_large_library_is_copied_within_the_hour_and_only_if_it_changed(library, monkeypatch):
-    monkeypatch.setattr(backing_up, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(backing_up, "_SMALL_LIBRARY_BYTES", 0)
     work(library)
     let_pass(library, 10 * MINUTE)
     work(library)

@@ -151,7 +151,7 @@ def test_album_artists_and_composers(empty_library):
 
 
 def test_folders_list_their_own_tracks_and_all_below_them(empty_library, tmp_path, monkeypatch):
-    monkeypatch.setattr("musrec_desktop.library.browse.folders._SORTED_AT_A_TIME", 2)
+    monkeypatch.setattr("musrec_desktop.library.browse.folders._PATHS_PER_SORT", 2)
     assert folder_at(catalogue(empty_library)).subfolders == []
     for path in ("m/a/10.mp3", "m/a/2.mp3", "m/a/b/1.mp3", "m/a b/1.mp3", "m/a.mp3"):
         add_track(empty_library, "x", path=path)

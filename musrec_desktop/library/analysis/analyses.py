@@ -9,16 +9,13 @@ from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.audio.config import ANALYSER_VERSIONS
 from musrec_desktop.audio.mel_filters import MFS_SCALE
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import MEASURE_COLUMNS
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 
 Versions = Mapping[str, str]  # by analyser
 
 _STORED_AS = "<f2"
-_MEASURE_COLUMNS = {
-    "bpm": "measured_bpm",
-    **{name: name for name in ("energy", "valence", "vocals", "loudness")},
-}
-_STORE_MEASURES = f"UPDATE tracks SET {' = ?, '.join(_MEASURE_COLUMNS.values())} = ? WHERE id = ?"
+_STORE_MEASURES = f"UPDATE tracks SET {' = ?, '.join(MEASURE_COLUMNS.values())} = ? WHERE id = ?"
 _CURRENT = "version IS json_extract(:versions, '$.' || analyser)"
 _NEEDS_ANALYSIS = f"""
 FROM tracks JOIN files ON files.id = file_id WHERE presence = 'present' AND (
@@ -40,10 +37,12 @@ def store_analysis(
     problem: str = "",
     complete: bool = True,
 ) -> None:
-    """`results` go by analyser, and are empty for silence and for an undecodable file.
+    """Store a track's analysis. `results`, by analyser, are empty for silence or a bad file.
 
-    `duration` is the file's, as measured. It corrects the track's; `files` keeps the stated one.
+    `duration` is the file's measured length. It corrects the track's, but not the file's own.
     """
+    if unknown := (measures.keys() - MEASURE_COLUMNS.keys()) | (results.keys() - versions.keys()):
+        raise ValueError(f"No field of Track or analyser's version is named {sorted(unknown)}")
     with library.writing() as db:
         file_id = library.value("SELECT file_id FROM tracks WHERE id = ?", [track_id])
         if not file_id:
@@ -54,7 +53,7 @@ def store_analysis(
             "AND :length > start AND (NOT duration OR abs(start + duration - :length) > 1)",
             {"length": duration, "id": track_id},
         )
-        db.execute(_STORE_MEASURES, [*map(measures.get, _MEASURE_COLUMNS), track_id])
+        db.execute(_STORE_MEASURES, [*map(measures.get, MEASURE_COLUMNS), track_id])
         db.execute(
             "UPDATE files SET digest = coalesce(:digest, digest), "
             "complete = :complete AND NOT (:length AND :length < duration - 1), "
@@ -69,7 +68,7 @@ def store_analysis(
 
 
 def store_transient_problem(library: Library, track_id: int, problem: str) -> None:
-    """The next scan tries again. A track that earlier results still describe stays ready."""
+    """Note a failure that the next scan retries. A track with older results stays ready."""
     with library.writing() as db:
         db.execute(
             "UPDATE tracks SET problem = ? WHERE id = ? AND problem IS NOT ''", [problem, track_id]
@@ -99,7 +98,7 @@ def copy_analyses(library: Library, original_id: int, copy_id: int) -> None:
         "AND original.problem = ''"
     )
     ids = {"original": original_id, "copy": copy_id}
-    columns = ("problem", "duration", *_MEASURE_COLUMNS.values())
+    columns = ("problem", "duration", *MEASURE_COLUMNS.values())
     with library.writing() as db:
         assignments = ", ".join(f"{column} = original.{column}" for column in columns)
         db.execute(f"UPDATE tracks SET {assignments} {pairs}", ids)
@@ -116,7 +115,7 @@ def copy_analyses(library: Library, original_id: int, copy_id: int) -> None:
 
 
 def drop_superseded(library: Library, versions: Versions) -> None:
-    """Older results go once no listed track depends on them, or on learning from them."""
+    """Delete older versions' results, once every listed track has the current ones."""
     known = {"versions": json.dumps(versions)}
     older = f"FROM analyses AS older WHERE NOT {_CURRENT}"
     replaced = (
@@ -139,14 +138,14 @@ def needs_analysis(library: Library, track_id: int, versions: Versions) -> bool:
 
 
 def ids_to_analyse(library: Library, versions: Versions) -> list[int]:
-    """New tracks in order. Those with older results follow, scattered over the library."""
+    """The tracks to analyse: new ones in order, then outdated ones in a scattered order."""
     order = "ORDER BY problem IS NOT NULL, iif(problem IS NULL, 0, tracks.id * 7919 % 1009), 1"
     query = f"SELECT tracks.id {_NEEDS_ANALYSIS} {order}"
     return [row[0] for row in library.db.execute(query, {"versions": json.dumps(versions)})]
 
 
 def stored_versions(library: Library, analyser: str) -> list[str]:
-    """The commonest first."""
+    """The analyser's versions that have stored results, the commonest first."""
     rows = library.rows(
         "SELECT version FROM analyses WHERE analyser = ? AND result IS NOT NULL "
         "GROUP BY version ORDER BY count(*) DESC",
@@ -156,7 +155,7 @@ def stored_versions(library: Library, analyser: str) -> list[str]:
 
 
 def read_results(library: Library, analyser: str, version: str, ids: Ints, size: int) -> Floats:
-    """The first `size` numbers for each of the sorted `ids`; zeros where there are none."""
+    """A (tracks, size) matrix of results for the sorted `ids`; zeros where there are none."""
     matrix = np.zeros((len(ids), size), np.float32)
     stored = library.rows(
         "SELECT track_id, result FROM analyses WHERE analyser = ? AND version = ? "

@@ -20,7 +20,7 @@ _log = logging.getLogger("musrec")
 
 
 def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int]) -> Job:
-    """Each result is committed as it comes, so stopping at any moment loses nothing."""
+    """Analyse these tracks. Each result is committed at once, so stopping loses nothing."""
     if track_ids and not filters_are_cached():
         yield Progress(Activity.PREPARING, 0)
         pool.submit(cache_filters, retire=True).result()
@@ -42,14 +42,14 @@ def analyse_tracks(library: Library, pool: WorkerPool, track_ids: Sequence[int])
 
 
 def _lost(_: Track, error: WorkerLostError) -> analysis_worker.AnalysisResult:
-    passing = isinstance(error, WorkerKilledError)
-    return analysis_worker.AnalysisResult({}, problem=str(error), passing=passing)
+    transient = isinstance(error, WorkerKilledError)
+    return analysis_worker.AnalysisResult({}, problem=str(error), transient=transient)
 
 
 def _store(library: Library, track: Track, result: analysis_worker.AnalysisResult) -> None:
     if result.traceback:
         _log.error("Analysing %s failed\n%s", shown_path(track.path), result.traceback)
-    if result.passing:
+    if result.transient:
         analyses.store_transient_problem(library, track.id, result.problem)
         return
     analyses.store_analysis(

@@ -19,14 +19,14 @@ class AnalysisResult(NamedTuple):
     duration: float = 0.0
     complete: bool = False
     problem: str = ""
-    passing: bool = False  # the problem lies outside the file, so the next scan tries again
+    transient: bool = False  # the file is not to blame, so the next scan tries again
     traceback: str = ""  # of a fault in musrec
     measures: Mapping[str, float | None] = {}
     on_slow_disk: bool = False
 
 
 def analyse_each(tracks: Sequence[Track]) -> list[AnalysisResult]:
-    """Several go side by side, so that some are worked on while others wait for the disk."""
+    """Analyse the tracks on several threads, so that work goes on while some wait for the disk."""
     if len(tracks) == 1:
         return [analyse_track(tracks[0])]
     with ThreadPoolExecutor(_THREADS) as threads:
@@ -54,13 +54,15 @@ def analyse_track(track: Track) -> AnalysisResult:
             on_slow_disk=file.is_on_slow_disk,
         )
     except OSError as error:
-        return AnalysisResult({}, problem=str(error.strerror), passing=True)
+        return AnalysisResult({}, problem=str(error.strerror), transient=True)
     except MemoryError:
-        return AnalysisResult({}, problem="There was too little memory to analyse it", passing=True)
+        return AnalysisResult(
+            {}, problem="There was too little memory to analyse it", transient=True
+        )
     except UserError as error:
         return AnalysisResult({}, problem=str(error))
     except FFmpegError as error:
         return AnalysisResult({}, problem=f"It could not be decoded ({error.strerror})")
     except Exception as error:  # one odd file must never stop a scan
         problem = f"musrec failed while analysing it, through no fault of the file ({error!r})"
-        return AnalysisResult({}, problem=problem, passing=True, traceback=traceback.format_exc())
+        return AnalysisResult({}, problem=problem, transient=True, traceback=traceback.format_exc())

@@ -26,7 +26,7 @@ class _Credit(NamedTuple):
 
 
 def artists(catalogue: Catalogue) -> list[TrackGroup]:
-    """A track is under each artist that it credits, in order of album.
+    """Each credited artist with their tracks, in order of album.
 
     Artists of one name are told apart by their MusicBrainz ids, and then labelled with an album.
     """
@@ -38,7 +38,7 @@ def artist_keys(catalogue: Catalogue) -> set[str]:
 
 
 def album_artists(catalogue: Catalogue) -> list[TrackGroup]:
-    """Each with all the tracks of their albums, guests' tracks included."""
+    """Each album artist with all the tracks of their albums, guests' tracks included."""
     return catalogue.derived(_album_artists)
 
 
@@ -65,7 +65,7 @@ def _artist_keys(catalogue: Catalogue) -> set[str]:
 
 
 def _namesakes(credits: list[_Credit]) -> Iterator[TrackGroup]:
-    """Tracks without an id go with others of their album, or else with the first artist."""
+    """Split one name's credits by MusicBrainz id. Others go by album, or else with the first."""
     mbid_by_album = {credit.album: credit.mbid for credit in credits if credit.mbid}
     first = next(iter(mbid_by_album.values()), "")
     by_mbid = defaultdict(list)

@@ -8,7 +8,7 @@ from musrec_desktop.metadata.covers import cover_candidates
 
 
 def cover_key(track: Track) -> str:
-    """The same for tracks that are taken to share a cover: those of one album in one folder."""
+    """A key for the track's cover, which the tracks of one album in one folder share."""
     return ascii((os.path.dirname(track.path), track.album or track.id))
 
 

@@ -14,7 +14,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import fold
 
 _DIGITS = re.compile(r"[0-9]+")
-_SORTED_AT_A_TIME = 10_000
+_PATHS_PER_SORT = 10_000
 
 
 class Folder(NamedTuple):
@@ -25,7 +25,7 @@ class Folder(NamedTuple):
 
 
 def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
-    """By default the top: the deepest folder that holds every track."""
+    """The folder at `path`, or by default the deepest folder that holds every track."""
     rows, path_of = catalogue.derived(_rows_by_path), catalogue.texts["path"].at
 
     def holding(some: Ints) -> str:
@@ -53,14 +53,14 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
 
 
 def _rows_by_path(catalogue: Catalogue) -> Ints:
-    """So that a folder's tracks are next to each other."""
+    """All rows sorted by path, so that each folder's tracks are next to each other."""
     rows = np.argsort(catalogue.numbers["start"], kind="stable")
     path_of = catalogue.texts["path"].at
     # In runs, since all paths at once would take much memory.
-    runs = np.array_split(rows, 1 + len(rows) // _SORTED_AT_A_TIME)
+    runs = np.array_split(rows, 1 + len(rows) // _PATHS_PER_SORT)
     return id_array(merge(*(sorted(run.tolist(), key=path_of) for run in runs), key=path_of))
 
 
 def _natural_key(name: str) -> str:
-    """2 comes before 10."""
+    """A sort key in which 2 comes before 10."""
     return _DIGITS.sub(lambda number: number[0].zfill(12), fold(name))

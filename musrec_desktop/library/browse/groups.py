@@ -18,12 +18,14 @@ from musrec_desktop.metadata.record import album_folder, disc_in_names, without_
 from musrec_desktop.text import fold
 
 VARIOUS = "Various Artists"
-_BATCH = 500  # tracks
+_TRACKS_PER_BATCH = 500
 
 Parts = list[list[Track]]  # an album's tracks, by folder and spelling
 
 
 class TrackGroup(NamedTuple):
+    """The tracks of an album, artist, composer or folder."""
+
     name: str
     artist: str  # of an album; for an artist, what tells them from a namesake
     ids: list[int]  # in playing order
@@ -31,17 +33,17 @@ class TrackGroup(NamedTuple):
 
 
 def albums(catalogue: Catalogue) -> list[TrackGroup]:
-    """By artist and name."""
+    """Every album, sorted by artist and name."""
     return catalogue.derived(_sorted_albums)
 
 
 def sort_names(catalogue: Catalogue) -> dict[str, str]:
-    """How the files say that artists and album artists sort, by name."""
+    """The sort names that the files give for artists and album artists, by name."""
     return catalogue.derived(_sort_names)
 
 
 def disc_labels(tracks: Sequence[Track]) -> list[str]:
-    """For each track of an album, as in "Disc 2 · Dusk" or "Side B"; blank if it has one disc."""
+    """A heading for each track of an album, like "Disc 2 · Dusk" or "Side B", or else blank."""
     discs = [track.disc or disc_in_names(track.album, track.path) for track in tracks]
     has_several = len(set(discs) - {0}) > 1
     parts = (
@@ -67,7 +69,7 @@ def albums_of(catalogue: Catalogue, rows: Ints) -> list[TrackGroup | None]:
 
 
 def album_batches(catalogue: Catalogue) -> Iterator[list[TrackGroup]]:
-    """A few albums at a time, each batch remembered."""
+    """Yield every album, in cached batches, so that the caller can pause between them."""
     for number in range(len(catalogue.derived(_batches_of_rows))):
         yield catalogue.derived(_albums_in_batch, number)
 
@@ -89,11 +91,12 @@ def _album_name_ranks(catalogue: Catalogue) -> Ints:
 
 
 def _batches_of_rows(catalogue: Catalogue) -> list[Ints]:
-    """Tracks with one album name are in one batch."""
+    """The rows that have an album, in batches that never split the tracks of one album name."""
     ranks = album_name_ranks(catalogue)
     rows = catalogue.order()[ranks[catalogue.order()] >= 0]
     rows = rows[np.argsort(ranks[rows], kind="stable")]
-    return np.split(rows, np.unique(ranks[rows].searchsorted(ranks[rows[_BATCH::_BATCH]])))
+    cuts = rows[_TRACKS_PER_BATCH::_TRACKS_PER_BATCH]
+    return np.split(rows, np.unique(ranks[rows].searchsorted(ranks[cuts])))
 
 
 def _album_key(album: str) -> str:
@@ -105,7 +108,7 @@ def _albums_in_batch(catalogue: Catalogue, number: int) -> list[TrackGroup]:
 
 
 def _albums_among(catalogue: Catalogue, rows: Ints) -> list[TrackGroup]:
-    """Tracks with one album name belong together if they share an artist or a folder."""
+    """The albums in these rows: tracks with one album name that share an artist or a folder."""
     by_spelling: dict[tuple[str, str, bytes], list[Track]] = defaultdict(list)
     for track in catalogue.at(rows):
         folder = track.path.rpartition(os.sep.encode())[0]
@@ -137,17 +140,16 @@ def _place(track: Track) -> tuple[str, int, str, int]:
 
 
 def _by_release(parts: Parts) -> list[Parts]:
-    """Albums of one name in one folder differ in their MusicBrainz ids or their years.
+    """Split same-named albums in one folder by their MusicBrainz ids or their years.
 
-    A compilation's years differ too, so there must be as many as tracks that share a number.
+    A compilation's years differ too, so there must be one for each track that shares a number.
     """
     tracks = [track for part in parts for track in part]
     sharing = max(Counter(_place(track) for track in tracks if track.number).values(), default=0)
     for release in map(attrgetter, ("album_mbid", "release_year")) if sharing > 1 else ():
         releases = list(dict.fromkeys(map(release, tracks)))
-        if len(releases) == sharing and len({(release(t), _place(t)) for t in tracks}) == len(
-            tracks
-        ):
+        places = {(release(track), _place(track)) for track in tracks}
+        if len(releases) == sharing and len(places) == len(tracks):
             return [
                 [own for part in parts if (own := [t for t in part if release(t) == one])]
                 for one in releases
@@ -156,7 +158,7 @@ def _by_release(parts: Parts) -> list[Parts]:
 
 
 def _separate(parts: Parts) -> list[Parts]:
-    """Two albums of one name show by using the same track numbers twice."""
+    """Split same-named albums, which show by repeating track numbers, by folder and artist."""
     tracks = [track for part in parts for track in part]
     places = [_place(track) for track in tracks if track.number]
     if len(set(places)) > 0.75 * len(places) or not places:

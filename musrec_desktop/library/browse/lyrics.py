@@ -11,7 +11,7 @@ class Lyrics(NamedTuple):
 
 
 def lyrics_of(track: Track) -> Lyrics:
-    """A track that is part of a file has only the timed lines that fall in its part."""
+    """The track's lyrics. One that is part of a file gets only the timed lines in its part."""
     from musrec_desktop.metadata.lyrics import read_lyrics  # mutagen would slow the window's start
 
     lines = read_lyrics(track.path)

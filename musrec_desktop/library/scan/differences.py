@@ -9,7 +9,7 @@ from musrec_desktop.library.roots import all_roots, excluded_folders
 from musrec_desktop.library.scan.inventory import Presence, StoredFile, stored_files
 from musrec_desktop.library.scan.walk import MAY_BE_VIDEO, FoundFile, Walk
 
-_MOUNTS = "mounts"  # a setting: the folders in the library at which a drive has been seen
+_MOUNTS_SETTING = "mounts"  # the folders in the library at which a drive has been seen
 
 
 class Differences(NamedTuple):
@@ -50,11 +50,11 @@ def find_differences(library: Library) -> Differences:
 
 
 def absences(library: Library, walk: Walk, absent: Iterable[StoredFile]) -> dict[int, Presence]:
-    """Why a finished walk did not find each file, by id, where that is news."""
+    """The new presence of each file that the walk did not find, by id, if it has changed."""
     roots = {root.id: root.path for root in walk.roots}
-    known_mounts = set(map(os.fsencode, library.setting(_MOUNTS, [])))
+    known_mounts = set(map(os.fsencode, library.setting(_MOUNTS_SETTING, [])))
     if not walk.mounts <= known_mounts:
-        library.set_setting(_MOUNTS, sorted(map(os.fsdecode, known_mounts | walk.mounts)))
+        library.set_setting(_MOUNTS_SETTING, sorted(map(os.fsdecode, known_mounts | walk.mounts)))
     away = (*walk.absent_roots, *walk.absent_links, *walk.unreadable, *(known_mounts - walk.mounts))
     found: dict[int, Presence] = {}
     for file in absent:

@@ -65,7 +65,7 @@ def stored_metadata(library: Library, file_id: int) -> Metadata | None:
 def add_file(
     library: Library, file: FoundFile, contents: Contents, *, needs_reading: bool = False
 ) -> int | None:
-    """Returns its id, or None if its root has been forgotten or another scan added it first."""
+    """Add a file and its tracks. Returns its id; None if it is known or its root is forgotten."""
     with library.writing() as db:
         added = db.execute(
             f"INSERT OR IGNORE INTO files (root_id, {_READ_COLUMNS}, duration) "
@@ -101,7 +101,7 @@ def update_file(library: Library, file_id: int, file: FoundFile, contents: Conte
 
 
 def _with_measured_length(library: Library, file_id: int, contents: Contents) -> list[FileTrack]:
-    """A length that analysis corrected stands for as long as the file misstates it the same."""
+    """The file's tracks, with the length that analysis measured if the header is still wrong."""
     *spans, last = contents.spans
     measured = library.value(
         "SELECT start + tracks.duration FROM tracks JOIN files ON files.id = file_id "
@@ -120,7 +120,7 @@ def _as_read(file: FoundFile, contents: Contents) -> list[object]:
 
 
 def sheet_problems(library: Library) -> dict[bytes, str]:
-    """By the path of the sheet, or of the file that it is embedded in."""
+    """What is wrong with each faulty CUE sheet, by its path or that of the file that embeds it."""
     rows = library.rows(
         "SELECT CAST(roots.path || files.path AS BLOB), sheet_problems FROM files JOIN roots "
         "ON roots.id = root_id WHERE sheet_problems IS NOT NULL AND presence = 'present'"
@@ -133,7 +133,7 @@ def sheet_problems(library: Library) -> dict[bytes, str]:
 
 
 def set_presence(library: Library, file_ids: Iterable[int], presence: Presence) -> None:
-    """A deleted file stays so while another has its path."""
+    """Set the files' presence. A deleted file stays deleted while another has its path."""
     with library.writing() as db:
         changes = [(presence, file_id) for file_id in file_ids]
         db.conn.executemany("UPDATE OR IGNORE files SET presence = ? WHERE id = ?", changes)

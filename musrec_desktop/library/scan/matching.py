@@ -10,7 +10,7 @@ from musrec_desktop.metadata.names import song_name
 from musrec_desktop.metadata.record import Metadata
 
 HEAD_DIGEST_BYTES = 16  # the part of a digest that covers a file's start, and all of format 1's
-_SAME_DURATION = 1.5  # seconds
+_LENGTH_TOLERANCE_SECONDS = 1.5
 
 
 class UnmatchedFiles:
@@ -26,9 +26,9 @@ class UnmatchedFiles:
             known[:2]: known for known in self.unclaimed.values() if known.presence != "deleted"
         }
         # A file that was never analysed has no digest, and goes by its size and time.
-        self._by_mark: dict[object, list[StoredFile]] = defaultdict(list)
+        self._by_identity: dict[object, list[StoredFile]] = defaultdict(list)
         for known in self.unclaimed.values():
-            self._by_mark[known.digest or (known.size, known.modified_ns)].append(known)
+            self._by_identity[known.digest or (known.size, known.modified_ns)].append(known)
 
     @property
     def need_digests(self) -> bool:
@@ -40,7 +40,7 @@ class UnmatchedFiles:
         return known and self.unclaimed.get(known.id)
 
     def claim(self, file: FoundFile, digest: bytes | None, duration: float) -> StoredFile | None:
-        """Take the file with the same audio; of identical ones, that with the likest path."""
+        """Remove and return the known file with the same audio; of several, the nearest in path."""
         same = self._with_same_audio(file, digest, duration)
         movable = (known for known in same if known.id not in self._offline_ids)
         best = max(movable, key=lambda known: _likeness(known, file), default=None)
@@ -58,12 +58,12 @@ class UnmatchedFiles:
         head = digest and digest[:HEAD_DIGEST_BYTES]
         return [
             known
-            for mark in (digest, head, (file.size, file.modified_ns))
-            for known in self._by_mark.get(mark, ())
+            for identity in (digest, head, (file.size, file.modified_ns))
+            for known in self._by_identity.get(identity, ())
             if known.id in self.unclaimed
-            and (not duration or abs(known.duration - duration) < _SAME_DURATION)
+            and (not duration or abs(known.duration - duration) < _LENGTH_TOLERANCE_SECONDS)
             # Files that open in silence share a head, so that alone proves too little.
-            and (mark != head or known.modified_ns == file.modified_ns)
+            and (identity != head or known.modified_ns == file.modified_ns)
         ]
 
 
@@ -74,7 +74,7 @@ def is_new_version(known: StoredFile, before: Metadata, now: Metadata) -> bool:
     if named and (names[0] != names[1] or before.album == now.album):
         return names[0] == names[1]
     # Without a sound to compare, the length is all that there is to go by.
-    as_long = not known.duration or abs(known.duration - now.duration) < _SAME_DURATION
+    as_long = not known.duration or abs(known.duration - now.duration) < _LENGTH_TOLERANCE_SECONDS
     return as_long and not (known.digest and known.complete)
 
 

@@ -11,7 +11,8 @@ from musrec_desktop.files import SLOW_DISK_SECONDS
 from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.metadata.record import Contents, metadata_from_names
 
-_SLOW_IN_A_ROW, _THREADS = 2, 16  # a busy processor can hold up one file too
+_SLOW_READS_BEFORE_THREADS = 2  # in a row, since a busy processor can hold up one read too
+_THREADS = 16
 
 
 class ReadRequest(NamedTuple):
@@ -33,13 +34,13 @@ class ReadResult(NamedTuple):
 
 
 def read_metadata_of(requests: Sequence[ReadRequest]) -> list[ReadResult]:
-    """Once files keep it waiting, it reads many at a time."""
+    """Read the files in turn, or on many threads once the disk proves slow."""
     results, waiting, slow_in_a_row = [], iter(requests), 0
     for request in waiting:
         idle = perf_counter() - thread_time()
         results.append(_read(request))
         is_slow = perf_counter() - thread_time() - idle > SLOW_DISK_SECONDS
-        if (slow_in_a_row := is_slow * (slow_in_a_row + 1)) == _SLOW_IN_A_ROW:
+        if (slow_in_a_row := is_slow * (slow_in_a_row + 1)) == _SLOW_READS_BEFORE_THREADS:
             with ThreadPoolExecutor(_THREADS) as threads:
                 results += threads.map(_read, waiting)
     return results

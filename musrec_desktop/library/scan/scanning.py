@@ -26,12 +26,13 @@ from musrec_desktop.runtime.progress import Activity, Job, Progress
 from musrec_desktop.runtime.workers import WorkerLostError, WorkerPool
 from musrec_desktop.text import shown_path
 
-SETTLING_SECONDS = 1.0
-_FIRST_BATCH, _LARGEST_BATCH = 8, 128
+SETTLING_SECONDS = 1.0  # that a file must go unchanged before it is read
+_FIRST_BATCH_FILES = 8
+_MAX_BATCH_FILES = 128
 _REPORT_SECONDS = 0.2
 
 _Write = Callable[[], object]  # to be called inside a transaction
-# Wraps each update of a known file, given its id, for what is stored under its tracks' names.
+# A context for updating a known file, by id, which can move data keyed by its tracks' old names.
 AroundUpdate = Callable[[Library, int], AbstractContextManager[object]]
 
 
@@ -54,8 +55,12 @@ class Scan:
         follow_moved_roots(self._library)
         found = yield from self._differences()
         inventory.set_presence(self._library, found.returned, "present")
-        news = absences(self._library, found.walk, found.unmatched)
-        offline = {one.id for one in found.unmatched if news.get(one.id, one.presence) == "offline"}
+        new_presences = absences(self._library, found.walk, found.unmatched)
+        offline = {
+            one.id
+            for one in found.unmatched
+            if new_presences.get(one.id, one.presence) == "offline"
+        }
         unmatched = UnmatchedFiles(found.unmatched, offline)
         total = len(found.files) if isinstance(found.files, list) else None
         done, with_digest = 0, unmatched.need_digests
@@ -151,7 +156,7 @@ class Scan:
         self._library.set_setting("left out", found.walk.left_out)
 
     def _settled(self, files: Iterable[FoundFile]) -> Iterator[FoundFile]:
-        """A file that was written a moment ago is looked at again, and left alone if it grew."""
+        """Yield the files that are not being written. Very new ones are checked twice."""
         recent = []
         for file in files:
             if abs(time_ns() - file.modified_ns) < SETTLING_SECONDS * 1e9:
@@ -189,8 +194,8 @@ def _lost(request: ReadRequest, error: WorkerLostError) -> ReadResult:
 
 
 def _batches(requests: Iterable[ReadRequest]) -> Iterator[list[ReadRequest]]:
-    """Small at first, so that the first tracks show at once."""
-    remaining, size = iter(requests), _FIRST_BATCH
+    """Yield batches that grow in size, so that the first tracks show at once."""
+    remaining, size = iter(requests), _FIRST_BATCH_FILES
     while batch := list(islice(remaining, size)):
         yield batch
-        size = min(2 * size, _LARGEST_BATCH)
+        size = min(2 * size, _MAX_BATCH_FILES)

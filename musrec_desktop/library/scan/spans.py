@@ -24,7 +24,7 @@ class TrackExtent(NamedTuple):
     title: str
 
     def holds(self, other: "TrackExtent") -> bool:
-        """Whether the other's middle lies in this."""
+        """Whether the other's midpoint lies in this extent."""
         return self.start <= other.start + other.duration / 2 < (self.end or math.inf)
 
     def is_like(self, other: "TrackExtent") -> bool:
@@ -42,7 +42,7 @@ def add_track(library: Library, file_id: int, span: FileTrack) -> int:
 
 
 def update_tracks(library: Library, file_id: int, spans: Sequence[FileTrack]) -> None:
-    """Make these the file's tracks. Each keeps the id that its music had, where one had it all."""
+    """Make these the file's tracks. One that is the same music as before keeps its id."""
     old = _stored(library, "= ?", file_id)
     new = [TrackExtent(0, s.start, s.end, s.metadata.duration, s.metadata.title) for s in spans]
     kept = dict(enumerate(old)) if _is_same_list(old, new) else _counterparts(old, new)
@@ -72,12 +72,12 @@ def _stored(library: Library, which_files: str, file_id: int) -> list[TrackExten
 
 
 def _is_same_list(old: Sequence[TrackExtent], new: Sequence[TrackExtent]) -> bool:
-    """However far the times have been corrected."""
+    """Whether both lists have the same titles, or one track each, whatever their times."""
     return len(old) == len(new) == 1 or [one.title for one in old] == [one.title for one in new]
 
 
 def _counterparts(old: Sequence[TrackExtent], new: Sequence[TrackExtent]) -> dict[int, TrackExtent]:
-    """By position in `new`, the old span that is the same music and no more."""
+    """For each index in `new`, the old extent that covers the same music, where one does."""
     found = {}
     for known in old:
         held = [number for number, one in enumerate(new) if known.holds(one)]

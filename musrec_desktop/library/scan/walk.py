@@ -22,9 +22,10 @@ from musrec_desktop.metadata.formats import (
 _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
 MAY_BE_VIDEO = tuple(map(os.fsencode, AUDIO_OR_VIDEO_SUFFIXES))
 _LEFT_OUT = tuple(map(os.fsencode, LEFT_OUT_SUFFIXES))
-_SHEET_SUFFIX, _NO_SHEETS = os.fsencode(CUE_SUFFIX), SheetFiles()
-# Names that only begin with a dot are not litter: there are albums like "...And Justice for All".
-_LITTER = (
+_SHEET_SUFFIX = os.fsencode(CUE_SUFFIX)
+_NO_SHEETS = SheetFiles()
+# Not every name that begins with a dot is ignored: there are albums like "...And Justice for All".
+_IGNORED_PREFIXES = (
     b"._", b".AppleDouble", b".Trash", b".stversions", b".snapshot", b".git", b".musrec-",
     b"__MACOSX", b"$RECYCLE.BIN", b"@eaDir", b"#recycle", b"lost+found",
     b"System Volume Information",
@@ -32,7 +33,7 @@ _LITTER = (
 
 
 class Root(NamedTuple):
-    """A folder's path ends in a separator, so a track's path is its root's plus its own."""
+    """A folder or file that the owner added. A folder's path ends in a separator."""
 
     id: int
     path: bytes
@@ -111,7 +112,7 @@ class Walk:
             return []
 
     def _is_wanted(self, entry: os.DirEntry[bytes]) -> bool:
-        if entry.name.startswith(_LITTER):
+        if entry.name.startswith(_IGNORED_PREFIXES):
             if entry.name.startswith(DRAFT_PREFIX.encode()):
                 remove_if_abandoned(Path(os.fsdecode(entry.path)))
             return False
@@ -124,7 +125,7 @@ class Walk:
         )
 
     def _is_music(self, file: FoundFile) -> bool:
-        """A file that may be a video is opened, unless the library already lists it."""
+        """False for an MP4 or WebM file with video. It is opened unless the library lists it."""
         may_be_video = file.relative.lower().endswith(MAY_BE_VIDEO)
         if may_be_video and (file.relative, file.modified_ns) not in self.known_audio:
             with suppress(OSError), open(file.path, "rb") as opened:  # the reader tells of errors
@@ -150,7 +151,9 @@ class Walk:
 
 def sheets_in_folder(folder: bytes) -> SheetFiles:
     try:
-        names = sorted(name for name in os.listdir(folder) if not name.startswith(_LITTER))
+        names = sorted(
+            name for name in os.listdir(folder) if not name.startswith(_IGNORED_PREFIXES)
+        )
     except OSError:
         return _NO_SHEETS
     return _music_and_sheets(os.path.join(folder, b""), names)[1]

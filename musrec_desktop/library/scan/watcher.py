@@ -17,7 +17,9 @@ from musrec_desktop.runtime.workers import WorkerLostError
 
 Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
 
-QUIET_SECONDS, DRIVE_CHECK_SECONDS, RESCAN_SECONDS = 1, 2, 600
+QUIET_SECONDS = 1
+DRIVE_CHECK_SECONDS = 2
+RESCAN_SECONDS = 600
 _SUFFIXES = AUDIO_SUFFIXES | {CUE_SUFFIX}
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
 _FILE_SUFFIX = re.compile(r"\.[\w-]{2,}")
@@ -25,17 +27,17 @@ _LONGEST_BURST_MS = 60_000
 
 
 class Watcher:
-    """Watches from a worker, because setting up thousands of watches holds the interpreter."""
+    """Watches folders from a worker, since setting up thousands of watches holds the GIL."""
 
     def __init__(self, changed: Callable[[], None], fail: Callable[[Exception], None]) -> None:
-        """Both callbacks run on a background thread."""
+        """Call `changed` after each change and `fail` on an error, on a background thread."""
         self._roots: tuple[bytes, ...] = ()
         self._changed = changed
         self._loop = BackgroundLoop("watcher", self._watch_roots, fail)
         self.close = self._loop.close
 
     def watch(self, roots: tuple[bytes, ...]) -> None:
-        """These in place of the last."""
+        """Watch these folders, and stop watching any others."""
         if roots != self._roots:
             self._roots = roots
             self._loop.request()
@@ -70,11 +72,11 @@ def _changes(roots: tuple[bytes, ...], drives: Drives) -> Iterator[None]:
             if changed or missed:
                 missed = False
                 yield
-        drives, missed = _drives(roots), True  # told once the new watch is in place
+        drives, missed = _drives(roots), True  # report it once the new watch is in place
 
 
 def _file_events(paths: list[str]) -> Iterator[bool]:
-    """Whether music may have changed, after each burst of changes and every few seconds besides."""
+    """Yield whether music may have changed, after each burst of events and every few seconds."""
     with suppress(RuntimeError):  # a change to a name that is not text; the caller starts again
         with suppress(OSError, ValueError):
             events = _watch(paths, skip_failures=False)
@@ -109,7 +111,7 @@ def _ticks() -> Iterator[bool]:
 
 
 def _with_rescans(events: Iterator[bool]) -> Iterator[bool]:
-    """For folders that may change without an event."""
+    """Add a periodic change to the events, for folders that may change without one."""
     due = monotonic() + RESCAN_SECONDS
     for changed in events:
         if changed := changed or monotonic() >= due:
@@ -118,7 +120,7 @@ def _with_rescans(events: Iterator[bool]) -> Iterator[bool]:
 
 
 def _split_at_unreadable(paths: list[str]) -> list[str]:
-    """A watch stops at the first unreadable folder, so those beside it need their own watches."""
+    """The paths, plus the folders beside unreadable ones, where a watch would stop."""
     blocked: set[Path] = set()
     folders = [
         Path(folder)
@@ -132,7 +134,7 @@ def _split_at_unreadable(paths: list[str]) -> list[str]:
 
 
 def _may_be_music(path: str) -> bool:
-    """A music file, a CUE sheet or a folder. What has gone can be told only by its name."""
+    """Whether a path may be music, a CUE sheet or a folder. A deleted one goes by its name."""
     suffix = os.path.splitext(path)[1].lower()
     return suffix in _SUFFIXES or os.path.isdir(path) or not _FILE_SUFFIX.fullmatch(suffix)
 

@@ -22,25 +22,25 @@ _FOLDS: dict[str, Callable[[str], str]] = {
 _FOLDS["path"] = fold_uncached  # its punctuation means something
 _SORTED_BY = {field.key: field.sorted_by for field in FIELDS.values()}
 _TITLE_LETTERS_SORTED = 32
-_TRACKS_AT_A_TIME = 500
+_TRACKS_PER_BATCH = 500
 
 Derived = TypeVar("Derived")
 
 
 class Catalogue:
-    """Its tracks never change, so any thread may read it. A row is a position in order of id."""
+    """An immutable table of tracks, which any thread may read. Rows are in order of id."""
 
     def __init__(self, numbers: dict[str, NDArray[Any]], texts: dict[str, TextColumn]) -> None:
-        """Between them, a column for each field of Track."""
+        """`numbers` and `texts` together hold a column for each field of Track."""
         self.numbers, self.texts = numbers, texts
         self.ids: Ints = numbers["id"]
         self.orders: dict[str, Ints] = {}
         self._derived: dict[Hashable, Any] = {}
-        self._lately: dict[int, Track] = {}
+        self._cached_tracks: dict[int, Track] = {}
 
     @classmethod
     def of(cls, tracks: Sequence[Track] = ()) -> "Catalogue":
-        """`tracks` are in order of id."""
+        """A catalogue of these tracks, which must be in order of id."""
         numbers, texts = {}, {}
         for at, field in enumerate(Track._fields):
             values: list[Any] = [track[at] for track in tracks]
@@ -68,8 +68,8 @@ class Catalogue:
         return list(self.at(self.rows_of(track_ids)))
 
     def at(self, rows: Ints) -> Iterator[Track]:
-        for start in range(0, len(rows), _TRACKS_AT_A_TIME):
-            some = rows[start : start + _TRACKS_AT_A_TIME]
+        for start in range(0, len(rows), _TRACKS_PER_BATCH):
+            some = rows[start : start + _TRACKS_PER_BATCH]
             yield from map(Track, *(self.values(field, some) for field in Track._fields))
 
     def values(self, field: str, rows: Ints) -> list[Any]:
@@ -85,22 +85,22 @@ class Catalogue:
         )
 
     def distinct(self, field: str, rows: Ints) -> tuple[list[Any], Ints]:
-        """The different values in these rows, and each row's place among them."""
+        """A field's distinct values in these rows, and each row's index among them."""
         column = self.texts[field].codes if field in self.texts else self.numbers[field]
         _, firsts, places = np.unique(column[rows], return_index=True, return_inverse=True)
         return self.values(field, rows[firsts]), places
 
     def order(self, column: str = "artist") -> Ints:
-        """Rows as the table's column sorts them; equal ones go by artist and album."""
+        """All rows, sorted as the table's column sorts them. Ties go by artist and album."""
         if column not in self.orders:
             rows = np.arange(len(self)) if column == "artist" else self.order()
-            for field in reversed(_SORTED_BY[column]):  # lexsort would stall others
+            for field in reversed(_SORTED_BY[column]):  # lexsort would hold the GIL too long
                 rows = rows[np.argsort(self._sort_keys(field)[rows], kind="stable")]
             self.orders[column] = rows
         return self.orders[column]
 
     def sort_names(self, field: str, sort_field: str) -> dict[str, str]:
-        """By name. One track's sort name holds for every track with that name."""
+        """The sort name of each name in `field` for which any track has one in `sort_field`."""
         rows = np.flatnonzero(~self.texts[sort_field].equal_to(""))
         rows = rows[np.unique(self.texts[field].codes[rows], return_index=True)[1]]
         return dict(zip(self.values(field, rows), self.values(sort_field, rows), strict=True))
@@ -113,7 +113,7 @@ class Catalogue:
         return result
 
     def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
-        """`changed` are those of `changed_ids` that still exist."""
+        """A copy in which `changed_ids` are replaced by `changed`, those of them that remain."""
         fresh, stale = Catalogue.of(changed), self._differing_fields(changed_ids, changed)
         order = merging_order(self.ids, changed_ids, fresh.ids)
         merged = Catalogue(
@@ -136,11 +136,11 @@ class Catalogue:
         return merged
 
     def _track_at(self, row: int) -> Track:
-        """Painting asks for the same few again and again."""
-        if not (track := self._lately.get(row)):
-            if len(self._lately) > _TRACKS_AT_A_TIME:
-                self._lately.clear()
-            track = self._lately[row] = next(self.at(np.array([row])))
+        """The track in a row, cached because painting asks for the same few again and again."""
+        if not (track := self._cached_tracks.get(row)):
+            if len(self._cached_tracks) > _TRACKS_PER_BATCH:
+                self._cached_tracks.clear()
+            track = self._cached_tracks[row] = next(self.at(np.array([row])))
         return track
 
     def _differing_fields(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> set[str]:
@@ -162,5 +162,5 @@ class Catalogue:
 
 
 def _ids_as_objects(catalogue: Catalogue) -> NDArray[np.object_]:
-    """So that the lists of all albums, artists and folders share one object for each id."""
+    """The ids as Python ints, which all lists of albums, artists and folders then share."""
     return catalogue.ids.astype(object)

@@ -17,15 +17,10 @@ _DECADE = re.compile(r"([0-9]{2})?'?([0-9]0)'?s")
 _CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-5][0-9])")
 _DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
 _AMOUNT = re.compile(rf"({_NUMBER})\s*([a-z]*)\s*")
+_ANSWERS = {"yes": True, "no": False, "true": True, "false": False, "y": True, "n": False}
 _LENGTH_UNITS = {"hours": 3600, "hrs": 3600, "minutes": 60, "mins": 60, "seconds": 1, "secs": 1}
-_AGE_UNITS = {
-    "days": DAY,
-    "hours": 3600,
-    "weeks": 7 * DAY,
-    "months": 30 * DAY,
-    "years": 365 * DAY,
-    "yrs": 365 * DAY,
-}
+_AGE_UNITS = {"days": DAY, "hours": 3600, "weeks": 7 * DAY, "months": 30 * DAY}
+_AGE_UNITS |= dict.fromkeys(["years", "yrs"], 365 * DAY)
 
 
 class Interval(NamedTuple):
@@ -37,7 +32,7 @@ Reader = Callable[[str], Interval | None]
 
 
 def compared(text: str, read: Reader) -> Interval | None:
-    """A value, `>` `>=` `<` or `<=` before one, or a range that may lack an end: 1-5, 1..5, 1-."""
+    """The interval of a value, a comparison (`>=3`) or a range (`1-5`, `1..5`, `1-`)."""
     if comparison := _COMPARISON.fullmatch(text):
         if not (value := read(comparison[2])):
             return None
@@ -60,7 +55,7 @@ def compared(text: str, read: Reader) -> Interval | None:
 
 
 def numbers(most: float = inf, step: float = 1) -> Reader:
-    """A number stands for all that rounds to it, so a query agrees with what the table shows."""
+    """A reader of numbers up to `most`. Each matches all that rounds to it, as the table shows."""
 
     def read(text: str) -> Interval | None:
         if not re.fullmatch(_NUMBER, text) or (value := _number(text)) > most:
@@ -70,12 +65,16 @@ def numbers(most: float = inf, step: float = 1) -> Reader:
     return lambda text: compared(text, read)
 
 
+def yes_or_no(yes: Interval, no: Interval, otherwise: Reader = lambda _: None) -> Reader:
+    return lambda text: (yes if _ANSWERS[text] else no) if text in _ANSWERS else otherwise(text)
+
+
 def years(text: str) -> Interval | None:
     return compared(text, year_or_decade)
 
 
 def year_or_decade(text: str) -> Interval | None:
-    """1994, 1990s or 90s."""
+    """The interval of a year or a decade: 1994, 1990s or 90s."""
     if decade := _DECADE.fullmatch(text):
         start = int((decade[1] or ("20" if decade[2] < "30" else "19")) + decade[2])
         return Interval(start, start + 10)
@@ -83,14 +82,14 @@ def year_or_decade(text: str) -> Interval | None:
 
 
 def lengths(text: str) -> Interval | None:
-    """In seconds: 3:30, 90s, 5m or 1h30m. A bare number is minutes, and `5m` alone is 5:xx."""
+    """An interval in seconds, from 3:30, 90s, 5m or 1h30m. A bare 5 or 5m matches 5:00 to 5:59."""
     if re.fullmatch("[0-9]{1,9}(m|mins?)?", text) and (start := _length(text)):
         return Interval(start.low, start.low + 60)
     return compared(text, _length)
 
 
 def times(text: str) -> Interval | None:
-    """In seconds since 1970. Dates compare in the calendar's order; `<30d` is under 30 days ago."""
+    """An interval in seconds since 1970, from dates or from ages: `<30d` is under 30 days ago."""
     if text == "never":
         return Interval(-inf, 1)
     if dates := compared(text, _dates):
@@ -127,7 +126,7 @@ def _total(text: str, units: dict[str, int], bare: int) -> float | None:
 
 
 def _dates(text: str) -> Interval | None:
-    """A day, month or year in local time."""
+    """The interval of a day, month or year in local time."""
     if text in ("today", "yesterday"):
         text = str(date.today() - timedelta(days=text == "yesterday"))
     if not (parts := _DATE.fullmatch(text)):

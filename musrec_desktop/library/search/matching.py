@@ -28,7 +28,7 @@ def text_matches(catalogue: Catalogue, prefix: str, value: str) -> Flags:
 
 
 def fields_searched_by(prefix: str) -> list[str]:
-    return [name for name, field in FIELDS.items() if prefix in field.queries]
+    return [name for name, field in FIELDS.items() if field.is_searched_by(prefix)]
 
 
 def _by_each_spelling(column: TextColumn, prefix: str, value: str) -> list[Flags]:

@@ -12,7 +12,7 @@ from musrec_desktop.arrays import Flags, Ints
 
 Bytes = NDArray[np.uint8]
 
-_FOLDED_AT_A_TIME = 250  # folding holds the interpreter, and the window waits for that
+_TEXTS_PER_FOLD = 250  # folding holds the GIL, which the window waits for
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class PackedTexts:
         cls, texts: Sequence[str] = (), fold: Callable[[str], str] | None = None
     ) -> "PackedTexts":
         runs = [
-            "\0".join([*texts[start : start + _FOLDED_AT_A_TIME], ""])
-            for start in range(0, len(texts), _FOLDED_AT_A_TIME)
+            "\0".join([*texts[start : start + _TEXTS_PER_FOLD], ""])
+            for start in range(0, len(texts), _TEXTS_PER_FOLD)
         ]
         packed = _pack(runs)
         starts = np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.int32)
@@ -71,7 +71,7 @@ class PackedTexts:
 
 
 def as_text(data: bytes | memoryview) -> str:
-    """Any bytes come back from `as_bytes` as they were, whatever the locale."""
+    """Decode bytes as UTF-8, so that `as_bytes` gives back even invalid ones unchanged."""
     return str(data, "utf-8", "surrogateescape")
 
 

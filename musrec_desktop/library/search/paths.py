@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-_MOST_PARTS = 4  # artist, album, disc and file
+_MAX_COMPARED_PARTS = 4  # artist, album, disc and file
 _NOT_A_NAME = re.compile(r"/(?:\.*|\w:)(?=/|$)")  # as in "//", "/../" and "/C:/"
 
 
 class PathEndings:
-    """Compares as Windows and macOS do, and takes either slash."""
+    """An index of paths by their last parts, ignoring case and the kind of slash."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._paths = list(paths)
         self._by_length: dict[int, dict[tuple[str, ...], list[str]]] = {}
 
     def longest(self, path: str) -> tuple[int, list[str]]:
-        """How many parts the longest shared ending has, and the paths that have it."""
+        """The most trailing parts that `path` shares with any indexed path, and those paths."""
         parts = last_parts(path)
         for length in range(len(parts), 0, -1):
             if found := self._index(length).get(parts[-length:]):
@@ -39,4 +39,4 @@ class PathEndings:
 
 def last_parts(path: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
-    return tuple(_NOT_A_NAME.sub("", f"/{text}").rsplit("/", _MOST_PARTS)[1:])
+    return tuple(_NOT_A_NAME.sub("", f"/{text}").rsplit("/", _MAX_COMPARED_PARTS)[1:])

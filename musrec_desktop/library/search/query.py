@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from musrec_desktop.library.search.prefixes import PREFIXES, QueryError
 
-LONGEST_QUERY, _DEEPEST = 2000, 20
+LONGEST_QUERY = 2000
+_MAX_DEPTH = 20
 _OPERATORS = {"OR": "OR", "|": "OR", "AND": "AND", "NOT": "NOT"}
 _TOKEN = re.compile(
     rf"""(?P<minus>-?)
@@ -30,21 +31,21 @@ class Term(NamedTuple):
 
 
 class Expression(NamedTuple):
-    """It matches when all the parts of one alternative do, or if there is no alternative."""
+    """Alternatives, of which one must match in all its parts. With none, everything matches."""
 
     alternatives: tuple[tuple["Term | Expression", ...], ...]
     excluded: bool = False
 
 
 def parse_query(query: str) -> Expression:
-    """Words bind more tightly than OR. `artist:(a OR b)` gives the prefix to both."""
+    """Parse a query. AND binds more tightly than OR; `artist:(a OR b)` prefixes both."""
     if len(query) > LONGEST_QUERY:
         raise QueryError(f"A query can have at most {LONGEST_QUERY:,} characters")
-    return _group(_TOKEN.finditer(query), "", 0)
+    return _expression(_TOKEN.finditer(query), "", 0)
 
 
-def terms_of(group: Expression) -> Iterator[Term]:
-    for parts in group.alternatives:
+def terms_of(expression: Expression) -> Iterator[Term]:
+    for parts in expression.alternatives:
         for part in parts:
             yield from terms_of(part) if isinstance(part, Expression) else [part]
 
@@ -58,14 +59,14 @@ def last_term(text: str) -> tuple[int, Term]:
     return len(text), Term("", "")
 
 
-def _group(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Expression:
-    if depth > _DEEPEST:
-        raise QueryError(f"A query can have at most {_DEEPEST} levels of parentheses")
+def _expression(tokens: Iterator[re.Match[str]], outer_prefix: str, depth: int) -> Expression:
+    if depth > _MAX_DEPTH:
+        raise QueryError(f"A query can have at most {_MAX_DEPTH} levels of parentheses")
     parts: list[Term | Expression] = []
     for token in tokens:
         prefix, excluded = (token["prefix"] or outer_prefix).lower(), bool(token["minus"])
         if token["bracket"] == "(":
-            if (inner := _group(tokens, prefix, depth + 1)).alternatives:
+            if (inner := _expression(tokens, prefix, depth + 1)).alternatives:
                 parts.append(inner._replace(excluded=excluded))
         elif token["bracket"] and depth:
             break
@@ -90,7 +91,7 @@ def _alternatives(parts: list[Term | Expression]) -> tuple[tuple[Term | Expressi
 
 
 def _operator(parts: list[Term | Expression], at: int) -> str:
-    """Lower case counts only before a field, since "now or never" is a title."""
+    """The operator at `at`, or "". Lower case counts only before a field: "now or never"."""
     part, following = parts[at], parts[at + 1 : at + 2]
     if isinstance(part, Expression) or part != Term("", part.value):
         return ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from musrec_desktop.library.search.intervals import times
 from musrec_desktop.library.search.prefixes import PREFIXES
 from musrec_desktop.library.search.query import Term, parse_query
 
@@ -27,7 +28,7 @@ class Rule(NamedTuple):
 
 
 def operators(prefix: str) -> dict[str, str]:
-    if prefix in ("added", "played"):
+    if prefix and PREFIXES[prefix].interval is times:
         return _FOR_AGES
     if prefix in ("tag", "format") or (prefix and PREFIXES[prefix].is_yes_or_no):
         return _FOR_CHOICES
@@ -35,7 +36,7 @@ def operators(prefix: str) -> dict[str, str]:
 
 
 def query_of(rules: Sequence[Rule], *, any_of: bool) -> str:
-    """Rules without a value are left out."""
+    """The query for these rules. Rules without a value are left out."""
     terms = []
     for prefix, operator, value in rules:
         sign = operators(prefix)[operator]
@@ -46,7 +47,7 @@ def query_of(rules: Sequence[Rule], *, any_of: bool) -> str:
 
 
 def rules_of(query: str) -> tuple[list[Rule], bool] | None:
-    """The rules, and whether any one is enough. None if the query is not that simple."""
+    """A query's rules, and whether any one is enough. None if rules cannot express it."""
     alternatives = parse_query(query).alternatives
     parts = [part for alternative in alternatives for part in alternative]
     rules = [rule for part in parts if isinstance(part, Term) and (rule := _rule(part))]

@@ -20,7 +20,7 @@ _TEXT_PARTS = [part.name for part in fields(PackedTexts)]
 
 
 def store_catalogue(library: Library, revision: int, catalogue: Catalogue) -> None:
-    """`catalogue` must not have been updated."""
+    """Store a catalogue, which must come from `Catalogue.of` and not from `updated`."""
     arrays = {"order": catalogue.order(), **catalogue.numbers}
     for field, column in catalogue.texts.items():
         arrays[field] = column.codes
@@ -29,7 +29,7 @@ def store_catalogue(library: Library, revision: int, catalogue: Catalogue) -> No
 
 
 def current_catalogue(library: Library) -> tuple[int, Catalogue]:
-    """With the revision that it shows."""
+    """The library's latest revision, and the catalogue at that revision."""
     if not (stored := read_arrays(library, _NAME, _VERSION)):
         return latest_revision(library), Catalogue.of(all_tracks(library))
     texts = {
@@ -48,7 +48,7 @@ def current_catalogue(library: Library) -> tuple[int, Catalogue]:
 def caught_up_catalogue(
     library: Library, revision: int, catalogue: Catalogue
 ) -> tuple[int, Catalogue]:
-    """Reads only the tracks that have changed since `revision`."""
+    """The latest revision, and the catalogue updated with the changes since `revision`."""
     revision, changed, _ = changes_since(library, revision)
     if changed:
         catalogue = catalogue.updated(changed, tracks_by_id(library, changed))

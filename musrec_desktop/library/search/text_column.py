@@ -21,7 +21,7 @@ class TextColumn:
 
     @classmethod
     def of(cls, texts: Sequence[str], fold: Callable[[str], str] | None = None) -> "TextColumn":
-        """Only a column with a `fold` can be searched."""
+        """A column of these texts. It can be searched only if it is given a `fold`."""
         entries, codes = factorised(texts)
         return cls(_narrow(codes), PackedTexts.of(entries, fold))
 
@@ -49,7 +49,7 @@ class TextColumn:
         return self._by_entry(PackedTexts.ending_with, folded).take(self.codes)
 
     def ranks(self, key: Callable[[str], bytes]) -> Ints:
-        """Each row's place among the different keys."""
+        """Each row's rank among the distinct values of `key(text)`."""
         return self._ranks(np.array(list(map(key, self.entries())), bytes))
 
     def folded_ranks(self, letters: int) -> Ints:
@@ -57,7 +57,7 @@ class TextColumn:
         return self._ranks(self._by_entry(PackedTexts.folded_starts, letters))
 
     def merged(self, fresh: "TextColumn", order: Ints) -> "TextColumn":
-        """`order` picks from these rows and the fresh ones after them. `fresh` was made by `of`."""
+        """The rows at `order`, of this column followed by `fresh`, which must come from `of`."""
         codes = np.append(self.codes, fresh.codes + np.int32(len(self.first) + len(self.later)))
         return TextColumn(_narrow(codes[order]), self.first, self.later.followed_by(fresh.first))
 
@@ -73,5 +73,5 @@ class TextColumn:
 
 
 def _narrow(codes: Codes) -> Codes:
-    """Most columns have few entries."""
+    """The codes in the smallest integer type that holds them."""
     return codes.astype(np.min_scalar_type(-1 - int(codes.max(initial=0))))
