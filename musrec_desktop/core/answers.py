@@ -22,7 +22,7 @@ def recommender_for(library: Library, method: str = DEFAULT_METHOD) -> Recommend
 
 
 def matching_rows(library: Library, query: str) -> tuple[Catalogue, Ints]:
-    """By artist, album and number."""
+    """The catalogue and its rows that match a query, ordered by artist, album and number."""
     _, catalogue = current_catalogue(library)
     model = current_model(library, DEFAULT_METHOD) if needs_tags(query) else None
     rows = catalogue.order()
@@ -35,7 +35,7 @@ def matching_tracks(library: Library, query: str) -> list[Track]:
 
 
 def playlist_tracks(library: Library, name: str) -> list[Track]:
-    """Of several playlists with this name, the newest, and an ordinary one before a smart one."""
+    """The tracks of the newest playlist with this name, or else of the smart playlist."""
     named = [playlist for playlist in all_playlists(library) if fold(playlist.name) == fold(name)]
     if named:
         return tracks_by_id(library, max(named).track_ids)
