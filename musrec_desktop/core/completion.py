@@ -13,7 +13,8 @@ from musrec_desktop.library.search.prefixes import FORMATS, PREFIXES
 from musrec_desktop.library.search.query import Term, last_term
 from musrec_desktop.text import fold, fold_for_search
 
-_OFFERED, _CONSIDERED = 8, 200
+_MOST_OFFERED = 8
+_MOST_CONSIDERED = 200
 _FEWEST_LETTERS = 2
 _NAMES = ("artist", "album", "albumartist", "composer", "genre")
 
@@ -24,7 +25,7 @@ class Completion(NamedTuple):
 
 
 def completions(snapshot: Snapshot, typed: str) -> list[Completion]:
-    """Fields for the start of one's name, and values after its colon."""
+    """Completions of the query's last word: a field's name, or a value after its colon."""
     start, term = last_term(typed)
     begun = fold(term.value)
     if term.prefix:
@@ -48,16 +49,16 @@ def values_for(snapshot: Snapshot, prefix: str, begun: str) -> list[str]:
 
 
 def _names_in(catalogue: Catalogue, prefix: str, begun: str) -> Iterable[str]:
-    """Commonest first."""
+    """The values that a field has, commonest first."""
     column, wanted = catalogue.texts[fields_searched_by(prefix)[0]], fold_for_search(begun)
     rows = np.flatnonzero(column.containing(wanted)) if wanted else np.arange(len(catalogue))
     _, firsts, counts = np.unique(column.codes[rows], return_index=True, return_counts=True)
-    commonest = rows[firsts[np.argsort(-counts, kind="stable")[:_CONSIDERED]]]
+    commonest = rows[firsts[np.argsort(-counts, kind="stable")[:_MOST_CONSIDERED]]]
     return dict.fromkeys(line for lines in column.take(commonest) for line in lines.splitlines())
 
 
 def _best(names: Iterable[str], begun: str) -> list[str]:
-    """Those that start with what is typed come before those that only contain it."""
+    """The texts that hold what is typed, with those that start with it first."""
     wanted = fold(begun)
     fitting = (name for name in names if wanted in fold(name))
-    return nsmallest(_OFFERED, fitting, key=lambda name: not fold(name).startswith(wanted))
+    return nsmallest(_MOST_OFFERED, fitting, key=lambda name: not fold(name).startswith(wanted))

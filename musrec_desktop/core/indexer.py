@@ -1,4 +1,4 @@
-"""Scanning and analysis behind the window. The track that the user waits for goes first."""
+"""Scanning and analysis in the background. The track that the user waits for goes first."""
 
 from collections import deque
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _URGENT_KEPT = 4
 
 
 def default_cores() -> int:
-    """On a big machine, half is plenty and leaves the rest to the user."""
+    """The number of cores to analyse on: half of them, but two if there are two."""
     return max(min(2, core_count()), core_count() // 2)
 
 

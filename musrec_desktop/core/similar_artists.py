@@ -16,7 +16,7 @@ class SimilarElsewhere(NamedTuple):
 
 
 def similar_elsewhere(snapshot: Snapshot, artist: str, count: int = 5) -> SimilarElsewhere:
-    """Those who are not in the library."""
+    """The artists most like this one who are not in the library."""
     lists = similar_artists(snapshot.library, artist)
     totals: Counter[str] = Counter()
     names: dict[str, str] = {}

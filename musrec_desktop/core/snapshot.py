@@ -1,13 +1,14 @@
-"""The library as the window sees it at one moment."""
+"""The library as a front end sees it at one moment."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from musrec_desktop.library.browse import artists, groups
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.problems import FAIR_SAMPLE, mass_failure
 from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
@@ -47,7 +48,7 @@ class Snapshot:
 
     @classmethod
     def unread(cls, library: Library) -> "Snapshot":
-        """With the folders alone, which is quick."""
+        """A snapshot that holds only the folders, and so is quick to make."""
         return cls(library, roots=all_roots(library))
 
     @property
@@ -77,7 +78,7 @@ class Snapshot:
         return replace(self, model=stored_model(self.library, method)).refreshed()
 
     def preparations(self) -> Iterator[object]:
-        """In short steps, works out what a first question, sort or page would wait for."""
+        """Work out, in short steps, what a first question, sort or page would wait for."""
         if self.model:
             yield from self.model.preparations()
         yield self.catalogue.order("title")
@@ -127,3 +128,20 @@ class Snapshot:
 
     def smart_playlist(self, playlist_id: int) -> SmartPlaylist | None:
         return next((one for one in self.smart_playlists if one.id == playlist_id), None)
+
+
+class Health(NamedTuple):
+    problems: int
+    warning: str
+
+
+def health(snapshot: Snapshot) -> Health:
+    """The number of problems, and a warning if most files failed. It is quick to work out."""
+    statuses = snapshot.catalogue.texts["status"]
+    failed, ready = (int(statuses.equal_to(status).sum()) for status in ("failed", "ready"))
+    warning = (
+        mass_failure(failed, ready)
+        if failed >= min(FAIR_SAMPLE, len(snapshot.catalogue) / 2)
+        else ""
+    )
+    return Health(failed + len(snapshot.library.setting("unreadable", {})), warning)

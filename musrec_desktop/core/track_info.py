@@ -29,7 +29,7 @@ class TrackInfo(NamedTuple):
 
 
 def track_info(snapshot: Snapshot, track_ids: Sequence[int]) -> TrackInfo:
-    """It opens the file of a single track."""
+    """What these tracks have in common. For a single track, it also reads the file."""
     library, tracks = snapshot.library, snapshot.catalogue.select(track_ids)
     if not tracks:
         raise UserError("That track is no longer in the library")

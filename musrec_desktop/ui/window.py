@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from musrec_desktop.core.health import Health, health
 from musrec_desktop.core.settings import Setting
+from musrec_desktop.core.snapshot import Health, health
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.ui.actions.all import Actions
