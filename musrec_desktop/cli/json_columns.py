@@ -12,7 +12,7 @@ Column = tuple[Sequence[object], Ints]  # the different values, and each row's p
 
 
 def json_columns(catalogue: Catalogue, rows: Ints, names: Iterable[str]) -> dict[str, Column]:
-    """Of those fields that JSON has."""
+    """The JSON columns for these rows, of those named fields that JSON has."""
     columns: dict[str, Column] = {}
     for name in names:
         if convert := FIELDS[name].json:
@@ -30,7 +30,7 @@ def print_json_columns(columns: Mapping[str, Column]) -> None:
 
 
 def _encoded(values: Sequence[object]) -> Iterable[str]:
-    """One call is far quicker than one for each value, but would cut up a list."""
+    """Each value as JSON. One call is far quicker than many, but would cut up a list."""
     if list in set(map(type, values)):
         return map(json.dumps, values)
     return json.dumps(values, separators=("\n", ":"))[1:-1].split("\n")

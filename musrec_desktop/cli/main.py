@@ -111,7 +111,7 @@ def musrec(context: click.Context, library: Path | None) -> None:
 
 
 def _restart_in_utf8_mode() -> None:
-    """In an ASCII locale, Python cannot turn accented names into paths or arguments into text."""
+    """Restart in UTF-8 mode if the locale is ASCII, which cannot name accented paths."""
     if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
 

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
+from typing import TypeVar
 
 import click
 
@@ -16,7 +17,14 @@ from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
 from musrec_desktop.online.credentials import load_credentials
 from musrec_desktop.online.fetching import Fetch
 from musrec_desktop.online.scrobbling import Scrobbler, refusal_text
-from musrec_desktop.online.services import SERVICES, Purpose, Service, fetching_consent
+from musrec_desktop.online.services import (
+    SCROBBLING_SERVICES,
+    SERVICES,
+    Purpose,
+    ScrobblingService,
+    Service,
+    fetching_consent,
+)
 from musrec_desktop.online.tag_coverage import tag_coverage
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.recommend.refit import refit_if_needed
@@ -27,17 +35,17 @@ _yes = click.option("--yes", is_flag=True, help="Agree to what is sent, without 
 _contact = click.option(
     "--contact", metavar="ADDRESS", help="The email or web address that ListenBrainz requires."
 )
-_services = click.option(
-    "--service",
-    "names",
-    multiple=True,
-    type=click.Choice(list(SERVICES), case_sensitive=False),
-    help="May be repeated. Default: those in use.",
-)
+_Service = TypeVar("_Service", bound=Service)
+
+
+def _service_option(names: Collection[str]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choice = click.Choice(list(names), case_sensitive=False)
+    text = "May be repeated. Default: those in use."
+    return click.option("--service", "names", multiple=True, type=choice, help=text)
 
 
 @click.command("fetch-tags")
-@_services
+@_service_option(SERVICES)
 @click.option("--new-key", is_flag=True, help="Enter another Last.fm API key.")
 @_contact
 @click.option("--stop", is_flag=True, help="Withdraw consent. What was fetched is kept.")
@@ -65,14 +73,14 @@ def fetch_tags(
         _set_lastfm_key(new_key)
     accounts.set_fetching_services(library, agreed | accounts.full_consent(names if yes else new))
     try:
-        _for_each(names, partial(_fetch, library))
+        _for_each(SERVICES, names, partial(_fetch, library))
     finally:
         note(str(tag_coverage(library)))
     return refit_if_needed(library, DEFAULT_METHOD)
 
 
 @click.command()
-@_services
+@_service_option(SCROBBLING_SERVICES)
 @click.option("--sign-out", is_flag=True, help="Stop scrobbling, and drop what is unsent.")
 @click.option("--sign-in", is_flag=True, help="Sign in again.")
 @_contact
@@ -89,7 +97,7 @@ def scrobble(
     """Send waiting plays and loves to Last.fm or ListenBrainz, signing in first if need be."""
     status = partial(accounts.scrobbling_status, library)
 
-    def send(service: Service) -> None:
+    def send(service: ScrobblingService) -> None:
         if status(service).is_wanted:
             _ask_for_contact(service)
         if sign_in or not status(service).is_signed_in:
@@ -100,13 +108,15 @@ def scrobble(
 
     _save_contact(contact)
     names = names or [name for name in SERVICES if status(SERVICES[name]).is_wanted] or [LASTFM]
-    _for_each(names, partial(accounts.sign_out, library) if sign_out else send)
+    _for_each(SCROBBLING_SERVICES, names, partial(accounts.sign_out, library) if sign_out else send)
 
 
-def _for_each(names: Collection[str], work: Callable[[Service], None]) -> None:
-    """One service's failure does not keep the others from their turn."""
+def _for_each(
+    services: Mapping[str, _Service], names: Collection[str], work: Callable[[_Service], None]
+) -> None:
+    """Do the work for each named service. One's failure does not stop the others."""
     failures = []
-    for service in (service for name, service in SERVICES.items() if name in names):
+    for service in (service for name, service in services.items() if name in names):
         try:
             work(service)
         except UserError as error:
@@ -133,7 +143,7 @@ def _fetch(library: Library, service: Service) -> None:
         )
 
 
-def _sign_in(library: Library, service: Service) -> None:
+def _sign_in(library: Library, service: ScrobblingService) -> None:
     entered = {"api_key": _set_lastfm_key(new_key=False)} if service.name == LASTFM else {}
     if not entered:
         note(f"{service.account_link}: {service.account_page}")
@@ -146,7 +156,7 @@ def _sign_in(library: Library, service: Service) -> None:
     finish()
 
 
-def _send(library: Library, service: Service) -> None:
+def _send(library: Library, service: ScrobblingService) -> None:
     scrobbler = Scrobbler(library, service)
     delivery = scrobbler.send_outbox()
     note(f"Sent {delivery.sent:,} plays and loves to {service.title}.")

@@ -47,7 +47,7 @@ def with_library(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _back_up(library: Library) -> None:
-    """The command has done its work, so a failure here is told but is not the command's."""
+    """Back the library up if that is due. A failure is told, but does not fail the command."""
     try:
         back_up_if_due(library)
     except (UserError, OSError, sqlite3.DatabaseError) as error:

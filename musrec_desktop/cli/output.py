@@ -24,7 +24,7 @@ def print_json(objects: Iterable[Mapping[str, Any]]) -> None:
 
 
 def place_of(track: Track) -> dict[str, object]:
-    """`start` tells the tracks of a CUE image apart."""
+    """A track's `path` for JSON, with the `start` that tells a CUE image's tracks apart."""
     return {"path": os.fsdecode(track.path)} | ({"start": track.start} if track.cue_track else {})
 
 
@@ -33,7 +33,7 @@ def names_of(track: Track) -> dict[str, object]:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Aligned columns, cut to fit a terminal. rich's own tables take minutes on a big library."""
+    """Print aligned columns that fit a terminal. rich's tables take minutes on a big library."""
     from rich.cells import cell_len, set_cell_size
 
     lines = [header, *rows]

@@ -40,14 +40,14 @@ def _together(*decorators: Decorator) -> Decorator:
 
 
 def _check_m3u(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-    """Refuse before any work is done or anything is printed."""
+    """Refuse a path that cannot be written, before any work is done."""
     if path:
         M3U.check(path)
     return path
 
 
 def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float:
-    """It would pass any range."""
+    """Refuse NaN, which would pass any range check."""
     if value and isnan(value):
         raise click.BadParameter("it is not a number")
     return value or 0
@@ -108,7 +108,7 @@ def seeds_from(library: Library, given: dict[str, Any]) -> list[Track]:
 
 
 def options_from(library: Library, given: dict[str, Any]) -> RecommendOptions:
-    """From whichever of the options the command has."""
+    """The RecommendOptions from whichever of the options the command has."""
     named = {name: value for name, value in given.items() if name in RecommendOptions._fields}
     away_from = tuple(track.id for track in tracks_at(library, given.get("away_from", ())))
     return RecommendOptions(**named)._replace(away_from=away_from, length=given["count"] or 0)

@@ -72,7 +72,7 @@ def set_opinions(library: Library, opinions: Mapping[int, int | None]) -> Mappin
 
 
 def set_stars(library: Library, stars: Mapping[int, float | None]) -> Mapping[int, float | None]:
-    """Up to 5 for each track id; None lets the imported or the file's rating stand again.
+    """Set up to 5 stars for each track id; None lets the imported or file's rating stand.
 
     Returns those that they replace.
     """
@@ -129,11 +129,11 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
 
 
 def rate(track_ids: Sequence[int], stars: int) -> Edit[None]:
-    """From 1 to 5, or 0 for no rating, whatever the files say."""
+    """An edit that gives from 1 to 5 stars, or 0 for no rating, whatever the files say."""
     wanted: Mapping[int, float | None] = dict.fromkeys(track_ids, stars)
     return reversible(set_stars, wanted)
 
 
 def save_blind_ratings(library: Library, method: str, answers: Sequence[tuple[int, bool]]) -> None:
-    """An answer is a track's rating, and whether the listener knew the track."""
+    """Store a round's answers: each a rating, and whether the listener knew the track."""
     add_ratings(library, [Rating(method, *answer) for answer in answers])

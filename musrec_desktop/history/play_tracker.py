@@ -16,7 +16,7 @@ class PlayTracker:
         self.position_ms, self.heard_ms = start_ms, 0
 
     def advance(self, position_ms: int, duration_ms: int) -> Listen | None:
-        """The play, once and as soon as it is one."""
+        """Note the position. Returns the play, once, as soon as enough has been heard."""
         step, self.position_ms = position_ms - self.position_ms, position_ms
         if 0 < step < _LONGEST_TICK_MS:
             self.heard_ms += step
@@ -25,6 +25,6 @@ class PlayTracker:
         return None
 
     def leave(self) -> Listen | None:
-        """The skip, unless it has been counted already."""
+        """Note that the track was left. Returns a skip, unless it has counted already."""
         listen, self._skip = self._skip, None
         return listen

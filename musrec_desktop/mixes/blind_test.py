@@ -44,7 +44,7 @@ RESULT_TITLES = ["Method", "Ratings", f"Quality (1 to {BEST_RATING})", "New to y
 
 
 def new_round(library: Library) -> Round:
-    """Slow, since the method may need fitting. It is one of those that were rated least."""
+    """A round of one of the least rated methods. It is slow if that method must be fitted."""
     rated = Counter(rating.method for rating in all_ratings(library))
     method = min(METHODS, key=lambda name: rated[name] // (2 * TRACKS_RATED) + random.random())
     model = current_model(library, method)
@@ -61,12 +61,12 @@ def new_round(library: Library) -> Round:
 
 
 def sample_start(track: Track) -> float:
-    """In seconds from the start of the track."""
+    """Where the track's sample starts, in seconds."""
     return max(0, (track.duration - SAMPLE_SECONDS) / 2)
 
 
 def results(library: Library) -> list[Result]:
-    """Best first."""
+    """Each rated method's result, best first."""
     ratings = all_ratings(library)
     found = (
         _result(method, [one for one in ratings if one.method == method])

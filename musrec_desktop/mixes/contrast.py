@@ -16,7 +16,7 @@ _VOCALS = np.pad(((_GAPS - 60) / 25).clip(0, 1), (0, 1))  # a singer after an in
 
 
 def contrast(model: Model, rows: Ints, following: Ints) -> Floats:
-    """Shape (rows, following), from 0 to 2. The thesis's methods are left as it has them."""
+    """The clash of each row with each following row, from 0 to 2; 0 for the thesis's methods."""
     if not model.learned:
         return np.zeros((len(rows), len(following)), np.float32)
     energy, vocals = model.trait("energy"), model.trait("vocals")

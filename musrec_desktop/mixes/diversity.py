@@ -50,12 +50,12 @@ class DiversityFilter:
             self.allowed &= ~np.isin(model.trait("artist"), model.trait("artist")[seeds])
 
     def rule_out(self, rows: Ints) -> None:
-        """These tracks, and every other version of them as it comes up."""
+        """Exclude these tracks, and every other version of them."""
         self.allowed[rows] = False
         self._duplicates.add(rows)
 
     def follow(self, rows: Ints) -> None:
-        """Carry on from tracks that are already in the list."""
+        """Treat these tracks as already in the list."""
         self.rule_out(rows)
         self._artists += self._artist_of[rows].tolist()
 

@@ -17,7 +17,7 @@ _OTHER_LENGTH_RATIO, _OTHER_COSINE = 0.8, 0.7
 
 
 class DuplicateDetector:
-    """A growing set of tracks, which includes their copies."""
+    """A growing set of tracks, which tells whether another is a copy or version of one."""
 
     def __init__(self, model: Model) -> None:
         self._model = model

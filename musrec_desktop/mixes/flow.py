@@ -24,7 +24,7 @@ _SLOPES: dict[Shape | None, int] = {Shape.RISING: 1, Shape.WINDING_DOWN: -1}
 
 
 def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | None) -> Ints:
-    """Positions in `rows`. It improves their order by swaps that crowd no artist's tracks more."""
+    """The order to play `rows` in, as positions. No swap crowds an artist's tracks more."""
     count = len(rows)
     if count < 2:
         return np.arange(count)
@@ -46,7 +46,7 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
 
 
 def _improve(order: Ints, artists: list[int], at: int, steps: Floats, misplaced: Floats) -> bool:
-    """Makes the best swap with place `at`, in `order` and `artists`, if any is a gain."""
+    """Make the best swap with place `at`, in `order` and `artists`. False if none is a gain."""
     padded, places, own = np.concatenate([[-1], order, [-1]]), np.arange(len(order)), order[at]
     before, after = padded[:-2], padded[2:]
     present = steps[before, order] + steps[order, after] + misplaced[order, places]
@@ -67,7 +67,7 @@ def _improve(order: Ints, artists: list[int], at: int, steps: Floats, misplaced:
 
 
 def _crowding(artists: list[int], at: int) -> int:
-    """How many of the rules on artists the track there breaks."""
+    """The number of rules on artists that the track at this place breaks."""
     nearby = range(max(0, at + 1 - ARTIST_WINDOW), min(len(artists), at + ARTIST_WINDOW))
     same = [place for place in nearby if artists[place] == artists[at]]
     spans = (last - first for first, last in zip(same, same[MOST_BY_ARTIST:], strict=False))

@@ -28,7 +28,7 @@ class TasteMix(NamedTuple):
     picks: list[Pick]
 
     def explained(self, recommender: Recommender) -> list[Recommendation]:
-        """Each track names its cause: the liked one that it is most like."""
+        """The mix's tracks, each with the liked track that it is most like as its reason."""
         pairs = [recommender.model.ids[[pick.row, pick.seed]].tolist() for pick in self.picks]
         tracks = {track.id: track for track in tracks_by_id(recommender.library, chain(*pairs))}
         why = _why_forgotten if self.name == FORGOTTEN else _because
@@ -42,7 +42,7 @@ class TasteMix(NamedTuple):
 def for_you(
     recommender: Recommender, options: RecommendOptions, *, only: str | None = None
 ) -> list[TasteMix]:
-    """Every mix, or `only` the one of that name. None until something is played, loved or rated."""
+    """The mixes for the owner's tastes, or `only` one. There are none without any history."""
     model, r = recommender.model, liking(recommender)
     tastes = {
         name: rows for name, rows in _named_tastes(recommender, r).items() if only in (None, name)

@@ -55,7 +55,7 @@ def journey(
 
 
 def _route(model: Model, start: int, end: int, count: int, usable: Flags) -> list[int]:
-    """The cheapest way over `count` stepping stones. It leaves the straight line to pass a gap."""
+    """The cheapest route through `count` tracks. It leaves the straight line to pass a gap."""
     shares = np.linspace(0, 1, _LINE_POINTS, dtype=np.float32)[:, None]
     first, last = unit(model.points[[start, end]])
     nearness = model.cosines(unit((1 - shares) * first + shares * last))

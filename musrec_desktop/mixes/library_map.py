@@ -25,7 +25,7 @@ class LibraryMap(NamedTuple):
 
 
 def library_map(library: Library, afresh: bool = False) -> LibraryMap:
-    """Slow. Tracks keep their spots, unless `afresh` or the library has tripled."""
+    """Lay out the map, slowly. Tracks keep their spots unless `afresh` or they have tripled."""
     model = current_model(library, DEFAULT_METHOD)
     if not afresh and (found := stored_map(library, model)):
         return found
@@ -47,7 +47,7 @@ def library_map(library: Library, afresh: bool = False) -> LibraryMap:
 
 
 def stored_map(library: Library, model: Model) -> LibraryMap | None:
-    """Quick. None if a track has no spot yet."""
+    """The map as it was last laid out, or None if a track has no spot yet."""
     rows, (stored_ids, spots) = np.flatnonzero(model.trait("analysed")), read_points(library)
     spots = spots[np.isin(stored_ids, model.ids[rows])]
     return _with_regions(model, rows, spots) if len(spots) == len(rows) else None

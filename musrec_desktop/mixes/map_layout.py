@@ -40,7 +40,7 @@ def lay_out(points: Floats) -> Floats:
 
 
 def place_beside(points: Floats, landmarks: Floats, landmark_spots: Floats) -> Floats:
-    """Among the most similar landmarks, leaving out those on another side of the map."""
+    """A spot for each point among its most similar landmarks, ignoring those far away."""
     spots, directions = np.empty((len(points), 2), np.float32), unit(landmarks)
     for rows in blocks(len(points), len(landmarks)):
         nearest = landmark_spots[top(points[rows] @ directions.T, _NEIGHBOURS)]
@@ -63,7 +63,7 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
 
 
 def _marking_tags(model: Model, rows: Ints, spots: Floats, count: int) -> dict[int, list[float]]:
-    """By column, the best first: where the tag's name stands."""
+    """The position of each region's label, by tag column, the clearest region first."""
     cells = (spots.clip(0, 0.999) * _CELLS).astype(np.int64) @ [_CELLS, 1]
     has_tag = (model.known[rows].maximum(model.inferred[rows]) >= LIKELY).astype(np.float32).tocsc()
     naming = np.array([_NAMING_WEIGHT.get(tag_kind(key), 0) for key in model.keys], np.float32)

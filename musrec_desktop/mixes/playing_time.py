@@ -43,7 +43,7 @@ class PlayingTime:
         return allowed & (self._seconds <= min(left + self._slack, 2 * left))
 
     def mistiming(self, to_follow: int, usual: float) -> Floats:
-        """0 for a track that leaves time for so many of about the usual length, and else over 1."""
+        """A cost for each track: 0 if it leaves time for `to_follow` usual ones, else over 1."""
         leeway = self._slack + _UNEVENNESS * usual * to_follow
         excess = np.abs(self.left - usual * to_follow - self._durations) - leeway
         return np.where(excess > 0, 1 + excess / usual, np.float32(0))
@@ -64,7 +64,7 @@ Length = int | PlayingTime  # of a list; a number counts tracks
 
 
 def track_count(length: Length) -> int:
-    """For a playing time, an estimate."""
+    """The number of tracks in a list of this length; for a playing time, an estimate."""
     return length.usual_count if isinstance(length, PlayingTime) else length
 
 

@@ -33,7 +33,7 @@ def next_tracks(
     rng: np.random.Generator,
     length: Length,
 ) -> list[Pick]:
-    """Measured from the seeds, never from the last track, so that it cannot drift."""
+    """The station's next picks. Likeness is to the seeds, so that the station cannot drift."""
     if not len(seeds := placed(model, seeds)):
         return []
     kinds, count = kinds_of(model, seeds), track_count(length)
@@ -60,7 +60,7 @@ def next_tracks(
 def _shuffled(
     scores: Floats, diversity: DiversityFilter, count: int, rng: np.random.Generator
 ) -> Floats:
-    """Chance among the nearest, so that the best are spread out and no two evenings are alike."""
+    """The scores with chance added among the best, so that no two evenings are alike."""
     pool_size = min(_LARGEST_POOL, round(_POOL_SHARE * len(scores))) + count
     pool = top(np.where(diversity.allowed, scores, -np.inf), pool_size)
     luck = rng.standard_normal(len(pool), np.float32)

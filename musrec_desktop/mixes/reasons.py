@@ -9,7 +9,7 @@ _STRONG_LINK = 0.5
 
 
 def reason(model: Model, seed: int, result: int) -> str:
-    """The word "both" is said only of tags known for both; a guess is put as sound."""
+    """Why `result` follows `seed`. It says "both" only of tags that are known for both."""
     known = [_above(model.known_tags(row), _KNOWN_ENOUGH) for row in (seed, result)]
     both = _shared(*known)
     named = model.telling(both, _TAGS_NAMED)

@@ -74,7 +74,7 @@ class Recommendation(NamedTuple):
 
 
 class Recommender:
-    """Cheap to make; make a new one to see changed tags."""
+    """Answers questions from a model. It is cheap to make; a new one sees changed tags."""
 
     def __init__(self, library: Library, model: Model, search: Search | None = None) -> None:
         self.library, self.model, self._search = library, model, search
@@ -84,7 +84,7 @@ class Recommender:
         return self._search or Search(current_catalogue(self.library)[1], self.model)
 
     def matching(self, query: str) -> Flags:
-        """By the model's rows."""
+        """Whether each row of the model matches a query."""
         return realigned(self.search(query), self.search.catalogue.ids, self.model.ids, False)
 
     def measure(self, field: str) -> Floats:
@@ -164,7 +164,7 @@ class Recommender:
         return ids
 
     def similar(self, seed_ids: Sequence[int], options: RecommendOptions) -> list[Recommendation]:
-        """Empty while nothing is known of the seeds."""
+        """The tracks most like the seeds. It is empty while nothing is known of them."""
         seeds = self.model.rows_of(seed_ids)
         diversity = self.diversity(seeds, options)
         return self.explain(
@@ -190,7 +190,7 @@ class Recommender:
         return diversity
 
     def length(self, options: RecommendOptions) -> Length:
-        """Good for one list."""
+        """The length that the options ask for. A playing time is used up by one list."""
         if options.minutes:
             return PlayingTime(60 * options.minutes, self.model.trait("duration"))
         return options.length

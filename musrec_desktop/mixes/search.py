@@ -22,7 +22,7 @@ _LIKE_A_FIELD = re.compile(r"([a-z_]+)(:|[<>]=?\d)")
 
 
 class Search:
-    """Plain words also find known tags; `tag:` finds inferred ones too."""
+    """Answers queries. Plain words also find known tags; `tag:` finds inferred ones too."""
 
     def __init__(self, catalogue: Catalogue, model: Model | None) -> None:
         self.catalogue, self.model = catalogue, model
@@ -33,7 +33,7 @@ class Search:
         )
 
     def __call__(self, query: str) -> Flags:
-        """One flag a row of the catalogue. Raises QueryError."""
+        """Whether each row of the catalogue matches. Raises QueryError."""
         return self._matches(parse_query(query))
 
     def _matches(self, part: Term | Expression) -> Flags:
@@ -58,12 +58,12 @@ class Search:
 
 
 def needs_tags(query: str) -> bool:
-    """If not, it can be answered without the model."""
+    """Whether answering the query needs the model's tags."""
     return any(term.prefix in ("", "tag") for term in terms_of(parse_query(query)))
 
 
 def by_catalogue_row(catalogue: Catalogue, model: Model, values: Floats) -> Floats:
-    """`values` go by the model's rows, which lag while music is added; zero for newcomers."""
+    """Values of the model's rows in the catalogue's order; 0 for tracks new to the model."""
     return realigned(values, model.ids, catalogue.ids, 0)
 
 
@@ -77,7 +77,7 @@ def realigned(values: NDArray[Any], ids: Ints, wanted_ids: Ints, absent: object)
 
 
 def tags_called(model: Model, text: str) -> list[int]:
-    """Those with a word that starts with the text, so that "male" does not find "female"."""
+    """The columns of the tags with a word that starts with the text: "male", not "female"."""
     wanted = fold(text).replace("-", " ")
     wanted = f" {wanted}" if wanted.isascii() else wanted  # not every script has spaces
     columns = [column for column, words in enumerate(model.tag_words) if wanted in words]
@@ -100,7 +100,7 @@ _CLOSE = 0.75
 
 
 def query_advice(search: Search, query: str) -> str:
-    """About the first name or tag that no track has. Empty if nothing comes near it."""
+    """A hint on the query's first name or tag that no track has; empty if none is near."""
     for term in terms_of(parse_query(query)):
         if term.prefix in _ADVISED and not term.excluded and not search(str(term)).any():
             as_tag = term._replace(prefix="tag")
@@ -113,7 +113,7 @@ def query_advice(search: Search, query: str) -> str:
 
 
 def _names(search: Search, term: Term) -> dict[str, str]:
-    """By their folded form. Only those with the same first letter, which keeps it quick."""
+    """The names that a term could mean, by folded form. Only its initial's, for speed."""
     if term.prefix == "tag":
         names = list(search.model.vocabulary.values()) if search.model else []
     else:

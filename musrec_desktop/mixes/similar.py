@@ -28,7 +28,7 @@ def more_like(
     diversity: DiversityFilter,
     steering: Steering | None = None,
 ) -> list[Pick]:
-    """Seeds of several kinds take turns, since their average would be like none of them."""
+    """The tracks most like the seeds. Seeds of several kinds take turns, and are not averaged."""
     seeds = placed(model, seeds)
     if not len(seeds):
         return []
@@ -50,18 +50,18 @@ def mean_vectors(model: Model, groups: list[Ints]) -> Floats:
 
 
 def placed(model: Model, rows: Ints) -> Ints:
-    """Those of which something is known, thinned evenly if there are very many."""
+    """The rows of which something is known, thinned evenly if there are very many."""
     rows = rows[model.placed[rows]]
     return rows[:: 1 + len(rows) // _MOST_SEEDS]
 
 
 def similarities(model: Model, vectors: Floats) -> Floats:
-    """One row for each of `vectors`; -inf for tracks of which nothing is known yet."""
+    """Each vector's similarity to each track; -inf for tracks of which nothing is known."""
     return np.where(model.placed, model.vectors.dots(vectors), np.float32(-np.inf))
 
 
 def picks(model: Model, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
-    """`rows` were taken from the rankings in turn."""
+    """Each row with its score and nearest seed. The rows came from the rankings in turn."""
     scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]
     nearest = seeds[(model.dense(np.array(rows, np.int64)) @ model.dense(seeds).T).argmax(axis=1)]
     return list(map(Pick, rows, scores, nearest.tolist()))

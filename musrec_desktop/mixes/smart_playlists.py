@@ -46,7 +46,7 @@ _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 def smart_track_ids(
     playlist: SmartPlaylist, search: Search, recommender: Recommender | None
 ) -> Ints:
-    """Only a description needs the recommender. Chance is the same all day."""
+    """The playlist's tracks. A random order is seeded by the date."""
     catalogue, seed = search.catalogue, date.today().toordinal() + (playlist.id << 20)
     if playlist.description:
         ids = _described(playlist, recommender, seed) if recommender else id_array()
@@ -91,7 +91,7 @@ def _described(playlist: SmartPlaylist, recommender: Recommender, seed: int) -> 
 
 
 def _sorted(catalogue: Catalogue, rows: Ints, sort: str, seed: int) -> Ints:
-    """Equals keep their order, also when descending, so that albums stay in theirs."""
+    """The rows in a playlist's order. Equal ones keep theirs, so that albums stay in order."""
     key = sort.removeprefix("-")
     if not key:
         return rows

@@ -28,7 +28,7 @@ class Station:
 def next_radio_tracks(
     recommender: Recommender, station: Station, played: list[int], length: Length
 ) -> list[Recommendation]:
-    """What follows `played`. A track comes again only when no other is left."""
+    """The tracks that follow `played`. One comes again only when no other is left."""
     model, options = recommender.model, station.options
     seeds = model.rows_of(station.seed_ids)
     if station.tag:
@@ -57,7 +57,7 @@ def next_radio_tracks(
 
 
 def station_playlist(recommender: Recommender, station: Station) -> list[Recommendation]:
-    """What it would play first, for the length in its options."""
+    """The tracks that a station would play first, for the length in its options."""
     options, length = station.options, recommender.length(station.options)
     seeds = recommender.model.rows_of(station.seed_ids)
     allowed = recommender.diversity(seeds, options, seeds_may_play=True).allowed
@@ -75,7 +75,7 @@ def station_playlist(recommender: Recommender, station: Station) -> list[Recomme
 def plan_journey(
     recommender: Recommender, start_id: int, end_id: int, options: RecommendOptions
 ) -> list[Recommendation]:
-    """Each track's score and reason are about the one before it."""
+    """The tracks from one to another. Each score and reason is about the track before."""
     ends = recommender.model.rows_of([start_id, end_id])
     if len(ends) < 2 or not recommender.model.placed[ends].all():
         return []

@@ -23,7 +23,7 @@ class Steering:
 
 
 def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
-    """Pushes are measured against how far the best track stands above the usual one."""
+    """The scores with the steering's pushes, scaled by the best track's lead over the median."""
     if not (steering.tags or steering.familiarity or steering.measures or len(steering.away_from)):
         return scores
     reach = np.float32(scores.max() - np.median(scores[model.placed]))
@@ -41,6 +41,6 @@ def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
 
 
 def _beyond(values: Floats, typical: Floats) -> Floats:
-    """From -1 to 1. It levels off, so that likeness decides among tracks that go far enough."""
+    """How far each value exceeds the typical one, from -1 to 1, levelling off at both ends."""
     known = next((some for some in (typical, values) if not np.isnan(some).all()), np.zeros(1))
     return np.asarray(np.nan_to_num(np.tanh(values - np.float32(np.nanmedian(known)))))

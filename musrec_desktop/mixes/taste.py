@@ -16,13 +16,13 @@ _LISTED_WEIGHT, _POPULARITY_WEIGHT = 0.5, 0.12
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
-    """r, in plays; below zero for dislike, which a rating under three stars is."""
+    """Each track's liking r, in plays. It is below zero for dislike, as under three stars."""
     rated = np.where(ratings > 0, (ratings - 0.5) * 2 * _FIVE_STAR_PLAYS, 0)
     return np.asarray(plays - _SKIP_PLAYS * skips + _LOVE_PLAYS * opinions + rated, np.float32)
 
 
 def strongest(model: Model, r: Floats) -> Ints:
-    """The rows that say most, of those with r above zero."""
+    """The rows with the highest r, of those above zero."""
     return top_among(r, (r > 0) & model.placed, _MOST_HEEDED)
 
 

@@ -12,6 +12,7 @@ from musrec_desktop.online.services import (
     FETCHING,
     SERVICES,
     Purpose,
+    ScrobblingService,
     Service,
 )
 from musrec_desktop.text import counted
@@ -34,7 +35,7 @@ def stored_credentials() -> dict[str, Credentials]:
 
 
 def save_key(service: Service, key: str) -> None:
-    """Only if the service accepts it. A sign-in belongs to its key, so a new key ends it."""
+    """Store a key if the service accepts it. A new key ends the old one's sign-in."""
     if not key:
         raise UserError("Paste your API key first")
     service.connect(Credentials(key)).check_key()
@@ -43,7 +44,7 @@ def save_key(service: Service, key: str) -> None:
 
 
 def save_contact(service: Service, contact: str) -> None:
-    """Only if the service can be asked with it. Nothing is sent."""
+    """Store a contact address if the service can be asked with it. Nothing is sent."""
     stored = load_credentials(service.name)
     changed = replace(stored, contact=contact)
     _check_contact(service, changed)
@@ -71,14 +72,16 @@ def set_fetching_services(library: Library, purposes: Mapping[str, list[str]]) -
     library.set_setting(FETCHING, purposes)
 
 
-def start_sign_in(library: Library, service: Service, entered: Mapping[str, str]) -> PendingSignIn:
-    """`entered` has the service's `sign_in_fields`, and may have a new `contact`."""
+def start_sign_in(
+    library: Library, service: ScrobblingService, entered: Mapping[str, str]
+) -> PendingSignIn:
+    """Begin signing in. `entered` has the service's `sign_in_fields`, and maybe `contact`."""
     for name, label in service.sign_in_fields.items():
         if not entered.get(name):
             raise UserError(f"“{label}” is empty")
     credentials = Credentials(**{"contact": load_credentials(service.name).contact, **entered})
     _check_contact(service, credentials)
-    client = service.connect(credentials)
+    client = service.make_scrobbler(credentials)
     page = client.start_sign_in()
     return PendingSignIn(
         page, lambda: scrobbling.sign_in(library, service, client.finish_sign_in(page))
@@ -86,7 +89,7 @@ def start_sign_in(library: Library, service: Service, entered: Mapping[str, str]
 
 
 def scrobbling_status(library: Library, service: Service) -> ScrobblingStatus:
-    """The credentials are shared by all libraries, so they have the last word on a sign-in."""
+    """Whether the service is signed in to, and what waits for it or was refused."""
     if service.name not in library.setting(outbox.SCROBBLING, {}):
         return ScrobblingStatus(False, False, f"Nothing is scrobbled to {service.title}", [])
     credentials = load_credentials(service.name)

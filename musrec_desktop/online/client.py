@@ -1,4 +1,4 @@
-"""What every service's client can do, and the ways in which a request can fail."""
+"""What a service's client can do, and the ways in which a request can fail."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
@@ -57,14 +57,16 @@ class Ignored(NamedTuple):
     retry_in: int = 0  # seconds; 0 if it would be ignored again
 
 
-class Client(Protocol):
+class TagClient(Protocol):
+    """What a service needs in order to give tags and similar music."""
+
     batch_size: int  # of lookups
 
     def check_key(self) -> None:
         """Raise UserError if the credentials will not do for fetching."""
 
     def tags(self, lookups: Sequence[Lookup]) -> Mapping[Subject, Weights]:
-        """Subjects without tags may be left out, and others that came up may be added."""
+        """Each subject's tags. Those without any may be left out, and others may be added."""
 
     def identify(self, lookups: Sequence[Lookup]) -> Mapping[Subject, str]:
         """The id that `similar` needs for each subject, less those that are unknown."""
@@ -72,15 +74,19 @@ class Client(Protocol):
     def similar(self, subject: Subject, identifier: str) -> Matches:
         """Artists like an artist, with empty titles, or songs like a song."""
 
+
+class ScrobblingClient(Protocol):
+    """What a service needs in order to take plays and loves."""
+
     def start_sign_in(self) -> str:
-        """The page on which the user allows musrec, or "" if there is no need."""
+        """The address of the page on which the user allows musrec, or "" if there is no need."""
 
     def finish_sign_in(self, page: str) -> Credentials: ...
 
     def now_playing(self, play: Message) -> None: ...
 
     def already_scrobbled(self, plays: Sequence[Message]) -> set[int]:
-        """The start times of those that would be doubled if they were sent again."""
+        """The start times of the plays that the service has already."""
 
     def scrobble(self, plays: Sequence[Message]) -> list[Ignored | None]:
         """One outcome for each of at most 50 plays; None if it was taken."""

@@ -10,7 +10,8 @@ from musrec_desktop.online.lookups import similar_key
 from musrec_desktop.online.services import Purpose
 from musrec_desktop.tags.targets import Scope, TagTarget, album_target
 
-_FAVOURITE_PLAYS, _MOST_FAVOURITES = 3, 200
+_FAVOURITE_PLAYS = 3
+_MOST_FAVOURITES = 200
 
 
 class Question(NamedTuple):
@@ -25,7 +26,7 @@ class Stage(NamedTuple):
 
 
 def plan(tracks: Iterable[Track], purposes: Collection[str], done: set[str]) -> list[Stage]:
-    """Artists come first, since a few of them cover the whole library. `done` holds keys."""
+    """The questions that are not `done`. Artists come first, as they cover the most tracks."""
     by_scope: dict[Scope, dict[str, Question]] = {"artist": {}, "album": {}, "song": {}}
     for track in tracks:
         for target in main_targets(track):
@@ -48,7 +49,7 @@ def plan(tracks: Iterable[Track], purposes: Collection[str], done: set[str]) -> 
 
 
 def main_targets(track: Track) -> list[TagTarget]:
-    """Those that may be looked up."""
+    """The track's artist, album and song, where they are named well enough to look up."""
     artist = main_artist(track)
     targets = (
         TagTarget("artist", artist),

@@ -21,7 +21,8 @@ from musrec_desktop.tags.targets import Scope, TagTarget
 
 Answer = TypeVar("Answer")
 
-_TRIES, _MOST_FAILURES_IN_A_ROW = 2, 3
+_TRIES_A_QUESTION = 2
+_MOST_FAILURES_IN_A_ROW = 3
 _MEASURE_EVERY = 500
 _MOST_SONGS = 16  # of an artist or album, by which a service may find it
 
@@ -62,7 +63,7 @@ class Fetch:
                         yield from map(meter.step, self._fetch_similar(batch))
 
     def look_up_now(self, track: Track) -> bool:
-        """A track's tags ahead of their turn, between two steps. False if none were due."""
+        """Fetch one track's tags ahead of their turn, between two steps. False if none were due."""
         stages = plan([track], {Purpose.TAGS} & set(self.purposes), self._done)
         questions = [question for stage in stages for question in stage.questions]
         for batch in self._batches(questions):
@@ -100,7 +101,7 @@ class Fetch:
                     lookups.record_tags(library, _target(subject), source, tags)
 
     def _fetch_similar(self, batch: list[Question]) -> Iterator[int]:
-        """Yields how many questions each step has dealt with."""
+        """Fetch the similar lists, yielding the number of questions that each step dealt with."""
         known = self._attempt(
             batch, partial(self._client.identify, self._lookups(batch)), reset=False
         )
@@ -120,13 +121,13 @@ class Fetch:
     def _attempt(
         self, questions: list[Question], ask: Callable[[], Answer], *, reset: bool = True
     ) -> Answer | None:
-        """None if it failed. Raises UnavailableError once the service seems to be down.
+        """The answer, or None if asking failed. Raises UnavailableError if the service is down.
 
         Without `reset`, an answer is no sign that it is up, since it may have needed no request.
         """
         keys = [question.key for question in questions]
         self._done.update(keys)
-        for _ in range(_TRIES):
+        for _ in range(_TRIES_A_QUESTION):
             try:
                 answer = ask()
             except UnavailableError as error:
@@ -153,7 +154,7 @@ class Fetch:
 
 
 def _spread(tracks: list[Track]) -> list[Track]:
-    """Some from all over the list, so that one unknown album does not hide an artist."""
+    """An even sample of the tracks, so that one unknown album does not hide an artist."""
     return tracks[:: 1 + (len(tracks) - 1) // _MOST_SONGS]
 
 

@@ -31,10 +31,12 @@ from musrec_desktop.online.rate_limit import RateLimitedClient, shared_client
 Key = TypeVar("Key")
 
 SECONDS_APART = 0.5
-_TASTE_TRACKS, _SIMILAR = 1000, 100
+_TASTE_TRACKS = 1000
+_SIMILAR_ASKED_FOR = 100
 _OLDEST_SECONDS = 14 * 86_400  # Last.fm says yes to older plays, and drops them
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2010", "''\"\"-")
-_NOT_FOUND_OR_INVALID, _SIGNED_OUT = ("6", "7"), "9"
+_NOT_FOUND_OR_INVALID = ("6", "7")
+_SIGNED_OUT = "9"
 _BAD_KEY = "Last.fm does not accept this API key; check it, or get a new one"
 _REFUSALS = {
     "4": _BAD_KEY,
@@ -57,7 +59,7 @@ _IGNORED = {
 
 
 class LastFm:
-    """No result of pylast's leaves this class, because their repr holds the secret."""
+    """The client for Last.fm. It lets no result of pylast's out, as their repr holds the secret."""
 
     batch_size = 1
 
@@ -98,7 +100,9 @@ class LastFm:
             return (str(item.artist), str(item.title)) if subject.title else (str(item), "")
 
         def read(entity: Any) -> Matches:
-            return {names(item): float(match) for item, match in entity.get_similar(_SIMILAR)}
+            return {
+                names(item): float(match) for item, match in entity.get_similar(_SIMILAR_ASKED_FOR)
+            }
 
         return self._first_answer(subject, read)
 
@@ -205,7 +209,7 @@ class LastFm:
 
 
 def _spellings(artist: str, title: str) -> list[tuple[str, str]]:
-    """As written, then as Last.fm is likelier to know them.
+    """The artist and title as written, and then as Last.fm is likelier to know them.
 
     Some of its methods decode names twice, which turns "+" into a space and may find somebody
     else. So "+" is first sent encoded, which the other methods simply do not find.
@@ -233,7 +237,7 @@ def _names(play: Message) -> dict[str, Any]:
 
 
 class _RateLimitedTransport(httpx2.BaseTransport):
-    """Replaces pylast's own, which reconnects for each request and exceeds its rate limit."""
+    """pylast's transport, replaced since it reconnects each time and exceeds the limit."""
 
     def __init__(self, client: RateLimitedClient) -> None:
         self._client = client

@@ -42,10 +42,10 @@ class ListenBrainz:
         self._credentials, self._api = credentials, Api(credentials)
 
     def check_key(self) -> None:
-        """It needs none."""
+        """Do nothing, since fetching needs no key."""
 
     def tags(self, lookups: Sequence[Lookup]) -> dict[Subject, Weights]:
-        """Every recording brings its artist's and album's tags too."""
+        """The tags of the songs' recordings, with those of their artists and albums."""
         found = {
             subject: weights
             for recording in self._recordings(lookups)
@@ -64,7 +64,7 @@ class ListenBrainz:
         }
 
     def similar(self, subject: Subject, identifier: str) -> Matches:
-        """One at a time: asked about several, the server credits a shared neighbour to only one."""
+        """What is like one subject. Asked about several, the server drops shared neighbours."""
         kind = "artist" if subject.scope == "artist" else "recording"
         name = "name" if subject.scope == "artist" else "artist_credit_name"
 
@@ -106,7 +106,7 @@ class ListenBrainz:
         return [None] * len(plays)
 
     def set_loved(self, love: Message) -> None:
-        """It takes a love only by the recording's id."""
+        """Love or unlove a song, which the server knows only by its recording's id."""
         song, score = Song(love.artist, love.title), int(love.action == "love")
         if mbid := love.recording_mbid or find_ids(self._api, [song]).get(song):
             feedback = {"recording_mbid": mbid, "score": score}

@@ -20,7 +20,8 @@ from musrec_desktop.text import one_line
 Parsed = TypeVar("Parsed")
 
 SECONDS_APART = 1.0
-_MAIN, _LABS = "api.listenbrainz.org", "labs.api.listenbrainz.org"
+_MAIN_HOST = "api.listenbrainz.org"
+_LABS_HOST = "labs.api.listenbrainz.org"
 _WORD = r"[!-'*-~]+"  # what a header can hold, less the brackets that surround a contact
 _CONTACT = re.compile(rf"https?://{_WORD}|{_WORD}@{_WORD}\.{_WORD}")
 _NO_CONTACT = (
@@ -41,14 +42,14 @@ class Api:
         self._token = credentials.session_key
 
     def labs(self, name: str, inputs: list[Any], parse: Callable[[Any], Parsed]) -> Parsed:
-        return self._request(_LABS, f"/{name}/json", parse, json=inputs)
+        return self._request(_LABS_HOST, f"/{name}/json", parse, json=inputs)
 
     def public(self, path: str, parse: Callable[[Any], Parsed], **content: Any) -> Parsed:
-        """Without the token, so that look-ups are not tied to the user's account."""
-        return self._request(_MAIN, f"/1/{path}", parse, **content)
+        """Ask without the token, so that look-ups are not tied to the user's account."""
+        return self._request(_MAIN_HOST, f"/1/{path}", parse, **content)
 
     def as_user(self, path: str, parse: Callable[[Any], Parsed], **content: Any) -> Parsed:
-        return self._request(_MAIN, f"/1/{path}", parse, signed=True, **content)
+        return self._request(_MAIN_HOST, f"/1/{path}", parse, signed=True, **content)
 
     def _request(
         self,
@@ -59,7 +60,7 @@ class Api:
         signed: bool = False,
         **content: Any,
     ) -> Parsed:
-        """A POST if there is `json`, else a GET."""
+        """The parsed reply to a POST if there is `json`, or else to a GET."""
         netloc = os.environ.get("MUSREC_LISTENBRAINZ_HOST", netloc)
         client = shared_client("ListenBrainz", netloc, SECONDS_APART)
         headers = {"User-Agent": f"{USER_AGENT} ( {self._contact} )"}

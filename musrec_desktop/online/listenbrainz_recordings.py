@@ -10,7 +10,8 @@ from musrec_desktop.online.client import Song, Subject, Weights
 from musrec_desktop.online.listenbrainz_api import Api
 from musrec_desktop.text import fold_uncached
 
-_MOST_IN_A_REQUEST, _MOST_IN_AN_ADDRESS = 200, 50
+_MOST_IN_A_REQUEST = 200
+_MOST_IN_AN_ADDRESS = 50
 
 
 class Recording(NamedTuple):
@@ -22,14 +23,14 @@ class Recording(NamedTuple):
 
 
 def find_recordings(api: Api, songs: Iterable[Song]) -> dict[Song, Recording]:
-    """By the file's id, and by names where there is none or it has been merged into another."""
+    """Each song's recording: by the file's id, or by names if that id is absent or merged."""
     songs = list(dict.fromkeys(songs))
     found = _read(api, {song: song.recording_mbid for song in songs if song.recording_mbid})
     return found | _read(api, find_ids(api, [song for song in songs if song not in found]))
 
 
 def find_ids(api: Api, songs: Sequence[Song]) -> dict[Song, str]:
-    """The server answers only the last of the inputs that it takes alike, so each is sent once."""
+    """Each song's recording id. Names go once, as the server answers only one of equal inputs."""
     spellings = {song: _spellings(song) for song in songs}
     inputs = {_squeezed("".join(names)): names for each in spellings.values() for names in each}
     ids: dict[str, str] = {}
@@ -97,7 +98,7 @@ def _recording(song: Song, mbid: str, entry: Any) -> Recording:
 
 
 def _spellings(song: Song) -> list[tuple[str, str]]:
-    """The server matches the whole credit, and MusicBrainz has guests there, not in the title."""
+    """The credits and titles to try. MusicBrainz has guests in the credit, not the title."""
     main, *guests = credited_artists(song.artist_lines) or [""]
     guests += credited_artists(song.title)[1:] if without_guests(song.title) != song.title else ()
     whole = song.artist_lines.replace("\n", " & ")
@@ -109,7 +110,7 @@ def _spellings(song: Song) -> list[tuple[str, str]]:
 
 
 def _squeezed(text: str) -> str:
-    """As the server compares names: without case, accents, spaces or punctuation."""
+    """The text as the server compares it: without case, accents, spaces or punctuation."""
     return re.sub(r"\W+", "", fold_uncached(text))
 
 
@@ -122,7 +123,7 @@ def _tags(entry: Any, part: str) -> list[Any]:
 
 
 def _weights(tags: list[Any]) -> Weights:
-    """Votes, scaled so that the top tag has 100."""
+    """The tags' votes, scaled so that the top tag has 100."""
     votes = {str(tag["tag"]): tag["count"] for tag in tags if tag["count"] > 0}
     most = max(votes.values(), default=1)
     return {name: round(100 * count / most) for name, count in votes.items()}

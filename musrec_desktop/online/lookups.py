@@ -11,28 +11,32 @@ from musrec_desktop.tags.targets import TagTarget
 from musrec_desktop.text import one_line
 
 _DAY = 86_400
-_AGAIN_AFTER_ANSWER, _AGAIN_AFTER_NOTHING, _AGAIN_AFTER_FAILURE = 120 * _DAY, 28 * _DAY, 600
-_TAGS_KEPT, _WEAKEST_KEPT = 30, 2
-_SIMILAR_KEPT, _LONGEST_NAME = 100, 300
+_SECONDS_AFTER_ANSWER = 120 * _DAY
+_SECONDS_AFTER_NOTHING = 28 * _DAY
+_SECONDS_AFTER_FAILURE = 600
+_TAGS_KEPT = 30
+_LEAST_WEIGHT_KEPT = 2
+_SIMILAR_KEPT = 100
+_LONGEST_NAME = 300
 
 
 def similar_key(target: TagTarget) -> str:
-    """Of the look-up for what is similar. That for tags has the target's own key."""
+    """The key of a target's look-up for what is similar. That for tags is the target's own."""
     return f"similar\n{target.key}"
 
 
 def not_yet_due(library: Library, source: str) -> set[str]:
-    """Look-ups' keys."""
+    """The keys of the look-ups that need not be made again yet."""
     query = "SELECT subject FROM lookups WHERE source = ? AND due_at > ?"
     return {key for (key,) in library.rows(query, [source, time.time()])}
 
 
 def record_tags(library: Library, target: TagTarget, source: str, weights: Weights) -> None:
-    """An empty answer never erases tags: services drop them for a while by mistake."""
+    """Store a service's tags. An empty answer erases none, as services drop them by mistake."""
     usable = [
         name
         for name, weight in weights.items()
-        if weight >= _WEAKEST_KEPT and len(name) <= MAX_TAG_LENGTH
+        if weight >= _LEAST_WEIGHT_KEPT and len(name) <= MAX_TAG_LENGTH
     ]
     strongest = sorted(usable, key=weights.__getitem__, reverse=True)[:_TAGS_KEPT]
     kept = {name: round(min(100, weights[name])) for name in strongest}
@@ -45,7 +49,7 @@ def record_tags(library: Library, target: TagTarget, source: str, weights: Weigh
 def record_similar(
     library: Library, target: TagTarget, source: str, matches: Mapping[tuple[str, str], float]
 ) -> None:
-    """`matches` are by artist and title, on any scale. An empty answer erases nothing."""
+    """Store matches, by artist and title and on any scale. An empty answer erases nothing."""
     usable = [
         names
         for names, match in matches.items()
@@ -67,7 +71,7 @@ def record_similar(
 
 
 def record_failure(library: Library, keys: Iterable[str], source: str) -> None:
-    _postpone(library, keys, source, _AGAIN_AFTER_FAILURE)
+    _postpone(library, keys, source, _SECONDS_AFTER_FAILURE)
 
 
 def stored_megabytes(library: Library, source: str) -> float:
@@ -77,7 +81,7 @@ def stored_megabytes(library: Library, source: str) -> float:
 
 
 def _wait_after(answer: object) -> int:
-    return _AGAIN_AFTER_ANSWER if answer else _AGAIN_AFTER_NOTHING
+    return _SECONDS_AFTER_ANSWER if answer else _SECONDS_AFTER_NOTHING
 
 
 def _postpone(library: Library, keys: Iterable[str], source: str, seconds: int) -> None:

@@ -14,7 +14,7 @@ class MusicBrainzIds(NamedTuple):
 
 
 def musicbrainz_ids(library: Library, track_id: int) -> MusicBrainzIds:
-    """Empty where the file has none, or a malformed one, which would spoil a whole request."""
+    """The file's ids. A malformed one, which would spoil a whole request, is empty."""
     query = "SELECT recording_mbid, artist_mbid FROM tracks WHERE id = ?"
     texts = library.rows(query, [track_id]).fetchone() or ("", "")
     return MusicBrainzIds._make(

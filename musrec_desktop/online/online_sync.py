@@ -11,7 +11,7 @@ from musrec_desktop.online import outbox
 from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.fetching import Fetch
 from musrec_desktop.online.scrobbling import Scrobbler, refusal_text
-from musrec_desktop.online.services import SERVICES, Service, agreed_purposes
+from musrec_desktop.online.services import SERVICES, ScrobblingService, Service, agreed_purposes
 from musrec_desktop.runtime.background import BackgroundLoop
 from musrec_desktop.runtime.progress import Progress
 
@@ -19,7 +19,7 @@ _RETRY_SECONDS = 900
 
 
 class Callbacks(NamedTuple):
-    """They run on a background thread."""
+    """What a sync calls to report, from its own thread."""
 
     report: Callable[[str, Progress | None], None]  # with the service's name
     tags_arrived: Callable[[], None]  # those of the playing track
@@ -28,7 +28,7 @@ class Callbacks(NamedTuple):
 
 
 class OnlineSync:
-    """For one service. Each has its own thread, so that a slow one holds up no other."""
+    """Fetches and scrobbles for one service, on its own thread, so that it holds up no other."""
 
     def __init__(self, library: Library, service: Service, callbacks: Callbacks) -> None:
         self._library, self._service, self._callbacks = library, service, callbacks
@@ -68,7 +68,7 @@ class OnlineSync:
             self._loop.repeat_in = max(0, self._retry_at - monotonic())
 
     def _attempt(self, work: Callable[[], None]) -> None:
-        """Only a refusal stops the work. Any other failure may pass, so it is tried again."""
+        """Do the work. A refusal stops it; after any other failure it is tried again later."""
         try:
             if work not in self._refused:
                 work()
@@ -95,7 +95,8 @@ class OnlineSync:
 
     def _scrobble(self) -> None:
         track = self._playing.pop() if self._playing else None
-        if self._service.name not in self._library.setting(outbox.SCROBBLING, {}):
+        is_wanted = self._service.name in self._library.setting(outbox.SCROBBLING, {})
+        if not (is_wanted and isinstance(self._service, ScrobblingService)):
             return
         scrobbler = Scrobbler(self._library, self._service)
         if track:

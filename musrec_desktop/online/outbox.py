@@ -41,7 +41,7 @@ _COLUMNS = ", ".join(Message._fields)
 
 
 def message_for(library: Library, action: Action, track: Track) -> Message | None:
-    """None if the rules forbid it. `has_guessed_names` is asked just before it is sent."""
+    """What to send for a track, or None if it is too short or has no artist."""
     too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
     if too_short or not is_somebody(main_artist(track)):
         return None
@@ -107,7 +107,7 @@ def postpone(library: Library, message: Message, seconds: int) -> None:
 
 
 def mark_refused(library: Library, message: Message, reason: str) -> None:
-    """It stays for a month, so that the user can see it; `retry_at` then says until when."""
+    """Keep a refused message for a month, until `retry_at`, so that the user can see it."""
     now = int(time.time())
     with library.writing() as db:
         db.execute("DELETE FROM outbox WHERE refusal != '' AND retry_at <= ?", [now])

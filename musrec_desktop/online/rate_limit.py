@@ -12,8 +12,10 @@ from musrec_desktop.online.client import UnavailableError
 
 USER_AGENT = f"musrec/{version('musrec_desktop')}"
 MAX_REPLY_MEGABYTES = 20
-FIRST_BACK_OFF_SECONDS, _LONGEST_WAIT_SECONDS = 2.0, 300.0
-CONNECT_SECONDS, REPLY_SECONDS = 5.0, 20.0
+FIRST_BACK_OFF_SECONDS = 2.0
+_LONGEST_WAIT_SECONDS = 300.0
+CONNECT_SECONDS = 5.0
+REPLY_SECONDS = 20.0
 
 
 class RateLimitedClient:

@@ -18,11 +18,12 @@ from musrec_desktop.online.client import (
 )
 from musrec_desktop.online.credentials import Credentials, load_credentials, save_credentials
 from musrec_desktop.online.outbox import SCROBBLING, Message
-from musrec_desktop.online.services import Service
+from musrec_desktop.online.services import ScrobblingService, Service
 from musrec_desktop.text import counted
 
-_BATCH = 50
-_TASTE_READ_AT, _TASTE_FRESH_SECONDS = "lastfm taste read at", 7 * 86_400
+_PLAYS_A_REQUEST = 50
+_TASTE_READ_AT = "lastfm taste read at"
+_TASTE_FRESH_SECONDS = 7 * 86_400
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Delivery:
 
 
 def refusal_text(service: Service, refused: list[Message]) -> str:
-    """One sentence, which names the last."""
+    """A sentence on the refused messages, which names the last."""
     last = refused[-1]
     kind = "play" if last.action == "scrobble" else "love"
     others = f", nor {counted(len(refused) - 1, 'other')}" if len(refused) > 1 else ""
@@ -44,29 +45,29 @@ def refusal_text(service: Service, refused: list[Message]) -> str:
 
 
 class Scrobbler:
-    """For a service that the user has agreed to scrobble to."""
+    """Sends plays and loves to a service that the user has agreed to scrobble to."""
 
-    def __init__(self, library: Library, service: Service) -> None:
+    def __init__(self, library: Library, service: ScrobblingService) -> None:
         self._library, self._service = library, service
         credentials = load_credentials(service.name)
         if not credentials.session_key:
             raise RefusedError(f"Sign in to {service.title} again; until then, your plays wait")
-        self._client = service.connect(credentials)
+        self._client = service.make_scrobbler(credentials)
 
     def now_playing(self, track: Track) -> None:
-        """Never worth a retry."""
+        """Tell the service what is playing. A failure is ignored."""
         with suppress(UnavailableError, RejectedError, OSError), self._noticing_sign_out():
             play = outbox.message_for(self._library, "scrobble", track)
             if play and not outbox.has_guessed_names(self._library, play):
                 self._client.now_playing(play)
 
     def send_outbox(self) -> Delivery:
-        """A failure leaves the rest for next time."""
+        """Send what is due. A failure leaves the rest for next time."""
         delivery, messages = Delivery(), list(self._sendable())
         plays = [message for message in messages if message.action == "scrobble"]
         with self._noticing_sign_out():
-            for start in range(0, len(plays), _BATCH):
-                self._send(self._not_yet_arrived(plays[start : start + _BATCH]), delivery)
+            for start in range(0, len(plays), _PLAYS_A_REQUEST):
+                self._send(self._not_yet_arrived(plays[start : start + _PLAYS_A_REQUEST]), delivery)
             for love in (message for message in messages if message.action != "scrobble"):
                 self._send([love], delivery)
         return delivery
@@ -88,7 +89,7 @@ class Scrobbler:
                     yield message
 
     def _not_yet_arrived(self, plays: list[Message]) -> list[Message]:
-        """A reply can be lost after the service has taken the plays."""
+        """The plays that the service lacks. It may have taken some whose reply was lost."""
         unsure = [play for play in plays if play.maybe_sent]
         times = self._client.already_scrobbled(unsure) if unsure else set()
         arrived = [play for play in unsure if play.started_at in times]
@@ -96,7 +97,7 @@ class Scrobbler:
         return [play for play in plays if play not in arrived]
 
     def _send(self, messages: list[Message], delivery: Delivery) -> None:
-        """Plays, or one love."""
+        """Send a batch of plays, or one love, and store the outcome."""
         if not messages:
             return
         outbox.mark_sending(self._library, messages)
@@ -129,7 +130,7 @@ class Scrobbler:
 
     @contextmanager
     def _noticing_sign_out(self) -> Iterator[None]:
-        """The dead session is forgotten, so that Settings shows it. Plays go on waiting."""
+        """Forget a session that the service has ended, so that Settings shows it."""
         try:
             yield
         except SignedOutError:
@@ -152,7 +153,7 @@ def forget_session(service: Service) -> None:
 
 
 def store_lastfm_history(library: Library, songs: Iterable[tuple[str, str, int, bool]]) -> None:
-    """Artist, title, plays and love from the user's Last.fm profile."""
+    """Store each song's artist, title, plays and love from the user's Last.fm profile."""
     rows = [
         (name, plays, loved)
         for artist, title, plays, loved in songs
@@ -164,7 +165,7 @@ def store_lastfm_history(library: Library, songs: Iterable[tuple[str, str, int, 
 
 
 def lastfm_history(library: Library) -> list[tuple[str, int, bool]]:
-    """A song's name, its plays, and whether it is loved."""
+    """Each song of the user's Last.fm profile: its name, plays, and whether it is loved."""
     return library.rows(
         "SELECT subject, sum(plays), max(loved) FROM outside_taste GROUP BY subject"
     ).fetchall()

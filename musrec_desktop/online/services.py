@@ -3,53 +3,67 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.online.client import Client
+from musrec_desktop.online.client import ScrobblingClient, TagClient
 from musrec_desktop.online.contact import contact_address
 from musrec_desktop.online.credentials import Credentials, load_credentials
 from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
+
+if TYPE_CHECKING:
+    from musrec_desktop.online.lastfm import LastFm
+    from musrec_desktop.online.listenbrainz import ListenBrainz
 
 FETCHING = "fetching"  # a setting: for each service's name, the purposes that the user agreed to
 
 
 class Purpose(StrEnum):
-    """Consent covers the purposes that it named, so a new use of a service needs a new one."""
+    """What a service is asked for. Consent names its purposes, so a new one needs new consent."""
 
     TAGS = "tags"
     SIMILAR = "similar"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Service:
+    """A service that gives tags."""
+
     name: str  # in the library and on the command line
     title: str
     summary: str
-    make_client: Callable[[Credentials], Client]
+    make_client: Callable[[Credentials], TagClient]
     needs_key: bool  # for fetching
     needs_contact: bool  # for every request
     account_page: str
     account_link: str
-    sign_in_fields: Mapping[str, str]  # labels for the `Credentials` that the user enters
-    scrobbling_consent: str
     most_megabytes: float = float("inf")  # of its data in a library
 
-    def connect(self, credentials: Credentials | None = None) -> Client:
-        """Sends nothing yet. By default, with the stored credentials."""
+    def connect(self, credentials: Credentials | None = None) -> TagClient:
+        """A client with these credentials, or else the stored ones. Nothing is sent yet."""
         return self.make_client(credentials or load_credentials(self.name))
 
     def lacks_contact(self, credentials: Credentials) -> bool:
         return self.needs_contact and not contact_address(credentials)
 
 
+@dataclass(frozen=True, kw_only=True)
+class ScrobblingService(Service):
+    """A service that also takes plays and loves."""
+
+    make_scrobbler: Callable[[Credentials], ScrobblingClient]
+    sign_in_fields: Mapping[str, str]  # labels for the `Credentials` that the user enters
+    scrobbling_consent: str
+
+
 # Clients are imported on first use, since HTTP would slow every start.
-def _listenbrainz_client(credentials: Credentials) -> Client:
+def _listenbrainz_client(credentials: Credentials) -> "ListenBrainz":
     from musrec_desktop.online.listenbrainz import ListenBrainz
 
     return ListenBrainz(credentials)
 
 
-def _lastfm_client(credentials: Credentials) -> Client:
+def _lastfm_client(credentials: Credentials) -> "LastFm":
     from musrec_desktop.online.lastfm import LastFm
 
     return LastFm(credentials)
@@ -59,12 +73,13 @@ _SCROBBLING = (
     "While you are signed in, musrec tells {} what you play and love, and when, which shows on "
     "your public profile. Names that were read from a file's path are never sent."
 )
-_ALL = [
-    Service(
+_ALL: list[Service] = [
+    ScrobblingService(
         name=LISTENBRAINZ,
         title="ListenBrainz",
         summary="needs no key or account",
         make_client=_listenbrainz_client,
+        make_scrobbler=_listenbrainz_client,
         needs_key=False,
         needs_contact=True,
         account_page="https://listenbrainz.org/settings/",
@@ -72,11 +87,12 @@ _ALL = [
         sign_in_fields={"session_key": "User token"},
         scrobbling_consent=_SCROBBLING.format("ListenBrainz"),
     ),
-    Service(
+    ScrobblingService(
         name=LASTFM,
         title="Last.fm",
         summary="has the richest tags, and needs a free key",
         make_client=_lastfm_client,
+        make_scrobbler=_lastfm_client,
         needs_key=True,
         needs_contact=False,
         account_page="https://www.last.fm/api/account/create",
@@ -88,6 +104,7 @@ _ALL = [
     ),
 ]
 SERVICES = {service.name: service for service in _ALL}
+SCROBBLING_SERVICES = {one.name: one for one in _ALL if isinstance(one, ScrobblingService)}
 
 
 def titles(names: Iterable[str]) -> str:
@@ -96,7 +113,7 @@ def titles(names: Iterable[str]) -> str:
 
 
 def fetching_consent(names: Iterable[str]) -> str:
-    """Names every Purpose."""
+    """The text that the user agrees to before fetching. It names every Purpose."""
     return (
         f"musrec will send {titles(names) or 'the service'} the artist, album and title of your "
         "tracks, or their MusicBrainz ids, to ask for tags and similar artists. It also asks for "

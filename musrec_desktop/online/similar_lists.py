@@ -17,7 +17,7 @@ class SimilarList(NamedTuple):
 
 
 def store_similar(library: Library, artist: str, title: str, source: str, entries: Entries) -> None:
-    """`title` is empty for an artist's list. A list that says the same is not written."""
+    """Store a song's list, or with no title an artist's. An unchanged one is not written."""
     if subject := song_name(artist, title) if title else artist_key(artist):
         packed = json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
         with library.writing() as db:
@@ -34,6 +34,6 @@ def all_similar_lists(library: Library) -> Iterator[SimilarList]:
 
 
 def similar_artists(library: Library, artist: str) -> dict[str, Entries]:
-    """By source."""
+    """Each source's list of the artists like this one."""
     query = "SELECT source, entries FROM similar_lists WHERE subject = ?"
     return {source: json.loads(text) for source, text in library.rows(query, [artist_key(artist)])}

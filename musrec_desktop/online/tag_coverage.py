@@ -61,5 +61,5 @@ def tag_coverage(library: Library) -> TagCoverage:
 
 
 def _share(part: int, whole: int) -> str:
-    """Never 0% for some, nor 100% for nearly all."""
+    """A percentage that is never 0% for some, nor 100% for nearly all."""
     return "under 1%" if 100 * part < whole else f"{100 * part // whole}%"

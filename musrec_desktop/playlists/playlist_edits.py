@@ -44,7 +44,7 @@ def append(playlist_id: int, track_ids: Sequence[int]) -> Edit[None]:
 
 
 def remove(playlist_id: int, seen: Sequence[int], rows: Sequence[int]) -> Edit[None]:
-    """`rows` are rows of `seen`, the playlist's track ids as the user saw them."""
+    """An edit that removes `rows` of `seen`, the playlist's track ids as the user saw them."""
     entries = [Entry(row, seen[row]) for row in sorted(rows)]
     return reversible(splice_playlist, Splice(playlist_id, removed=entries))
 

@@ -67,7 +67,7 @@ def import_playlist(library: Library, path: Path) -> ImportedPlaylist:
 
 
 def _spellings(entry: str, encoding: str) -> Iterator[str]:
-    """What an entry may stand for. Only a track with that path can settle it."""
+    """The paths that an entry may stand for."""
     yield entry
     if "%" in entry:  # VLC writes relative paths as addresses
         yield unquote(entry, errors="surrogateescape")
@@ -96,7 +96,7 @@ def export_tracks(library: Library, path: Path, track_ids: Sequence[int]) -> Non
 
 
 class _Finder:
-    """By exact path, or else by the longest ending that only one track has."""
+    """Finds an entry's tracks by exact path, or else by the longest ending that only one has."""
 
     def __init__(self, library: Library, catalogue: Catalogue, folder: str) -> None:
         self._catalogue, self._folder = catalogue, folder
@@ -109,7 +109,7 @@ class _Finder:
         self._of_sheet = cache(lambda path: [one.id for one in find_tracks(library, Path(path))])
 
     def find(self, entry: str) -> list[int]:
-        """A CUE sheet or its image stands for all its tracks."""
+        """The ids of an entry's tracks. A CUE sheet or its image stands for all of its own."""
         if (ids := self._of_file(entry)) or not (part := _PART.fullmatch(entry)):
             return ids
         tracks = self._catalogue.select(self._of_file(part[1]))

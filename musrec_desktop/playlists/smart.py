@@ -21,7 +21,7 @@ def all_smart_playlists(library: Library) -> list[SmartPlaylist]:
 
 
 def store_smart_playlist(library: Library, playlist: SmartPlaylist) -> SmartPlaylist:
-    """Adds it, or replaces the one with its id."""
+    """Add a smart playlist, or replace the one with its id."""
     with library.writing() as db:
         cursor = db.execute(
             "INSERT OR REPLACE INTO smart_playlists VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?)",
@@ -31,7 +31,7 @@ def store_smart_playlist(library: Library, playlist: SmartPlaylist) -> SmartPlay
 
 
 def delete_smart_playlist(library: Library, playlist_id: int) -> SmartPlaylist | None:
-    """Returns it as it was, if it was there."""
+    """Delete a smart playlist, and return it as it was."""
     with library.writing() as db:
         rows = db.execute("DELETE FROM smart_playlists WHERE id = ? RETURNING *", [playlist_id])
         return next((SmartPlaylist(*row) for row in rows.fetchall()), None)

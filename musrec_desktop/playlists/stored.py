@@ -70,7 +70,7 @@ def save_playlist(library: Library, playlist: Playlist) -> None:
 
 
 def delete_playlist(library: Library, playlist_id: int) -> Playlist:
-    """Returns what `save_playlist` needs to bring it back."""
+    """Delete a playlist, and return what `save_playlist` needs to bring it back."""
     with library.writing() as db:
         playlist = read_playlist(library, playlist_id)
         stored = playlist._replace(track_ids=_stored_ids(library, playlist_id))
@@ -88,7 +88,7 @@ def replace_with_stand_ins(library: Library, track_ids: Sequence[int]) -> None:
 
 
 def rename_playlist(library: Library, playlist_id: int, name: str) -> str:
-    """Returns the old name."""
+    """Rename a playlist, and return its old name."""
     with library.writing() as db:
         old = read_playlist(library, playlist_id).name
         db.execute(

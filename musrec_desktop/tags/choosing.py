@@ -53,7 +53,7 @@ def most_telling(scores: Mapping[str, float], count: int) -> list[str]:
 
 
 def _ranked(strengths: dict[str, float]) -> list[str]:
-    """A broad tag is raised, in place, to its best narrower one, which goes first if it is sure."""
+    """The keys, strongest first. A broad tag is raised, in place, to its best narrower one."""
     leading = set()
     for key in sorted(strengths, key=len, reverse=True):
         if narrower := [other for other in strengths if is_narrower(other, key)]:
@@ -66,7 +66,7 @@ def _ranked(strengths: dict[str, float]) -> list[str]:
 
 
 def _distinct(strengths: Mapping[str, float]) -> dict[str, float]:
-    """Near-synonyms as one, at the greatest strength, and by the usual word if that is there."""
+    """The strengths with near-synonyms joined, at the greatest and under the usual word."""
     best: dict[str, str] = {}
     for key in sorted(strengths, key=strengths.__getitem__):
         best[tag_meaning(key)] = key

@@ -18,7 +18,7 @@ class Origin(NamedTuple):
 
 
 class KnownTags(NamedTuple):
-    """The last three have an entry for each tag of each track: by track, and strongest first."""
+    """Many tracks' tags. The last three arrays have an entry for each, by track and strength."""
 
     names: list[TagName]
     rows: Ints  # of tracks; with `origins`, one for each set that applies to a track
@@ -41,7 +41,7 @@ class Claims:
     def add(
         self, origin: Origin, weights: Mapping[str, float] | Mapping[TagName, float], share: float
     ) -> int:
-        """Gives the set's number. Text is as a source spelt it, and may hold no tag or several."""
+        """Add a set and return its number. A source's text may hold no tag or several."""
         self._origins.append(origin)
         self._shares.append(share)
         self._sizes.append(len(weights))
@@ -52,7 +52,7 @@ class Claims:
     def strongest(
         self, sets: list[list[int]], hidden: set[str], rejected: Mapping[int, Collection[str]]
     ) -> KnownTags:
-        """`sets` has each track's; of equal claims, the earlier stands. `rejected` is by row."""
+        """Each track's strongest claim to each tag, from its `sets`; of equals, the first."""
         names, name, weight, sizes = self._spelt_out(hidden)
         keys, key_of_name = factorised([tag.key for tag in names])
         rows = np.repeat(np.arange(len(sets)), id_array(map(len, sets)))
@@ -95,7 +95,7 @@ class Claims:
         )
 
     def _names_its_artist(self, texts: list[str | TagName], text: Ints, sets: Ints) -> Flags:
-        """Listeners tag artists with their own names, which says nothing."""
+        """Whether each claim is only its artist's own name, which listeners often give."""
         artists = {key for origin in self._origins for key in keys_of_artist(origin.artist)}
         keys = [isinstance(one, str) and tag_name(one).key for one in texts]
         found: Flags = np.array([key in artists for key in keys], bool)[text]

@@ -31,7 +31,7 @@ _NEEDS_QUOTES = re.compile('[",\r\n]')
 
 
 class TagRow(NamedTuple):
-    """A row, by column. Only exports have those after `weight`: they say where a tag belongs."""
+    """A row of the file. Only exports have the columns after `weight`: where a tag belongs."""
 
     artist: str
     title: str
@@ -63,7 +63,7 @@ TAG_CSV = ExportKind("CSV of tags", "utf-8-sig", _is_tag_csv)
 
 
 def read_tag_csv(path: Path) -> Iterator[TagRow]:
-    """Rows as they are read, so a faulty one raises UserError after earlier ones were yielded."""
+    """The file's rows. A faulty one raises UserError after earlier ones were yielded."""
     with open_text(path, megabytes=MAX_CSV_MEGABYTES) as file:
         try:
             header = _find_header(file.read(HEADER_WITHIN_CHARACTERS))
@@ -74,7 +74,7 @@ def read_tag_csv(path: Path) -> Iterator[TagRow]:
 
 
 def write_tag_csv(path: Path, rows: Iterable[bytes]) -> None:
-    """`rows` are UTF-8, made of `csv_cells`, and each may be many lines."""
+    """Write the file from UTF-8 made by `csv_cells`. Each of `rows` may be many lines."""
     with TAG_CSV.writing(path) as file:
         file.write(",".join(TagRow._fields) + ROW_END)
         file.flush()
@@ -82,7 +82,7 @@ def write_tag_csv(path: Path, rows: Iterable[bytes]) -> None:
 
 
 def csv_cells(*values: str | float) -> str:
-    """A part of a row. The csv module would quote every cell of millions afresh."""
+    """Cells of a row, quoted and joined. The csv module would quote millions afresh."""
     return ",".join(map(_cell, values))
 
 
@@ -98,7 +98,7 @@ def _find_header(text: str) -> _Header:
 
 
 def _column_names(cells: list[str]) -> list[str]:
-    """Lets "Weight (0-100)" and "Tags" pass."""
+    """The header's names in plain form, so that "Weight (0-100)" and "Tags" pass."""
     return [fold(cell[:100]).partition("(")[0].strip(" :").removesuffix("s") for cell in cells]
 
 

@@ -76,7 +76,7 @@ def tag_kind(key: str) -> TagKind:
 
 
 def tag_meaning(key: str) -> str:
-    """The same key for near-synonyms, which stay apart as known tags and in searches."""
+    """The key that a tag shares with its near-synonyms. In searches they stay apart."""
     return _MEANING_OF_KEY.get(key, key)
 
 
@@ -86,7 +86,7 @@ def repeats_one_of(key: str, keys: Container[str]) -> bool:
 
 
 def is_narrower(key: str, other: str) -> bool:
-    """As "thrash metal" is than "metal", and "acoustic guitar" than "guitar"."""
+    """Whether one tag is a kind of the other, as "thrash metal" is of "metal"."""
     return key != other and key.endswith(other) and tag_kind(key) == tag_kind(other) != "voice"
 
 

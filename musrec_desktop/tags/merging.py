@@ -34,7 +34,7 @@ class Tag(NamedTuple):
 
     @property
     def kind(self) -> TagKind:
-        """A word that is new to musrec is taken for a genre if a file gives it as one."""
+        """The tag's kind. A word that is new to musrec is a genre if a file gives it as one."""
         kind = tag_kind(self.key)
         return "genre" if kind == "other" and self.source == FILE else kind
 
@@ -61,7 +61,7 @@ class TagMerger:
                     self._rejected[track_id].add(key)
 
     def known(self, track: Track) -> list[Tag]:
-        """Strongest first. Of several sources for one tag the strongest stands, or the owner."""
+        """A track's tags, strongest first. For each, the owner's or the strongest source stands."""
         names, _, origins, *entries = self.known_of_all([track])
         return [
             Tag(key, text, weight, source, scope, artist=artist)
@@ -79,7 +79,7 @@ class TagMerger:
         return self.hidden | self._rejected[track_id] if track_id in self._rejected else self.hidden
 
     def genres(self, track: Track) -> tuple[TagName, ...]:
-        """A genre that musrec wrote is no evidence; the one that it replaced still is."""
+        """The file's own genres. One that musrec wrote is no evidence; the one it replaced is."""
         lines = self._own_genres.get((track.id, track.genre_lines), track.genre_lines)
         return _genres(lines, track.artist)
 

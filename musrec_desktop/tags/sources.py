@@ -12,7 +12,8 @@ from musrec_desktop.library.tracks import stored_track
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.targets import TagTarget, targets_of
 
-LASTFM, LISTENBRAINZ = "last.fm", "listenbrainz"
+LASTFM = "last.fm"
+LISTENBRAINZ = "listenbrainz"
 
 IMPORTED = "import"
 _pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -25,12 +26,12 @@ Weights = Mapping[str, float]  # 0 to 100, by the source's own spelling
 
 
 def read_tag_sets(library: Library, target_key: str) -> dict[str, Weights]:
-    """By source."""
+    """A target's tags, by source."""
     return tag_sets_of(library, [target_key]).get(target_key, {})
 
 
 def tag_sets_of(library: Library, target_keys: Sequence[str]) -> dict[str, dict[str, Weights]]:
-    """By key and source, for the keys that have any."""
+    """The tags of those targets that have any, by key and source."""
     rows = library.db.conn.execute(_SETS_OF, [_pack(target_keys)]).fetchall()
     parsed = json.loads(f"[{','.join(weights for _, _, weights in rows)}]")  # faster than singly
     found: dict[str, dict[str, Weights]] = {}

@@ -25,7 +25,7 @@ _BATCHES_WITHOUT_WORKERS = 6  # which take half a second to start
 
 
 def export_tags(library: Library, path: Path, cores: int = 1) -> None:
-    """Every track's known tags. Inferred ones are left out, or importing would make them facts."""
+    """Write every track's known tags. Importing inferred ones would make them facts."""
     ids = [track_id for (track_id,) in library.rows("SELECT id FROM tracks ORDER BY id")]
     batches = [ids[at : at + TRACKS_AT_A_TIME] for at in range(0, len(ids), TRACKS_AT_A_TIME)]
     rows_of = partial(_known_rows, library)
@@ -37,7 +37,7 @@ def export_tags(library: Library, path: Path, cores: int = 1) -> None:
 
 
 def path_cell(track: Track) -> str:
-    """A path that would not survive as text is written as an address."""
+    """A track's path, as a file URI if it would not survive as text."""
     path, address = os.fsdecode(track.path), os.fsdecode(track.address)
     return address if path == one_line(path) else track.uri + address.removeprefix(path)
 
@@ -54,7 +54,7 @@ def _owner_rows(library: Library) -> Iterator[str]:
 
 @collection_paused()
 def _known_rows(library: Library, track_ids: list[int]) -> bytes:
-    """But for the owner's."""
+    """The CSV rows of these tracks' known tags, except the owner's."""
     tracks = tracks_by_id(library, track_ids)
     known = TagMerger(library).known_of_all(tracks)
     kept = np.array([origin.source != OWNER for origin in known.origins], bool)[known.origin]
@@ -75,7 +75,7 @@ def _known_rows(library: Library, track_ids: list[int]) -> bytes:
 
 @lru_cache(CELLS_REMEMBERED)
 def _place(origin: Origin, artist: str, album: str) -> str:
-    """The cells from `source` on."""
+    """A row's cells from `source` on."""
     source, scope, credit = origin
     if source == FILE:
         return csv_cells(FILE, ONE_TRACK, "", "", "")

@@ -47,7 +47,7 @@ class ImportReport(NamedTuple):
 
 
 def import_tags(library: Library, path: Path) -> ImportReport:
-    """All or nothing. Rows wait in a file, to bound memory and the time that others must wait."""
+    """Import all rows or none. They wait in a file, to bound memory and the lock's time."""
     with TemporaryFile() as waiting:
         work = _Import(library, waiting)
         for row in read_tag_csv(path):
@@ -148,7 +148,7 @@ class _Import:
         return given is None or given[1] != label.accepted
 
     def _is_left_to_the_file(self, row: TagRow) -> bool:
-        """Otherwise the row was edited, or this copy of the song lacks the genre."""
+        """Whether an exported genre needs no storing, since the file gives it too."""
         key = TagTarget("song", row.artist, row.title).key
         return key not in self._tracks or tag_name(row.tag).key in self._genres_of(key)
 
@@ -156,7 +156,7 @@ class _Import:
         return {tag.key for track in self._tracks[song_key] for tag in self._merger.genres(track)}
 
     def _namesakes(self, song_key: str) -> dict[tuple[str, str], list[Track]]:
-        """By album and by each ending of the path, since the music may have moved."""
+        """A song's tracks by album and by each ending of the path, as the music may have moved."""
         found = defaultdict(list)
         for track in self._tracks.get(song_key, ()):
             for ending in _endings(path_cell(track)):
@@ -165,6 +165,6 @@ class _Import:
 
 
 def _endings(path: str) -> list[str]:
-    """Longest first, and an empty one last."""
+    """The path's endings, from the whole of it to an empty one."""
     parts = path.replace("\\", "/").split("/")
     return [path, *("/".join(parts[-count:]) for count in (4, 3, 2, 1) if count < len(parts)), ""]

@@ -10,7 +10,7 @@ from musrec_desktop.online import accounts, contact, lastfm, rate_limit
 from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.credentials import Credentials, credentials_path, save_credentials
 from musrec_desktop.online.fetching import Fetch
-from musrec_desktop.online.services import SERVICES
+from musrec_desktop.online.services import FETCHING, SERVICES, Service
 from musrec_desktop.online.similar_lists import all_similar_lists
 from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from tests.factories import add_track, known_tags
@@ -322,3 +322,21 @@ def test_the_contact_is_the_users_or_the_projects_and_never_made_up(
             accounts.save_contact(SERVICES[LISTENBRAINZ], wrong)
     accounts.save_contact(SERVICES[LISTENBRAINZ], "me@example.org")
     assert user_agent() == " ( me@example.org )"
+
+
+def test_a_service_that_only_gives_tags_needs_no_scrobbling(empty_library):
+    class Client:
+        batch_size = 10
+
+        def tags(self, lookups):
+            return {lookup.subject: {"slowcore": 100} for lookup in lookups}
+
+    about = {"summary": "", "account_page": "", "account_link": ""}
+    only_tags = Service(
+        name="shop", title="Shop", make_client=lambda _: Client(), needs_key=False,
+        needs_contact=False, **about,
+    )  # fmt: skip
+    track = add_track(empty_library, "Words", "Low")
+    empty_library.set_setting(FETCHING, {"shop": ["tags"]})
+    list(Fetch(empty_library, only_tags))
+    assert known_tags(empty_library, track) == {"slowcore": (100, "shop")}

@@ -48,7 +48,7 @@ class PlaylistChange(NamedTuple):
 
 
 class HistoryChange(NamedTuple):
-    """In arrays, since a million small objects would stall the window."""
+    """All that an import changes. It is in arrays, as a million objects would stall a window."""
 
     program: str
     track_ids: Ints
@@ -66,7 +66,7 @@ class HistoryChange(NamedTuple):
         listens: Sequence[tuple[int, int]] = (),
         playlists: Sequence[PlaylistChange] = (),
     ) -> "HistoryChange":
-        """`tracks` holds each one's id, and its history before and after."""
+        """A change from lists. `tracks` holds each one's id, and its history before and after."""
         ids = np.array([track[0] for track in tracks], np.int64)
         before, after = (
             np.array([track[side] for track in tracks], float).reshape(
@@ -152,13 +152,13 @@ def record_import(library: Library, change: HistoryChange) -> int:
 
 
 def last_import(library: Library) -> tuple[int, str] | None:
-    """Its id and program."""
+    """The id and program of the latest import that can be undone."""
     query = "SELECT id, program FROM imports ORDER BY id DESC"
     return next(iter(library.rows(query).fetchall()), None)
 
 
 def undo_import(library: Library, import_id: int) -> HistoryChange:
-    """Returns the change that makes the import again."""
+    """Take an import back, and return the change that makes it again."""
     with library.writing() as db:
         query = "DELETE FROM imports WHERE id = ? RETURNING program, undo"
         if not (stored := db.execute(query, [import_id]).fetchall()):
@@ -250,7 +250,7 @@ def _apply(library: Library, change: HistoryChange) -> HistoryChange:
 
 
 def _rows(array: NDArray[Any]) -> Iterator[list[float]]:
-    """SQLite reads NaN as NULL."""
+    """The array's rows as lists, for SQLite, which reads NaN as NULL."""
     for start in range(0, len(array), _ROWS_AT_A_TIME):
         yield from array[start : start + _ROWS_AT_A_TIME].tolist()
 
@@ -258,7 +258,7 @@ def _rows(array: NDArray[Any]) -> Iterator[list[float]]:
 def _apply_playlist(
     library: Library, existing: dict[int, Playlist], change: PlaylistChange
 ) -> PlaylistChange:
-    """A playlist that the owner has edited since is left alone, and one they renamed is kept."""
+    """Change a playlist unless the owner edited it, and return the change that undoes it."""
     source, before, after = change
     current = existing.get(before.id) if before else None
     is_same = before and current and current.track_ids == with_stand_ins(library, before.track_ids)

@@ -54,7 +54,7 @@ def plan_import(library: Library, path: Path) -> ImportPlan:
 
 
 def _merged(known: TrackHistory, totals: Totals) -> TrackHistory:
-    """Programs count many of the same plays, so the highest count stands, not the sum."""
+    """The history with an import's totals. Programs count the same plays, so the highest stands."""
     return TrackHistory(
         imported_plays=max(known.imported_plays, totals.plays),
         imported_skips=max(known.imported_skips, totals.skips),
@@ -111,7 +111,7 @@ def _new_listens(
 def _playlist_changes(
     library: Library, history: History, finder: SongFinder
 ) -> Iterator[PlaylistChange]:
-    """One that has not changed at its source is not imported again, whatever became of it here."""
+    """The playlists that are new, or have changed at their source since the last import."""
     imported, existing = imports.imported_playlists(library), all_playlists(library)
     contents = {(fold(playlist.name), playlist.track_ids) for playlist in existing}
     by_id = {playlist.id: playlist.track_ids for playlist in existing}

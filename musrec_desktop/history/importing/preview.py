@@ -37,7 +37,7 @@ class Preview(NamedTuple):
 
 
 def preview_import(library: Library, path: Path) -> Preview:
-    """Takes seconds for a large file, so the window runs it in a worker."""
+    """What importing a file would change. A large file takes seconds."""
     return preview_of(plan_import(library, path))
 
 
@@ -57,7 +57,7 @@ def apply_import(change: HistoryChange) -> Edit[None]:
 
 
 def undo_last_import(library: Library) -> Done[str]:
-    """Also one from before a restart. The result is the program that it came from."""
+    """Undo the latest import, even after a restart. The result is its program's name."""
     with library.writing():
         if not (last := last_import(library)):
             raise UserError("There is no import of history to undo")
@@ -102,7 +102,7 @@ def _changes(plan: ImportPlan) -> str:
 
 
 def installed_players() -> dict[str, Path]:
-    """Those that are in their usual places, by program."""
+    """The libraries of other players that are in their usual places, by program."""
     data, music = platformdirs.user_data_path(), platformdirs.user_music_path()
     places = [
         ("Rhythmbox", data / "rhythmbox/rhythmdb.xml"),

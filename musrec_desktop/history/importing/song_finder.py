@@ -22,7 +22,8 @@ from musrec_desktop.metadata.names import (
 )
 from musrec_desktop.text import fold_uncached
 
-_SAME_LENGTH_SECONDS, _SAME_START_SECONDS = 5, 1
+_SAME_LENGTH_SECONDS = 5
+_SAME_START_SECONDS = 1
 # Shops add these to the title of the same recording. "Live" and "Remix" name another.
 _SAME_RECORDING = r"remaster|deluxe|bonus|explicit|album version"
 _EDITION = re.compile(
@@ -32,7 +33,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class MatchedBy(StrEnum):
-    """Each value is what the user reads."""
+    """How a song was matched, in the words that the user reads."""
 
     PATH = "path"
     ENDING = "end of path"
@@ -57,7 +58,7 @@ class Match(NamedTuple):
 
 
 class SongFinder:
-    """Each index is made when it is first needed."""
+    """Finds other programs' songs in the library. Each index is made when first needed."""
 
     def __init__(self, library: Library) -> None:
         rows = library.rows(
@@ -86,7 +87,7 @@ class SongFinder:
         return None
 
     def _by_ending(self, song: Song) -> Candidate | None:
-        """Many albums have a "CD1/01.mp3", so a short ending needs names or length to agree."""
+        """The one track with this path's ending. A short one needs names or length to agree."""
         length, paths = self._endings.longest(song.path)
         if len(paths) != 1 or not (track := _span_of(song, self._by_path[paths[0]])):
             return None
@@ -100,7 +101,7 @@ class SongFinder:
         return track if same_artist + same_title + as_long > 1 else None
 
     def _by_names(self, song: Song) -> Candidate | None:
-        """Of several, that on the same album, then the nearest in length."""
+        """The track with these names: of several, that on the same album, or nearest in length."""
         if (same := self._by_spelling.get((song.artist, song.title, song.album))) and _is_as_long(
             song, same
         ):
@@ -151,7 +152,7 @@ class SongFinder:
 
     @cached_property
     def _by_spelling(self) -> dict[tuple[str, ...], Candidate | None]:
-        """By artist, title and album, which most songs spell the same; None for namesakes."""
+        """Tracks by their exact artist, title and album; None where several share them."""
         index: dict[tuple[str, ...], Candidate | None] = {}
         for track in self.tracks.values():
             names = track.artist_lines, track.title, track.album
@@ -169,12 +170,12 @@ class SongFinder:
 
 
 def names_of(track: Candidate) -> tuple[str, str]:
-    """The same for two copies of a song."""
+    """The track's artist and title, in a form that copies of a song share."""
     return _artist(track.artist_lines), _title(track.title)
 
 
 def _span_of(song: Song, tracks: Sequence[Candidate]) -> Candidate | None:
-    """Of one file's tracks. A program that ignores CUE sheets means none of them, but the whole."""
+    """The track of one file that the song means. A whole image is none of its tracks."""
     if (start := song.start) is None:
         return tracks[0] if len(tracks) == 1 else None
     near = (track for track in tracks if abs(track.start - start) < _SAME_START_SECONDS)
@@ -193,7 +194,7 @@ def _artist(credit: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _spellings(artist_lines: str) -> frozenset[str]:
-    """Other programs name the first of several artists, or join them all."""
+    """The ways that other programs credit a track: its first artist, or all of them."""
     if not is_somebody(artist_lines):
         return frozenset()
     return frozenset([_artist(artist_lines), _artist(artist_lines.replace("\n", " "))])
@@ -210,5 +211,5 @@ _album = lru_cache(maxsize=50_000)(_title)
 
 
 def _letters(folded: str) -> str:
-    """Some exports drop commas and quotation marks."""
+    """The text without punctuation or "and", since some exports drop them."""
     return _NOT_LETTERS.sub("", folded.replace(" and ", " ")) or folded

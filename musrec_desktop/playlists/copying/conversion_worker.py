@@ -23,7 +23,7 @@ def _is_span(track: Track) -> bool:
 
 
 def encoding_for(track: Track, lossy: str) -> str:
-    """Empty for a file that is copied as it is. `lossy` is what lossless files become, if given."""
+    """The format to convert a track to, or "" to copy it. Lossless files become `lossy`."""
     if not lossy and not _is_span(track):
         return ""
     from musrec_desktop.audio.encode import is_lossless
@@ -34,7 +34,7 @@ def encoding_for(track: Track, lossy: str) -> str:
 
 
 def library_metadata(track: Track) -> dict[str, Any]:
-    """By mediafile's names. The library's names count, since the owner may have corrected them."""
+    """The track's fields as the owner has corrected them, by mediafile's names."""
     fields = {
         "title": track.title,
         "artist": track.artist,
@@ -51,7 +51,7 @@ def library_metadata(track: Track) -> dict[str, Any]:
 
 
 def convert(conversion: Conversion) -> None:
-    """With its metadata and cover. It runs in a worker."""
+    """Convert a track, with its metadata and cover. It runs in a worker."""
     from mediafile import Image, ImageType, MediaFile
 
     from musrec_desktop.audio.encode import encode

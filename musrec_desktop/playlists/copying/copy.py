@@ -65,7 +65,7 @@ class _Task(NamedTuple):
 
 
 class PlaylistCopy:
-    """A job. Dropping it leaves only whole files, and the next run carries on from them."""
+    """The job of copying. Dropping it leaves only whole files, and the next run carries on."""
 
     def __init__(self, tracks: Sequence[Track], m3u: Path, lossy: str, pool: WorkerPool) -> None:
         """`lossy` is the format that lossless files become: one of LOSSY_FORMATS, or none."""
@@ -130,7 +130,7 @@ class PlaylistCopy:
             yield meter.step()
 
     def _task(self, track: Track) -> _Task | None:
-        """None if the folder has the track already."""
+        """What must be done to copy a track, or None if the folder has it already."""
         source, status = os.fsdecode(track.path), os.stat(track.path)
         encoding = encoding_for(track, self._lossy)
         recipe = encoding and (encoding, track.end, library_metadata(track))
@@ -159,7 +159,7 @@ class PlaylistCopy:
         return None
 
     def _free_names(self, track: Track, suffix: str) -> Iterator[str]:
-        """Artist/Album/03 Title.mp3, then the same with (2), (3) and so on."""
+        """The unused names for a track: Artist/Album/03 Title.mp3, then with (2), (3) and so on."""
         artist = portable_name(track.album_artist or track.first_artist, "Unknown artist")
         folders = [artist, portable_name(track.album, "Album")] if track.album else [artist]
         disc = f"{track.disc}-" if track.disc > 1 else ""
@@ -172,7 +172,7 @@ class PlaylistCopy:
                 yield name
 
     def _copy(self, tasks: list[_Task]) -> Job:
-        """Workers convert into a local folder, so that only this thread writes to the device."""
+        """Copy the tracks. Workers convert locally, so that only this thread uses the device."""
         meter, progress = ProgressMeter(Activity.COPYING, len(tasks)), Progress(Activity.COPYING, 0)
         yield (progress := progress._replace(total=len(tasks)))
         with TemporaryDirectory(prefix="musrec-", ignore_cleanup_errors=True) as scratch:

@@ -32,7 +32,7 @@ def check_mounted(folder: Path) -> None:
 
 
 def lacks_room(folder: Path, size: int) -> bool:
-    """False where the device does not say how much it has."""
+    """Whether the device has less than this much free; False if it does not say."""
     with suppress(OSError):
         usage = shutil.disk_usage(folder)
         return usage.total > 0 and usage.free < size + _SPARE_BYTES

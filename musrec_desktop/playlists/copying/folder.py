@@ -52,7 +52,7 @@ class _Started(NamedTuple):
 
 
 class CopyFolder:
-    """A copy is recorded as soon as it is whole, so a run that is cut short loses nothing."""
+    """A folder and its record. A copy is recorded once whole, so a cut run loses nothing."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._record = path, path / RECORD_NAME
@@ -99,7 +99,7 @@ class CopyFolder:
         return True
 
     def spelt(self, parts: Iterable[str]) -> str:
-        """A name in the letter case of what is there already, since FAT ignores case."""
+        """The path in the letter case of what is there already, since FAT ignores case."""
         name = ""
         for part in parts:
             if name not in self._spellings:
@@ -110,7 +110,7 @@ class CopyFolder:
         return name[:-1]
 
     def write(self, source: Path, copy: Copy) -> Iterator[None]:
-        """Yields now and then, so that it can be dropped. Size, time and digest are filled in."""
+        """Write and record a copy. It yields now and then, so that it can be dropped."""
         target, digest, size = self.path / copy.name, hashlib.sha256(), source.stat().st_size
         self._check_replaceable(copy.name)
         try:
@@ -145,7 +145,7 @@ class CopyFolder:
             )
 
     def remove(self, copy: Copy) -> bool:
-        """Only while the original is there, and with the folders that it leaves empty."""
+        """Remove a copy, if its original is still there, and the folders that it leaves empty."""
         if is_removed := os.path.exists(copy.source) and self.is_own(copy):
             (self.path / copy.name).unlink()
             with suppress(OSError):

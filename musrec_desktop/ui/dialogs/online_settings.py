@@ -12,7 +12,12 @@ from musrec_desktop.core.settings import Setting
 from musrec_desktop.core.store import Store
 from musrec_desktop.online import accounts
 from musrec_desktop.online.accounts import ScrobblingStatus
-from musrec_desktop.online.services import SERVICES, Purpose, Service, titles
+from musrec_desktop.online.services import (
+    SCROBBLING_SERVICES,
+    Purpose,
+    ScrobblingService,
+    titles,
+)
 from musrec_desktop.online.tag_coverage import tag_coverage
 from musrec_desktop.ui.dialogs.sign_in import SignInDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
@@ -27,7 +32,7 @@ _REFUSALS_SHOWN = 10
 
 
 class ScrobblingRow(QWidget):
-    def __init__(self, store: Store, online: Online, service: Service) -> None:
+    def __init__(self, store: Store, online: Online, service: ScrobblingService) -> None:
         super().__init__()
         self._store, self._online, self._service = store, online, service
         self.label = Line()
@@ -70,7 +75,8 @@ class OnlineSettings(QWidget):
         self.choose = button("", self._ask_to_fetch)
         self.stop = button("Stop", lambda: store.settings.set(Setting.FETCHING, {}))
         self.scrobbling = {
-            name: ScrobblingRow(store, online, service) for name, service in SERVICES.items()
+            name: ScrobblingRow(store, online, service)
+            for name, service in SCROBBLING_SERVICES.items()
         }
         fetching = row(self.fetching, self.stop, self.choose)
         fetching.setStretch(0, 1)

@@ -11,14 +11,16 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.online import accounts
 from musrec_desktop.online.contact import CONTACT_LABEL, CONTACT_NOTE
 from musrec_desktop.online.credentials import Credentials
-from musrec_desktop.online.services import Service
+from musrec_desktop.online.services import ScrobblingService
 from musrec_desktop.ui.dialogs.online import ServiceDialog
 from musrec_desktop.ui.widgets.labels import Text, link
 from musrec_desktop.ui.widgets.properties import set_properties
 
 
 class SignInDialog(ServiceDialog):
-    def __init__(self, parent: QWidget, store: Store, online: Online, service: Service) -> None:
+    def __init__(
+        self, parent: QWidget, store: Store, online: Online, service: ScrobblingService
+    ) -> None:
         super().__init__(parent, f"Sign in to {service.title}")
         self._store, self._online, self._service = store, online, service
         self._pending: accounts.PendingSignIn | None = None

@@ -42,7 +42,7 @@ class Song(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """Zero means unknown. Times are in seconds since 1970."""
+    """A song's history in another program. Zero means unknown; times are seconds since 1970."""
 
     plays: int = 0
     skips: int = 0
@@ -60,7 +60,7 @@ class ForeignPlaylist(NamedTuple):
 
 @dataclass
 class History:
-    """Players keep totals for each track; Last.fm and ListenBrainz keep each play's time."""
+    """All that a file holds: players' totals for each track, or services' time of each play."""
 
     program: str
     totals: list[tuple[Song, Totals]] = field(default_factory=list)
@@ -134,6 +134,6 @@ def as_rating(value: str | float | None, full: int) -> float:
 
 
 def as_time(seconds: str | float | None) -> int:
-    """Zero for a time that cannot be true."""
+    """A time in whole seconds, or 0 if it cannot be true."""
     moment = float(seconds or 0)
     return int(moment) if _EARLIEST < moment < time.time() + _CLOCK_SLACK_SECONDS else 0

@@ -33,7 +33,7 @@ _Fields = dict[str, str]
 
 
 def read_itunes(path: Path) -> History:
-    """A property list is plain enough to search. Building its tree takes three times as long."""
+    """The history in an iTunes library. It is searched as text, three times as fast as a tree."""
     history, songs = History("iTunes"), {}
     playlists: list[tuple[_Fields, list[str]]] = []
     outer: _Fields = {}  # the dictionary that holds the tracks, or a playlist's items

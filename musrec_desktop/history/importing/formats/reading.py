@@ -30,7 +30,7 @@ _JSON_STARTS = ("{", "[{", "[[", "[]", '["')
 
 
 def read_history(path: Path) -> History:
-    """The format is told by the contents. A fault anywhere refuses the whole file."""
+    """The history in a file of any known format. A damaged file is refused whole."""
     check_size(path, megabytes=MAX_MEGABYTES)
     try:
         history = _read(path)

@@ -18,7 +18,7 @@ from musrec_desktop.history.importing.formats.xml_files import children
 
 
 def read_rhythmbox(path: Path) -> History:
-    """With the playlists that lie beside it."""
+    """The history in rhythmdb.xml, with the playlists that lie beside it."""
     history = History("Rhythmbox")
     for entry in children(path):
         if entry.get("type") == "song":

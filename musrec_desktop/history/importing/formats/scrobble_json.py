@@ -63,7 +63,7 @@ class _Reader:
         self._decoder = json.JSONDecoder(object_hook=self._take, strict=False)
 
     def read(self, data: bytes) -> None:
-        """One document, or one on each line, in any encoding that JSON allows."""
+        """Take the records of one JSON document, or of one on each line."""
         text, position = data.decode(json.detect_encoding(data), "replace"), 0
         try:
             while (space := _SPACE.match(text, position)) and space.end() < len(text):
@@ -75,7 +75,7 @@ class _Reader:
             raise UserError(f"record {number:,} lacks a field or has a bad one: {error}") from error
 
     def finish(self) -> History:
-        """An exported love has only ids, so its names come from a listen that shares one."""
+        """The history. An exported love has only ids, so it takes its names from a listen."""
         for msid, song, loved_at in self._loves:
             named = self._songs_by_id.get(msid) or self._songs_by_id.get(song.recording_mbid)
             self._history.add_totals(named or song, Totals(loved=True, loved_at=loved_at))

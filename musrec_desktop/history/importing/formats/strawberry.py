@@ -34,7 +34,7 @@ _FROM_COLLECTION = (2, "Library")  # other items have an id in some service's ta
 
 
 def read_strawberry(path: Path) -> History:
-    """From a copy: even a reader makes files beside a database, and the player may hold a lock."""
+    """The history in a database. It is read from a copy, as the player may hold a lock."""
     with TemporaryDirectory() as folder:
         for ending in ("", "-wal", "-journal"):
             with suppress(FileNotFoundError):
@@ -85,7 +85,7 @@ def _song(history: History, *values: Any) -> Song:
 
 
 def _columns(db: sqlite3.Connection, table: str) -> set[str]:
-    """None for a view, which could run for ever."""
+    """The names of a table's columns. A view, which could run for ever, has none."""
     query = (
         "SELECT columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) "
         "AS columns WHERE tables.name = ? AND tables.type = 'table'"

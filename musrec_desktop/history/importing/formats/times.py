@@ -24,11 +24,12 @@ _NUMERIC_DAY = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2,4}", re.ASCII)
 _LATEST_SECONDS = 1e11  # a larger number is in milliseconds
 _SPREADSHEET_DAYS = range(36_526, 73_051)  # 2000 to 2099, counted from 30 December 1899
 _SPREADSHEET_1970 = 25_569
-_EPOCH, _OTHER_DAY = datetime(1970, 1, 1), datetime(1972, 3, 3)
+_EPOCH = datetime(1970, 1, 1)
+_OTHER_DAY = datetime(1972, 3, 3)
 
 
 def unix_time(number: str | float) -> int:
-    """From seconds or milliseconds."""
+    """A time in seconds, from a number of seconds or milliseconds."""
     moment = float(number)
     return as_time(moment / 1000 if moment > _LATEST_SECONDS else moment)
 
@@ -51,7 +52,7 @@ def read_times(cells: Mapping[int, str]) -> list[int]:
 
 
 def _is_day_first(cells: Mapping[int, str]) -> bool:
-    """Whether 01/02/2024 is in February. Other rows may tell."""
+    """Whether these dates put the day first, so that 01/02/2024 is in February."""
     orders, unclear = set(), 0
     for number, text in cells.items():
         if day := _NUMERIC_DAY.match(text):
@@ -98,7 +99,7 @@ def _day(text: str, day_first: bool) -> float:
 
 
 def _clock(text: str) -> int:
-    """Seconds after midnight UTC. A zone's letters, like IST, can mean several, and are refused."""
+    """A time of day in seconds after midnight UTC. An ambiguous zone, like IST, is refused."""
     if not (clock := _CLOCK.fullmatch(text)):
         raise ValueError(text)
     hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups("0")

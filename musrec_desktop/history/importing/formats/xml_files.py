@@ -24,7 +24,7 @@ _LONGEST_REFERENCE = 12  # characters
 
 
 def root_name(start: str) -> str:
-    """Refuses a document that declares entities, which it can do only before its root."""
+    """The name of the root element. A document that declares entities is refused."""
 
     def check_doctype(_name: str, _system: object, _public: object, has_subset: bool) -> None:
         if has_subset:
@@ -42,7 +42,7 @@ def root_name(start: str) -> str:
 
 
 def children(path: Path) -> Iterator[Element]:
-    """The root's. iterparse would run Python for every element, and take twice as long."""
+    """The root's child elements. iterparse would take twice as long."""
     builder = TreeBuilder()
     document = builder.start("", {})
     parser, unfinished = XMLParser(target=builder, encoding="utf-8"), 0
