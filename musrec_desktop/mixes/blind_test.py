@@ -14,7 +14,9 @@ from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
 from musrec_desktop.recommend.method_names import METHODS
 from musrec_desktop.recommend.refit import current_model
 
-SAMPLE_SECONDS, TRACKS_RATED, BEST_RATING = 30, 5, 5
+SAMPLE_SECONDS = 30
+TRACKS_RATED = 5
+BEST_RATING = 5
 _SEEDS_TRIED = 20
 
 

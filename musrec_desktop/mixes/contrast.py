@@ -5,7 +5,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.model import Model
 
-_PENALTY = 0.3  # of the best score, for one full clash
+_CLASH_PENALTY = 0.3  # as a share of the best score
 # Tags are mostly an artist's, so they hide a clash within its own work, and show most others.
 _OTHER_ARTISTS_ENERGY = np.float32(0.25)
 _LEVELS = np.arange(101, dtype=np.float32)
@@ -32,4 +32,4 @@ def without_clashes(model: Model, seeds: Ints, scores: Floats) -> Floats:
     clashes = _ENERGY[energy[seeds]].mean(axis=0).take(energy)
     clashes[~np.isin(artists, artists[seeds])] *= _OTHER_ARTISTS_ENERGY
     clashes += _VOCALS[vocals[seeds]].mean(axis=0).take(vocals)
-    return np.asarray(scores - np.float32(_PENALTY * abs(scores.max())) * clashes)
+    return np.asarray(scores - np.float32(_CLASH_PENALTY * abs(scores.max())) * clashes)

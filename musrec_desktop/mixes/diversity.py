@@ -11,8 +11,9 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top_among
 from musrec_desktop.recommend.model import Model
 
-ARTIST_WINDOW, MOST_BY_ARTIST = 10, 2
-_SHORTLIST = 400
+ARTIST_WINDOW = 10  # tracks in a row, among which an artist may have MOST_BY_ARTIST
+MOST_BY_ARTIST = 2
+_SHORTLIST_TRACKS = 400
 _LARGEST_ALBUM = 50  # tracks; a fuller folder is a heap of many artists
 
 
@@ -68,7 +69,9 @@ class DiversityFilter:
         """
         time = length if isinstance(length, PlayingTime) else None
         count = track_count(length)
-        shortlists = [top_among(scores, self.allowed, _SHORTLIST + count) for scores in rankings]
+        shortlists = [
+            top_among(scores, self.allowed, _SHORTLIST_TRACKS + count) for scores in rankings
+        ]
         chosen: list[int] = []
         while not time.is_filled if time else len(chosen) < count:
             turn = len(chosen) % len(rankings)

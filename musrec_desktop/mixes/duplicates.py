@@ -11,9 +11,11 @@ from musrec_desktop.recommend.model import Model
 
 _NAMED_SLACK = 0.3  # two tracks with proper names that differ must be closer still
 # Under one generic title, tracks are one piece only if they are this close in length and sound.
-_GENERIC_LENGTH_RATIO, _GENERIC_COSINE = 0.96, 0.85
+_GENERIC_LENGTH_RATIO = 0.96
+_GENERIC_COSINE = 0.85
 # Under one ordinary title, they are two pieces only if they are this far apart in both.
-_OTHER_LENGTH_RATIO, _OTHER_COSINE = 0.8, 0.7
+_OTHER_LENGTH_RATIO = 0.8
+_OTHER_COSINE = 0.7
 
 
 class DuplicateDetector:

@@ -11,7 +11,8 @@ from musrec_desktop.recommend.model import Model
 
 _ENERGY_STEP = 50  # a jump this large is as bad as a cosine of 0
 _SHAPE_WEIGHT = 60.0
-_PASSES, _SWAPS_TRIED = 4, 6
+_MOST_PASSES = 4
+_SWAPS_TRIED = 6
 
 
 class Shape(StrEnum):
@@ -38,7 +39,7 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
     weight = _SHAPE_WEIGHT * (np.ptp(slope * energies) > 0)
     misplaced = weight * (due[:, None] - places) ** 2  # (track, place)
     order, artists = np.arange(count), model.trait("artist")[rows].tolist()
-    for _ in range(_PASSES):
+    for _ in range(_MOST_PASSES):
         swapped = [_improve(order, artists, at, steps, misplaced) for at in range(count)]
         if not any(swapped):
             break

@@ -17,8 +17,10 @@ from musrec_desktop.online.scrobbling import lastfm_history
 from musrec_desktop.recommend.traits import name_code
 from musrec_desktop.text import counted, day
 
-EVERYTHING, FORGOTTEN = "All your tastes", "Forgotten favourites"
-_FAVOURITE_PLAYS, _LIKED_STARS = 3, 3
+EVERYTHING = "All your tastes"
+FORGOTTEN = "Forgotten favourites"
+_FAVOURITE_PLAYS = 3
+_LIKED_STARS = 3
 _FORGOTTEN_SECONDS = 45 * 86_400
 _TRACKS_NAMED_BY = 100
 

@@ -11,11 +11,15 @@ from musrec_desktop.mixes.playing_time import Length, PlayingTime, track_count
 from musrec_desktop.recommend.linear_algebra import top_among, unit
 from musrec_desktop.recommend.model import Model
 
-_WAYPOINTS, _CHOICES, _MOST_STEPS = 16, 160, 1000
-_LINE_POINTS, _STONES_A_POINT, _STONES_ANYWHERE = 6, 120, 900
+_MOST_WAYPOINTS = 16
+_TRACKS_PER_WAYPOINT = 160
+_MOST_STEPS = 1000
+_LINE_POINTS = 6  # on the straight line between the ends, near which the route's sample is taken
+_SAMPLED_PER_POINT = 120
+_SAMPLED_ANYWHERE = 900
 _STEP_POWER = 8  # of 1 - cosine: one long step costs more than many short ones
 _CONTRAST_WEIGHT = 0.2  # as 1 - cosine
-_BARRED = 1000.0  # more than any step costs
+_BARRED_COST = 1000.0  # more than any step costs
 
 
 def journey(
@@ -32,9 +36,9 @@ def journey(
     steps = min(_MOST_STEPS, round(time.left / usual)) if time else track_count(length) - 2
     if steps < 1:
         return [start, end]
-    route = _route(model, start, end, min(steps, _WAYPOINTS), usable)
+    route = _route(model, start, end, min(steps, _MOST_WAYPOINTS), usable)
     nearness = model.cosines(unit(model.points[route]))
-    choices = [top_among(scores, usable, _CHOICES) for scores in nearness]
+    choices = [top_among(scores, usable, _TRACKS_PER_WAYPOINT) for scores in nearness]
     waypoints = np.arange(steps) * len(route) // steps
     layers = [*(choices[waypoint] for waypoint in waypoints), np.array([end])]
     to_go = _costs_to_go([_costs(model, *pair) for pair in pairwise(layers)])
@@ -42,11 +46,11 @@ def journey(
     diversity.follow(np.array(path))
     for step, (waypoint, remaining) in enumerate(zip(waypoints, to_go, strict=True)):
         # Should the rules bar every choice, the nearest of the other tracks stands in.
-        scores = nearness[waypoint] - np.float32(_BARRED * steps)
+        scores = nearness[waypoint] - np.float32(_BARRED_COST * steps)
         scores[layers[step]] = -_costs(model, np.array(path[-1:]), layers[step])[0] - remaining
         scores[~model.placed] = -np.inf
         if time:
-            scores -= 2 * _BARRED * steps * time.mistiming(steps - step - 1, usual)
+            scores -= 2 * _BARRED_COST * steps * time.mistiming(steps - step - 1, usual)
         for row in diversity.take([scores], 1, before=end if step == steps - 1 else None):
             path.append(row)
             if time:
@@ -59,17 +63,17 @@ def _route(model: Model, start: int, end: int, count: int, usable: Flags) -> lis
     shares = np.linspace(0, 1, _LINE_POINTS, dtype=np.float32)[:, None]
     first, last = unit(model.points[[start, end]])
     nearness = model.cosines(unit((1 - shares) * first + shares * last))
-    near_line = [top_among(scores, usable, _STONES_A_POINT) for scores in nearness]
-    anywhere = np.flatnonzero(usable)[:: 1 + usable.sum() // _STONES_ANYWHERE]
-    stones = np.unique(np.concatenate([*near_line, anywhere]))
-    between = _costs(model, stones, stones)
-    onward, route = _costs(model, np.array([start]), stones)[0], []
+    near_line = [top_among(scores, usable, _SAMPLED_PER_POINT) for scores in nearness]
+    anywhere = np.flatnonzero(usable)[:: 1 + usable.sum() // _SAMPLED_ANYWHERE]
+    sample = np.unique(np.concatenate([*near_line, anywhere]))
+    between = _costs(model, sample, sample)
+    onward, route = _costs(model, np.array([start]), sample)[0], []
     for remaining in _costs_to_go(
-        [*[between] * (count - 1), _costs(model, stones, np.array([end]))]
+        [*[between] * (count - 1), _costs(model, sample, np.array([end]))]
     ):
-        stone = int((onward + remaining).argmin())
-        route.append(int(stones[stone]))
-        onward = between[stone]
+        at = int((onward + remaining).argmin())
+        route.append(int(sample[at]))
+        onward = between[at]
     return route
 
 
@@ -85,8 +89,8 @@ def _costs(model: Model, rows: Ints, following: Ints) -> Floats:
     costs = unit(model.points[rows]) @ -unit(model.points[following]).T
     costs += 1  # in place, here and below, as there may be millions
     costs.clip(min=1e-3, out=costs)
-    for start in range(0, len(rows), _CHOICES):
-        run = slice(start, start + _CHOICES)
+    for start in range(0, len(rows), _TRACKS_PER_WAYPOINT):
+        run = slice(start, start + _TRACKS_PER_WAYPOINT)
         costs[run] += _CONTRAST_WEIGHT * contrast(model, rows[run], following)
     costs **= _STEP_POWER
     costs += model.trait("artist")[rows, None] == model.trait("artist")[following]

@@ -14,7 +14,7 @@ from musrec_desktop.recommend.refit import current_model
 
 REGIONS = 10
 _LAID_OUT_FOR = "map laid out for"  # a setting: how many tracks there were then
-_OUTGROWN = 3
+_GROWTH_BEFORE_NEW_LAYOUT = 3  # times as many tracks
 
 
 class LibraryMap(NamedTuple):
@@ -32,7 +32,11 @@ def library_map(library: Library, afresh: bool = False) -> LibraryMap:
     rows = np.flatnonzero(model.trait("analysed"))
     ids, (stored_ids, stored_spots) = model.ids[rows], read_points(library)
     old = np.isin(ids, stored_ids)
-    if afresh or not old.any() or len(ids) > _OUTGROWN * library.setting(_LAID_OUT_FOR, 0):
+    if (
+        afresh
+        or not old.any()
+        or len(ids) > _GROWTH_BEFORE_NEW_LAYOUT * library.setting(_LAID_OUT_FOR, 0)
+    ):
         store_points(library, ids, spots := lay_out(model.points[rows]))
         library.set_setting(_LAID_OUT_FOR, len(ids))
     else:

@@ -12,8 +12,10 @@ from musrec_desktop.tags.kinds import repeats_one_of, tag_kind
 LANDMARKS = 3000
 _NEIGHBOURS = 8
 _TRACKS_SAMPLED = 10_000
-_CLOSE = 0.05  # of the map's width
-_CELLS, _SMALLEST_REGION, _LARGEST_REGION = 12, 0.02, 0.2
+_NEIGHBOUR_REACH = 0.05  # as a share of the map's width
+_CELLS_ACROSS = 12
+_SMALLEST_REGION = 0.02  # as a share of the tracks, like the next
+_LARGEST_REGION = 0.2
 _NAMING_WEIGHT = {"genre": 1, "instrument": 0.6, "other": 0.5, "mood": 0.3}
 
 
@@ -45,7 +47,7 @@ def place_beside(points: Floats, landmarks: Floats, landmark_spots: Floats) -> F
     for rows in blocks(len(points), len(landmarks)):
         nearest = landmark_spots[top(points[rows] @ directions.T, _NEIGHBOURS)]
         apart = np.linalg.norm(nearest - nearest[:, :1], axis=2)
-        weights = np.exp(-((apart / _CLOSE) ** 2)) / np.arange(1, nearest.shape[1] + 1)
+        weights = np.exp(-((apart / _NEIGHBOUR_REACH) ** 2)) / np.arange(1, nearest.shape[1] + 1)
         spots[rows] = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), nearest)
     scatter = 0.2 / np.sqrt(len(landmarks) + 100)  # so that no track hides another
     spots += np.random.default_rng(len(points)).normal(0, scatter, spots.shape)
@@ -64,15 +66,18 @@ def regions(model: Model, rows: Ints, spots: Floats, count: int) -> tuple[list[R
 
 def _marking_tags(model: Model, rows: Ints, spots: Floats, count: int) -> dict[int, list[float]]:
     """The position of each region's label, by tag column, the clearest region first."""
-    cells = (spots.clip(0, 0.999) * _CELLS).astype(np.int64) @ [_CELLS, 1]
+    cells = (spots.clip(0, 0.999) * _CELLS_ACROSS).astype(np.int64) @ [_CELLS_ACROSS, 1]
     has_tag = (model.known[rows].maximum(model.inferred[rows]) >= LIKELY).astype(np.float32).tocsc()
     naming = np.array([_NAMING_WEIGHT.get(tag_kind(key), 0) for key in model.keys], np.float32)
     candidates = top(np.asarray(has_tag.sum(axis=0), np.float32) * (naming > 0), 150)
     members = has_tag[:, candidates].astype(bool).toarray().T
-    in_cell = np.maximum(1, np.bincount(cells, minlength=_CELLS**2))
+    in_cell = np.maximum(1, np.bincount(cells, minlength=_CELLS_ACROSS**2))
     # A good tag fills the cells that it is in, and is far from filling the whole map.
     lift = np.stack(
-        [np.bincount(cells[own], minlength=_CELLS**2) / in_cell - own.mean() for own in members]
+        [
+            np.bincount(cells[own], minlength=_CELLS_ACROSS**2) / in_cell - own.mean()
+            for own in members
+        ]
     )
     # A tag that much of the library has names a region only for want of any other.
     worth = naming[candidates] / (1 + (members.mean(axis=1) / _LARGEST_REGION) ** 4)
@@ -82,7 +87,7 @@ def _marking_tags(model: Model, rows: Ints, spots: Floats, count: int) -> dict[i
     free = members.copy()
     while len(found) < count:
         gains = (
-            np.stack([np.bincount(cells[own], minlength=_CELLS**2) for own in free])
+            np.stack([np.bincount(cells[own], minlength=_CELLS_ACROSS**2) for own in free])
             * lift.clip(0) ** 2
             * worth[:, None]
         )

@@ -8,8 +8,9 @@ from musrec_desktop.arrays import Flags, Floats, Ints
 
 _TOLERANCE = 0.028  # of the length
 _CLOSE_SECONDS = 30  # aimed for first, where the tolerance is wider
-_UNEVENNESS = 0.15
-_TRACKS_FORESEEN, _ENDING_SECONDS = 40, 900
+_UNEVENNESS = 0.15  # how far the tracks to come may differ from the usual length, as a share
+_TRACKS_FORESEEN = 40
+_ENDING_SECONDS = 900  # the end of a list, where tracks may be passed over
 
 
 class PlayingTime:

@@ -13,9 +13,13 @@ from musrec_desktop.mixes.steering import Steering, steer
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
 
-_LOVE_PULL, _SKIP_PUSH, _LATEST_HEEDED = 0.4, 0.7, 5
-_CHANCE, _ARTIST_PUSH = 0.2, 0.3  # of the best score
-_POOL_SHARE, _LARGEST_POOL = 0.04, 100
+_LOVE_PULL = 0.4
+_SKIP_PUSH = 0.7
+_REACTIONS_HEEDED = 5  # the latest loves, and as many skips
+_NOISE = 0.2  # as a share of the best score, like the next
+_SKIPPED_ARTIST_PENALTY = 0.3
+_POOL_SHARE = 0.04  # of the library, from which the next tracks are drawn
+_LARGEST_POOL = 100
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,17 @@ def next_tracks(
     pull, push = (_offset(model, rows, anchors) for rows in (reactions.loved, reactions.skipped))
     anchors += _LOVE_PULL * pull - _SKIP_PUSH * push
     artists = model.trait("artist")
-    skipped_artists = np.isin(artists, artists[reactions.skipped[-_LATEST_HEEDED:]])
+    skipped_artists = np.isin(artists, artists[reactions.skipped[-_REACTIONS_HEEDED:]])
     rankings = [
         steer(model, without_clashes(model, kind, scores), steering)
         for kind, scores in zip(kinds, similarities(model, anchors), strict=True)
     ]
     shuffled = [
         _shuffled(
-            scores - _ARTIST_PUSH * abs(scores.max()) * skipped_artists, diversity, count, rng
+            scores - _SKIPPED_ARTIST_PENALTY * abs(scores.max()) * skipped_artists,
+            diversity,
+            count,
+            rng,
         )
         for scores in rankings
     ]
@@ -65,10 +72,10 @@ def _shuffled(
     pool = top(np.where(diversity.allowed, scores, -np.inf), pool_size)
     luck = rng.standard_normal(len(pool), np.float32)
     shuffled = scores.copy()
-    shuffled[pool] += _CHANCE * abs(scores.max()) * (luck - luck.min())
+    shuffled[pool] += _NOISE * abs(scores.max()) * (luck - luck.min())
     return shuffled
 
 
 def _offset(model: Model, rows: Ints, anchors: Floats) -> Floats:
-    rows = placed(model, rows)[-_LATEST_HEEDED:]
+    rows = placed(model, rows)[-_REACTIONS_HEEDED:]
     return model.dense(rows).mean(axis=0) - anchors if len(rows) else np.zeros_like(anchors)

@@ -3,19 +3,23 @@
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.kinds import tag_kind, tag_meaning
 
-_KNOWN_ENOUGH, _GUESSED_ENOUGH = 0.1, 0.25
-_TAGS_NAMED, _GUESSES_NAMED = 2, 3
+_LEAST_KNOWN_WEIGHT = 0.1
+_LEAST_GUESSED_STRENGTH = 0.25
+_TAGS_NAMED = 2
+_GUESSES_NAMED = 3
 _STRONG_LINK = 0.5
 
 
 def reason(model: Model, seed: int, result: int) -> str:
     """Why `result` follows `seed`. It says "both" only of tags that are known for both."""
-    known = [_above(model.known_tags(row), _KNOWN_ENOUGH) for row in (seed, result)]
+    known = [_above(model.known_tags(row), _LEAST_KNOWN_WEIGHT) for row in (seed, result)]
     both = _shared(*known)
     named = model.telling(both, _TAGS_NAMED)
     parts = [f"both {', '.join(named)}"] if named else []
     if len(named) < _TAGS_NAMED:
-        guessed = [_above(model.inferred_tags(row), _GUESSED_ENOUGH) for row in (seed, result)]
+        guessed = [
+            _above(model.inferred_tags(row), _LEAST_GUESSED_STRENGTH) for row in (seed, result)
+        ]
         shared = _shared(guessed[0] | known[0], guessed[1] | known[1])
         further = {key: strength for key, strength in shared.items() if _adds_to(key, both)}
         if alike := model.telling(further, _GUESSES_NAMED - 2 * len(named)):

@@ -27,10 +27,11 @@ from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 
 INFERRED = "inferred"
-_SHARED_ENOUGH = 0.15
-_DOUBTED = 0.3
+_LEAST_SHARED_STRENGTH = 0.15
+_DOUBTED_SHARE = 0.3  # a tag is doubted if the model keeps less of its weight
 _DECEMBER = 12
-LONGEST_MINUTES, MOST_TRACKS = 24 * 60, 1000
+LONGEST_MINUTES = 24 * 60
+MOST_TRACKS = 1000
 # The options that go from -1 to 1, with a word for each end.
 LEANINGS = {
     "energy": ("calm", "lively"),
@@ -110,7 +111,7 @@ class Recommender:
             tag._replace(
                 name=self.model.vocabulary.get(tag.key, tag.name),
                 doubted=tag.source != OWNER
-                and trusted.get(tag.key, tag.weight) < _DOUBTED * tag.weight,
+                and trusted.get(tag.key, tag.weight) < _DOUBTED_SHARE * tag.weight,
             )
             for tag in self._merger.known(track)
         ]
@@ -146,8 +147,11 @@ class Recommender:
         )
         strengths = np.maximum(known, inferred)
         return (
-            {keys[column] for column in np.flatnonzero(known >= _SHARED_ENOUGH)},
-            {keys[at]: float(strengths[at]) for at in np.flatnonzero(strengths >= _SHARED_ENOUGH)},
+            {keys[column] for column in np.flatnonzero(known >= _LEAST_SHARED_STRENGTH)},
+            {
+                keys[at]: float(strengths[at])
+                for at in np.flatnonzero(strengths >= _LEAST_SHARED_STRENGTH)
+            },
         )
 
     def tag_examples(self, track: Track, name: str, count: int) -> list[int]:

@@ -95,19 +95,23 @@ def _word_matches(catalogue: Catalogue, model: Model | None, prefix: str, value:
     return found
 
 
-_ADVISED = ("tag", "genre", "artist", "albumartist", "composer")
-_CLOSE = 0.75
+_PREFIXES_ADVISED_ON = ("tag", "genre", "artist", "albumartist", "composer")
+_LEAST_SIMILARITY = 0.75
 
 
 def query_advice(search: Search, query: str) -> str:
     """A hint on the query's first name or tag that no track has; empty if none is near."""
     for term in terms_of(parse_query(query)):
-        if term.prefix in _ADVISED and not term.excluded and not search(str(term)).any():
+        if (
+            term.prefix in _PREFIXES_ADVISED_ON
+            and not term.excluded
+            and not search(str(term)).any()
+        ):
             as_tag = term._replace(prefix="tag")
             if term.prefix == "genre" and search(str(as_tag)).any():
                 return f"No file has that genre, but {as_tag} finds tracks by their tags."
             names = _names(search, term)
-            for near in get_close_matches(fold(term.value), names, 1, _CLOSE):
+            for near in get_close_matches(fold(term.value), names, 1, _LEAST_SIMILARITY):
                 return f"Did you mean {Term(term.prefix, names[near])}?"
     return ""
 

@@ -12,7 +12,8 @@ from musrec_desktop.mixes.steering import Steering, steer
 from musrec_desktop.recommend.linear_algebra import clusters, top, unit
 from musrec_desktop.recommend.model import Model
 
-_MOST_KINDS, _MOST_SEEDS = 5, 500
+_MOST_KINDS = 5
+_MOST_SEEDS = 500
 
 
 class Pick(NamedTuple):

@@ -9,8 +9,13 @@ from musrec_desktop.arrays import Floats, Ints, id_array
 from musrec_desktop.recommend.linear_algebra import top
 from musrec_desktop.recommend.model import Model
 
-_TAG_PUSH, _TRACK_PUSH, _FAMILIARITY_PUSH, _MEASURE_PUSH = 0.9, 0.6, 0.5, 1.2
-_MOST_PUSHING, _WELL_KNOWN_PLAYS, _TYPICAL_TRACKS = 50, 10, 20
+_TAG_PUSH = 0.9
+_TRACK_PUSH = 0.6
+_FAMILIARITY_PUSH = 0.5
+_MEASURE_PUSH = 1.2
+_MOST_AWAY_FROM = 50  # tracks
+_WELL_KNOWN_PLAYS = 10
+_TYPICAL_TRACKS = 20
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ def steer(model: Model, scores: Floats, steering: Steering) -> Floats:
     for column, direction in steering.tags.items():
         strength = model.strength(column)
         scores = scores + direction * _TAG_PUSH * reach * np.sqrt(strength / (strength.max() or 1))
-    if len(away_from := steering.away_from[model.placed[steering.away_from]][-_MOST_PUSHING:]):
+    if len(away_from := steering.away_from[model.placed[steering.away_from]][-_MOST_AWAY_FROM:]):
         scores = scores - _TRACK_PUSH * model.vectors.dots(model.dense(away_from)).max(axis=0)
     familiar = np.log1p(model.trait("plays").clip(max=_WELL_KNOWN_PLAYS), dtype=np.float32)
     return np.asarray(scores + steering.familiarity * _FAMILIARITY_PUSH * reach * familiar)

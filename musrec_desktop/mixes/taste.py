@@ -8,11 +8,17 @@ from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.recommend.linear_algebra import clusters, top_among, unit
 from musrec_desktop.recommend.model import Model
 
-_ALPHA, _EPSILON = 10.0, 1.0
-_LOVE_PLAYS, _FIVE_STAR_PLAYS, _SKIP_PLAYS = 8, 6, 0.5
+_ALPHA = 10.0  # this and the next are in `listener_vector`'s formula
+_EPSILON = 1.0
+_LOVE_PLAYS = 8  # what a love counts for, in plays
+_FIVE_STAR_PLAYS = 6
+_SKIP_PLAYS = 0.5
 _PENALTY = 0.3  # for each track in the library
-_MOST_TASTES, _MOST_HEEDED, _ONE_TASTE = 3, 1000, 0.3
-_LISTED_WEIGHT, _POPULARITY_WEIGHT = 0.5, 0.12
+_MOST_TASTES = 3
+_MOST_LIKED_TRACKS = 1000
+_SAME_TASTE_COSINE = 0.3
+_LISTED_WEIGHT = 0.5
+_POPULARITY_WEIGHT = 0.12
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
@@ -23,14 +29,17 @@ def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) ->
 
 def strongest(model: Model, r: Floats) -> Ints:
     """The rows with the highest r, of those above zero."""
-    return top_among(r, (r > 0) & model.placed, _MOST_HEEDED)
+    return top_among(r, (r > 0) & model.placed, _MOST_LIKED_TRACKS)
 
 
 def tastes(model: Model, r: Floats) -> list[Ints]:
     """The liked rows by kind, largest first."""
     if not len(liked := strongest(model, r)):
         return []
-    return [liked[kind] for kind in clusters(model.points[liked], _MOST_TASTES, alike=_ONE_TASTE)]
+    return [
+        liked[kind]
+        for kind in clusters(model.points[liked], _MOST_TASTES, alike=_SAME_TASTE_COSINE)
+    ]
 
 
 def listener_vector(model: Model, rated: Ints, r: Floats) -> Floats:

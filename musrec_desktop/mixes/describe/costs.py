@@ -18,9 +18,14 @@ MISS = 3.5  # the cost of wholly lacking a tag
 _LEAST_FIT = np.float32(np.exp(-MISS))
 # How far outside a range costs 0.5.
 _SPREADS = {"energy": 8, "valence": 10, "vocals": 20, "bpm": 7, "year": 5}
-_WEAK, _FULL_RANK, _STRONGER = 0.2, 30, 0.8
+_WEAK_STRENGTH = 0.2  # of a tag
+_FULL_FIT_RANK = 30  # a tag's strongest tracks, down to this one, fit it fully
+_WEAKNESS_COST = 0.8
 _UNKNOWN_COST = np.float32(2.6)
-_RELATED, _TAGS_BESIDE_RANGES, _AVOIDED, _UNLIKE = 0.4, 0.25, 3.0, 6.0
+_RELATED_TAG_FIT = 0.4
+_TAG_WEIGHT_BESIDE_RANGES = 0.25
+_AVOIDED_TAG_COST = 3.0
+_DISTANCE_COST = 6.0
 
 
 def limit_query(criterion: Criterion) -> str:
@@ -34,7 +39,7 @@ def limit_query(criterion: Criterion) -> str:
 
 
 class Costs:
-    """All arrays go by the model's rows."""
+    """The limits and costs of some criteria, as arrays by the model's rows."""
 
     def __init__(self, recommender: Recommender, criteria: Sequence[Criterion]) -> None:
         self._recommender, self._model = recommender, recommender.model
@@ -70,18 +75,18 @@ class Costs:
         if criterion.tags and not (criterion.is_negated and criterion.ranges):
             parts += [self._tag_cost(criterion, columns) for columns in self._required(criterion)]
         if criterion.avoid and not criterion.is_negated:
-            parts.append(_AVOIDED * self._strength(self._named(criterion.avoid)))
+            parts.append(_AVOIDED_TAG_COST * self._strength(self._named(criterion.avoid)))
         share = np.float32(MISS / max(1, len(criterion.prefers)))
         parts += [share * ~self._recommender.matching(query) for query in criterion.prefers]
         if criterion.kind is Kind.LIKE:
-            parts.append(_UNLIKE * self.distances(self._model.rows_of(criterion.track_ids)))
+            parts.append(_DISTANCE_COST * self.distances(self._model.rows_of(criterion.track_ids)))
         cost = sum(parts, np.zeros(len(self._model.ids), np.float32))
         if criterion.is_negated and parts:
             return np.asarray(-np.log1p((_LEAST_FIT - 1) * np.exp(-cost)))
         return cost * np.float32(criterion.strength)
 
     def distances(self, rows: Ints) -> Floats:
-        """1 - cosine, from the middle of these tracks."""
+        """Each track's cosine distance from the mean of these rows."""
         if not len(rows := placed(self._model, rows)):
             return np.zeros(len(self._model.ids), np.float32)
         middle = unit(unit(self._model.points[rows]).mean(axis=0, keepdims=True))
@@ -92,7 +97,9 @@ class Costs:
         if criterion.is_negated or criterion.track_ids:
             return False
         if criterion.tags and not criterion.ranges:
-            return any(self._strength(some).max() < _WEAK for some in self._required(criterion))
+            return any(
+                self._strength(some).max() < _WEAK_STRENGTH for some in self._required(criterion)
+            )
         return bool(costs.min() >= 0.95 * _UNKNOWN_COST * criterion.strength)
 
     def _range_cost(self, criterion: Criterion, name: str) -> Floats:
@@ -106,27 +113,27 @@ class Costs:
         return np.where(np.isnan(values), _UNKNOWN_COST, cost)
 
     def _tag_cost(self, criterion: Criterion, columns: list[int]) -> Floats:
-        """Tags differ in how strongly they are inferred, so a tag's best tracks set its scale."""
+        """The cost of lacking the tags, relative to the tracks that have them most strongly."""
         strength = self._strength(columns)
-        having = strength[strength > _WEAK]
-        full = having[top(having, _FULL_RANK)[-1]] if len(having) else _WEAK
+        having = strength[strength > _WEAK_STRENGTH]
+        full = having[top(having, _FULL_FIT_RANK)[-1]] if len(having) else _WEAK_STRENGTH
         fit = (strength / full).clip(max=1) ** 2
         if criterion.related and not criterion.is_negated:
-            fit = np.maximum(fit, _RELATED * self._strength(self._named(criterion.related)))
-        cost = _STRONGER * (1 - strength / max(_WEAK, strength.max())) - np.log(
+            fit = np.maximum(fit, _RELATED_TAG_FIT * self._strength(self._named(criterion.related)))
+        cost = _WEAKNESS_COST * (1 - strength / max(_WEAK_STRENGTH, strength.max())) - np.log(
             np.maximum(fit, _LEAST_FIT)
         )
-        return np.asarray(_TAGS_BESIDE_RANGES * cost if criterion.ranges else cost)
+        return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if criterion.ranges else cost)
 
     def _strength(self, columns: list[int]) -> Floats:
-        """From 0 to 1. A known tag counts well even at a low weight."""
+        """Each track's strength in these tags, up to 1. A weak known tag still counts well."""
         marks = np.isin(self._columns, columns).astype(np.float32)
         return np.asarray(
             np.maximum(np.sqrt(self._known @ marks), self._inferred @ marks).clip(max=1)
         )
 
     def _required(self, criterion: Criterion) -> list[list[int]]:
-        """Sets of columns, of each of which one will do. Rock includes hard rock, and so on."""
+        """For each tag that is required, the columns that count as it: hard rock is rock."""
         if criterion.kind in (Kind.GENRE, Kind.INSTRUMENT):
             return [tags_called(self._model, tag) for tag in criterion.tags]
         return [self._named(criterion.tags)]

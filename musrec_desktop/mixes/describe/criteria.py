@@ -7,7 +7,9 @@ from enum import IntEnum, StrEnum, auto
 from musrec_desktop.mixes.flow import Shape
 from musrec_desktop.recommend.features import ContentType
 
-VERY, SLIGHTLY, NOT = "very", "a bit", "not"
+VERY = "very"
+SLIGHTLY = "a bit"
+NOT = "not"
 LIKE_THIS = "like this"
 _WEIGHTS = {VERY: 1.5, SLIGHTLY: 0.4}
 _INSTRUMENT_WEIGHT = 0.7  # they are often played and not tagged
@@ -27,8 +29,8 @@ class Kind(StrEnum):
     SHAPE = auto()
 
 
-class Source(IntEnum):
-    """Where criteria disagree, the one from the earlier source stays."""
+class Origin(IntEnum):
+    """Where a criterion came from. If two disagree, the one from the earlier origin stays."""
 
     STATED = auto()
     SYNONYM = auto()
@@ -38,12 +40,12 @@ class Source(IntEnum):
 
 @dataclass(frozen=True)
 class Criterion:
-    """resources/lexicon.toml explains the fields that it sets."""
+    """One thing that a description asks for. resources/lexicon.toml explains most fields."""
 
     name: str
     kind: Kind = Kind.QUALITY
     degree: str = ""  # VERY, SLIGHTLY or NOT
-    source: Source = Source.STATED
+    origin: Origin = Origin.STATED
     weight: float = 1.0
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # by field of Track
     tags: tuple[str, ...] = ()
@@ -96,7 +98,7 @@ class Criterion:
         """Whether the two cannot both stay, given that this one counts for more."""
         if self.name == other.name or (self.kind is other.kind and not self.is_about_tracks):
             return True
-        if self.source == other.source or self.is_negated:
+        if self.origin == other.origin or self.is_negated:
             return False
         return self.kind is other.kind is Kind.GENRE or any(
             self.kind is Kind.TEMPO or low > other.ranges[name][1] or high < other.ranges[name][0]
@@ -129,10 +131,10 @@ class Description:
         return " ".join([*self.remarks, advice])
 
     def of_kind(self, kind: Kind) -> list[Criterion]:
-        """Less those that are negated."""
+        """The criteria of this kind that are not negated."""
         return [one for one in self.criteria if one.kind is kind and not one.is_negated]
 
     def reworded(self, criterion: Criterion | None, label: str) -> str:
-        """As text, with `label` for the criterion. No criterion adds it, and no label removes."""
+        """The description's text with `label` in the criterion's place, or added if it is None."""
         labels = [label if one is criterion else one.label for one in self.criteria]
         return ", ".join(filter(None, labels if criterion else [*labels, label]))

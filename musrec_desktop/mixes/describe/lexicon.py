@@ -9,14 +9,14 @@ from functools import cache
 from typing import Any
 
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Source
+from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Origin
 from musrec_desktop.mixes.flow import Shape
 from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.text import fold
 
 RANGED_FIELDS = ("energy", "valence", "vocals", "bpm", "year")
 WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~·、。]+|&")
-_SOURCES = {"synonyms": Source.SYNONYM, "activities": Source.ACTIVITY, "settings": Source.SETTING}
+_ORIGINS = {"synonyms": Origin.SYNONYM, "activities": Origin.ACTIVITY, "settings": Origin.SETTING}
 # An ending, and what may have stood in its place.
 _ENDINGS = {
     "s": [""],
@@ -90,9 +90,9 @@ def lexicon() -> Lexicon:
     for criterion, phrases in _criteria(tables):
         named[criterion.name] = criterion
         meanings |= {words_of(phrase): (criterion,) for phrase in [criterion.name, *phrases]}
-    for table, source in _SOURCES.items():
+    for table, origin in _ORIGINS.items():
         for phrases, labels in tables[table].items():
-            implied = tuple(_implied(label, named, source) for label in _listed(labels))
+            implied = tuple(_implied(label, named, origin) for label in _listed(labels))
             meanings |= {words_of(phrase): implied for phrase in _listed(phrases)}
     words = frozenset(word for phrase in meanings for word in phrase)
     return Lexicon(meanings, words)
@@ -121,9 +121,9 @@ def _criteria(tables: dict[str, Any]) -> Iterator[tuple[Criterion, tuple[str, ..
             yield Criterion(name, kind, tags=(name,), related=_listed(related)), ()
 
 
-def _implied(label: str, named: dict[str, Criterion], source: Source) -> Criterion:
+def _implied(label: str, named: dict[str, Criterion], origin: Origin) -> Criterion:
     degree, name = re.findall("(very|a bit|) ?(.+)", label)[0]
-    return replace(named[name], degree=degree, source=source)
+    return replace(named[name], degree=degree, origin=origin)
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ _NOUNS = {Kind.GENRE, Kind.INSTRUMENT, Kind.ARTIST, Kind.YEARS}
 
 
 def parse_description(recommender: Recommender, text: str, this: Sequence[int] = ()) -> Description:
-    """`this` are the ids that "this song" stands for."""
+    """What the text asks for. `this` holds the ids that "this song" stands for."""
     if len(text) > LONGEST_DESCRIPTION:
         raise UserError(f"A description can have at most {LONGEST_DESCRIPTION} characters")
     reader = PhraseReader(recommender.search.catalogue, recommender.model)
@@ -44,7 +44,7 @@ class _Parser:
         while self._rest:
             self._read(self._rest.pop(0))
         kept: list[Criterion] = []
-        for criterion in sorted(self._criteria, key=lambda one: one.source):
+        for criterion in sorted(self._criteria, key=lambda one: one.origin):
             if not any(other.overrules(criterion) for other in kept):
                 kept.append(criterion)
         places = [criterion.name for criterion in self._criteria]
@@ -80,7 +80,7 @@ class _Parser:
             pending.add(meaning)
 
     def _means_the_artist(self, phrase: Phrase) -> bool:
-        """Queen may be a word too; "by" and "like" say that the band is meant."""
+        """Whether the phrase names its artist. If it is a word too, "by" or "like" must say so."""
         if not phrase.meaning:
             return True
         is_introduced = bool(self._pending & {Grammar.LIKE, Grammar.BY})
@@ -133,7 +133,7 @@ class _Parser:
         return bool(self._rest) and self._rest[0].meaning in words
 
     def _list_goes_on(self, is_noun: bool) -> bool:
-        """As in "no rap or metal", "no rap and metal" and "no rap, punk or metal"."""
+        """Whether a negated list goes on, as in "no rap and metal" or "no rap, punk or ska"."""
         joints, items = self._rest[::2], self._rest[1::2]
         for joint, item in zip(joints, items, strict=False):
             if joint is joints[0] and joint.meaning is Grammar.OR:

@@ -19,7 +19,8 @@ from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import fold
 
 _LONGEST_PHRASE = 12  # words
-_SHORTEST_CORRECTED, _CLOSE_SPELLING = 6, 0.85
+_SHORTEST_CORRECTED = 6  # letters
+_LEAST_SIMILARITY = 0.85
 _QUERY_TERM = re.compile(rf'-?({"|".join(PREFIXES)})(?::|(?=[<>=]))(?:"[^"]*"?|[^\s,]+)')
 _QUOTED = re.compile(r'"([^"]+)"')
 _PUNCTUATION = {",": Grammar.COMMA, ";": Grammar.COMMA, ".": Grammar.COMMA, "/": Grammar.OR}
@@ -35,7 +36,7 @@ class Phrase(NamedTuple):
 
 
 def artists_by_words(catalogue: Catalogue) -> dict[Words, TrackGroup]:
-    """With and without "the". For `Catalogue.derived`."""
+    """The library's artists by the words of their names, with and without "the"."""
     named = {words_of(artist.name): artist for artist in artists(catalogue)}
     return {words[1:]: artist for words, artist in named.items() if words[:1] == ("the",)} | named
 
@@ -57,7 +58,7 @@ def _blend(first: Phrase, second: Phrase) -> Phrase | None:
 
 
 class PhraseReader:
-    """The longest phrase wins; of equals, the lexicon's, then a tag, then an artist."""
+    """Cuts text into the longest phrases: the lexicon's, else a tag, else an artist."""
 
     def __init__(self, catalogue: Catalogue, model: Model) -> None:
         self._artists = catalogue.derived(artists_by_words)
@@ -108,7 +109,7 @@ class PhraseReader:
         return next(filter(None, map(self._lexicon.meanings.get, forms)), None)
 
     def _tag(self, words: Words) -> Meaning | None:
-        """A tag such as "sad songs", or one that no track has, gives way to its own words."""
+        """The tag of this name, unless its single words say it better, as in "sad songs"."""
         key = tag_name(" ".join(words)).key
         if key not in self._tags and (key := key.removesuffix("s")) not in self._tags:
             return None
@@ -128,7 +129,7 @@ class PhraseReader:
         return not model.strength(column).any()
 
     def _with_own_tag(self, meaning: Meaning | None, typed: str) -> Meaning | None:
-        """Tracks that are tagged "dinner" are meant by "dinner"."""
+        """The meaning, also favouring tracks that have the typed word as a tag."""
         if isinstance(meaning, tuple) and (name := self._tags.get(tag_name(typed).key)):
             first, *rest = meaning
             if first.kind is Kind.QUALITY and (first.tags or first.ranges) and not first.query:
@@ -139,7 +140,7 @@ class PhraseReader:
         """A known word, if this is a misspelling of one."""
         if len(word) >= _SHORTEST_CORRECTED:
             known = sorted(one for one in self._lexicon.words if one[0] == word[0])
-            for near in get_close_matches(word, known, 1, _CLOSE_SPELLING):
+            for near in get_close_matches(word, known, 1, _LEAST_SIMILARITY):
                 if abs(len(near) - len(word)) <= 1 and (meaning := self._built_in((near,))):
                     return Phrase(word, meaning, corrected=near)
         return Phrase(word)

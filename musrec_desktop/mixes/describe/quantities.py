@@ -27,13 +27,15 @@ USUAL_LENGTHS = ("15 min", "30 min", "45 min", "1 h", "1 h 30 min", "2 h", "3 h"
 
 _SPELLED = rf"(?:{'|'.join(_NUMBERS)})\b"
 _NUMBER = rf"(?:[0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?|{_SPELLED}(?:[ -]{_SPELLED})?(?: of)?)"
-_HOURS, _MINUTES = r"[ -]?(?:hours?|hrs?|h)(?![a-z])", r"[ -]?(?:minutes?|mins?|m)\b"
+_HOURS = r"[ -]?(?:hours?|hrs?|h)(?![a-z])"
+_MINUTES = r"[ -]?(?:minutes?|mins?|m)\b"
 _BPM = r"[ -]?(?:bpm|beats (?:per|a) minute)\b"
 _BEATS = "[1-9][0-9]{1,2}"
 _YEAR = r"(?:1[5-9]|20)[0-9]{2}"
 _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
 _TO = r" ?(?:-|to|and|until|through) ?"
-_BELOW, _ABOVE = "under|below|less than|up to|at most", "over|above|more than|at least"
+_BELOW = "under|below|less than|up to|at most"
+_ABOVE = "over|above|more than|at least"
 _AGE = (
     r"(?: (?:in|for|within|since|over|more than|at least|the|last|past|this))*"
     rf"(?: (?P<amount>{_NUMBER}))? (?P<unit>day|week|month|year)s?\b"
@@ -211,7 +213,7 @@ def _period(text: str) -> Interval:
 
 
 def _age(found: re.Match[str]) -> tuple[str, str]:
-    """In words, and as a query has it."""
+    """The matched span of time, in words and as a query's value."""
     amount, unit = _number(found["amount"] or "1"), found["unit"]
     return unit if amount == 1 else f"{amount:g} {unit}s", f"{amount:g}{unit[0]}"
 
