@@ -31,7 +31,7 @@ def start_log() -> None:
 
 
 def damage_box(parent: QWidget | None, library_path: Path) -> QMessageBox:
-    """It is accepted if the user wants the newest backup."""
+    """The message about a damaged library. Accepting it asks for the newest backup."""
     text = f"The library {library_path} is damaged. Your music files are not affected.\n\n"
     if not (when := newest_backup_time(library_path)):
         return message_box(
@@ -53,11 +53,11 @@ class ErrorReporter(QObject):
         self.restore_wanted = False
         self.box: QMessageBox | None = None
         self._told: set[str] = set()
-        # By text, the details and whether it is damage. The first is on the screen.
+        # Each message's details and whether it is about damage. The first is being shown.
         self._waiting: dict[str, tuple[str, bool]] = {}
 
     def report(self, error: BaseException) -> None:
-        """One box at a time. A fault that keeps coming back is told once, unless it lost work."""
+        """Queue a message box. A repeating fault is shown only once, unless it lost work."""
         cause = error.reason if isinstance(error, NotSavedError) else error
         text, details = describe(error), ""
         if not isinstance(cause, UserError):

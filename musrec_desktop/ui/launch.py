@@ -22,7 +22,7 @@ from musrec_desktop.ui.window import Window
 
 # Each call from Qt into Python waits this long at most for a busy thread; the default is 5 ms.
 _THREAD_SWITCH_SECONDS = 0.00005
-_DESKTOP_AFTER_MS = 1000
+_DESKTOP_DELAY_MS = 1000
 
 
 def launch(library_path: Path | None, paths: list[Path]) -> None:
@@ -43,7 +43,7 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
     SessionEnd(application, window.save_now, window.close)
     window.show()
     window.all_actions.files.open_paths(paths)
-    QTimer.singleShot(_DESKTOP_AFTER_MS, window, lambda: _join_desktop(window))
+    QTimer.singleShot(_DESKTOP_DELAY_MS, window, lambda: _join_desktop(window))
     application.exec()
     instance.release()
     if unsaved := window.context.store.unsaved:

@@ -10,12 +10,11 @@ from musrec_desktop.core.settings import Setting
 from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.recommend.method_names import METHODS
 from musrec_desktop.ui.actions.all import Actions
-from musrec_desktop.ui.actions.selection import Group
+from musrec_desktop.ui.actions.selection import Section
 from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.blind_test import BlindTestDialog
-from musrec_desktop.ui.dialogs.search_help import SearchHelp
+from musrec_desktop.ui.dialogs.help import SearchHelp, ShortcutsDialog
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
-from musrec_desktop.ui.dialogs.shortcuts import ShortcutsDialog
 from musrec_desktop.ui.dialogs.tag_service import TagServiceDialog
 from musrec_desktop.ui.pages.registry import PAGES, SIDEBAR
 from musrec_desktop.ui.routes import Route
@@ -39,12 +38,12 @@ class WindowActions(NamedTuple):
     table: list[QAction]
 
 
-Sections = list[list[QAction]]
+MenuEntries = list[list[QAction]]
 
 
 def build_menus(bar: QMenuBar, context: Context, actions: Actions, own: WindowActions) -> None:
     playback = actions.playback
-    menus: dict[str, Sections] = {
+    menus: dict[str, MenuEntries] = {
         "&File": _file_menu(context, actions, own),
         "&Edit": _edit_menu(context, actions, own),
         "&View": [own.navigation, _page_actions(context), own.panels, own.table],
@@ -67,7 +66,7 @@ def build_menus(bar: QMenuBar, context: Context, actions: Actions, own: WindowAc
             menu.addSeparator()
 
 
-def _file_menu(context: Context, actions: Actions, own: WindowActions) -> Sections:
+def _file_menu(context: Context, actions: Actions, own: WindowActions) -> MenuEntries:
     window, files, make = context.window, actions.files, partial(action, context.window)
 
     def fetch_tags() -> None:
@@ -94,7 +93,7 @@ def _file_menu(context: Context, actions: Actions, own: WindowActions) -> Sectio
     ]
 
 
-def _edit_menu(context: Context, actions: Actions, own: WindowActions) -> Sections:
+def _edit_menu(context: Context, actions: Actions, own: WindowActions) -> MenuEntries:
     edits, make = context.edits, partial(action, context.window)
     undo = make("Undo", edits.undo, "", [_Standard.Undo])
     redo = make("Redo", edits.redo, "", [_Standard.Redo])
@@ -136,7 +135,7 @@ def _page_actions(context: Context) -> list[QAction]:
     ]
 
 
-def _discover_menu(context: Context, actions: Actions) -> Sections:
+def _discover_menu(context: Context, actions: Actions) -> MenuEntries:
     window, settings, make = context.window, context.store.settings, partial(action, context.window)
     takes_over: QAction = make(
         "Radio takes over when the queue ends",
@@ -169,7 +168,7 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
     show_settings()
     return [
         [make("Describe a mix", describe, "magic-wand", ["Ctrl+D"])],
-        actions.selection.groups[Group.DISCOVER],
+        actions.selection.groups[Section.DISCOVER],
         [
             takes_over,
             make("Limit the radio…", limit_radio),
@@ -179,7 +178,7 @@ def _discover_menu(context: Context, actions: Actions) -> Sections:
     ]
 
 
-def _help_menu(context: Context, bar: QMenuBar) -> Sections:
+def _help_menu(context: Context, bar: QMenuBar) -> MenuEntries:
     window, make = context.window, partial(action, context.window)
     shortcuts = partial(ShortcutsDialog, window, bar)
     return [

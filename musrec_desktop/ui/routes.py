@@ -1,4 +1,4 @@
-"""Where the window can be."""
+"""The names of the pages, and routes to them."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple

@@ -32,11 +32,15 @@ from musrec_desktop.ui.pages.registry import PAGES, restored_route, saved_route
 from musrec_desktop.ui.panels.browser import Browser
 from musrec_desktop.ui.panels.player_bar import PlayerBar
 from musrec_desktop.ui.panels.queue_panel import QueuePanel
-from musrec_desktop.ui.panels.side_panel import NOTHING_PLAYING, NOTHING_SELECTED, SidePanel
 from musrec_desktop.ui.panels.sidebar import Sidebar
 from musrec_desktop.ui.panels.track_panel import TrackPanel
 from musrec_desktop.ui.panels.welcome import Welcome
-from musrec_desktop.ui.panels.workspace import Workspace
+from musrec_desktop.ui.panels.workspace import (
+    NOTHING_PLAYING,
+    NOTHING_SELECTED,
+    SidePanel,
+    Workspace,
+)
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons, theme
@@ -114,7 +118,7 @@ class Window(QMainWindow):
         return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        # A command may have changed the library meanwhile.
+        # On activation, catch up with what the command line may have changed.
         activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
         if activated and self.context.store.snapshot.is_open:
             self.context.store.settings.reload()
@@ -242,7 +246,7 @@ class Window(QMainWindow):
         self.browser.warning.show_text(found.warning and f"{found.warning} See Problems.")
 
     def _open_home(self) -> None:
-        """Once the tracks are read, if there is history and the user has not moved."""
+        """Go to Home when the library opens, if it has history and the user has not navigated."""
         self.context.store.changed.disconnect(self._open_home)
         navigator = self.context.navigator
         has_moved = navigator.can_step(-1) or self.browser.search.text()

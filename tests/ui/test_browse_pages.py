@@ -1,6 +1,6 @@
 from PySide6.QtCore import QPoint, Qt
 
-from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.chips import LinkChip
 from tests.factories import add_track
 
 
@@ -10,7 +10,7 @@ def open_first_card(user):
 
 def follow(user, title):
     next(
-        link for link in user.page.findChildren(Link) if link.name == title and link.isVisible()
+        link for link in user.page.findChildren(LinkChip) if link.name == title and link.isVisible()
     ).click()
 
 

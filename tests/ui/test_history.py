@@ -3,7 +3,7 @@ import threading
 from PySide6.QtCore import QPoint, Qt
 
 from musrec_desktop.playlists.copying.folder import CopyFolder
-from musrec_desktop.ui.components.rating_column import RATING
+from musrec_desktop.ui.components.track_columns import RATING
 from musrec_desktop.ui.dialogs.copy_playlist import CopyPlaylistDialog
 from musrec_desktop.ui.dialogs.import_history import ImportHistoryDialog
 from tests.history_files import Row, write_rhythmbox

@@ -6,9 +6,8 @@ from musrec_desktop.ui.actions.files import FileActions
 from musrec_desktop.ui.actions.history import HistoryActions
 from musrec_desktop.ui.actions.metadata import MetadataActions
 from musrec_desktop.ui.actions.playback import PlaybackActions
-from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.actions.playlists import PlaylistActions, SmartPlaylistActions
 from musrec_desktop.ui.actions.selection import SelectionActions
-from musrec_desktop.ui.actions.smart_playlists import SmartPlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.state.context import Context
 

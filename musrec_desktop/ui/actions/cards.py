@@ -1,4 +1,4 @@
-"""What a click on a card does."""
+"""Opening and playing cards."""
 
 from musrec_desktop.core.player import Player
 from musrec_desktop.ui.listings.listing import Card

@@ -13,14 +13,14 @@ class DescribeActions:
         self._navigator, self._selection = context.navigator, selection
 
     def describe(self, text: str) -> None:
-        """Each call gives another mix. "This song" is the selected or playing one."""
+        """Open a new mix for this text. "This song" in it means the selected or playing track."""
         self._open(text.strip(), tuple(self._selection.ids()))
 
     def vary(self) -> None:
         self._open(self._navigator.route.name, self._navigator.route.ids)
 
     def reword(self, text: str) -> None:
-        """Keeps the seed, so that as little changes as can."""
+        """Change the mix's description, keeping its random seed so that few tracks change."""
         self._navigator.go(self._navigator.route._replace(name=text))
 
     def _open(self, text: str, this: tuple[int, ...]) -> None:

@@ -1,14 +1,14 @@
-"""Actions that start from the selected tracks and find others."""
+"""More like this, radio and journeys, starting from the selected tracks."""
 
 from functools import partial
 
 from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.mixes.stations import Station
-from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.actions.selection import Section, SelectionActions
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
-_JOURNEY_LENGTH = 12
+_JOURNEY_TRACKS = 12
 
 
 def add_discovery_actions(context: Context, selection: SelectionActions) -> None:
@@ -27,14 +27,8 @@ def add_discovery_actions(context: Context, selection: SelectionActions) -> None
         ends = context.store.snapshot.catalogue.select(dict.fromkeys([start or 0, ids[-1]]))
         if len(ends) == 2:
             name = f"From {ends[0].title} to {ends[1].title}"
-            navigator.go(
-                Route(
-                    Page.JOURNEY,
-                    name,
-                    (ends[0].id, ends[1].id),
-                    RecommendOptions(length=_JOURNEY_LENGTH),
-                )
-            )
+            options = RecommendOptions(length=_JOURNEY_TRACKS)
+            navigator.go(Route(Page.JOURNEY, name, (ends[0].id, ends[1].id), options))
         else:
             context.store.message.emit("Select two tracks, or play one and select another")
 
@@ -44,7 +38,7 @@ def add_discovery_actions(context: Context, selection: SelectionActions) -> None
             navigator.route._replace(options=options._replace(away_from=(*options.away_from, *ids)))
         )
 
-    add = partial(selection.add, Group.DISCOVER)
+    add = partial(selection.add, Section.DISCOVER)
     add("More like this", more_like, "sparkle", ["Ctrl+M"])
     less = add("Less like this", less_like, "minus-circle")
     add("Start radio", radio, "broadcast", ["Ctrl+R"])

@@ -1,4 +1,4 @@
-"""Actions that bring things into the library, or take them out."""
+"""Opening folders and files, importing playlists, and importing and exporting tags."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +21,7 @@ class FileActions:
         context.store.changed.connect(self._play_when_listed)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """Folders join the library, playlists are imported, and songs join it and play."""
+        """Add folders to the library, import playlists, and add and play songs."""
         opened = folders.sort_opened(paths)
         for path in opened.playlists:
             self._playlists.import_file(path)

@@ -1,9 +1,9 @@
-"""Showing and correcting what files say of their tracks.
+"""Showing and correcting tracks' metadata.
 
 The dialogs are imported when they are needed, as mutagen would add 6% to the window's start.
 """
 
-from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.actions.selection import Section, SelectionActions
 from musrec_desktop.ui.state.context import Context
 
 
@@ -11,8 +11,8 @@ class MetadataActions:
     def __init__(self, context: Context, selection: SelectionActions) -> None:
         self._window, self._store = context.window, context.store
         self._edits, self._indexing = context.edits, context.indexing
-        selection.add(Group.TAGS, "Repair garbled text…", self._repair_text)
-        selection.add(Group.LOCATE, "Track information…", self._show, "info", ["Ctrl+I"])
+        selection.add(Section.TAGS, "Repair garbled text…", self._repair_text)
+        selection.add(Section.LOCATE, "Track information…", self._show, "info", ["Ctrl+I"])
 
     def undo_writing(self) -> None:
         from musrec_desktop.ui.dialogs.file_changes import undo_file_changes

@@ -1,19 +1,24 @@
-"""The player's actions."""
+"""The actions of the Playback menu and the player bar."""
 
 from functools import partial
+from math import ceil
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
 
+from musrec_desktop.core.sleep_timer import SleepTimer
 from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue, Repeat
-from musrec_desktop.ui.actions.sleep_timer_menu import SleepTimerMenu
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action
 
 _NEXT_REPEAT: dict[Repeat, Repeat] = {"off": "all", "all": "one", "one": "off"}
-_SEEK_MS, _VOLUME_STEP = 10_000, 0.05
+_SEEK_MS = 10_000
+_VOLUME_STEP = 0.05
+_SLEEP_MINUTES = (0, 15, 30, 45, 60, 90)
 
 
 class PlaybackActions(QObject):
@@ -73,7 +78,7 @@ class PlaybackActions(QObject):
         )
         for signal in (player.state_changed, player.track_changed, context.store.changed):
             signal.connect(self._show_state)
-        # A love that was not saved must not look saved.
+        # If a love or a ban could not be saved, its button must be unchecked again.
         context.store.failed.connect(lambda _: self._show_state())
         self._show_state()
 
@@ -126,3 +131,23 @@ def _toggle_shuffle(queue: PlayQueue) -> None:
 
 def _cycle_repeat(queue: PlayQueue) -> None:
     queue.repeat = _NEXT_REPEAT[queue.repeat]
+
+
+class SleepTimerMenu(QMenu):
+    def __init__(self, window: QWidget, timer: SleepTimer) -> None:
+        super().__init__("Sleep timer", window)
+        self.timer = timer
+        group = QActionGroup(self)
+        for minutes in _SLEEP_MINUTES:
+            choice = action(self, "", partial(timer.set_minutes, minutes), checkable=True)
+            self.addAction(group.addAction(choice))
+        self.aboutToShow.connect(self._show_state)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        for minutes, choice in zip(_SLEEP_MINUTES, self.actions(), strict=True):
+            is_chosen, text = minutes == self.timer.minutes, f"{minutes} minutes"
+            if is_chosen:
+                text += f" ({ceil(self.timer.seconds_left / 60)} left)"
+            choice.setText(text if minutes else "Off")
+            choice.setChecked(is_chosen)

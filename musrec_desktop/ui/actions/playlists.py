@@ -1,14 +1,17 @@
-"""Making and changing playlists. Each change can be undone."""
+"""Making and changing playlists and smart playlists. Each change can be undone."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from musrec_desktop.mixes import smart_playlists
 from musrec_desktop.playlists import playlist_edits
 from musrec_desktop.playlists.playlist_files import ImportedPlaylist, export_tracks
+from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.playlists.stored import Playlist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.dialogs.choose_path import choose_target
+from musrec_desktop.ui.dialogs.smart_playlist import SmartPlaylistDialog
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
@@ -76,3 +79,33 @@ class PlaylistActions:
             )
 
         choose_target(self._window, "Export as a playlist file", f"{name}.m3u8", export)
+
+
+class SmartPlaylistActions:
+    def __init__(self, context: Context) -> None:
+        self._window, self._store = context.window, context.store
+        self._edits, self._navigator = context.edits, context.navigator
+
+    def ask_to_edit(self, playlist: SmartPlaylist) -> None:
+        """Open the editor for a smart playlist. Saving one without an id creates it."""
+        SmartPlaylistDialog(self._window, self._store, playlist, self._save).open()
+
+    def delete(self, playlist: SmartPlaylist) -> None:
+        def leave(_: None) -> None:
+            self._navigator.go(Route(Page.PLAYLISTS))
+            self._store.message.emit(f"Deleted “{playlist.name}”. Undo brings it back.")
+
+        self._edits.make("delete playlist", smart_playlists.delete(playlist.id), leave)
+
+    def _save(self, playlist: SmartPlaylist) -> None:
+        self._edits.make(
+            "edit smart playlist" if playlist.id else "new smart playlist",
+            smart_playlists.save(playlist),
+            lambda saved: self._navigator.go(Route(Page.SMART_PLAYLIST, ids=(saved.id,))),
+            after=self._list_again,
+        )
+
+    def _list_again(self) -> None:
+        """Reload an open smart playlist's page, which keeps a described one's tracks otherwise."""
+        if self._navigator.route.page is Page.SMART_PLAYLIST:
+            self._navigator.amend(self._navigator.route)

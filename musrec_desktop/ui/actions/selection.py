@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
-from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.routes import album_route, artist_route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets.controls import Keys, action, popup_menu
 from musrec_desktop.ui.widgets.file_manager import reveal
@@ -28,13 +27,13 @@ class HasSelection(Protocol):
     def selected_ids(self) -> list[int]: ...
 
     def selection_name(self) -> str:
-        """Such as an album's; empty if the selected tracks have none."""
+        """The selection's name, such as an album's title, or "" if it has none."""
 
     def extend_menu(self, menu: QMenu) -> None:
         """Add the widget's own entries to the context menu."""
 
 
-class Group(Enum):
+class Section(Enum):
     """The sections of the Track menu and of the context menu, in order."""
 
     PLAY = auto()
@@ -49,24 +48,24 @@ class SelectionActions:
         self._window, self._store, self._edits = context.window, context.store, context.edits
         self._player, self._navigator = context.player, context.navigator
         self._playlists = playlists
-        self.groups: dict[Group, list[QAction]] = {group: [] for group in Group}
+        self.groups: dict[Section, list[QAction]] = {group: [] for group in Section}
         self.playlist_menu = QMenu("Add to playlist", context.window)
         self.playlist_menu.aboutToShow.connect(self._fill_playlist_menu)
         play_next = partial(self._queue, self._player.play_next)
         enqueue = partial(self._queue, self._player.enqueue)
-        self.add(Group.PLAY, "Play now", self._player.play_now, "play")
-        self.add(Group.PLAY, "Play next", play_next, "", ["Ctrl+Shift+Return"])
-        self.add(Group.PLAY, "Add to queue", enqueue, "queue", ["Ctrl+Return"])
-        self.groups[Group.PLAY].append(self.playlist_menu.menuAction())
-        self.add(Group.OPINION, "Love or unlove", self._love, "heart")
-        self.add(Group.OPINION, "Ban or unban", self._ban, "prohibit")
-        self.add(Group.LOCATE, "Go to album", self._go_to_album)
-        self.add(Group.LOCATE, "Go to artist", self._go_to_artist)
-        self.add(Group.LOCATE, "Show in file manager", self._show_folder, "folder-open")
+        self.add(Section.PLAY, "Play now", self._player.play_now, "play")
+        self.add(Section.PLAY, "Play next", play_next, "", ["Ctrl+Shift+Return"])
+        self.add(Section.PLAY, "Add to queue", enqueue, "queue", ["Ctrl+Return"])
+        self.groups[Section.PLAY].append(self.playlist_menu.menuAction())
+        self.add(Section.OPINION, "Love or unlove", self._love, "heart")
+        self.add(Section.OPINION, "Ban or unban", self._ban, "prohibit")
+        self.add(Section.LOCATE, "Go to album", self._go_to_album)
+        self.add(Section.LOCATE, "Go to artist", self._go_to_artist)
+        self.add(Section.LOCATE, "Show in file manager", self._show_folder, "folder-open")
 
     def add(
         self,
-        group: Group,
+        group: Section,
         text: str,
         act: Callable[[list[int]], object],
         icon: str = "",
@@ -84,7 +83,7 @@ class SelectionActions:
         return made
 
     def ids(self) -> list[int]:
-        """The tracks to act on, less those that a playlist or the queue keeps but that are gone."""
+        """The selected tracks that are still in the library, or else the playing track."""
         if (view := self._focused_view()) and (selected := view.selected_ids()):
             catalogue = self._store.snapshot.catalogue
             return catalogue.values("id", catalogue.rows_of(selected))
@@ -100,7 +99,7 @@ class SelectionActions:
         return self._store.snapshot.catalogue.select(ids[:1])[0]
 
     def pop_up_menu(self, point: QPoint) -> None:
-        """If this point of the screen is in the focused list, and that has a selection."""
+        """Open the context menu, if the point is in the focused list and it has a selection."""
         view, widget = self._focused_view(), self._window.focusWidget()
         if view and view.selected_ids() and widget.rect().contains(widget.mapFromGlobal(point)):
             menu = popup_menu(self._window)
@@ -125,10 +124,10 @@ class SelectionActions:
         self._edits.make("ban", toggle_opinion(ids, Opinion.BANNED))
 
     def _go_to_album(self, ids: list[int]) -> None:
-        self._navigator.go(Route(Page.ALBUM, ids=(ids[0],)))
+        self._navigator.go(album_route(self.first(ids)))
 
     def _go_to_artist(self, ids: list[int]) -> None:
-        self._navigator.go(Route(Page.ARTIST, main_artist(self.first(ids)), (ids[0],)))
+        self._navigator.go(artist_route(self.first(ids)))
 
     def _show_folder(self, ids: list[int]) -> None:
         reveal(self._window, self.first(ids).path, self._store.message.emit)

@@ -6,7 +6,7 @@ from functools import partial
 from musrec_desktop.core import tag_edits
 from musrec_desktop.mixes.stations import Station
 from musrec_desktop.text import counted
-from musrec_desktop.ui.actions.selection import Group, SelectionActions
+from musrec_desktop.ui.actions.selection import Section, SelectionActions
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
@@ -17,9 +17,9 @@ class TagActions:
         self._window, self._store, self._edits = context.window, context.store, context.edits
         self._navigator, self._radio = context.navigator, context.radio
         self._indexing, self._say = context.indexing, context.store.message.emit
-        selection.add(Group.TAGS, "Add a tag…", self.ask_to_add, "tag", ["Ctrl+T"])
-        selection.add(Group.TAGS, "Accept inferred tags", self.accept_inferred, "check")
-        selection.add(Group.TAGS, "Write genres to files…", self._write_genres)
+        selection.add(Section.TAGS, "Add a tag…", self.ask_to_add, "tag", ["Ctrl+T"])
+        selection.add(Section.TAGS, "Accept inferred tags", self.accept_inferred, "check")
+        selection.add(Section.TAGS, "Write genres to files…", self._write_genres)
 
     def browse(self, name: str) -> None:
         self._navigator.go(Route(Page.TAG, name))

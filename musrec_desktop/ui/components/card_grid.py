@@ -16,18 +16,21 @@ from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets import icons, theme
-from musrec_desktop.ui.widgets.artwork import Shape
+from musrec_desktop.ui.widgets.artwork import CoverShape
 from musrec_desktop.ui.widgets.controls import hide_when_unneeded
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.painting import CENTRE, LEFT, Index, draw_line, highlight
 
-_COVER, _TILE_COVER, _TILE_WIDTH, _PADDING = 126, 52, 210, 8
-_PLAY_BUTTON = 36
+_MIN_COVER_PX = 126
+_TILE_COVER_PX = 52
+_MIN_TILE_WIDTH_PX = 210
+_PADDING_PX = 8
+_PLAY_BUTTON_PX = 36
 
 
 class CardGrid(QListView):
     def __init__(self, covers: Covers, actions: CardActions, *, scrolls: bool = True) -> None:
-        """One that does not scroll is as high as its rows."""
+        """With `scrolls` false, the grid takes the height of its rows."""
         super().__init__(uniformItemSizes=True, isWrapping=True)
         self.covers, self._actions, self._scrolls = covers, actions, scrolls
         self.cards: list[Card] = []
@@ -52,7 +55,7 @@ class CardGrid(QListView):
     def show_cards(
         self, name: str, cards: list[Card], *, as_tiles: bool = False, most_rows: int = 0
     ) -> None:
-        """Tiles are small, with the text beside the picture. `most_rows` of 0 is no limit."""
+        """Show up to `most_rows` rows (0 for all). Tiles have their text beside the picture."""
         self.cards, self.as_tiles, self._most_rows = cards, as_tiles, most_rows
         self.setAccessibleName(name)
         self._fit_grid()
@@ -70,15 +73,15 @@ class CardGrid(QListView):
         pass
 
     def cover_area(self, cell: QRect) -> QRect:
-        side = _TILE_COVER if self.as_tiles else cell.width() - 2 * _PADDING
-        return QRect(cell.x() + _PADDING, cell.y() + _PADDING, side, side)
+        side = _TILE_COVER_PX if self.as_tiles else cell.width() - 2 * _PADDING_PX
+        return QRect(cell.x() + _PADDING_PX, cell.y() + _PADDING_PX, side, side)
 
     def play_button_area(self, cell: QRect) -> QRect:
-        cover, button = self.cover_area(cell), QRect(0, 0, _PLAY_BUTTON, _PLAY_BUTTON)
+        cover, button = self.cover_area(cell), QRect(0, 0, _PLAY_BUTTON_PX, _PLAY_BUTTON_PX)
         if self.as_tiles:
             button.moveCenter(cover.center())
         else:
-            button.moveBottomRight(cover.bottomRight() - QPoint(_PADDING, _PADDING))
+            button.moveBottomRight(cover.bottomRight() - QPoint(_PADDING_PX, _PADDING_PX))
         return button
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -108,14 +111,14 @@ class CardGrid(QListView):
 
     @property
     def _columns(self) -> int:
-        narrowest = _TILE_WIDTH if self.as_tiles else _COVER + 2 * _PADDING
+        narrowest = _MIN_TILE_WIDTH_PX if self.as_tiles else _MIN_COVER_PX + 2 * _PADDING_PX
         return max(1, (self.viewport().width() - 1) // narrowest)
 
     def _fit_grid(self) -> None:
         width = (self.viewport().width() - 1) // self._columns
         text = (3 if self.cards and self.cards[0].reason else 2) * self.fontMetrics().height()
-        height = max(_TILE_COVER, text) if self.as_tiles else width - _PADDING + text
-        if (size := QSize(width, height + 2 * _PADDING)) != self.gridSize():
+        height = max(_TILE_COVER_PX, text) if self.as_tiles else width - _PADDING_PX + text
+        if (size := QSize(width, height + 2 * _PADDING_PX)) != self.gridSize():
             self.setGridSize(size)
         self.verticalScrollBar().setSingleStep(32)
 
@@ -150,10 +153,10 @@ class _CardDelegate(QStyledItemDelegate):
                 cover.right() + 12,
                 cover.center().y() - (3 if card.reason else 2) * height // 2 + 1,
             )
-            line = QRect(left, top, option.rect.right() - _PADDING - left, height)
+            line = QRect(left, top, option.rect.right() - _PADDING_PX - left, height)
         else:
-            line = QRect(cover.x(), cover.bottom() + _PADDING, cover.width(), height)
-            align = CENTRE if card.artwork.shape is Shape.ROUND else LEFT
+            line = QRect(cover.x(), cover.bottom() + _PADDING_PX, cover.width(), height)
+            align = CENTRE if card.artwork.shape is CoverShape.ROUND else LEFT
         grid.covers.draw(painter, cover, card.artwork)
         if card.ids and option.state & QStyle.StateFlag.State_MouseOver:
             _draw_play_button(painter, grid.play_button_area(option.rect))

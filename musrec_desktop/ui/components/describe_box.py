@@ -1,4 +1,4 @@
-"""Asking for a mix in words, or with one click. Any page can hold these."""
+"""The box in which a mix is described, and buttons for ready-made descriptions."""
 
 import random
 from functools import partial
@@ -45,7 +45,7 @@ class DescribeBox(QLineEdit):
 
 
 class MoodButtons(Flow):
-    """Moods and activities."""
+    """Buttons that each open a mix for a mood or an activity."""
 
     def __init__(self, actions: DescribeActions) -> None:
         super().__init__()

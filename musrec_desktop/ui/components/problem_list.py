@@ -12,7 +12,8 @@ from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_PADDING, _ICON = 8, 24
+_PADDING_PX = 8
+_ICON_PX = 24
 
 
 class ProblemList(QListView):
@@ -31,16 +32,16 @@ class ProblemList(QListView):
 
 class _ProblemDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, 3 * option.fontMetrics.height() + 2 * _PADDING)
+        return QSize(1, 3 * option.fontMetrics.height() + 2 * _PADDING_PX)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         path, _, reason = index.data().partition("\n")
         folder, name = os.path.split(path.rstrip(os.sep))
         painter.save()
         highlight(painter, option)
-        area = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-        icons.icon("warning-circle", "muted").paint(painter, area.x(), area.y(), _ICON, _ICON)
-        line = area.adjusted(_ICON + _PADDING, 0, 0, -2 * area.height() // 3)
+        area = option.rect.adjusted(_PADDING_PX, _PADDING_PX, -_PADDING_PX, -_PADDING_PX)
+        icons.icon("warning-circle", "muted").paint(painter, area.x(), area.y(), _ICON_PX, _ICON_PX)
+        line = area.adjusted(_ICON_PX + _PADDING_PX, 0, 0, -2 * area.height() // 3)
         painter.setFont(theme.font(bold=True))
         draw_line(painter, line, name, "text")
         painter.setFont(theme.font(0.92))

@@ -14,7 +14,7 @@ from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.chips import Chip
 from musrec_desktop.ui.widgets.controls import popup_menu
 
-_MARK = 18
+_MARK_WIDTH_PX = 18
 _ORIGINS = {
     FILE: "The genre in this file",
     OWNER: "Your own tag",
@@ -37,13 +37,17 @@ class TagChip(Chip):
             self.solid_colours = "raised", "muted"
 
     def marks(self) -> dict[bool, QRect]:
-        """Where a click accepts, and where it rejects."""
-        reject = QRect(self.width() - _MARK - 4, 0, _MARK, self.height())
-        return {True: reject.translated(-_MARK, 0), False: reject} if self._can_be_judged else {}
+        """The areas of the tick (True) and the cross (False), if the tag can be judged."""
+        reject = QRect(self.width() - _MARK_WIDTH_PX - 4, 0, _MARK_WIDTH_PX, self.height())
+        return (
+            {True: reject.translated(-_MARK_WIDTH_PX, 0), False: reject}
+            if self._can_be_judged
+            else {}
+        )
 
     def figure_width(self) -> int:
         return (
-            max(super().figure_width(), 2 * _MARK - 4)
+            max(super().figure_width(), 2 * _MARK_WIDTH_PX - 4)
             if self._can_be_judged
             else super().figure_width()
         )

@@ -13,16 +13,16 @@ from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.painting import Index, draw_line, highlight
 
-_PADDING = 6
+_PADDING_PX = 6
 
 
 class TileList(TrackList):
     def __init__(
         self, store: Store, covers: Covers, name: str, note: Callable[[int], str] | None = None
     ) -> None:
-        """`note` gives each row a third line."""
+        """`note` returns a third line of text for a row, given its number."""
         self.line_height = QFontMetrics(theme.font()).height()
-        height = (3 if note else 2) * self.line_height + 2 * _PADDING
+        height = (3 if note else 2) * self.line_height + 2 * _PADDING_PX
         super().__init__(TrackModel(store, 1), name, height)
         self.covers, self.note = covers, note
         self.playing_row = -1
@@ -45,7 +45,7 @@ class _TileDelegate(QStyledItemDelegate):
             return
         painter.save()
         highlight(painter, option)
-        inside = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+        inside = option.rect.adjusted(_PADDING_PX, _PADDING_PX, -_PADDING_PX, -_PADDING_PX)
         side = min(inside.height(), 44)
         cover = QRect(inside.x(), inside.y() + (inside.height() - side) // 2, side, side)
         tiles.covers.draw(painter, cover, Artwork((track.id,)))

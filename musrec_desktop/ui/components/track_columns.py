@@ -1,20 +1,24 @@
-"""The columns of the table of tracks, made from the table of track fields."""
+"""The columns of the table of tracks, made from the table of fields, and its column of stars."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui.components.track_list import TrackModel
+from musrec_desktop.ui.components.track_list import TrackList, TrackModel
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.painting import LEFT, Index
+from musrec_desktop.ui.widgets.stars import paint_stars, star_at
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
-_STATES = {"failed": "Unreadable", "offline": "Offline", "pending": "Not analysed yet"}
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+_STATUS_TEXTS = {"failed": "Unreadable", "offline": "Offline", "pending": "Not analysed yet"}
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
 class TableColumn(NamedTuple):
@@ -32,7 +36,7 @@ class TableColumn(NamedTuple):
 
 
 def _columns() -> Iterator[TableColumn]:
-    """One for each field that has a column, and after the album one for a page's own notes."""
+    """A column for each displayed field, and one after the album for the page's notes."""
     for name, field in FIELDS.items():
         if column := field.column:
             yield TableColumn(
@@ -55,7 +59,9 @@ def _text(name: str, show: Callable[[Any], str], track: Track) -> str:
 
 COLUMNS = list(_columns())
 KEYS = [column.key for column in COLUMNS]
-TITLE, NOTE = KEYS.index("title"), KEYS.index("note")
+TITLE = KEYS.index("title")
+NOTE = KEYS.index("note")
+RATING = KEYS.index("rating")
 
 
 class TableModel(TrackModel):
@@ -70,7 +76,7 @@ class TableModel(TrackModel):
             return None
         text = self.cell(track, index.row(), index.column())
         if role == _TOOLTIP and index.column() == TITLE:
-            lines = [text, shown_path(track.path), track.problem or _STATES.get(track.status)]
+            lines = [text, shown_path(track.path), track.problem or _STATUS_TEXTS.get(track.status)]
             text = "\n".join(filter(None, lines))
         return text if role == _DISPLAY else tooltip(text)
 
@@ -81,3 +87,36 @@ class TableModel(TrackModel):
             if role == Qt.ItemDataRole.TextAlignmentRole:
                 return COLUMNS[section].alignment
         return None
+
+
+class RatingColumn(QObject):
+    """Paints ratings. A selected row offers all five stars, and a click gives them."""
+
+    rated = Signal(list, int)  # track ids, and their stars or 0
+
+    def __init__(self, table: TrackList, inset: int) -> None:
+        super().__init__(table)
+        self._table, self._inset = table, inset
+        table.viewport().installEventFilter(self)
+
+    def paint(self, painter: QPainter, area: QRect, track: Track, row: int) -> None:
+        is_selected = self._table.selectionModel().isSelected(self._table.tracks.index(row, RATING))
+        if is_selected or track.rating:
+            colour = "accent" if is_selected else "muted"
+            paint_stars(painter, area, track.rating, colour, offer=is_selected)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Rate on a click, only in a row that is already selected: selecting must not rate."""
+        if event.type() not in _PRESSES or not isinstance(event, QMouseEvent):
+            return False
+        table, point = self._table, event.position().toPoint()
+        index = table.indexAt(point)
+        is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if not is_plain or index.column() != RATING or not table.selectionModel().isSelected(index):
+            return False
+        area = table.visualRect(index).adjusted(self._inset, 0, -self._inset, 0)
+        stars, track = star_at(area, point.x()), table.tracks.track(index.row())
+        if not stars or not track or event.type() == QEvent.Type.MouseButtonDblClick:
+            return False
+        self.rated.emit([track.id], 0 if stars == track.rating else stars)
+        return True

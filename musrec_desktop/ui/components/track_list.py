@@ -1,4 +1,4 @@
-"""What every list of tracks can do: select, drag, drop and play."""
+"""The base of every list of tracks: selecting, dragging, dropping and playing."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 
 
 class TrackModel(QAbstractTableModel):
-    """Only ids. The tracks are looked up as they are painted, so they are always current."""
+    """A model of track ids. Tracks are looked up when painted, so they are always current."""
 
     def __init__(self, store: Store, columns: int) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class TrackList(QTableView):
         listen(self, self.store.changed, self._repaint_if_stale)
 
     def show_ids(self, ids: Ints) -> None:
-        """Keeps the same tracks selected."""
+        """Show these tracks, keeping the selection and the scroll position."""
         if np.array_equal(ids, self.tracks.ids):
             return
         selected, scrolled = self.selected_ids(), self.verticalScrollBar().value()
@@ -107,7 +107,7 @@ class TrackList(QTableView):
         self.verticalScrollBar().setValue(scrolled)
 
     def selected_flags(self) -> Flags:
-        """From ranges, since `selectedRows` takes seconds on a big library."""
+        """Whether each row is selected. Qt's `selectedRows` takes seconds on a big library."""
         selection, flags = self.selectionModel().selection(), np.zeros(len(self.tracks.ids), bool)
         for span in map(selection.at, range(selection.count())):
             flags[span.top() : span.bottom() + 1] = True
@@ -139,7 +139,7 @@ class TrackList(QTableView):
         self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
 
     def keyboardSearch(self, search: str) -> None:
-        """The search box does this job, and Qt's own would walk every row."""
+        """Pass typed text on to the search box. Qt's own search would read every row."""
         if search.isprintable():
             self.typed.emit(search)
 
@@ -221,6 +221,6 @@ class TrackList(QTableView):
         return self.store.snapshot.catalogue.select(self.tracks.ids[rows.start : rows.stop])
 
     def _repaint_if_stale(self) -> None:
-        """During analysis the library changes twice a second, and mostly out of sight."""
+        """Repaint only if a visible track changed: analysis changes the library twice a second."""
         if self.isVisible() and self._visible_tracks() != self._painted:
             self.viewport().update()

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QMenu
 from musrec_desktop.core.player import Player
 from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Opinion, Track
-from musrec_desktop.ui.components.rating_column import RATING, RatingColumn
 from musrec_desktop.ui.components.track_columns import (
     COLUMNS,
     KEYS,
     NOTE,
+    RATING,
     TITLE,
+    RatingColumn,
     TableColumn,
     TableModel,
 )
@@ -27,9 +28,10 @@ from musrec_desktop.ui.widgets.artwork import Artwork
 from musrec_desktop.ui.widgets.controls import popup_menu
 from musrec_desktop.ui.widgets.painting import draw_line
 
-_INSET, _COVER = 7, 36
-_NARROWEST = 0.55  # of their own widths, below which columns give way to the title
-_FIRST_TO_GO = ("genre", "album", "rating", "note")
+_INSET_PX = 7
+_COVER_PX = 36
+_MIN_COLUMN_SCALE = 0.55  # of their set widths; columns are hidden to keep the rest above it
+_HIDDEN_WHEN_NARROW = ("genre", "album", "rating", "note")
 
 
 def _status_icon(track: Track, playing: bool) -> tuple[str, str] | None:
@@ -49,7 +51,7 @@ class TrackTable(TrackList):
         super().__init__(self._model, "Tracks", QFontMetrics(theme.font()).height() + 14)
         self._covers, self._player = covers, player
         self._shows_covers = False
-        self.ratings = RatingColumn(self, _INSET)
+        self.ratings = RatingColumn(self, _INSET_PX)
         covers.loaded.connect(self._on_covers_loaded)
         player.track_changed.connect(self.viewport().update)
         self._sort: Sort | None = None
@@ -79,7 +81,7 @@ class TrackTable(TrackList):
     def show_notes(
         self, title: str, note: Callable[[int], str] | None, forced: dict[str, bool]
     ) -> None:
-        """`forced` shows or hides columns for this page, whatever the user chose elsewhere."""
+        """Set the notes column. `forced` overrides the user's choice of columns, by key."""
         self._model.note_title, self._model.note = title, note
         self._forced = forced | {"note": note is not None}
         self._fit_columns()
@@ -89,11 +91,11 @@ class TrackTable(TrackList):
 
     def show_covers(self, shown: bool) -> None:
         self._shows_covers = shown
-        height = _COVER + 10 if shown else self.fontMetrics().height() + 14
+        height = _COVER_PX + 10 if shown else self.fontMetrics().height() + 14
         self.verticalHeader().setDefaultSectionSize(height)
 
     def full_height(self) -> int:
-        """At which it need not scroll."""
+        """The height in pixels at which every row is visible."""
         rows = len(self.tracks.ids) * self.verticalHeader().defaultSectionSize()
         return rows + self.horizontalHeader().sizeHint().height()
 
@@ -107,7 +109,7 @@ class TrackTable(TrackList):
         self.horizontalHeader().setSortIndicator(KEYS.index(sort.column) if sort else -1, order)
 
     def cycle_sort(self, section: int) -> None:
-        """Ascending, then descending, then the page's own order."""
+        """Ask for this column's next sort: ascending, descending, then the page's own order."""
         key = KEYS[section]
         cycle: dict[Sort | None, Sort | None] = {Sort(key): Sort(key, True), Sort(key, True): None}
         self.sort_wanted.emit(self._sort if section == NOTE else cycle.get(self._sort, Sort(key)))
@@ -131,7 +133,7 @@ class TrackTable(TrackList):
                     choice.setIcon(icons.icon(arrow, "accent"))
 
     def paint_rows(self, event: QPaintEvent) -> None:
-        """In one call. Qt's way calls into Python ten times a cell, and waits for it each time."""
+        """Paint all visible rows at once. A delegate would call into Python ten times a cell."""
         selected, height = self.selected_flags(), self.rowHeight(0)
         tracks = {track.id: track for track in self._painted}
         spans = [
@@ -146,7 +148,7 @@ class TrackTable(TrackList):
                     painter.fillRect(0, top, self.viewport().width(), height, theme.COLOURS["tint"])
                 if track := tracks.get(int(self.tracks.ids[row])) or self.tracks.track(row):
                     for section, left, width in spans:
-                        area = QRect(left + _INSET, top, width - 2 * _INSET, height)
+                        area = QRect(left + _INSET_PX, top, width - 2 * _INSET_PX, height)
                         self._paint_cell(painter, area, track, row, section)
 
     def _paint_cell(
@@ -158,9 +160,11 @@ class TrackTable(TrackList):
         colour = "muted"
         if section == TITLE:
             if self._shows_covers:
-                cover = QRect(area.x(), area.center().y() - _COVER // 2 + 1, _COVER, _COVER)
+                cover = QRect(
+                    area.x(), area.center().y() - _COVER_PX // 2 + 1, _COVER_PX, _COVER_PX
+                )
                 self._covers.draw(painter, cover, Artwork((track.id,)))
-                area.adjust(_COVER + 10, 0, 0, 0)
+                area.adjust(_COVER_PX + 10, 0, 0, 0)
             playing = track.id == self._player.queue.current
             colour = "accent" if playing else "text" if track.available else "muted"
             if icon := _status_icon(track, playing):
@@ -179,8 +183,8 @@ class TrackTable(TrackList):
             for column in COLUMNS
             if self._forced.get(column.key, column.key not in self._hidden)
         ]
-        for key in _FIRST_TO_GO:
-            if self._scale_for(shown) < _NARROWEST:
+        for key in _HIDDEN_WHEN_NARROW:
+            if self._scale_for(shown) < _MIN_COLUMN_SCALE:
                 shown = [column for column in shown if column.key != key]
         self._scale = max(0.2, self._scale_for(shown))
         self._fitting = True

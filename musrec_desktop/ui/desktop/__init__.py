@@ -1,1 +1,1 @@
-"""Living among other programs: media keys, and a second launch."""
+"""Desktop integration: media keys, logging out, and a second launch."""

@@ -8,12 +8,13 @@ import platformdirs
 from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.covers import read_cover
 
-_SIDE, _FILES_KEPT = 512, 8  # a notification may still be showing an earlier one
+_COVER_PX = 512
+_FILES_KEPT = 8  # a notification may still be showing an earlier one
 
 
 def cover_uri(track: Track) -> str:
-    """Empty if there is no cover. The name follows the picture, since desktops cache by name."""
-    if (image := read_cover(track, _SIDE)) is None:
+    """The cover's file URI, or "". The file is named by content, as desktops cache by name."""
+    if (image := read_cover(track, _COVER_PX)) is None:
         return ""
     folder = platformdirs.user_cache_path("musrec", ensure_exists=True) / "playing"
     folder.mkdir(exist_ok=True)

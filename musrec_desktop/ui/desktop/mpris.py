@@ -31,7 +31,7 @@ _ROOT_PROPERTIES = {
 
 
 class WindowControls(NamedTuple):
-    """What MPRIS asks of the window, and not of the player."""
+    """The window's functions that MPRIS calls."""
 
     bring_forward: Callable[[], object]
     quit: Callable[[], object]

@@ -13,7 +13,8 @@ from dbus_fast.annotations import DBusInt64, DBusObjectPath, DBusStr
 from dbus_fast.errors import AuthError, DBusError, InvalidAddressError
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 
-_ROOT, _PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
+_ROOT = "org.mpris.MediaPlayer2"
+_PATH = "/org/mpris/MediaPlayer2"
 Request = Callable[[str, list[Any]], object]  # a method's or a property's name, and the arguments
 TRACK_ABILITIES = ["CanGoNext", "CanGoPrevious", "CanPlay", "CanPause", "CanSeek"]
 _WRITABLE = {"LoopStatus", "Shuffle", "Volume", "Rate"}

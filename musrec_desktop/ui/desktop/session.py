@@ -1,4 +1,4 @@
-"""Keeping the user's place when the desktop session ends."""
+"""Saving the window's state at logout, and closing on SIGTERM or SIGHUP."""
 
 import signal
 import socket

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QDir, QLockFile
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-_WAIT_MS, _RETRY_MS = 1000, 100
+_WAIT_MS = 1000
+_RETRY_MS = 100
 
 
 class SingleInstance:

@@ -1,1 +1,1 @@
-"""Dialogs. None of them blocks, and all show their text as it is."""
+"""Dialogs. None blocks the event loop, and all show users' text as plain text."""

@@ -27,7 +27,7 @@ def query_edit(store: Store, name: str) -> CompletingEdit:
 
 
 def ask_limit(parent: QWidget, store: Store, query: str, then: Callable[[str], object]) -> None:
-    """For a query that limits a mix or the radio. An empty one lifts the limit."""
+    """Ask for a query that limits a mix or the radio. An empty one lifts the limit."""
     title = "Only tracks that match"
     dialog, edit, outcome = Dialog(parent, title), query_edit(store, title), Text(muted=True)
     set_properties(edit, text=query, placeholderText="year:90s rating:>=3 -live")

@@ -35,7 +35,7 @@ def ask_text(
 
 
 def _suggestion_box(choices: Sequence[str], chosen: Callable[[], object]) -> QComboBox:
-    """Its arrow lists every choice, and typing lists those that contain the text."""
+    """An editable box whose arrow lists every choice, and which filters them as one types."""
     box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=14)
     box.addItems(sorted(choices))
     completer = QCompleter(box.model(), box)

@@ -1,4 +1,4 @@
-"""The dialog that the others build on, and the simplest questions."""
+"""The base class of dialogs, a confirmation and a message box."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -75,9 +75,7 @@ class BlindTestDialog(Dialog):
         )
         self.lay_out(task, self._form, self.results, accept="Save and go on", reject="Close")
         self.resize(640, 600)
-        listen(
-            self, self._store.failed, lambda _: self._check_complete()
-        )  # the ratings can be saved again
+        listen(self, store.failed, lambda _: self._check_complete())  # so that one can try again
         self.finished.connect(lambda: self.sampler.close())
         self._next_round()
 

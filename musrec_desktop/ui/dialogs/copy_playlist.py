@@ -22,22 +22,22 @@ from musrec_desktop.ui.widgets.labels import Line, Text, caption
 from musrec_desktop.ui.widgets.layouts import boxed, row
 from musrec_desktop.ui.widgets.text_table import TextTable
 
-_REMEMBERED = "copying"
+_SETTING = "copying"
 _REPAINT_MS = 100
-_QUIT_SECONDS = 2  # for the file in hand to be removed
-_PROMISE = (
+_QUIT_SECONDS = 2  # waited on quitting, so that a half-written file is removed
+_EXPLANATION = (
     "The folder gets the music and a playlist file. Copying again brings it up to date. Files "
     "that musrec did not put there are never changed."
 )
 
 
 class CopyPlaylistDialog(Dialog):
-    """Closing it stops the copying."""
+    """Asks where to copy to, and shows progress. Closing it stops the copying."""
 
     def __init__(self, parent: QWidget, store: Store, name: str, ids: Sequence[int]) -> None:
         super().__init__(parent, "Copy to a folder")
         self._store, self._name, self._ids = store, name, ids
-        remembered = store.settings.get(_REMEMBERED, {})
+        remembered = store.settings.get(_SETTING, {})
         self._folder_name, self.format = Line(), QComboBox()
         self.format.setAccessibleName("Lossless files")
         self.format.addItem("Copy them as they are", "")
@@ -59,7 +59,7 @@ class CopyPlaylistDialog(Dialog):
         self.failures = TextTable("Tracks that were not copied", ["Track", "Why"])
         self.lay_out(
             Text(f"{name}: {counted(len(ids), 'track')}", scale=1.15, bold=True),
-            Text(_PROMISE, muted=True),
+            Text(_EXPLANATION, muted=True),
             self._choices,
             self._bar,
             self.status,
@@ -70,7 +70,7 @@ class CopyPlaylistDialog(Dialog):
         self._bar.hide()
         self.failures.hide()
         self.set_folder(Path(remembered["folder"]) if "folder" in remembered else None)
-        # The thread leaves these for the timer to show.
+        # Set by the copying thread, and shown by the timer.
         self._progress = Progress(Activity.PREPARING, 0)
         self._outcome: CopyReport | Exception | None = None
         self._timer = QTimer(self, interval=_REPAINT_MS)
@@ -87,11 +87,11 @@ class CopyPlaylistDialog(Dialog):
         (self.accept_button if folder else self._choose).setFocus()
 
     def accept(self) -> None:
-        """Starts the copying, and stays open."""
+        """Start copying, and stay open."""
         self._lossy, self._outcome = self.format.currentData(), None
         self._cores = self._store.settings.get(Setting.CORES)
         choices = {"folder": str(self._folder), "lossy": self._lossy}
-        self._store.settings.remember(_REMEMBERED, choices)
+        self._store.settings.remember(_SETTING, choices)
         self.failures.hide()
         self._set_busy(True)
         self._loop.request()
@@ -103,7 +103,7 @@ class CopyPlaylistDialog(Dialog):
         super().reject()
 
     def _copy(self) -> None:
-        """On the loop's thread."""
+        """Copy the files. This runs on the background thread."""
         if not self._folder or not self._folder.is_dir():
             raise UserError("The folder is not there. Is the device connected?")
         tracks = self._store.snapshot.catalogue.select(self._ids)

@@ -1,4 +1,4 @@
-"""Changing music files behind the window, and listing those that could not be changed."""
+"""Changing music files in the background, and listing those that could not be changed."""
 
 from collections.abc import Callable, Iterator
 
@@ -28,7 +28,7 @@ def change_files(
     *,
     is_undo: bool = False,
 ) -> None:
-    """A file at a time, so that other writes get their turn and quitting stops between files."""
+    """Run a job one file at a time, so that other writes and quitting need not wait for it."""
     outcomes = job(store.library)
     done: list[Outcome] = []
 

@@ -25,8 +25,8 @@ from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import STRETCH, row
 from musrec_desktop.ui.widgets.text_table import TextTable
 
-_KINDS = "History (*.xml *.db *.csv *.tsv *.txt *.json *.jsonl *.zip);;All files (*)"
-_PROMISE = (
+_FILE_FILTER = "History (*.xml *.db *.csv *.tsv *.txt *.json *.jsonl *.zip);;All files (*)"
+_EXPLANATION = (
     "Bring plays, dates, ratings, loves and playlists from iTunes, Music, MusicBee, Rhythmbox, "
     "Strawberry or Clementine, or from an export of Last.fm or ListenBrainz. Their files are "
     "only read, and you can undo the import."
@@ -39,7 +39,7 @@ class ImportHistoryDialog(Dialog):
         self._store, self._edits = store, edits
         self._path: Path | None = None
         self._preview: Preview | None = None
-        choose = partial(choose_file, self, "Import history", _KINDS, self.read)
+        choose = partial(choose_file, self, "Import history", _FILE_FILTER, self.read)
         self._sources = row(button("Choose a file…", choose, "folder-open"), STRETCH)
         self._undo = button("Undo the last import", self._undo_last)
         self._sources.addWidget(self._undo)
@@ -48,7 +48,7 @@ class ImportHistoryDialog(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
         self.status, self.changes = Text("", bold=True), Text("")
         self.lay_out(
-            Text(_PROMISE, muted=True),
+            Text(_EXPLANATION, muted=True),
             self._sources,
             self.status,
             self.changes,

@@ -1,4 +1,4 @@
-"""The part of Settings that shows what is fetched and scrobbled."""
+"""The Online section of Settings: what is fetched and scrobbled."""
 
 from collections.abc import Callable
 from functools import partial

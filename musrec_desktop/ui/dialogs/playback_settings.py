@@ -1,4 +1,4 @@
-"""The part of Settings that is about sound."""
+"""The Playback section of Settings."""
 
 from functools import partial
 

@@ -15,7 +15,7 @@ from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.text_table import TextTable
 
-_PREVIEWED = 30
+_TRACKS_PREVIEWED = 30
 
 
 class RepairTextDialog(Dialog):
@@ -38,7 +38,7 @@ class RepairTextDialog(Dialog):
         self._preview()
 
     def _preview(self) -> None:
-        tracks = self._store.snapshot.catalogue.select(self._ids[:_PREVIEWED])
+        tracks = self._store.snapshot.catalogue.select(self._ids[:_TRACKS_PREVIEWED])
         encoding = self.encodings.currentData()
         self.ask(self._store, lambda _: text_repair.preview(tracks, encoding), self._show)
 

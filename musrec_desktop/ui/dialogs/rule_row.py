@@ -65,5 +65,5 @@ class RuleRow(QWidget):
 
 
 def _bare(example: str) -> str:
-    """Here the operator does the comparing, and nothing needs quotes."""
+    """An example value without the operator and quotes that it has in a query."""
     return example.strip('<>="')

@@ -18,13 +18,13 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.history.forgetting import forget_root
 from musrec_desktop.runtime.workers import core_count
 from musrec_desktop.text import shown_path
-from musrec_desktop.ui.dialogs import basic
+from musrec_desktop.ui.dialogs.basic import Dialog, confirm
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
 from musrec_desktop.ui.dialogs.online_settings import OnlineSettings
 from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
 from musrec_desktop.ui.state.event_loop import listen
 from musrec_desktop.ui.widgets import theme
-from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.chips import LinkChip
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, caption
@@ -65,7 +65,7 @@ class FolderList(QWidget):
             self.folders.addItems(names)
 
 
-class SettingsDialog(basic.Dialog):
+class SettingsDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -78,9 +78,7 @@ class SettingsDialog(basic.Dialog):
         super().__init__(parent, "Settings")
         self._store, self._edits, self._indexing = store, edits, indexing
         self.roots = FolderList(
-            "Music folders",
-            lambda path: self._indexing.add_paths([path]),
-            self._ask_to_remove,
+            "Music folders", lambda path: indexing.add_paths([path]), self._ask_to_remove
         )
         self.excluded = FolderList(
             "Excluded folders", partial(self._set_excluded, excluded=True), self._include
@@ -127,14 +125,14 @@ class SettingsDialog(basic.Dialog):
             self._edits.make("show tag", tag_edits.set_hidden(name, False))
 
         links: list[QWidget] = [
-            Link(f"\u00d7  {name}", partial(show_again, name), hint="Show it again")
+            LinkChip(f"\u00d7  {name}", partial(show_again, name), hint="Show it again")
             for name in names
         ]
         self.hidden.show_widgets(links and [caption("Hidden tags"), *links])
 
     def _ask_to_remove(self, at: int) -> None:
         root = self._store.snapshot.roots[at]
-        basic.confirm(
+        confirm(
             self,
             "Forget this folder?",
             f"The files in {shown_path(root.path)} stay where they are, but their plays, loves, "

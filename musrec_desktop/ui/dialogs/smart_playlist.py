@@ -1,4 +1,4 @@
-"""Editing a smart playlist. Its rules and its query are two views of one thing."""
+"""Editing a smart playlist. Its rules and its query are kept in step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -139,7 +139,7 @@ class SmartPlaylistDialog(Dialog):
 
 
 def _outcome(snapshot: Snapshot, playlist: SmartPlaylist) -> tuple[bool, str]:
-    """Whether it can be saved, and what it holds now or what is wrong."""
+    """Whether the playlist can be saved, with a summary of its tracks or else the error."""
     recommender, catalogue = snapshot.recommender(), snapshot.catalogue
     try:
         ids = smart_track_ids(playlist, snapshot.search, recommender)

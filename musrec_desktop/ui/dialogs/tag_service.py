@@ -18,7 +18,7 @@ from musrec_desktop.ui.widgets.labels import Text, link
 from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_PITCH = (
+_EXPLANATION = (
     "What other listeners tag and play makes recommendations much better than sound alone can. "
     "You can change this in Settings."
 )
@@ -60,7 +60,7 @@ class TagServiceDialog(ServiceDialog):
         self._in_use = store.settings.get(Setting.FETCHING)
         self.lay_out(
             Text("Use what listeners know?", scale=1.15, bold=True),
-            Text(_PITCH),
+            Text(_EXPLANATION),
             *self.choices.values(),
             self._consent,
             self.status,
@@ -79,7 +79,7 @@ class TagServiceDialog(ServiceDialog):
         next(iter(self.choices.values())).box.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """It opens as soon as a folder is chosen, so a second Enter must not give consent."""
+        """Ignore Enter: one pressed twice to choose a folder must not give consent here."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
@@ -104,7 +104,7 @@ class TagServiceDialog(ServiceDialog):
 
 
 def offer_once(parent: QWidget, store: Store, online: Online) -> None:
-    """Unless the owner has chosen before, whichever way."""
+    """Offer to fetch tags, unless the owner has already agreed or declined."""
     if not (store.settings.get(Setting.ONLINE_OFFERED) or store.settings.get(Setting.FETCHING)):
         TagServiceDialog(parent, store, online).open()
 

@@ -32,8 +32,9 @@ from musrec_desktop.ui.widgets.properties import set_properties
 _HINTS = {"artist": "Put ; between several", "genre": "Put ; between several"}
 _TOP_LEFT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 _SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse
-_NUMBERS = ("year", "number", "disc", "bpm")
-_DIALOG_WIDTH, _FACTS_WIDTH = 880, 360
+_NUMBER_FIELDS = ("year", "number", "disc", "bpm")
+_DIALOG_WIDTH_PX = 880
+_FACTS_WIDTH_PX = 360
 
 
 def show_track_info(
@@ -75,8 +76,8 @@ class TrackInfoDialog(Dialog):
             self.buttons.addButton(extra, QDialogButtonBox.ButtonRole.ResetRole)
         left = column(self._form(), self.write, self.mistake, STRETCH, spacing=12)
         right = boxed(column(_facts_form(info.sections), STRETCH))
-        right.setFixedWidth(_FACTS_WIDTH)
-        self.setMinimumWidth(_DIALOG_WIDTH)
+        right.setFixedWidth(_FACTS_WIDTH_PX)
+        self.setMinimumWidth(_DIALOG_WIDTH_PX)
         heading = Line(info.heading, scale=1.25, bold=True)
         self.lay_out(heading, rule(), 2, row(left, right, spacing=28), accept="Save")
         self.accepted.connect(self._save)
@@ -91,13 +92,13 @@ class TrackInfoDialog(Dialog):
         return set_properties(field, accessibleName=EDITABLE[name].label)
 
     def _form(self) -> QGridLayout:
-        """Texts take a row each, and numbers half of one."""
+        """The grid of editable fields. Text fields take a row each, and numbers half a row."""
         grid = set_properties(QGridLayout(), spacing=8)
         grid.setColumnStretch(1, 1)
         grid.setColumnStretch(3, 1)
         at = 0  # in half rows
         for name, field in self.fields.items():
-            halves, (line, side) = 1 if name in _NUMBERS else 2, divmod(at, 2)
+            halves, (line, side) = 1 if name in _NUMBER_FIELDS else 2, divmod(at, 2)
             label = set_properties(Text(EDITABLE[name].label, muted=True), wordWrap=False)
             grid.addWidget(label, 2 * line, 2 * side)
             grid.addWidget(field, 2 * line, 2 * side + 1, 1, 2 * halves - 1)

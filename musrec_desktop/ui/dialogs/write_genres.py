@@ -52,11 +52,7 @@ class WriteGenresDialog(Dialog):
         changes = self._changes()
         self.table.show_rows(
             [
-                [
-                    track.headline,
-                    track.genre,
-                    genre + " (inferred)" * guessed,
-                ]
+                [track.headline, track.genre, genre + " (inferred)" * guessed]
                 for track, genre, guessed in changes
             ]
         )

@@ -11,11 +11,13 @@ from musrec_desktop.mixes.similar import nearest_groups
 from musrec_desktop.tags.merging import Tag
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import GroupIndex, track_cards
-from musrec_desktop.ui.listings.listing import Banner, Card, Link, Listing, Shelf
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing, PageLink, Shelf
 from musrec_desktop.ui.routes import Page, Route
 
-_SIMILAR_SHOWN, _TAGS_SHOWN, _TOP_TRACKS = 12, 8, 6
-_PEOPLE = {  # the page of one, and what one is called
+_SIMILAR_SHOWN = 12
+_TAGS_SHOWN = 8
+_TOP_TRACKS_SHOWN = 6
+_PEOPLE = {  # for each list of people: the page of one person, and the noun for one
     Page.ARTISTS: (Page.ARTIST, "artist"),
     Page.ALBUM_ARTISTS: (Page.ALBUM_ARTIST, "album artist"),
     Page.COMPOSERS: (Page.COMPOSER, "composer"),
@@ -64,7 +66,7 @@ def people(snapshot: Snapshot, route: Route) -> Listing:
         cards=cards,
         subtitle=counted(len(cards), noun),
         empty=f"No {noun}s\nNone of your files names its {noun}.",
-        links=[Link(title, Route(to)) for to, title in titles.items() if to != route.page],
+        links=[PageLink(title, Route(to)) for to, title in titles.items() if to != route.page],
         searched_by_tracks=True,
     )
 
@@ -111,11 +113,11 @@ def _tags(snapshot: Snapshot, ids: list[int]) -> list[Tag]:
 
 
 def _top_tracks(catalogue: Catalogue, ids: list[int]) -> list[Card]:
-    """The most played. A click on one plays the rest of them after it."""
+    """Cards for the most played of these tracks. A click plays the list from there."""
     rows = catalogue.rows_of(ids)
-    rows = rows[np.argsort(-catalogue.numbers["plays"][rows], kind="stable")[:_TOP_TRACKS]]
+    rows = rows[np.argsort(-catalogue.numbers["plays"][rows], kind="stable")[:_TOP_TRACKS_SHOWN]]
     tracks = [track for track in catalogue.at(rows) if track.plays]
-    cards = track_cards(Route(Page.ARTIST), tracks, _TOP_TRACKS)
+    cards = track_cards(Route(Page.ARTIST), tracks, _TOP_TRACKS_SHOWN)
     return [
         card._replace(subtitle=counted(track.plays, "play"))
         for card, track in zip(cards, tracks, strict=True)

@@ -14,9 +14,10 @@ from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import Page, Route
-from musrec_desktop.ui.widgets.artwork import Artwork, Shape
+from musrec_desktop.ui.widgets.artwork import Artwork, CoverShape
 
-_TRACKS_SAMPLED, _COVERS_TRIED = 40, 6
+_COLLAGE_TRACKS_SAMPLED = 40
+_COLLAGE_COVERS_TRIED = 6
 _GROUPS = {
     Page.ALBUM: groups.albums,
     Page.ARTIST: artists.artists,
@@ -43,7 +44,7 @@ class GroupIndex:
 
     @classmethod
     def of(cls, catalogue: Catalogue, page: Page) -> "GroupIndex":
-        """`page` is that of one group, such as Page.ALBUM."""
+        """The cached index for the kind of group that `page` shows, such as Page.ALBUM."""
         return catalogue.derived(cls, page)
 
     def holding(self, track_ids: Sequence[int]) -> list[int]:
@@ -52,7 +53,7 @@ class GroupIndex:
         return list(dict.fromkeys(found.tolist()))
 
     def named(self, name: str, track_id: int | None = None) -> int | None:
-        """A position. Of namesakes, that of the one with this track."""
+        """The position of the group with this name. Among namesakes, `track_id` decides."""
         namesakes = self._by_name.get(artist_key(name), [])
         return max(namesakes, key=lambda at: track_id in self.groups[at].ids, default=None)
 
@@ -63,7 +64,7 @@ def group_card(page: Page, group: groups.TrackGroup) -> Card:
         subtitle = f"{group.artist} · {group.year}" if group.year else group.artist
         return Card(Route(page, ids=first), group.name, subtitle, ids, Artwork(first, "disc"))
     subtitle = " · ".join(filter(None, [counted(len(ids), "track"), group.artist]))
-    artwork = Artwork((ids[0], ids[-1]), "user", group.name, Shape.ROUND)
+    artwork = Artwork((ids[0], ids[-1]), "user", group.name, CoverShape.ROUND)
     return Card(Route(page, group.name, first), group.name, subtitle, ids, artwork)
 
 
@@ -72,16 +73,19 @@ def list_card(catalogue: Catalogue, route: Route, name: str, ids: list[int], ico
 
 
 def collage(catalogue: Catalogue, ids: Sequence[int], icon: str, name: str) -> Artwork:
-    """From the first few albums among the tracks."""
-    rows = catalogue.rows_of(ids[:_TRACKS_SAMPLED])
+    """An artwork made of the covers of the first few albums among the tracks."""
+    rows = catalogue.rows_of(ids[:_COLLAGE_TRACKS_SAMPLED])
     firsts = np.sort(np.unique(catalogue.texts["album"].codes[rows], return_index=True)[1])
     return Artwork(
-        tuple(catalogue.ids[rows[firsts[:_COVERS_TRIED]]].tolist()), icon, name, Shape.COLLAGE
+        tuple(catalogue.ids[rows[firsts[:_COLLAGE_COVERS_TRIED]]].tolist()),
+        icon,
+        name,
+        CoverShape.COLLAGE,
     )
 
 
 def track_cards(route: Route, tracks: Sequence[Track], most: int) -> list[Card]:
-    """For the first few tracks of a list. A click on one plays the list from there."""
+    """Cards for the first `most` tracks. A click on one plays the list from there."""
     ids = [track.id for track in tracks]
     return [
         Card(route, track.title, track.artist, ids[at:], Artwork((track.id,)), plays=True)

@@ -66,7 +66,7 @@ def smart_playlist(snapshot: Snapshot, route: Route) -> Listing:
 
 
 def smart_playlist_card(snapshot: Snapshot, playlist: SmartPlaylist) -> Card:
-    """A described one is made only when it is opened."""
+    """A smart playlist's card. A described one gets no tracks, which are slow to choose."""
     route = Route(Page.SMART_PLAYLIST, ids=(playlist.id,))
     ids = [] if playlist.description else _tracks_of(snapshot, playlist)[0].tolist()
     subtitle = f"Smart · {playlist.description or counted(len(ids), 'track')}"
@@ -76,7 +76,7 @@ def smart_playlist_card(snapshot: Snapshot, playlist: SmartPlaylist) -> Card:
 
 
 def _tracks_of(snapshot: Snapshot, playlist: SmartPlaylist) -> tuple[Ints, str]:
-    """And what to say if there are none."""
+    """A smart playlist's track ids, and the message to show if there are none."""
     try:
         ids = smart_track_ids(playlist, snapshot.search, snapshot.recommender())
     except UserError as error:

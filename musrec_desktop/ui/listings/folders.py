@@ -8,13 +8,13 @@ from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.browse.folders import folder_at
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import counted, one_line
-from musrec_desktop.ui.listings.listing import Card, Link, Listing
+from musrec_desktop.ui.listings.listing import Card, Listing, PageLink
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
 
 def folder(snapshot: Snapshot, route: Route) -> Listing:
-    """Its subfolders; or its own tracks, if it has no subfolders or the route names a track."""
+    """A folder's subfolders or, if it has none or the route names a track, its own tracks."""
     if route == Route(Page.FOLDERS):
         return snapshot.catalogue.derived(top_folder)
     return _folder_listing(snapshot.catalogue, route)
@@ -28,7 +28,7 @@ def _folder_listing(catalogue: Catalogue, route: Route) -> Listing:
     path, parents, subfolders, own_ids = folder_at(catalogue, route.name)
     shows_tracks = bool(route.ids) or not subfolders
     above = [*parents, path] if subfolders and shows_tracks else parents
-    links = [Link(_folder_name(parent), Route(Page.FOLDERS, parent)) for parent in above]
+    links = [PageLink(_folder_name(parent), Route(Page.FOLDERS, parent)) for parent in above]
     title = _folder_name(path) if route.name else "Folders"
     listing = Listing(title, links=links, empty="No music here")
     if shows_tracks:

@@ -1,4 +1,4 @@
-"""What Home offers. It needs neither the model nor the list of all albums, which come later."""
+"""Home's shelves of albums. They need neither the model nor the album index, which load later."""
 
 import time
 from datetime import date
@@ -18,11 +18,14 @@ from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
-_DAY = 86_400
-_CONTINUED, _ALBUMS_SHOWN = 12, 12
+_DAY_SECONDS = 86_400
+_RECENT_ALBUMS_SHOWN = 12
+_ALBUMS_SHOWN = 12
 _ROWS_CONSIDERED = 600  # enough to hold a shelf's worth of albums
-_FORGOTTEN_DAYS, _LOVE_AS_PLAYS, _LIKED_STARS = 45, 5, 4
-_UNITS = [(365, "year"), (30, "month"), (7, "week"), (1, "day")]
+_FORGOTTEN_DAYS = 45
+_LOVE_AS_PLAYS = 5
+_LIKED_STARS = 4
+_DAYS_IN_UNIT = [(365, "year"), (30, "month"), (7, "week"), (1, "day")]
 
 
 class Home(NamedTuple):
@@ -45,12 +48,16 @@ def ago(seconds: int) -> str:
     days = (date.today() - date.fromtimestamp(seconds)).days
     if days <= 1:
         return "yesterday" if days == 1 else "today"
-    return next(f"{counted(days // size, unit)} ago" for size, unit in _UNITS if days >= size)
+    return next(
+        f"{counted(days // size, unit)} ago" for size, unit in _DAYS_IN_UNIT if days >= size
+    )
 
 
 def _carry_on(catalogue: Catalogue) -> list[Card]:
     """The albums played last. A click plays one from the track after the last that was played."""
-    rows = _best_of_each_album(catalogue, catalogue.numbers["last_played"], _CONTINUED, loose=True)
+    rows = _best_of_each_album(
+        catalogue, catalogue.numbers["last_played"], _RECENT_ALBUMS_SHOWN, loose=True
+    )
     cards = []
     for track, album in zip(catalogue.at(rows), groups.albums_of(catalogue, rows), strict=True):
         title, ids = (album.name, album.ids) if album else (track.title, [track.id])
@@ -61,16 +68,9 @@ def _carry_on(catalogue: Catalogue) -> list[Card]:
             else f"Played {ago(track.last_played)}"
         )
         route, artist = Route(Page.ALBUM, ids=(track.id,)), album.artist if album else track.artist
+        artwork = Artwork((track.id,))
         cards.append(
-            Card(
-                route,
-                title,
-                artist,
-                ids[following:],
-                Artwork((track.id,)),
-                plays=True,
-                reason=reason,
-            )
+            Card(route, title, artist, ids[following:], artwork, plays=True, reason=reason)
         )
     return cards
 
@@ -83,7 +83,7 @@ def _recently_added(catalogue: Catalogue) -> list[Card]:
 
 def _rediscover(catalogue: Catalogue) -> list[Card]:
     """Albums that were liked and have not been played lately, then unplayed ones. New each day."""
-    numbers, long_ago = catalogue.numbers, time.time() - _FORGOTTEN_DAYS * _DAY
+    numbers, long_ago = catalogue.numbers, time.time() - _FORGOTTEN_DAYS * _DAY_SECONDS
     albums = groups.album_name_ranks(catalogue) + 1
     is_loved, is_rated = numbers["opinion"] == Opinion.LOVED, numbers["rating"] >= _LIKED_STARS
     liking = np.bincount(albums, numbers["plays"] + _LOVE_AS_PLAYS * (is_loved | is_rated))
@@ -110,7 +110,7 @@ def _rediscover(catalogue: Catalogue) -> list[Card]:
 def _best_of_each_album(
     catalogue: Catalogue, scores: NDArray[Any], count: int, *, loose: bool = False
 ) -> Ints:
-    """Playable rows with scores above zero, best first. `loose` allows tracks without an album."""
+    """Each album's best playable row that scores above 0, best first. `loose` adds singles."""
     ranks, statuses = groups.album_name_ranks(catalogue), catalogue.texts["status"]
     playable = statuses.equal_to("ready") | statuses.equal_to("pending")
     rows = np.flatnonzero((scores > 0) & playable & (loose | (ranks >= 0)))

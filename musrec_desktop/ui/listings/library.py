@@ -1,4 +1,4 @@
-"""The pages that list what the library holds."""
+"""The pages of all tracks, loved and untagged ones, history and playlists."""
 
 from datetime import datetime
 
@@ -14,7 +14,7 @@ from musrec_desktop.ui.listings.described import smart_playlist_card
 from musrec_desktop.ui.listings.listing import Banner, Listing
 from musrec_desktop.ui.routes import Page, Route
 
-_HISTORY_SHOWN = 2000
+_LISTENS_SHOWN = 2000
 
 
 def tracks(snapshot: Snapshot, _: Route) -> Listing:
@@ -58,7 +58,7 @@ def loved(snapshot: Snapshot, _: Route) -> Listing:
 
 
 def history(snapshot: Snapshot, _: Route) -> Listing:
-    listens = recent_listens(snapshot.library, _HISTORY_SHOWN)
+    listens = recent_listens(snapshot.library, _LISTENS_SHOWN)
 
     def note(at: int) -> str:
         when = datetime.fromtimestamp(listens[at].started_at)
@@ -71,14 +71,9 @@ def history(snapshot: Snapshot, _: Route) -> Listing:
 
 
 def playlists(snapshot: Snapshot, _: Route) -> Listing:
+    catalogue = snapshot.catalogue
     cards = [
-        list_card(
-            snapshot.catalogue,
-            Route(Page.PLAYLIST, ids=(playlist_id,)),
-            name,
-            list(ids),
-            "playlist",
-        )
+        list_card(catalogue, Route(Page.PLAYLIST, ids=(playlist_id,)), name, list(ids), "playlist")
         for playlist_id, name, ids in snapshot.playlists
     ]
     cards += [smart_playlist_card(snapshot, playlist) for playlist in snapshot.smart_playlists]

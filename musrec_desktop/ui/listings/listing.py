@@ -43,7 +43,7 @@ class Banner(NamedTuple):
     byline_route: Route | None = None
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
     title: str
     route: Route
 
@@ -58,7 +58,7 @@ class Listing:
     subtitle: str = ""
     empty: str = "Nothing here yet"  # the first line is a heading
     banner: Banner | None = None
-    links: list[Link] = field(default_factory=list)  # to pages beside or above this one
+    links: list[PageLink] = field(default_factory=list)  # to pages beside or above this one
     tags: list[Tag] = field(default_factory=list)
     # With shelves, the page scrolls as a whole; without, its tracks or cards scroll by themselves.
     shelves_above: list[Shelf] = field(default_factory=list)
@@ -69,13 +69,13 @@ class Listing:
     shows_covers: bool = False  # beside the tracks
     note_title: str = ""  # of an extra column
     note: Callable[[int], str] | None = None  # by position in `ids`
-    columns: dict[str, bool] = field(default_factory=dict)  # shown or hidden, whatever is set
-    recommended: bool = False  # so it stays as it is while it is looked at
+    columns: dict[str, bool] = field(default_factory=dict)  # overrides which are shown, by key
+    recommended: bool = False  # if so, library changes do not refresh it while it is shown
     station: Station | None = None  # for "Start radio", if not the listed tracks
     playlist_id: int | None = None  # set if the user can reorder and remove the tracks
-    smart_playlist: SmartPlaylist | None = None  # whose tracks these are
+    smart_playlist: SmartPlaylist | None = None  # set on a smart playlist's page
     description: Description = field(default_factory=Description)  # of a described mix
-    remarks: list[str] = field(default_factory=list)  # on how that was understood and met
-    offers_accepting: bool = False  # its tracks' inferred tags
-    is_about_tags: bool = False  # and so credits their source
+    remarks: list[str] = field(default_factory=list)  # how the description was understood and met
+    offers_accepting: bool = False  # shows the button that accepts inferred tags
+    is_about_tags: bool = False  # if so, the page credits the tags' source
     searched_by_tracks: bool = False  # a card matches by its tracks, and not by its title

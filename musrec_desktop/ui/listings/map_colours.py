@@ -13,7 +13,8 @@ from musrec_desktop.mixes.library_map import LibraryMap, stored_map
 from musrec_desktop.recommend.linear_algebra import row_of_each_entry
 from musrec_desktop.tags.kinds import tag_kind
 
-_MOST_CLASSES, _TRACKS_AT_A_TIME = 9, 5000
+_MOST_CLASSES = 9
+_TRACKS_AT_A_TIME = 5000
 _ENERGY_STEPS = (0, 20, 40, 60, 80, 100)
 
 
@@ -28,11 +29,11 @@ class ColourBy(StrEnum):
 class Colouring(NamedTuple):
     classes: Ints  # of each track: a position in `labels`, or -1 for none
     labels: list[str]
-    is_ordered: bool = False  # so its colours are a scale
+    is_ordered: bool = False  # if so, the colours form a scale
 
 
 def map_so_far(snapshot: Snapshot) -> LibraryMap | None:
-    """None if it is yet to be laid out, or has tracks to place."""
+    """The stored map, or None if it must be laid out or has tracks left to place."""
     return stored_map(snapshot.library, snapshot.model) if snapshot.model else None
 
 
@@ -53,7 +54,7 @@ def _by_energy(energies: NDArray[np.float64]) -> Colouring:
 
 
 def _by_decade(years: NDArray[np.float64]) -> Colouring:
-    """The earliest decades share a class if there are too many."""
+    """A class for each decade. The earliest share one if there are too many."""
     decades = np.where(years > 0, years // 10 * 10, 0).astype(np.int64)
     present = np.unique(decades[decades > 0])
     kept = present[-_MOST_CLASSES:]
@@ -64,7 +65,7 @@ def _by_decade(years: NDArray[np.float64]) -> Colouring:
 
 
 def _by_tag(snapshot: Snapshot, ids: Ints, kind: str) -> Colouring:
-    """By each track's strongest tag of the kind, for the tags that lead most often."""
+    """Classes by each track's strongest tag of this kind, for the commonest such tags."""
     leading, model = np.full(len(ids), -1), snapshot.model
     if not model:
         return Colouring(leading, [])

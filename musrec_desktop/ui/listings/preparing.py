@@ -1,4 +1,4 @@
-"""Working out ahead of time what the slower pages would otherwise wait for."""
+"""Filling caches ahead of time, so that the slower pages open at once."""
 
 from collections.abc import Iterator
 
@@ -13,14 +13,14 @@ from musrec_desktop.ui.routes import Page
 
 
 def preparations(snapshot: Snapshot) -> Iterator[object]:
-    """Short steps for every new snapshot. Their results mostly last from one to the next."""
+    """Fill the quick caches of a new snapshot, yielding after each. Most carry over to the next."""
     yield from snapshot.preparations()
     for page in (Page.ALBUM, Page.ARTIST):
         yield GroupIndex.of(snapshot.catalogue, page)
 
 
 def prefetch(snapshot: Snapshot) -> Iterator[object]:
-    """Longer steps, for a snapshot that has stood for a moment."""
+    """Fill the slow caches, yielding after each. This runs once the library stops changing."""
     for derive in (home, mix_cards, tag_cards, map_so_far):
         yield snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):

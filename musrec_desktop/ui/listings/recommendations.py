@@ -15,7 +15,8 @@ from musrec_desktop.ui.routes import Page, Route
 WAITING = "Still analysing\nRecommendations appear in a moment."
 _TOO_LIMITED = "Nothing is left within the limit\nRemove or widen it above."
 _MIX_OPTIONS = RecommendOptions(length=30)
-_PREVIEWED, _ARTISTS_NAMED = 12, 3
+_TRACKS_PREVIEWED = 12
+_ARTISTS_NAMED = 3
 
 
 def similar(snapshot: Snapshot, route: Route) -> Listing:
@@ -56,7 +57,7 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
     previews = [
         Shelf(
             card.title,
-            track_cards(card.route, snapshot.catalogue.select(card.ids), _PREVIEWED),
+            track_cards(card.route, snapshot.catalogue.select(card.ids), _TRACKS_PREVIEWED),
             rows=2,
             as_tiles=True,
             more=card.route,
@@ -93,7 +94,7 @@ def mix(snapshot: Snapshot, route: Route) -> Listing:
 
 
 def why_none(snapshot: Snapshot, seed_ids: tuple[int, ...]) -> str:
-    """What to say in place of recommendations."""
+    """The message that explains why these seeds have no recommendations."""
     seeds, model = snapshot.catalogue.select(seed_ids[:100]), snapshot.model
     if seeds and all(seed.status == "failed" for seed in seeds):
         return f"This file could not be read\n{seeds[0].problem}."

@@ -17,8 +17,10 @@ from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
-_EXAMPLES_SHOWN, _ROWS_OF_A_KIND = 20, 3
-_TRACKS_SAMPLED, _COVERS_CONSIDERED = 2000, 12
+_EXAMPLES_SHOWN = 20
+_ROWS_PER_KIND = 3
+_TRACKS_SAMPLED = 2000
+_COVERS_CONSIDERED = 12
 _KIND_HEADINGS = {
     "genre": "Genres",
     "mood": "Moods",
@@ -37,7 +39,7 @@ def tags(snapshot: Snapshot, route: Route) -> Listing:
         Shelf(
             _KIND_HEADINGS[kind],
             some,
-            rows=_ROWS_OF_A_KIND,
+            rows=_ROWS_PER_KIND,
             as_tiles=True,
             more=Route(Page.TAGS, kind),
         )
@@ -56,7 +58,7 @@ def tags(snapshot: Snapshot, route: Route) -> Listing:
 
 
 def tag_cards(snapshot: Snapshot) -> dict[str, list[Card]]:
-    """By kind, the commonest first."""
+    """A card for each tag, grouped by kind, with the commonest tags first."""
     by_kind: dict[str, list[Card]] = {kind: [] for kind in _KIND_HEADINGS}
     if model := snapshot.model:
         counts = model.tag_counts
@@ -69,7 +71,7 @@ def tag_cards(snapshot: Snapshot) -> dict[str, list[Card]]:
 
 
 def _cover_tracks(snapshot: Snapshot, columns: list[int]) -> Iterator[tuple[int, ...]]:
-    """For each tag, one of its strongest tracks in a sample, from an album that is used least."""
+    """For each tag, a strong example whose cover to show, avoiding albums already used."""
     model, catalogue = snapshot.model, snapshot.catalogue
     assert model
     rows = np.flatnonzero(np.isin(model.ids, catalogue.ids))[

@@ -17,13 +17,13 @@ KIND_TITLES = {
     "era": "Era",
     "other": "Other",
 }
-_KNOWN_SHOWN, _INFERRED_SHOWN, _SIMILAR_SHOWN = 12, 9, 10
-_WEAKEST_SHOWN = 18
+_KNOWN_TAGS_SHOWN = 12
+_INFERRED_TAGS_SHOWN = 9
+_SIMILAR_SHOWN = 10
+_MIN_PERCENT = 18
 
 
 class TrackDetails(NamedTuple):
-    """What the panel shows of one track."""
-
     track_id: int = 0
     tags: Sequence[Tag] = ()
     similar: Sequence[Recommendation] = ()
@@ -42,10 +42,10 @@ def track_details(snapshot: Snapshot, track: Track) -> TrackDetails:
 def track_tags(snapshot: Snapshot, track: Track) -> list[Tag]:
     """The strongest known tags, and then inferred ones."""
     if not (recommender := snapshot.recommender()):
-        return snapshot.known_tags(track)[:_KNOWN_SHOWN]
-    tags = recommender.tags(track, _INFERRED_SHOWN)
-    known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_SHOWN]
-    return known + [tag for tag in tags if tag.source == INFERRED and tag.weight >= _WEAKEST_SHOWN]
+        return snapshot.known_tags(track)[:_KNOWN_TAGS_SHOWN]
+    tags = recommender.tags(track, _INFERRED_TAGS_SHOWN)
+    known = [tag for tag in tags if tag.source != INFERRED][:_KNOWN_TAGS_SHOWN]
+    return known + [tag for tag in tags if tag.source == INFERRED and tag.weight >= _MIN_PERCENT]
 
 
 def album_and_year(track: Track) -> str:
@@ -53,7 +53,7 @@ def album_and_year(track: Track) -> str:
 
 
 def measures(track: Track) -> str:
-    """As in "124 BPM · Energy 80 · Valence 35 · Vocals 92", less what is not known."""
+    """The track's known measures, as in "124 BPM · Energy 80 · Valence 35 · Vocals 92"."""
     parts = [f"{track.bpm:.0f} BPM"] if track.bpm else []
     for name, value in (
         ("Energy", track.energy),

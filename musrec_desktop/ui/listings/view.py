@@ -16,7 +16,7 @@ from musrec_desktop.text import counted, fold, span
 from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route
 
-_SUMMED = {"duration", "plays"}
+_SUMMED_FIELDS = {"duration", "plays"}
 
 
 class Sort(NamedTuple):
@@ -86,7 +86,7 @@ def _matching_cards(snapshot: Snapshot, listing: Listing, query: str) -> Ints:
 
 
 def _card_order(catalogue: Catalogue, cards: list[Card], sort: Sort) -> Ints:
-    """By the cards' titles, or by their tracks: the total of a count, or else the highest value."""
+    """The cards' sorted order: by title, or by the sum or maximum of their tracks' values."""
     if sort.column in ("title", "album"):
         keys: NDArray[Any] = np.unique([fold(card.title) for card in cards], return_inverse=True)[1]
     else:
@@ -97,7 +97,7 @@ def _card_order(catalogue: Catalogue, cards: list[Card], sort: Sort) -> Ints:
             values = np.argsort(catalogue.order(sort.column))
         ids = np.fromiter(chain.from_iterable(card.ids for card in cards), np.int64)
         owners = np.repeat(np.arange(len(cards)), [len(card.ids) for card in cards])
-        keys, combine = np.zeros(len(cards)), np.add if name in _SUMMED else np.maximum
+        keys, combine = np.zeros(len(cards)), np.add if name in _SUMMED_FIELDS else np.maximum
         found = values[catalogue.rows_of(ids)].astype(float)
         combine.at(keys, owners[np.isin(ids, catalogue.ids)], found)
     return np.argsort(-keys if sort.descending else keys, kind="stable")

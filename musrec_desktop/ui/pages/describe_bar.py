@@ -12,12 +12,11 @@ from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.components.describe_box import DescribeBox, MoodButtons
 from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.chips import LinkChip, RemovableChip
 from musrec_desktop.ui.widgets.controls import button, popup_menu
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Text, menu_text
 from musrec_desktop.ui.widgets.layouts import column, row
-from musrec_desktop.ui.widgets.removable_chip import RemovableChip
 
 _ADDITIONS = [(Kind.LENGTH, "Length…", USUAL_LENGTHS), (Kind.SHAPE, "Energy shape…", tuple(Shape))]
 
@@ -70,7 +69,7 @@ class DescribeBar(QWidget):
         return chip
 
     def _adder(self, title: str, labels: Sequence[str]) -> QWidget:
-        link: Link = Link(title, lambda: self._menu_under(link, None, labels))
+        link: LinkChip = LinkChip(title, lambda: self._menu_under(link, None, labels))
         return link
 
     def _menu_under(self, chip: QWidget, old: Criterion | None, labels: Sequence[str]) -> QMenu:

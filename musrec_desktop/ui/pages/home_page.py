@@ -63,7 +63,7 @@ class HomePage(QScrollArea):
 
     def _refresh(self) -> None:
         if self.isVisible() and self._store.snapshot.is_open:
-            mixes = self._mixes  # they stay as they are while they are being looked at
+            mixes = self._mixes  # kept until Home is next opened, so that they do not shift
             self._store.ask(
                 lambda snapshot: (snapshot.derived(home), mixes or snapshot.derived(mix_cards)),
                 lambda found: self._show(*found),

@@ -23,8 +23,7 @@ from musrec_desktop.playlists.smart import SmartPlaylist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.cards import CardActions
 from musrec_desktop.ui.actions.describe import DescribeActions
-from musrec_desktop.ui.actions.playlists import PlaylistActions
-from musrec_desktop.ui.actions.smart_playlists import SmartPlaylistActions
+from musrec_desktop.ui.actions.playlists import PlaylistActions, SmartPlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.card_grid import CardGrid
 from musrec_desktop.ui.components.shelves import Shelves
@@ -38,14 +37,14 @@ from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.chips import LinkChip
 from musrec_desktop.ui.widgets.controls import action, button, hide_when_unneeded, icon_button
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import Line, Notice, link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_UNLIMITED = 2**24 - 1  # Qt's largest size
+_UNLIMITED_PX = 2**24 - 1  # Qt's largest size
 
 
 class ListingPage(QScrollArea):
@@ -158,7 +157,9 @@ class ListingPage(QScrollArea):
         shows_tags = bool(listing.tags) or listing.is_about_tags
         self.credit.setVisible(shows_tags and self._store.snapshot.has_lastfm_tags)
         if not old or (old.listing.links, old.listing.tags) != (listing.links, listing.tags):
-            links = [Link(title, partial(self._navigator.go, to)) for title, to in listing.links]
+            links = [
+                LinkChip(title, partial(self._navigator.go, to)) for title, to in listing.links
+            ]
             self._chips.show_widgets([*links, *(TagChip(self._tags, tag) for tag in listing.tags)])
         self._show_body(view, is_new=is_new)
         if takes_focus and self.results and not self.above.shelves:
@@ -187,10 +188,10 @@ class ListingPage(QScrollArea):
         self._size_body(self.table.full_height() if scrolls_whole else None)
 
     def _size_body(self, height: int | None) -> None:
-        """Without a height, it fills the page and scrolls by itself."""
+        """Fix the list's height or, given None, let it fill the page and scroll by itself."""
         fills = height is None
         self.body.setMinimumHeight(height or 1)
-        self.body.setMaximumHeight(height or _UNLIMITED)
+        self.body.setMaximumHeight(height or _UNLIMITED_PX)
         sizing = QSizePolicy.Policy
         self.body.setSizePolicy(sizing.Ignored, sizing.Ignored if fills else sizing.Fixed)
         self._column.setStretchFactor(self.body, int(fills))
@@ -225,7 +226,7 @@ class ListingPage(QScrollArea):
         self._player.play_tracks(self.ids, start)
 
     def _accept_inferred(self) -> None:
-        """Of the selected tracks or, after asking, of all that are shown."""
+        """Accept the inferred tags of the selected tracks or, after asking, of all shown."""
         if ids := self.table.selected_ids():
             self._tags.accept_inferred(ids)
         else:
@@ -287,7 +288,7 @@ class ListingPage(QScrollArea):
 
 
 def _as_smart_playlist(view: View) -> SmartPlaylist | None:
-    """For a search of all tracks, or a described mix."""
+    """A draft smart playlist for a search of all tracks or a described mix, or else None."""
     if view.route.page is Page.DESCRIBE:
         return SmartPlaylist(0, view.listing.title, view.query, view.route.name)
     is_search = view.route.page is Page.TRACKS and view.query

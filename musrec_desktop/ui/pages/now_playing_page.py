@@ -28,10 +28,12 @@ from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.lyrics_view import LyricsView
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_MARGIN, _GAP, _LARGEST_COVER = 28, 36, 620
-_NAMES_HEIGHT = 130  # of the lines under the cover
-_BOTH_FROM = 980  # the width from which lyrics and the other column fit side by side
-_UPCOMING = 30
+_MARGIN_PX = 28
+_GAP_PX = 36
+_MAX_COVER_PX = 620
+_NAMES_PX = 130  # of the lines under the cover
+_THREE_COLUMNS_FROM_PX = 980  # of width, from which lyrics and Up next both fit
+_UPCOMING_TRACKS = 30
 
 
 class NowPlayingPage(Backdrop):
@@ -74,7 +76,12 @@ class NowPlayingPage(Backdrop):
         self._idle = Notice()
         self._idle.say("Nothing is playing\nThe song, its lyrics and what comes next appear here.")
         self._row = row(
-            self._song, self.lyrics, self._side, self._idle, spacing=_GAP, margins=(_MARGIN,) * 4
+            self._song,
+            self.lyrics,
+            self._side,
+            self._idle,
+            spacing=_GAP_PX,
+            margins=(_MARGIN_PX,) * 4,
         )
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         for widget, stretch in (self.lyrics, 4), (self._side, 3), (self._idle, 1):
@@ -108,7 +115,7 @@ class NowPlayingPage(Backdrop):
             self._artist.show_text(track.artist)
             self._album.show_text(album_and_year(track))
             self._measures.show_text(measures(track))
-            self.upcoming.show_ids(id_array(queue.ids[queue.position + 1 :][:_UPCOMING]))
+            self.upcoming.show_ids(id_array(queue.ids[queue.position + 1 :][:_UPCOMING_TRACKS]))
             self._upcoming_title.setText(
                 "Up next" if len(self.upcoming.tracks.ids) else "Nothing else is queued"
             )
@@ -134,7 +141,7 @@ class NowPlayingPage(Backdrop):
             self._follow()
 
     def _on_unreadable(self, track: Track, error: Exception) -> None:
-        if track.available:  # the player has told of one that is not
+        if track.available:  # the player itself reports a missing file
             self._store.message.emit(f"The lyrics could not be read. {describe(error)}")
 
     def _follow(self) -> None:
@@ -144,14 +151,14 @@ class NowPlayingPage(Backdrop):
     def _arrange(self) -> None:
         has_song = self._track is not None
         has_lyrics = has_song and self.lyrics.count() > 0
-        has_both = has_lyrics and self.width() >= _BOTH_FROM
+        has_both = has_lyrics and self.width() >= _THREE_COLUMNS_FROM_PX
         self._idle.setVisible(not has_song)
         self._song.setVisible(has_song)
         self.lyrics.setVisible(has_lyrics)
         self._side.setVisible(has_song and (has_both or not has_lyrics))
         share = 0.3 if has_both else 0.42
         side = min(
-            _LARGEST_COVER, round(share * self.width()), self.height() - 2 * _MARGIN - _NAMES_HEIGHT
+            _MAX_COVER_PX, round(share * self.width()), self.height() - 2 * _MARGIN_PX - _NAMES_PX
         )
         self._cover.setFixedSize(max(48, side), max(48, side))
         self._song.setFixedWidth(max(side, round(0.3 * self.width())))

@@ -11,8 +11,9 @@ from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.labels import Line, TextLink
 from musrec_desktop.ui.widgets.layouts import STRETCH, column
 
-_SMALL_COVER, _LARGE_COVER = 76, 156
-_ROOMY_HEIGHT = 620  # of the window; in a lower one every banner is small
+_SMALL_COVER_PX = 76
+_LARGE_COVER_PX = 156
+_LARGE_FROM_PX = 620  # of the window's height; below it every banner is small
 
 
 class PageHeader(Backdrop):
@@ -21,7 +22,7 @@ class PageHeader(Backdrop):
         self._navigator, self._tools = navigator, tools
         self._banner: Banner | None = None
         self._cover, self._kind = (
-            Cover(covers, _SMALL_COVER),
+            Cover(covers, _SMALL_COVER_PX),
             Line(scale=0.85, bold=True, muted=True),
         )
         self.title, self.summary = Line(scale=1.7, bold=True), Line(muted=True)
@@ -41,7 +42,7 @@ class PageHeader(Backdrop):
 
     def show_heading(self, title: str, summary: str, banner: Banner | None, *, large: bool) -> None:
         self._banner = banner
-        large = large and banner is not None and self.window().height() >= _ROOMY_HEIGHT
+        large = large and banner is not None and self.window().height() >= _LARGE_FROM_PX
         self.title.setText(title)
         self.title.setFont(theme.font(2.3 if large else 1.7, bold=True))
         self.summary.setText(summary)
@@ -52,7 +53,7 @@ class PageHeader(Backdrop):
         self._cover.setVisible(banner is not None)
         if banner:
             self._cover.show_artwork(banner.artwork)
-            side = _LARGE_COVER if large else _SMALL_COVER
+            side = _LARGE_COVER_PX if large else _SMALL_COVER_PX
             self._cover.setFixedSize(side, side)
         margin = 18 if large else 12
         self._grid.setContentsMargins(*((margin,) * 4 if banner else (7, 4, 7, 4)))

@@ -87,7 +87,7 @@ SIDEBAR = [page for page, spec in PAGES.items() if spec.title]
 
 
 def saved_route(route: Route) -> list[Any]:
-    """For settings. Empty for a page that is not restored."""
+    """The route as it is stored in settings, or [] for a page that is not restored."""
     return [route.page, route.name, *route.ids] if PAGES[route.page].restored else []
 
 

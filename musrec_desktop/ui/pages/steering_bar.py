@@ -12,18 +12,18 @@ from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.ask_text import ask_text
 from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.state.navigator import Navigator
-from musrec_desktop.ui.widgets.chips import Link
+from musrec_desktop.ui.widgets.chips import LinkChip, RemovableChip
 from musrec_desktop.ui.widgets.controls import Slider
 from musrec_desktop.ui.widgets.flow import Flow
 from musrec_desktop.ui.widgets.labels import caption
 from musrec_desktop.ui.widgets.layouts import boxed, column, row
 from musrec_desktop.ui.widgets.length_box import LengthBox
 from musrec_desktop.ui.widgets.properties import set_properties
-from musrec_desktop.ui.widgets.removable_chip import RemovableChip
 
-_SLIDER_STEPS, _SLIDER_WIDTH = 5, 72
+_SLIDER_STEPS = 5
+_SLIDER_WIDTH_PX = 72
 _MOST_TRACKS = 200
-_UNFOLDED_FROM = 600  # in a shorter window, the sliders would leave room for two tracks
+_UNFOLDED_FROM_PX = 600  # in a shorter window, the sliders would leave room for two tracks
 
 
 class SteeringBar(QWidget):
@@ -59,7 +59,7 @@ class SteeringBar(QWidget):
 
         self.sliders[name] = slider = Slider(f"From {low} to {high}", on_slid)
         set_properties(slider, minimum=-_SLIDER_STEPS, pageStep=_SLIDER_STEPS, objectName="leaning")
-        slider.setFixedWidth(_SLIDER_WIDTH)
+        slider.setFixedWidth(_SLIDER_WIDTH_PX)
         labels = caption(low.capitalize()), caption(high.capitalize())
         for side, label in enumerate(labels):  # of one width, so that the sliders form columns
             widths = (
@@ -83,9 +83,9 @@ class SteeringBar(QWidget):
         self.setVisible(page in (Page.SIMILAR, Page.JOURNEY, Page.MIX))
         if self.isHidden():
             return
-        links, is_short = self._links(page), self.window().height() < _UNFOLDED_FROM
+        links, is_short = self._links(page), self.window().height() < _UNFOLDED_FROM_PX
         if page is Page.SIMILAR and is_short:
-            links.insert(0, Link("Hide sliders" if self._unfolded else "Sliders…", self._fold))
+            links.insert(0, LinkChip("Hide sliders" if self._unfolded else "Sliders…", self._fold))
         self._steering.setVisible(page is Page.SIMILAR and (self._unfolded or not is_short))
         self.chips.show_widgets(links)
         for name, slider in self.sliders.items():
@@ -104,7 +104,7 @@ class SteeringBar(QWidget):
                 f"only {options.only}", self._ask_limit, partial(self._set_options, only="")
             )
             if options.only
-            else Link("Only…", self._ask_limit, hint="Keep to the tracks that match a query")
+            else LinkChip("Only…", self._ask_limit, hint="Keep to the tracks that match a query")
         )
         if page is not Page.SIMILAR:
             return [limit]
@@ -118,8 +118,8 @@ class SteeringBar(QWidget):
         ]
         withdrawals = [(text, partial(self._withdraw, *push)) for text, *push in pushes]
         return [
-            Link("More of…", partial(self._ask, "more")),
-            Link("Less of…", partial(self._ask, "less")),
+            LinkChip("More of…", partial(self._ask, "more")),
+            LinkChip("Less of…", partial(self._ask, "less")),
             limit,
             *(RemovableChip(text, withdraw, withdraw) for text, withdraw in withdrawals),
         ]

@@ -29,7 +29,7 @@ class JobProgress(QWidget):
         self._show()
 
     def set_compact(self, compact: bool) -> None:
-        """With only the bar and the button."""
+        """Show only the bar and the button, or the text too."""
         for line in (self.label, self._count, self._left):
             line.setHidden(compact)
         self._column.setContentsMargins(*((4, 0, 4, 0) if compact else (8, 0, 4, 0)))

@@ -40,7 +40,7 @@ class Browser(QWidget):
         self._visit = object()
         self._reveal_id: int | None = None
         self._sorts = {name: Sort(*sort) for name, sort in store.settings.get("sorts", {}).items()}
-        # The last listing, and what it was made from. It belongs to the asking thread.
+        # The last listing, and what it was made from. Only the thread of `store.ask` uses it.
         self._listed: tuple[ref[Snapshot], object, Listing] | None = None
         self.back = action(
             self, "Back", partial(navigator.step, -1), "caret-left", [_Standard.Back]
@@ -166,7 +166,7 @@ class Browser(QWidget):
         self, snapshot: Snapshot, route: Route, visit: object, query: str, sort: Sort | None
     ) -> View:
         earlier, earlier_visit, listing = self._listed or (None, None, None)
-        # Recommendations stay as they are while they are being looked at.
+        # Library changes do not refresh a list of recommendations while it is shown.
         settled = listing and listing.recommended and (len(listing.ids) or listing.cards)
         if (
             not listing

@@ -17,7 +17,7 @@ from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.seek_bar import SeekBar
 
-_FEWER_CONTROLS_BELOW = 960  # pixels of width
+_FEWER_CONTROLS_BELOW_PX = 960
 
 
 class PlayerBar(QFrame):
@@ -76,8 +76,8 @@ class PlayerBar(QFrame):
         self._show_state()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The title needs the room more than controls that the Playback menu has too."""
-        is_narrow = self.width() < _FEWER_CONTROLS_BELOW
+        """When narrow, hide controls that the Playback menu also has, to make room."""
+        is_narrow = self.width() < _FEWER_CONTROLS_BELOW_PX
         for control in (*self._modes, self.stopping):
             control.setHidden(is_narrow)
         self.volume.setFixedWidth(64 if is_narrow else 96)

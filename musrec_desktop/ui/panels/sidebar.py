@@ -13,14 +13,18 @@ from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_ICONS_WIDTH, _NARROWEST, _WIDEST = 54, 150, 320
+_ICONS_WIDTH_PX = 54
+_MIN_WIDTH_PX = 150
+_MAX_WIDTH_PX = 320
 _ICON_CELL = QSize(0, 27)  # so that every page fits a window 470 pixels high
 
 
 class Sidebar(QFrame):
     def __init__(self, navigator: Navigator, indexing: Indexing, online: Online) -> None:
         super().__init__()
-        set_properties(self, objectName="panel", minimumWidth=_NARROWEST, maximumWidth=_WIDEST)
+        set_properties(
+            self, objectName="panel", minimumWidth=_MIN_WIDTH_PX, maximumWidth=_MAX_WIDTH_PX
+        )
         self._icons_only, self._problems = False, 0
         self._navigator = navigator
         self.pages = set_properties(
@@ -50,8 +54,8 @@ class Sidebar(QFrame):
     def show_icons_only(self, icons_only: bool) -> None:
         if icons_only != self._icons_only:
             self._icons_only = icons_only
-            self.setMinimumWidth(_ICONS_WIDTH if icons_only else _NARROWEST)
-            self.setMaximumWidth(_ICONS_WIDTH if icons_only else _WIDEST)
+            self.setMinimumWidth(_ICONS_WIDTH_PX if icons_only else _MIN_WIDTH_PX)
+            self.setMaximumWidth(_ICONS_WIDTH_PX if icons_only else _MAX_WIDTH_PX)
             self.pages.setSpacing(0 if icons_only else 1)
             policy = Qt.ScrollBarPolicy
             self.pages.setVerticalScrollBarPolicy(

@@ -46,7 +46,7 @@ class TrackPanel(QScrollArea):
         tags: TagActions,
         idle: str,
     ) -> None:
-        """`idle` is what it says while it has no track."""
+        """`idle` is the message shown while the panel has no track."""
         super().__init__(widgetResizable=True)
         set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -73,10 +73,7 @@ class TrackPanel(QScrollArea):
         self.similar.chosen.connect(self._play)
         see_all = action(self, "See more like this, and steer", self._see_all, "arrow-right")
         add_tag = action(
-            self,
-            "Tag this song",
-            lambda: tags.ask_to_add([self._details.track_id]),
-            "plus",
+            self, "Tag this song", lambda: tags.ask_to_add([self._details.track_id]), "plus"
         )
         start_radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
         self.credit = link("", "")

@@ -1,4 +1,4 @@
-"""The first thing that a newcomer sees."""
+"""The screen that is shown until a music folder has been chosen."""
 
 from collections.abc import Callable
 

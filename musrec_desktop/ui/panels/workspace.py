@@ -1,13 +1,34 @@
-"""The sidebar, the page and the side panel, which give way to the page in a narrow window."""
+"""The splitter of sidebar, page and side panel. Both sides shrink in a narrow window."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QTabWidget, QWidget
 
 from musrec_desktop.ui.panels.sidebar import Sidebar
 from musrec_desktop.ui.widgets.controls import action
+from musrec_desktop.ui.widgets.layouts import column
+from musrec_desktop.ui.widgets.properties import set_properties
 
-_ICONS_ONLY_BELOW, _NO_PANEL_BELOW = 1100, 920  # pixels of width
+_ICONS_ONLY_BELOW_PX = 1100
+_NO_PANEL_BELOW_PX = 920
+NOTHING_PLAYING = (
+    "Nothing is playing\nDouble-click a track to hear it, see its tags and find more like it."
+)
+NOTHING_SELECTED = (
+    "Nothing is selected\nClick a track to see its tags and more like it, without playing it."
+)
+
+
+class SidePanel(QFrame):
+    def __init__(self, playing: QWidget, queue: QWidget, selected: QWidget) -> None:
+        super().__init__()
+        set_properties(self, objectName="panel", minimumWidth=280)
+        self.tabs = set_properties(QTabWidget(usesScrollButtons=False), accessibleName="Side panel")
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setAccessibleName("Side panel")
+        for widget, title in (playing, "Playing"), (queue, "Queue"), (selected, "Selected"):
+            self.tabs.addTab(widget, title)
+        self.setLayout(column(self.tabs))
 
 
 class Workspace(QSplitter):
@@ -33,7 +54,7 @@ class Workspace(QSplitter):
         self._arrange()
 
     def give_page_room(self, wanted: bool) -> None:
-        """For a page that shows what the panel does."""
+        """Hide the side panel for a page that repeats its content, or restore it."""
         if wanted != self._page_wants_room:
             self._page_wants_room = wanted
             if wanted:
@@ -46,19 +67,19 @@ class Workspace(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if (is_narrow := self.width() < _NO_PANEL_BELOW) != self._is_narrow:
+        if (is_narrow := self.width() < _NO_PANEL_BELOW_PX) != self._is_narrow:
             self._is_narrow = is_narrow
             self.panel_toggle.setChecked(not is_narrow and not self._page_wants_room)
         self._arrange()
 
     def _arrange(self) -> None:
         self._panel.setVisible(self.panel_toggle.isChecked())
-        self._sidebar.show_icons_only(self.width() < _ICONS_ONLY_BELOW)
+        self._sidebar.show_icons_only(self.width() < _ICONS_ONLY_BELOW_PX)
         left = min(self.widths[0], self._sidebar.maximumWidth())
         right = min(self.widths[2], self.width() // 3) if self.panel_toggle.isChecked() else 0
         self.setSizes([left, max(1, self.width() - left - right - 2), right])
 
     def _remember_widths(self) -> None:
         left, middle, right = self.sizes()
-        is_collapsed = self.width() < _ICONS_ONLY_BELOW
+        is_collapsed = self.width() < _ICONS_ONLY_BELOW_PX
         self.widths = [self.widths[0] if is_collapsed else left, middle, right or self.widths[2]]

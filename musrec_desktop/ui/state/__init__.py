@@ -1,1 +1,1 @@
-"""What the views share: the library, the player and the background work."""
+"""The state that views share: the open library, covers and the current route."""

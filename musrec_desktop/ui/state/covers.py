@@ -27,20 +27,20 @@ from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
 from musrec_desktop.library.fields import Track
 from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.widgets import icons, theme
-from musrec_desktop.ui.widgets.artwork import Artwork, Shape
+from musrec_desktop.ui.widgets.artwork import Artwork, CoverShape
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 1.5
-_GATHER_MS = 40  # so that a grid is not painted again for each cover
-_WAITING = 120  # more than a screenful; older requests have scrolled out of sight
-_SWATCH = 12  # pixels a side, from which a cover's main colour is taken
+_REPAINT_DELAY_MS = 40  # so that a grid is not painted again for each cover
+_MAX_REQUESTS = 120  # more than a screenful; older requests have scrolled out of sight
+_SWATCH_PX = 12  # the side of the thumbnail from which a cover's main colour is taken
 _HUE_STEP = 20
 
 
-class _Request(NamedTuple):
+class _CoverRequest(NamedTuple):
     tracks: Sequence[Track]
     side: int
-    shape: Shape
+    shape: CoverShape
 
 
 class Covers(QObject):
@@ -55,14 +55,14 @@ class Covers(QObject):
         )
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
         self._store, self._executor = store, SerialExecutor(store.main)
-        self._requests: dict[str, _Request] = {}  # by key, the latest last
+        self._requests: dict[str, _CoverRequest] = {}  # by key, the latest last
         self._absent: set[str] = set()
         self._loading = ""
-        self._announcing = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._announcing = QTimer(self, singleShot=True, interval=_REPAINT_DELAY_MS)
         self._announcing.timeout.connect(self.loaded)
 
     def draw(self, painter: QPainter, area: QRect, artwork: Artwork) -> None:
-        """Without a picture, or until it has loaded, draw the artwork's icon on a colour."""
+        """Draw the artwork's picture, or a placeholder if it has none or is still loading."""
         side, tracks = (
             round(area.width() * painter.device().devicePixelRatioF()),
             self._tracks(artwork),
@@ -80,15 +80,15 @@ class Covers(QObject):
     def tint(self, artwork: Artwork) -> QColor:
         """The artwork's main colour, made light or dark enough to stand behind text."""
         tracks, lightness = self._tracks(artwork), 52 if theme.is_dark() else 222
-        if not (swatch := self._picture(tracks, _SWATCH, Shape.SQUARE)):
+        if not (swatch := self._picture(tracks, _SWATCH_PX, CoverShape.SQUARE)):
             hue = _hue(artwork, tracks)
             return theme.COLOURS["raised"] if hue is None else QColor.fromHsl(hue, 80, lightness)
         image, weights = swatch.toImage(), Counter[int]()
-        for x, y in product(range(_SWATCH), repeat=2):
+        for x, y in product(range(_SWATCH_PX), repeat=2):
             colour = image.pixelColor(x, y)
             weights[colour.hsvHue() // _HUE_STEP] += colour.hsvSaturation() * colour.value() // 255
         ((step, _),) = weights.most_common(1)
-        saturation = min(110 if theme.is_dark() else 150, 4 * weights.total() // _SWATCH**2)
+        saturation = min(110 if theme.is_dark() else 150, 4 * weights.total() // _SWATCH_PX**2)
         return QColor.fromHsl(max(0, step) * _HUE_STEP + _HUE_STEP // 2, saturation, lightness)
 
     def retry(self) -> None:
@@ -103,15 +103,15 @@ class Covers(QObject):
     def _tracks(self, artwork: Artwork) -> list[Track]:
         return list(filter(None, map(self._store.snapshot.catalogue.get, artwork.track_ids)))
 
-    def _picture(self, tracks: list[Track], side: int, shape: Shape) -> QPixmap | None:
+    def _picture(self, tracks: list[Track], side: int, shape: CoverShape) -> QPixmap | None:
         if not tracks:
             return None
         key, pixmap = f"{side}{shape.name}{''.join(map(cover_key, tracks))}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
         if key not in self._absent and key != self._loading and key not in self._requests:
-            self._requests[key] = _Request(tracks, side, shape)
-            if len(self._requests) > _WAITING:
+            self._requests[key] = _CoverRequest(tracks, side, shape)
+            if len(self._requests) > _MAX_REQUESTS:
                 del self._requests[next(iter(self._requests))]
             self._load_next()
         return None
@@ -134,8 +134,8 @@ class Covers(QObject):
         self._load_next()
 
 
-def _render(request: _Request) -> QImage | None:
-    side, wanted = request.side, 4 if request.shape is Shape.COLLAGE else 1
+def _render(request: _CoverRequest) -> QImage | None:
+    side, wanted = request.side, 4 if request.shape is CoverShape.COLLAGE else 1
     images: list[QImage] = []
     for track in request.tracks:
         if (image := read_cover(track, side)) is not None and image not in images:
@@ -154,12 +154,12 @@ def _render(request: _Request) -> QImage | None:
 
 
 def load_image_plugins() -> None:
-    """On the UI thread. A plugin's first use on another thread can deadlock as a QBuffer can."""
+    """Load Qt's image plugins now, as their first use off the UI thread can deadlock."""
     QImageReader.supportedImageFormats()
 
 
 def read_cover(track: Track, side: int) -> QImage | None:
-    """Cropped to a square."""
+    """The track's cover, cropped to a square of `side` pixels, or None."""
     for data in cover_pictures(track):
         # Not from a QBuffer: Qt would call back into Python while it holds its image plugins'
         # lock, and deadlock with a UI thread that is loading an icon.
@@ -184,7 +184,7 @@ def _read_square(path: Path, side: int) -> QImage | None:
 
 
 def _collage(images: list[QImage], side: int) -> QImage:
-    """With fewer than four pictures, the diagonals repeat."""
+    """The images in a square of two by two. With fewer than four, some repeat diagonally."""
     collage, half = QImage(side, side, QImage.Format.Format_RGB32), (side + 1) // 2
     quarters = {2: [0, 1, 1, 0], 3: [0, 1, 2, 0], 4: [0, 1, 2, 3]}[len(images)]
     with QPainter(collage) as painter:
@@ -194,11 +194,11 @@ def _collage(images: list[QImage], side: int) -> QImage:
     return collage
 
 
-def _fill_shape(painter: QPainter, area: QRect, brush: QBrush, shape: Shape) -> None:
+def _fill_shape(painter: QPainter, area: QRect, brush: QBrush, shape: CoverShape) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
-    radius = area.width() / 2 if shape is Shape.ROUND else max(4, area.width() / 20)
+    radius = area.width() / 2 if shape is CoverShape.ROUND else max(4, area.width() / 20)
     painter.drawRoundedRect(area, radius, radius)
 
 

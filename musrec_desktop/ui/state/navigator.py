@@ -1,4 +1,4 @@
-"""Where the window is, with back and forward."""
+"""The current route, with back and forward."""
 
 from PySide6.QtCore import QObject, Signal
 

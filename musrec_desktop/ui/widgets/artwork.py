@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 
-class Shape(Enum):
+class CoverShape(Enum):
     SQUARE = auto()
     ROUND = auto()
     COLLAGE = auto()  # of four covers, if there are that many
@@ -14,4 +14,4 @@ class Artwork(NamedTuple):
     track_ids: tuple[int, ...] = ()  # whose covers to try, in order
     icon: str = "music-note"  # drawn if none has a cover
     name: str = ""  # decides the colour behind the icon; by default, the first track's album does
-    shape: Shape = Shape.SQUARE
+    shape: CoverShape = CoverShape.SQUARE

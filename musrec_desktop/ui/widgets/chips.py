@@ -1,17 +1,20 @@
-"""Tags as chips: known ones solid, inferred ones outlined and showing their strength."""
+"""Chips: small rounded buttons. That of an inferred tag is outlined and shows its strength."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton
 
-from musrec_desktop.ui.widgets import theme
+from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.labels import menu_text, tooltip
 from musrec_desktop.ui.widgets.painting import draw_line
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_WIDEST_NAME, _SIDE = 170, 10
+_MAX_NAME_PX = 170
+_PADDING_PX = 10
+_CROSS_PX = 12
+_CROSS_TARGET_PX = 26
 
 
 class Chip(QAbstractButton):
@@ -34,8 +37,8 @@ class Chip(QAbstractButton):
         self.clicked.connect(lambda: act())
 
     def sizeHint(self) -> QSize:
-        text = min(_WIDEST_NAME, self.fontMetrics().horizontalAdvance(self.name) + 2)
-        return QSize(text + 2 * _SIDE + self.figure_width(), self.fontMetrics().height() + 9)
+        text = min(_MAX_NAME_PX, self.fontMetrics().horizontalAdvance(self.name) + 2)
+        return QSize(text + 2 * _PADDING_PX + self.figure_width(), self.fontMetrics().height() + 9)
 
     def figure_width(self) -> int:
         return self.fontMetrics().horizontalAdvance(self._figure)
@@ -57,13 +60,44 @@ class Chip(QAbstractButton):
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius
             )
-            area = self.rect().adjusted(_SIDE, 0, -_SIDE, 0)
+            area = self.rect().adjusted(_PADDING_PX, 0, -_PADDING_PX, 0)
             self.draw_figure(painter, area)
             area.adjust(0, 0, -self.figure_width(), 0)
             draw_line(painter, area, self.name, ink if solid else "text")
 
 
-class Link(Chip):
-    """A chip that is not a tag."""
+class LinkChip(Chip):
+    """A grey chip that opens a page or a menu."""
 
     solid_colours = "raised", "text"
+
+
+class RemovableChip(Chip):
+    solid_colours = "tint", "text"
+
+    def __init__(
+        self, name: str, act: Callable[[], object], remove: Callable[[], object], hint: str = ""
+    ) -> None:
+        super().__init__(name, act, hint=hint or name)
+        self._remove = remove
+
+    def figure_width(self) -> int:
+        return _CROSS_PX + 4
+
+    def draw_figure(self, painter: QPainter, area: QRect) -> None:
+        icons.icon("x-bold", "muted").paint(
+            painter, area.adjusted(area.width() - _CROSS_PX, 0, 0, 0)
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        on_cross = event.position().x() > self.width() - _CROSS_TARGET_PX
+        if on_cross and event.button() == Qt.MouseButton.LeftButton:
+            self._remove()
+        else:
+            super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._remove()
+        else:
+            super().keyPressEvent(event)

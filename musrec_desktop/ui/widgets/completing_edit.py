@@ -1,4 +1,4 @@
-"""A line of text that offers ways to finish it."""
+"""A line edit with a popup of completions that are fetched asynchronously."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -43,7 +43,7 @@ class CompletingEdit(QLineEdit):
         self.textEdited.connect(self._on_edited)
 
     def event(self, event: QEvent) -> bool:
-        """While offers are shown, keys are theirs before any shortcut's."""
+        """While the popup is open, give it the arrow keys, Esc, Tab and Enter before shortcuts."""
         if isinstance(event, QKeyEvent) and (popup := self._open_popup()):
             if event.type() == QEvent.Type.ShortcutOverride and event.key() in _POPUP_KEYS:
                 event.accept()

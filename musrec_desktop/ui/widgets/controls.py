@@ -72,7 +72,7 @@ def popup_menu(parent: QWidget) -> QMenu:
 
 
 class Slider(QSlider):
-    """Jumps to where it is clicked, and reports only what the user does."""
+    """A slider that jumps to where it is clicked, and reports only the user's changes."""
 
     def __init__(self, name: str, moved: Callable[[int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -95,6 +95,6 @@ class Slider(QSlider):
 
 
 def hide_when_unneeded(bar: QScrollBar) -> None:
-    """For a bar that always keeps its room, so that a page does not shift as it fills."""
+    """Blank an always-on scroll bar while it is not needed, so that the page does not shift."""
     bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
     bar.setEnabled(False)

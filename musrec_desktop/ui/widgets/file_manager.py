@@ -8,12 +8,13 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtDBus import QDBusConnection, QDBusMessage, QDBusPendingCallWatcher
 from PySide6.QtGui import QDesktopServices
 
-_SERVICE, _OBJECT = "org.freedesktop.FileManager1", "/org/freedesktop/FileManager1"
+_SERVICE = "org.freedesktop.FileManager1"
+_OBJECT = "/org/freedesktop/FileManager1"
 _WAIT_MS = 10_000
 
 
 def reveal(owner: QObject, path: bytes, say: Callable[[str], object]) -> None:
-    """With the file selected, or else just its folder. `say` is told of a failure."""
+    """Open the file's folder, with the file selected if possible. `say` reports a failure."""
     file = Path(os.fsdecode(path))
 
     def open_folder() -> None:

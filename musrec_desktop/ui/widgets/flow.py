@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-_GAP = 6
+_GAP_PX = 6
 
 
 class Flow(QWidget):
@@ -56,6 +56,6 @@ class Flow(QWidget):
         x, y, row_height = left, margins.top(), 0
         for width, height in self._sizes:
             if x > left and x + width > right:
-                x, y, row_height = left, y + row_height + _GAP, 0
+                x, y, row_height = left, y + row_height + _GAP_PX, 0
             yield x, y, width, height
-            x, row_height = x + width + _GAP, max(row_height, height)
+            x, row_height = x + width + _GAP_PX, max(row_height, height)

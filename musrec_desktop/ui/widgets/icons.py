@@ -20,7 +20,7 @@ _GLYPH_SHARE = 0.875  # of the icon's height
 
 @cache
 def icon(name: str, colour: str = "text", *, opacity: float = 1.0) -> QIcon:
-    """It takes the accent when its button is checked."""
+    """The Phosphor icon of this name, in a theme colour, or in the accent when checked."""
     return QIcon(_Glyph(name, colour, opacity))
 
 

@@ -1,4 +1,4 @@
-"""Text on the screen. All of it is shown as it is, and never taken for markup."""
+"""Labels and links that show their text literally, never as markup."""
 
 import html
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from musrec_desktop.ui.widgets.painting import CENTRE, draw_line
 
 
 def tooltip(text: str) -> str:
-    """Qt reads a tooltip as HTML if it looks like HTML."""
+    """The text escaped for a tooltip, which Qt might otherwise read as HTML."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
@@ -22,7 +22,7 @@ def menu_text(text: str) -> str:
 
 
 class Text(QLabel):
-    """Wraps."""
+    """A label of plain text that wraps."""
 
     def __init__(
         self, text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False
@@ -32,7 +32,7 @@ class Text(QLabel):
         self.setProperty("muted", muted)
 
     def show_text(self, text: str) -> None:
-        """Takes no room while there is nothing to say."""
+        """Set the text, and hide the widget if it is empty."""
         self.setText(text)
         self.setVisible(bool(text))
 
@@ -74,7 +74,7 @@ class TextLink(QAbstractButton):
         self.clicked.connect(lambda: act())
 
     def show_text(self, text: str) -> None:
-        """Takes no room while there is nothing to say."""
+        """Set the text, and hide the widget if it is empty."""
         self.setText(menu_text(text))
         self.setVisible(bool(text))
 
@@ -118,7 +118,7 @@ def set_link(label: QLabel, text: str, address: str) -> None:
 
 
 class Notice(QWidget):
-    """What a view says while it has nothing to show."""
+    """A centred message for a view that has nothing to show."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,7 +128,7 @@ class Notice(QWidget):
         self.setLayout(column(STRETCH, self.heading, self.detail, STRETCH, margins=(32, 0, 32, 48)))
 
     def say(self, text: str) -> None:
-        """The first line is the heading."""
+        """Show a message, whose first line is the heading."""
         heading, _, detail = text.partition("\n")
         self.heading.setText(heading)
         self.detail.setText(detail)

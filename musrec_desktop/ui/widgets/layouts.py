@@ -1,4 +1,4 @@
-"""Rows, columns and boxes, written as the parts that they hold."""
+"""Functions that build row and column layouts from lists of widgets."""
 
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 

@@ -1,4 +1,4 @@
-"""A length, in tracks or in minutes."""
+"""An input for a length, in tracks or in minutes."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 from musrec_desktop.ui.widgets.layouts import row
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_USUAL_TRACKS, _USUAL_MINUTES = 25, 60
+_DEFAULT_TRACKS = 25
+_DEFAULT_MINUTES = 60
 
 
 class LengthBox(QWidget):
@@ -33,7 +34,7 @@ class LengthBox(QWidget):
 
     @property
     def length(self) -> tuple[int, int]:
-        """Tracks and minutes, of which one is 0."""
+        """The length as (tracks, minutes), of which one is 0."""
         return (0, self.amount.value()) if self.unit.currentIndex() else (self.amount.value(), 0)
 
     def show_length(self, tracks: int, minutes: int) -> None:
@@ -44,5 +45,5 @@ class LengthBox(QWidget):
             self.amount.setValue(minutes or tracks)
 
     def _on_unit_chosen(self, in_minutes: int) -> None:
-        self.show_length(_USUAL_TRACKS, _USUAL_MINUTES if in_minutes else 0)
+        self.show_length(_DEFAULT_TRACKS, _DEFAULT_MINUTES if in_minutes else 0)
         self.changed.emit()

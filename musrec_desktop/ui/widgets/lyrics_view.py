@@ -16,7 +16,8 @@ from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import Index
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_SCROLL_MS, _PADDING = 350, 7
+_SCROLL_MS = 350
+_PADDING_PX = 7
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -46,7 +47,7 @@ class LyricsView(QListWidget):
         self.addItems(list(lines))
 
     def follow(self, milliseconds: int) -> None:
-        """It does not scroll while the pointer is over it, so that other lines can be read."""
+        """Highlight the line sung at this time, and scroll to it unless the mouse is here."""
         if (row := bisect_right(self.starts_ms, milliseconds) - 1) != self.sung_row:
             self.sung_row = row
             self.viewport().update()
@@ -69,7 +70,7 @@ class _LineDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         room = QRect(0, 0, self._view.viewport().width(), 0)
         height = option.fontMetrics.boundingRect(room, _WRAPPED, index.data() or " ").height()
-        return QSize(room.width(), height + _PADDING * (2 if self._view.starts_ms else 1))
+        return QSize(room.width(), height + _PADDING_PX * (2 if self._view.starts_ms else 1))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         is_lit = not self._view.starts_ms or index.row() == self._view.sung_row

@@ -1,4 +1,4 @@
-"""What the lists and labels that paint themselves have in common."""
+"""Painting helpers for lists and labels: elided text and highlights."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QPainter
@@ -23,7 +23,7 @@ def draw_line(
 
 
 def highlight(painter: QPainter, option: QStyleOptionViewItem) -> None:
-    """The rounded ground of an item that is selected or under the mouse."""
+    """Paint the rounded background of an item that is selected or under the mouse."""
     selected = option.state & QStyle.StateFlag.State_Selected
     if selected or option.state & QStyle.StateFlag.State_MouseOver:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

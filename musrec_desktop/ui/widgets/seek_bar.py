@@ -10,18 +10,22 @@ from musrec_desktop.text import clock
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.controls import Slider
 
-_HEIGHT, _TALLEST, _SHORTEST, _BAR, _PITCH = 40, 28, 2, 2, 3
+_HEIGHT_PX = 40
+_MAX_BAR_PX = 28
+_MIN_BAR_PX = 2
+_BAR_WIDTH_PX = 2
+_BAR_STEP_PX = 3
 
 
 class SeekBar(Slider):
-    """Values are milliseconds. It reports a drag only when that ends."""
+    """The slider of the playing position, in milliseconds. It seeks when a drag ends."""
 
     def __init__(self, seek: Callable[[int], object]) -> None:
         super().__init__("Position", seek)
         self.setTracking(False)
         self.setSingleStep(5_000)
         self.setPageStep(30_000)
-        self.setFixedHeight(_HEIGHT)
+        self.setFixedHeight(_HEIGHT_PX)
         self.setMouseTracking(True)
         self.levels: Sequence[float] = ()
         self._pointer: float | None = None
@@ -31,13 +35,13 @@ class SeekBar(Slider):
         return "" if self._pointer is None else clock(self._value_at(self._pointer) // 1000)
 
     def show_waveform(self, levels: Sequence[float]) -> None:
-        """From 0 to 1, at even steps. Without any, the bar is flat."""
+        """Show levels from 0 to 1, evenly spaced in time. Without any, the bar is flat."""
         self.levels = levels
         self.update()
 
     def show_value(self, value: int, maximum: int) -> None:
-        """Painting costs more than playing does, so it waits until another bar is reached."""
-        step = max(1, maximum * _PITCH // self.width())
+        """Show the position once it reaches another bar: repainting costs more than playing."""
+        step = max(1, maximum * _BAR_STEP_PX // self.width())
         if maximum != self.maximum() or value // step != self.value() // step:
             super().show_value(value, maximum)
 
@@ -59,12 +63,12 @@ class SeekBar(Slider):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        count = max(1, self.width() // _PITCH)
+        count = max(1, self.width() // _BAR_STEP_PX)
         levels = np.asarray(self.levels or [0.0])
         levels = np.interp(np.linspace(0, len(levels) - 1, count), range(len(levels)), levels)
-        heights = np.maximum(_SHORTEST, 2 * np.round(levels * _TALLEST / 2))
+        heights = np.maximum(_MIN_BAR_PX, 2 * np.round(levels * _MAX_BAR_PX / 2))
         bars = [
-            QRectF(number * _PITCH, (_HEIGHT - height) // 2, _BAR, height)
+            QRectF(number * _BAR_STEP_PX, (_HEIGHT_PX - height) // 2, _BAR_WIDTH_PX, height)
             for number, height in enumerate(heights.tolist())
         ]
         played = round(count * self.sliderPosition() / max(1, self.maximum()))
@@ -82,12 +86,12 @@ class SeekBar(Slider):
                 self._draw_pointer(painter, min(max(0, self._pointer), self.width() - 1))
 
     def _draw_pointer(self, painter: QPainter, x: float) -> None:
-        """A line, with the time beside it where the pointer does not cover it."""
+        """Draw a line under the mouse, with the time at that point above it."""
         painter.setFont(theme.font(0.9))
         metrics = painter.fontMetrics()
         width = metrics.horizontalAdvance(self.hovered_time) + 12
         label = QRectF(min(max(0, x - width / 2), self.width() - width), 0, width, metrics.height())
-        painter.fillRect(QRectF(x, 0, 1, _HEIGHT), theme.COLOURS["text"])
+        painter.fillRect(QRectF(x, 0, 1, _HEIGHT_PX), theme.COLOURS["text"])
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.COLOURS["text"])
         painter.drawRoundedRect(label, 4, 4)

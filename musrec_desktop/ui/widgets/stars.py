@@ -8,15 +8,15 @@ from musrec_desktop.ui.widgets.painting import LEFT
 from musrec_desktop.ui.widgets.theme import COLOURS
 
 STARS = 5
-_SIZE = 15  # pixels; each glyph is as wide as the font is high
+_STAR_PX = 15  # each glyph is as wide as the font is high
 
 
 def paint_stars(painter: QPainter, area: QRect, stars: float, colour: str, *, offer: bool) -> None:
-    """At the right, as numbers are. `offer` also outlines the stars that could be given."""
+    """Paint a rating, aligned right. `offer` also outlines the stars that could be given."""
     family, codes = phosphor_font()
     full, half, empty = (chr(int(codes[f"star{kind}"], 16)) for kind in ("-fill", "-half-fill", ""))
     font = QFont(family)
-    font.setPixelSize(_SIZE)
+    font.setPixelSize(_STAR_PX)
     painter.save()
     painter.setFont(font)
     given = full * int(stars) + half * bool(stars % 1)
@@ -27,10 +27,10 @@ def paint_stars(painter: QPainter, area: QRect, stars: float, colour: str, *, of
 
 
 def star_at(area: QRect, x: int) -> int:
-    """From 1, or 0 if `x` is beside them."""
-    number = (x - area.left() - _indent(area)) // _SIZE + 1
+    """The number of the star at `x`, counting from 1, or 0 if there is none."""
+    number = (x - area.left() - _indent(area)) // _STAR_PX + 1
     return number if 0 < number <= STARS else 0
 
 
 def _indent(area: QRect) -> int:
-    return max(0, area.width() - STARS * _SIZE)
+    return max(0, area.width() - STARS * _STAR_PX)

@@ -39,14 +39,14 @@ _FORCED = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 
 def install(application: QApplication) -> None:
-    """It follows the system until `choose` says otherwise."""
+    """Style the application, in the system's scheme until `choose` picks another."""
     application.setStyle("Fusion")
     application.styleHints().colorSchemeChanged.connect(lambda: _update(application))
     _apply_scheme(application, application.styleHints().colorScheme())
 
 
 def choose(name: str) -> None:
-    """One of THEMES."""
+    """Switch to the scheme with this key in THEMES."""
     application = QApplication.instance()
     if isinstance(application, QApplication) and application.property("theme") != name:
         application.setProperty("theme", name)

@@ -1,11 +1,12 @@
-"""A quiet message that goes away by itself."""
+"""A message over the window that disappears by itself."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.ui.widgets.labels import Text
 
-_ABOVE_BOTTOM, _WIDEST = 90, 560
+_BOTTOM_MARGIN_PX = 90
+_MAX_WIDTH_PX = 560
 
 
 class Toast(Text):
@@ -20,11 +21,11 @@ class Toast(Text):
 
     def say(self, text: str) -> None:
         self.setText(text)
-        width = min(_WIDEST, self.fontMetrics().horizontalAdvance(text) + 44)
+        width = min(_MAX_WIDTH_PX, self.fontMetrics().horizontalAdvance(text) + 44)
         self.resize(width, self.heightForWidth(width))
         self.move(
             (self.window().width() - width) // 2,
-            self.window().height() - self.height() - _ABOVE_BOTTOM,
+            self.window().height() - self.height() - _BOTTOM_MARGIN_PX,
         )
         self.raise_()
         self.show()

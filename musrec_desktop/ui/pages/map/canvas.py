@@ -13,15 +13,15 @@ from musrec_desktop.ui.listings.map_colours import Colouring
 from musrec_desktop.ui.pages.map.geometry import Viewport, inside
 from musrec_desktop.ui.pages.map.painter import MapPainter, class_colours
 
-_REACH = 10  # pixels within which a dot counts as pointed at
-_STILL = 4  # pixels that the mouse may move during a click
-_PANS = {
+_HOVER_RADIUS_PX = 10  # within which a dot counts as pointed at
+_CLICK_TOLERANCE_PX = 4  # how far the mouse may move during a click
+_PAN_PX = {
     Qt.Key.Key_Left: (60, 0),
     Qt.Key.Key_Right: (-60, 0),
     Qt.Key.Key_Up: (0, 60),
     Qt.Key.Key_Down: (0, -60),
 }
-_ZOOMS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4}
+_ZOOM_FACTORS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4}
 
 
 class MapCanvas(QWidget):
@@ -74,10 +74,10 @@ class MapCanvas(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, centre = Qt.Key(event.key()), QRectF(self.rect()).center()
-        if key in _PANS:
-            self.viewport.pan(*_PANS[key])
-        elif key in _ZOOMS:
-            self._zoom(_ZOOMS[key], centre)
+        if key in _PAN_PX:
+            self.viewport.pan(*_PAN_PX[key])
+        elif key in _ZOOM_FACTORS:
+            self._zoom(_ZOOM_FACTORS[key], centre)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._play_pointed()
         else:
@@ -91,7 +91,7 @@ class MapCanvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
-            return self._point_at(event.position(), _REACH)
+            return self._point_at(event.position(), _HOVER_RADIUS_PX)
         if self._lasso:
             self._lasso.append(event.position())
         else:
@@ -105,8 +105,11 @@ class MapCanvas(QWidget):
         if len(self._lasso) > 2:
             corners = np.array([(point.x(), point.y()) for point in self._lasso])
             self.lassoed.emit(self.map.ids[inside(self.pixels(), corners)].tolist())
-        elif moved.manhattanLength() < _STILL and event.button() == Qt.MouseButton.LeftButton:
-            self._point_at(event.position(), _REACH)
+        elif (
+            moved.manhattanLength() < _CLICK_TOLERANCE_PX
+            and event.button() == Qt.MouseButton.LeftButton
+        ):
+            self._point_at(event.position(), _HOVER_RADIUS_PX)
             self._play_pointed()
         self._lasso = []
         self.update()
@@ -119,7 +122,7 @@ class MapCanvas(QWidget):
         x, y = self.pixels().T
         distances = np.hypot(x - point.x(), y - point.y())
         pointed = int(distances.argmin()) if len(distances) and distances.min() <= reach else None
-        if pointed != self.pointed or reach > _REACH:
+        if pointed != self.pointed or reach > _HOVER_RADIUS_PX:
             self.pointed = pointed
             self.update()
 

@@ -1,4 +1,4 @@
-"""The arithmetic of showing a hundred thousand dots."""
+"""The map's geometry: zoom and pan, drawing dots into an image, and the lasso."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats
 
-_MARGIN, _DEEPEST = 36, 200
+_MARGIN_PX = 36
+_MAX_ZOOM = 200
 
 
 @dataclass
@@ -21,8 +22,8 @@ class Viewport:
         x, y = (spots.T - np.float32(0.5)) * np.float32(self.scale)
         return np.stack(
             [
-                x * (width - 2 * _MARGIN) + (width / 2 + self.x),
-                y * (height - 2 * _MARGIN) + (height / 2 + self.y),
+                x * (width - 2 * _MARGIN_PX) + (width / 2 + self.x),
+                y * (height - 2 * _MARGIN_PX) + (height / 2 + self.y),
             ]
         ).T
 
@@ -30,8 +31,8 @@ class Viewport:
         self.x, self.y = self.x + right, self.y + down
 
     def zoom(self, factor: float, x: float, y: float) -> None:
-        """The point (x, y) pixels from the view's centre stays where it is."""
-        factor = min(_DEEPEST, max(0.8, self.scale * factor)) / self.scale
+        """Zoom about the point that is (x, y) pixels from the view's centre."""
+        factor = min(_MAX_ZOOM, max(0.8, self.scale * factor)) / self.scale
         self.scale = self.scale * factor
         self.x = x + (self.x - x) * factor
         self.y = y + (self.y - y) * factor
@@ -50,7 +51,7 @@ def dots(
 
 
 def inside(points: Floats, corners: NDArray[np.float64]) -> Flags:
-    """By the even-odd rule: a point is inside if a line from it crosses an odd number of edges."""
+    """Whether each point is inside the polygon, by the even-odd rule."""
     x, y = points.T
     odd = np.zeros(len(points), bool)
     outline = corners[:: 1 + len(corners) // 100].tolist()

@@ -1,9 +1,9 @@
-"""The map's page: its tools, and laying it out."""
+"""The map's page, with its tools and legend."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QShowEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from musrec_desktop.core.player import Player
@@ -13,15 +13,18 @@ from musrec_desktop.mixes.library_map import LibraryMap, library_map
 from musrec_desktop.ui.listings.map_colours import ColourBy, Colouring, colouring, map_so_far
 from musrec_desktop.ui.pages.map.canvas import MapCanvas
 from musrec_desktop.ui.pages.map.geometry import Viewport
-from musrec_desktop.ui.pages.map.legend import Legend
+from musrec_desktop.ui.pages.map.painter import class_colours
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.widgets.controls import action, icon_button
-from musrec_desktop.ui.widgets.labels import Line, Notice, caption
+from musrec_desktop.ui.widgets.flow import Flow
+from musrec_desktop.ui.widgets.labels import Line, Notice, Text, caption
 from musrec_desktop.ui.widgets.layouts import column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
 _HELP = "Click to play, scroll to zoom, Shift and drag to lasso"
+_DOT_PX = 10
+_GAP_PX = 6
 
 
 class MapPage(QWidget):
@@ -142,3 +145,33 @@ class MapPage(QWidget):
     def _open_lassoed(self, ids: list[int]) -> None:
         if ids:
             self._navigator.go(Route(Page.CHOSEN, "From the map", tuple(ids)))
+
+
+class Legend(Flow):
+    def show_colouring(self, colouring: Colouring | None) -> None:
+        entries = []
+        if colouring:
+            entries = [
+                _LegendItem(label, colouring, at) for at, label in enumerate(colouring.labels)
+            ]
+            if (colouring.classes < 0).any():
+                entries.append(
+                    _LegendItem("unknown" if colouring.is_ordered else "other", colouring, -1)
+                )
+        self.show_widgets(entries)
+
+
+class _LegendItem(Text):
+    def __init__(self, label: str, colouring: Colouring, number: int) -> None:
+        super().__init__(label)
+        self._colouring, self._number = colouring, number
+        self.setWordWrap(False)
+        self.setContentsMargins(_DOT_PX + _GAP_PX, 0, _GAP_PX, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(class_colours(self._colouring)[self._number])
+            painter.drawEllipse(0, (self.height() - _DOT_PX) // 2, _DOT_PX, _DOT_PX)

@@ -11,14 +11,14 @@ from musrec_desktop.ui.pages.map.geometry import dots
 from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import CENTRE
 
-_SMOOTH_DOTS = 1500  # more than this are drawn as pixels
-_WIDEST_LABEL = 320
-_ABOVE = QPointF(0, 24)  # so that a label does not hide the dots that it names
+_MAX_SMOOTH_DOTS = 1500  # more than this are drawn as pixels
+_MAX_LABEL_PX = 320
+_LABEL_OFFSET = QPointF(0, 24)  # so that a label does not hide the dots that it names
 _HUES = (250, 25, 150, 335, 205, 52, 290, 95, 0, 180)
 
 
 def class_colours(colouring: Colouring) -> list[QColor]:
-    """One for each label. Last, and so at -1, is the grey of tracks in no class."""
+    """A colour for each label, followed by grey, at index -1, for tracks in no class."""
     count, lightness = len(colouring.labels), 165 if theme.is_dark() else 130
     if colouring.is_ordered:  # from blue through violet to orange, growing lighter
         steps = np.linspace(0, 1, count).tolist()
@@ -41,7 +41,7 @@ class MapPainter(QPainter):
     def draw_dots(self, pixels: Floats, classes: Ints) -> None:
         x, y = pixels.T
         seen = np.flatnonzero((x >= 0) & (x < self._width) & (y >= 0) & (y < self._height))
-        if len(seen) > _SMOOTH_DOTS:
+        if len(seen) > _MAX_SMOOTH_DOTS:
             self._draw_as_image(x[seen], y[seen], classes[seen])
             return
         self.setPen(Qt.PenStyle.NoPen)
@@ -71,14 +71,14 @@ class MapPainter(QPainter):
         self._outline_with(QPen(theme.COLOURS["text"], 2))
         self.drawEllipse(point, 6, 6)
         self.setFont(theme.font())
-        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
+        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _MAX_LABEL_PX)
         area = self._label_area(text, point)
         self._draw_label(area, text, theme.COLOURS["text"])
 
     def _draw_as_image(self, x: Floats, y: Floats, classes: Ints) -> None:
         ratio = self.device().devicePixelRatioF()
         colours = np.array([colour.rgba() for colour in self._colours], np.uint32)[classes]
-        side = round(ratio * (3 if len(x) < 10 * _SMOOTH_DOTS else 2))
+        side = round(ratio * (3 if len(x) < 10 * _MAX_SMOOTH_DOTS else 2))
         grid = dots(x * ratio, y * ratio, colours, self._width * ratio, self._height * ratio, side)
         height, width = grid.shape
         image = QImage(grid.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
@@ -90,10 +90,10 @@ class MapPainter(QPainter):
         self.setBrush(Qt.BrushStyle.NoBrush)
 
     def _label_area(self, text: str, point: QPointF) -> QRectF:
-        """Whole inside the canvas, as long as its point is."""
+        """The area for a label above a point, moved inside the canvas if the point is visible."""
         metrics = self.fontMetrics()
         area = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, metrics.height() + 6)
-        area.moveCenter(point - _ABOVE)
+        area.moveCenter(point - _LABEL_OFFSET)
         if QRectF(0, 0, self._width, self._height).contains(point):
             area.moveTo(min(max(1, area.x()), self._width - area.width() - 1), max(1, area.y()))
         return area
