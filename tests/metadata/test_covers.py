@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from mediafile import Image, ImageType
 
@@ -49,3 +52,14 @@ def test_an_artists_picture_is_no_albums_cover(tmp_path):
     path = write_audio(tmp_path / "Kelp/Tide/a.flac", SAMPLES)
     (tmp_path / "Kelp/folder.jpg").write_text("the band")
     assert cover(path, "Tide") == ""
+
+
+def test_using_ffmpeg_for_long_beside_qt_does_not_abort():
+    script = """
+import PySide6.QtCore, av, musrec_desktop.metadata.ffmpeg
+frame = av.AudioFrame(samples=1)
+for _ in range(60_000):
+    frame.time
+    from os import path  # through PySide6's import hook
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
