@@ -4,6 +4,7 @@ from itertools import count
 from typing import Any
 
 from musrec_desktop.playback.engine_process import EngineProcess
+from musrec_desktop.playback.equaliser import Equaliser
 from musrec_desktop.playback.messages import (
     Devices,
     Exit,
@@ -84,6 +85,9 @@ class AudioOutput:
     def set_volume(self, volume: float) -> None:
         """Set the volume, from 0 to 1 on a perceptual scale."""
         self._change(volume=volume**3)
+
+    def set_equaliser(self, equaliser: Equaliser) -> None:
+        self._change(equaliser=equaliser.output_curve())
 
     def set_device(self, name: str) -> None:
         """Play on the named device; an empty name means the system's default."""

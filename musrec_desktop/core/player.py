@@ -12,6 +12,7 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.history.play_tracker import PlayTracker
 from musrec_desktop.library.fields import Opinion, Track
+from musrec_desktop.playback.equaliser import Equaliser
 from musrec_desktop.playback.messages import Source
 from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.playback.sources import (
@@ -56,6 +57,7 @@ class Player:
         self._loaded: QueuedTrack | None = None  # `in_album` stays, so that the gain does not jump
         self.audio = AudioOutput(store.main)
         self.audio.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
+        self._on_setting_changed(Setting.EQUALISER)
         self.set_volume(self.volume)
         store.changed.connect(self._prepare_audio)
         store.changed.connect(self._find_stand_ins)
@@ -291,6 +293,8 @@ class Player:
     def _on_setting_changed(self, name: str) -> None:
         if name == Setting.OUTPUT_DEVICE:
             self.audio.set_device(self._store.settings.get(name))
+        elif name == Setting.EQUALISER:
+            self.audio.set_equaliser(Equaliser(**self._store.settings.get(name)))
         elif name in (Setting.REPLAYGAIN, Setting.CROSSFADE):
             self._prepare_audio()
 

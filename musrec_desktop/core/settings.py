@@ -20,6 +20,7 @@ class Setting(StrEnum):
 
     CORES = "cores"
     CROSSFADE = "crossfade"  # seconds
+    EQUALISER = "equaliser"
     EXCLUDED = "excluded"
     FETCHING = services.FETCHING
     METHOD = "method"
@@ -34,6 +35,7 @@ class Setting(StrEnum):
 _DEFAULTS: dict[str, Any] = {
     Setting.CORES: default_cores(),
     Setting.CROSSFADE: 0,
+    Setting.EQUALISER: {},
     Setting.EXCLUDED: [],
     Setting.FETCHING: {},
     Setting.METHOD: DEFAULT_METHOD,

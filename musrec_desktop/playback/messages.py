@@ -30,6 +30,7 @@ class Request(NamedTuple):
     volume: float = 1.0  # a factor
     device: str = ""  # empty for the system's default
     waveform_of: Span | None = None
+    equaliser: tuple[float, ...] = ()  # a curve, as in equaliser.py; empty for none
 
 
 class Position(NamedTuple):

@@ -1,4 +1,4 @@
-"""The one stream of samples that goes to the output: joins, crossfades, pauses and volume."""
+"""The one stream of samples that goes to the output: joins, crossfades, pauses, tone and volume."""
 
 import threading
 from collections.abc import Callable
@@ -7,6 +7,7 @@ import numpy as np
 import soxr
 
 from musrec_desktop.arrays import Floats
+from musrec_desktop.playback.convolution import Convolver, filter_for
 from musrec_desktop.playback.dynamics import Fade, Limiter, Ramp, silence
 from musrec_desktop.playback.messages import Position, Request, Source
 from musrec_desktop.playback.read_ahead import ReadAhead
@@ -85,6 +86,7 @@ class Mixer:
         self._fading_out: list[Voice] = []
         self._upcoming: Input | None = None
         self._playing, self._volume, self._limiter = Fade(0.0), Ramp(1.0), Limiter()
+        self._equaliser = Convolver(rate)
 
     @property
     def position(self) -> Position | None:
@@ -107,7 +109,11 @@ class Mixer:
         return serial != self._requested_serial and not is_playing_it
 
     def update(self, request: Request) -> None:
+        wanted = filter_for(request.equaliser, self.rate)  # too slow to do under the lock
         with self._lock:
+            if self._equaliser.rate != self.rate:
+                self._equaliser = Convolver(self.rate)
+            self._equaliser.wanted = wanted
             current, voice = request.current, self._voice
             serial = current.serial if current else -1
             if self.would_restart(serial):
@@ -130,13 +136,15 @@ class Mixer:
             self._playing.move_to(0.0, 0)
             self._drop_fading()
             self._limiter = Limiter()
+            self._equaliser = Convolver(self._equaliser.rate, self._equaliser.wanted)
 
     def render(self, frames: int) -> Floats:
         with self._lock:
             # A pause consumes no more than its fade, so that playing goes on from there.
             live = frames if self._playing.target else min(frames, self._playing.frames_left)
             mixed = _padded(self._mix(live) if live else silence(0), frames)
-            return self._limiter.apply(self._volume.apply(self._playing.apply(mixed)), self.rate)
+            equalised = self._equaliser.apply(self._playing.apply(mixed))
+            return self._limiter.apply(self._volume.apply(equalised), self.rate)
 
     def _mix(self, frames: int) -> Floats:
         self._crossfade_if_due()

@@ -53,7 +53,7 @@ def build_menus(bar: QMenuBar, context: Context, actions: Actions, own: WindowAc
             [playback.love, playback.ban],
             [playback.shuffle, playback.repeat],
             [playback.stop_after, playback.sleep_timer.menuAction()],
-            [playback.louder, playback.quieter, playback.mute],
+            [playback.louder, playback.quieter, playback.mute, playback.equaliser],
         ],
         "&Track": list(actions.selection.groups.values()),
         "&Discover": _discover_menu(context, actions),

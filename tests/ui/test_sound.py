@@ -120,3 +120,32 @@ def test_settings_chooses_the_device_and_losing_it_pauses(listener, sound_server
     user.wait(lambda: not user.player.wants_to_play)
     assert user.messages == ["Paused: the audio output was disconnected"]
     user.wait(lambda: choice.currentText() == "DAC (not connected)")
+
+
+def test_the_equaliser_reaches_the_output_and_is_remembered(listener, sound_server, tmp_path):
+    user = listener
+    (path := tmp_path / "Acme GraphicEQ.txt").write_text("GraphicEQ: 20 -6.02; 20000 -6.02")
+    (wrong := tmp_path / "notes.txt").write_text("Nothing about filters")
+    with sound_server.record() as recording:
+        user.player.play_tracks(user.ids[1:])
+        hears(user, recording, 2 / 8)
+        user.press("Ctrl+Shift+E")
+        dialog = user.dialog()
+        dialog.plot.sliders[0].setValue(-12)
+        dialog.plot.sliders[1].setValue(-12)
+        assert dialog.switch.isChecked() and dialog.presets.currentIndex() == -1
+        user.wait(lambda: np.allclose(recording.blocks[-1][1][:, 0], 2 / 8 / 3.98, rtol=0.02))
+
+        dialog.presets.textActivated.emit("Flat")
+        dialog.open_file.click()
+        user.pick_path(wrong)
+        user.wait(lambda: "notes.txt has no filters" in dialog.problem.text())
+        dialog.open_file.click()
+        user.pick_path(path)
+        hears(user, recording, 1 / 8)
+        assert dialog.headphones.text() == "Acme" and dialog.problem.isHidden()
+
+        dialog.switch.click()
+        user.wait(lambda: (recording.blocks[-1][1][:, 0] == 2 / 8).all())
+    stored = lambda: user.store.library.setting(Setting.EQUALISER, {})  # noqa: E731
+    user.wait(lambda: (stored().get("is_on"), stored().get("headphones")) == (False, "Acme"))

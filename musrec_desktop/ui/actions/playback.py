@@ -11,6 +11,7 @@ from musrec_desktop.core.sleep_timer import SleepTimer
 from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue, Repeat
+from musrec_desktop.ui.dialogs.equaliser import EqualiserDialog
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.controls import action
@@ -62,6 +63,12 @@ class PlaybackActions(QObject):
             checkable=True,
         )
         self.sleep_timer = SleepTimerMenu(context.window, context.sleep_timer)
+        self.equaliser = make(
+            "Equaliser…",
+            lambda: EqualiserDialog(context.window, context.store).open(),
+            "faders",
+            ["Ctrl+Shift+E"],
+        )
         self.love = make(
             "Love this song",
             partial(self._toggle_opinion, Opinion.LOVED),

@@ -12,6 +12,7 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.history.listening import save_blind_ratings
 from musrec_desktop.mixes import blind_test
 from musrec_desktop.mixes.blind_test import BEST_RATING, TRACKS_RATED, Result, Round
+from musrec_desktop.playback.equaliser import Equaliser
 from musrec_desktop.playback.sources import QueuedTrack, source_of
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.state.event_loop import listen
@@ -51,6 +52,7 @@ class BlindTestDialog(Dialog):
         self.round: Round | None = None
         self.sampler, self._seed_name = AudioOutput(store.main), Line(bold=True)
         self.sampler.set_device(store.settings.get(Setting.OUTPUT_DEVICE))
+        self.sampler.set_equaliser(Equaliser(**store.settings.get(Setting.EQUALISER)))
         self.sampler.start()
         self.sampler.interrupted.connect(lambda why: store.message.emit(f"Paused: {why}"))
         self._sample_end_ms = 0
