@@ -2,13 +2,19 @@ import multiprocessing
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 
-from PySide6.QtGui import QIcon, QImage, QPixmapCache
+import numpy as np
+import pytest
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.ui.state.covers import load_image_plugins, read_cover
+from musrec_desktop.ui.widgets.artwork import Artwork
+from musrec_desktop.ui.widgets.placeholder import initials
 from tests.audio_files import sound, write_audio
+from tests.factories import add_track
 
 
 def load_covers_beside_icons(track, icon):
@@ -38,3 +44,49 @@ def test_covers_and_icons_load_together_without_a_deadlock(library, scan, tmp_pa
     process.join(60)
     process.kill()
     assert process.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("The Dark Side of the Moon", "DS"),
+        ("Simon & Garfunkel", "SG"),
+        ("Kind of Blue", "KB"),
+        ("(What's the Story) Morning Glory?", "WS"),
+        ("1989", "19"),
+        ("björk", "Bj"),
+        ("The The", "Th"),
+        ("椎名林檎", "椎"),
+        ("!!!", "!!"),
+    ],
+)
+def test_initials(name, expected):
+    assert initials(name) == expected
+
+
+def test_albums_and_artists_without_covers_each_look_their_own(open_window, library):
+    for artist in ("Queen", "ABBA"):
+        for number in (1, 2):
+            path = f"{artist}/{number}.mp3"
+            add_track(library, f"Hit {number}", artist, album="Greatest Hits", path=path)
+    user = open_window(library)
+
+    def pixels(artwork):
+        image = QImage(64, 64, QImage.Format_RGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            user.window.context.covers.draw(painter, image.rect(), artwork)
+        return np.frombuffer(bytes(image.constBits()), np.uint8).astype(int)
+
+    for page in ("artists", "albums"):
+        user.go(page)
+        cards = user.page.grid.cards
+        assert len(cards) == 11
+
+        def all_differ(cards=cards):
+            pairs = combinations([pixels(card.artwork) for card in cards], 2)
+            return all(np.abs(one - other).mean() > 3 for one, other in pairs)
+
+        user.wait(all_differ)
+    hits = next(card for card in cards if card.title == "Greatest Hits")
+    user.wait(lambda: (pixels(hits.artwork) == pixels(Artwork((hits.ids[1],)))).all())

@@ -1,6 +1,6 @@
 """Cover pictures: read off the UI thread, kept in a bounded cache, with a placeholder."""
 
-import zlib
+import os
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QGuiApplication,
     QImage,
     QImageReader,
-    QLinearGradient,
     QPainter,
     QPixmap,
     QPixmapCache,
@@ -25,9 +24,11 @@ from PySide6.QtGui import (
 from musrec_desktop.core.store import Store
 from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
 from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.record import album_folder, without_disc
 from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import Artwork, CoverShape
+from musrec_desktop.ui.widgets.placeholder import hue_of, placeholder
 
 MAX_COVER_PIXELS = 50_000_000
 _SCREENFULS_CACHED = 1.5
@@ -56,33 +57,37 @@ class Covers(QObject):
         QPixmapCache.setCacheLimit(round(_SCREENFULS_CACHED * max(pixels, 1e6) * 4 / 1024))
         self._store, self._executor = store, SerialExecutor(store.main)
         self._requests: dict[str, _CoverRequest] = {}  # by key, the latest last
-        self._absent: set[str] = set()
+        self._absent: set[str] = set()  # the keys for which no cover was found
+        self._retried: set[str] = set()  # those that were absent until the last scan
         self._loading = ""
         self._announcing = QTimer(self, singleShot=True, interval=_REPAINT_DELAY_MS)
         self._announcing.timeout.connect(self.loaded)
 
     def draw(self, painter: QPainter, area: QRect, artwork: Artwork) -> None:
-        """Draw the artwork's picture, or a placeholder if it has none or is still loading."""
-        side, tracks = (
-            round(area.width() * painter.device().devicePixelRatioF()),
-            self._tracks(artwork),
-        )
-        if picture := self._picture(tracks, side, artwork.shape):
+        """Draw the artwork's cover, or a placeholder if it has none. It is grey while it loads."""
+        side = round(area.width() * painter.device().devicePixelRatioF())
+        tracks = self._tracks(artwork)
+        picture = self._picture(tracks, side, artwork.shape)
+        key = "" if picture or not tracks else _key(tracks, side, artwork.shape)
+        is_loading = key and key not in self._absent and key not in self._retried
+        if not picture and not is_loading and (seed := _seed(artwork, tracks)):
+            picture = _placeholder(artwork, tracks, seed, side)
+        if picture:
             painter.drawPixmap(area, picture)
             return
         inset = round(area.width() * 0.3)
         painter.save()
-        _fill_shape(painter, area, _placeholder_brush(area, _hue(artwork, tracks)), artwork.shape)
+        _fill_shape(painter, area, QBrush(theme.COLOURS["raised"]), artwork.shape)
         painter.restore()
-        icon = icons.icon(artwork.icon, opacity=0.4)
+        icon = icons.icon(artwork.icon, opacity=0.2 if is_loading else 0.4)
         icon.paint(painter, area.adjusted(inset, inset, -inset, -inset))
 
     def tint(self, artwork: Artwork) -> QColor:
         """The artwork's main colour, made light or dark enough to stand behind text."""
         tracks, lightness = self._tracks(artwork), 52 if theme.is_dark() else 222
         if not (swatch := self._picture(tracks, _SWATCH_PX, CoverShape.SQUARE)):
-            hue = _hue(artwork, tracks)
-            return theme.COLOURS["raised"] if hue is None else QColor.fromHsl(hue, 80, lightness)
+            seed = _seed(artwork, tracks)
+            return QColor.fromHsl(hue_of(seed), 80, lightness) if seed else theme.COLOURS["raised"]
         image, weights = swatch.toImage(), Counter[int]()
         for x, y in product(range(_SWATCH_PX), repeat=2):
             colour = image.pixelColor(x, y)
@@ -94,6 +99,7 @@ class Covers(QObject):
     def retry(self) -> None:
         """Look again for the covers that were not found, whose drive may have been away."""
         if self._absent:
+            self._retried |= self._absent
             self._absent.clear()
             self.loaded.emit()
 
@@ -106,7 +112,7 @@ class Covers(QObject):
     def _picture(self, tracks: list[Track], side: int, shape: CoverShape) -> QPixmap | None:
         if not tracks:
             return None
-        key, pixmap = f"{side}{shape.name}{''.join(map(cover_key, tracks))}", QPixmap()
+        key, pixmap = _key(tracks, side, shape), QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
         if key not in self._absent and key != self._loading and key not in self._requests:
@@ -128,8 +134,8 @@ class Covers(QObject):
             self._absent.add(self._loading)
         else:
             QPixmapCache.insert(self._loading, QPixmap.fromImage(image))
-            if not self._announcing.isActive():
-                self._announcing.start()
+        if not self._announcing.isActive():
+            self._announcing.start()
         self._loading = ""
         self._load_next()
 
@@ -144,12 +150,14 @@ def _render(request: _CoverRequest) -> QImage | None:
             break
     if not images:
         return None
-    if len(images) > 1:
-        images = [_collage(images, side)]
-    shaped = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    return _shaped(_collage(images, side) if len(images) > 1 else images[0], request.shape)
+
+
+def _shaped(square: QImage, shape: CoverShape) -> QImage:
+    shaped = QImage(square.size(), QImage.Format.Format_ARGB32_Premultiplied)
     shaped.fill(0)
     with QPainter(shaped) as painter:
-        _fill_shape(painter, shaped.rect(), QBrush(images[0]), request.shape)
+        _fill_shape(painter, shaped.rect(), QBrush(square), shape)
     return shaped
 
 
@@ -202,16 +210,28 @@ def _fill_shape(painter: QPainter, area: QRect, brush: QBrush, shape: CoverShape
     painter.drawRoundedRect(area, radius, radius)
 
 
-def _hue(artwork: Artwork, tracks: list[Track]) -> int | None:
-    name = artwork.name or (tracks and (tracks[0].album or tracks[0].headline))
-    return zlib.crc32(name.encode()) % 360 if name else None
+def _key(tracks: list[Track], side: int, shape: CoverShape) -> str:
+    return f"{side}{shape.name}{''.join(map(cover_key, tracks))}"
 
 
-def _placeholder_brush(area: QRect, hue: int | None) -> QBrush:
-    if hue is None:
-        return QBrush(theme.COLOURS["raised"])
-    saturation, lightness = (70, 66) if theme.is_dark() else (125, 222)
-    gradient = QLinearGradient(area.topLeft(), area.bottomRight())
-    gradient.setColorAt(0, QColor.fromHsl(hue, saturation, lightness))
-    gradient.setColorAt(1, QColor.fromHsl((hue + 35) % 360, saturation, lightness - 16))
-    return QBrush(gradient)
+def _seed(artwork: Artwork, tracks: list[Track]) -> str:
+    """The text that decides a placeholder: the artwork's name, or else its album or its track."""
+    if artwork.name or not tracks:
+        return artwork.name
+    track = tracks[0]
+    owner = track.album_artist or os.path.basename(album_folder(track.path))
+    return ascii((without_disc(track.album), owner)) if track.album else track.headline
+
+
+def _placeholder(artwork: Artwork, tracks: list[Track], seed: str, side: int) -> QPixmap:
+    """The cached placeholder. Albums and people get initials, and lists and tags their icon."""
+    if artwork.name:
+        name = artwork.name if artwork.shape is CoverShape.ROUND else ""
+    else:
+        name = without_disc(tracks[0].album) or tracks[0].title
+    icon = "" if name else artwork.icon
+    key, pixmap = ascii((seed, side, artwork.shape, icon, theme.is_dark())), QPixmap()
+    if not QPixmapCache.find(key, pixmap):
+        image = placeholder(seed, side, name=name, icon=icon)
+        QPixmapCache.insert(key, pixmap := QPixmap.fromImage(_shaped(image, artwork.shape)))
+    return pixmap

@@ -12,6 +12,6 @@ class CoverShape(Enum):
 
 class Artwork(NamedTuple):
     track_ids: tuple[int, ...] = ()  # whose covers to try, in order
-    icon: str = "music-note"  # drawn if none has a cover
-    name: str = ""  # decides the colour behind the icon; by default, the first track's album does
+    icon: str = "music-note"  # drawn if none has a cover, except for albums and people
+    name: str = ""  # decides the placeholder; by default, the first track's album does
     shape: CoverShape = CoverShape.SQUARE
