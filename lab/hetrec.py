@@ -19,6 +19,10 @@ class Hetrec:
         counts = np.array([row["weight"] for row in rows], np.float32)
         self.plays = csr_array((counts, (users, [self.column[row["artistID"]] for row in rows])))
         self.listeners = dict(zip(self.artists, (self.plays > 0).sum(axis=0).tolist(), strict=True))
+        self.artist_names = {
+            row["id"]: row["name"].encode("latin-1").decode(errors="replace")
+            for row in read_table(folder / "artists.dat")
+        }
         spellings = {row["tagID"]: row["tagValue"] for row in read_table(folder / "tags.dat")}
         self.votes: dict[str, Counter[str]] = defaultdict(Counter)  # by artist, then tag key
         self.names: dict[str, str] = {}

@@ -11,10 +11,11 @@ from musrec_desktop.library.scan.walk import FoundFile
 from musrec_desktop.library.tracks import all_tracks, find_tracks
 from musrec_desktop.metadata.record import Contents, Metadata
 from musrec_desktop.recommend.features import Features, blank_traits
+from musrec_desktop.recommend.guide_features import guide_entries
 from musrec_desktop.recommend.linear_algebra import unit
-from musrec_desktop.recommend.loading import built_in_vocabulary, tag_priors
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding
+from musrec_desktop.recommend.network_results import built_in_vocabulary, tag_priors
 from musrec_desktop.tags.merging import TagMerger
 
 
@@ -55,6 +56,7 @@ def made_up_features(styles=6, each=40, *, tagged=lambda row: True, seed=0):
     tags, first = np.zeros((count, len(keys)), np.float32), len(tag_priors().built_in)
     for row in filter(tagged, range(count)):
         tags[row, first + 5 * style[row] :][:5] = rng.uniform(0.3, 1, 5)
+    guide, guide_rows = guide_entries([()] * count, dict.fromkeys(keys, ""))
     return Features(
         mfs=mfs.astype(np.float32),
         sound=sound.astype(np.float32),
@@ -65,6 +67,9 @@ def made_up_features(styles=6, each=40, *, tagged=lambda row: True, seed=0):
         artists=np.arange(count) // 4,
         albums=np.arange(count) + 1000,
         years=np.zeros(count, np.int64),
+        guide_rows=guide_rows,
+        guide_confidence=np.zeros(count, np.float32),
+        guide=guide,
         keys=keys,
         hidden=np.zeros(len(keys), bool),
         tag_priors=tag_priors(),

@@ -3,6 +3,7 @@
 import io
 import os
 import struct
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.online.similar_lists import store_similar
 from musrec_desktop.recommend.linear_algebra import unit
-from musrec_desktop.recommend.loading import tag_priors
+from musrec_desktop.recommend.network_results import tag_priors
+from musrec_desktop.tags.guide import all_artists
 from musrec_desktop.tags.sources import store_tag_set
 from musrec_desktop.tags.targets import targets_of
 from tests.audio_files import sound, write_audio
@@ -26,6 +28,7 @@ _SYLLABLES = (
     "dust", "ght", "ri", "mo", "ta", "lu",
 )  # fmt: skip
 _STYLES = 60
+_SHARE_IN_GUIDE = 0.75
 _MEASURES_AND_DATES = """
 UPDATE tracks SET energy = id * 37 % 101, valence = id * 53 % 97, vocals = id * 71 % 103 % 101,
     measured_bpm = 60 + id * 89 % 127, added_at = added_at - id * 97 % 1499 * 86400
@@ -41,6 +44,15 @@ def _words(rng: np.random.Generator, count: int) -> str:
     ).title()
 
 
+def _artist_names(rng: np.random.Generator) -> Iterator[str]:
+    """Different names, most of which the artist guide knows."""
+    real = [artist.name for artist in all_artists() if artist.name.replace(" ", "").isalnum()]
+    for at in rng.permutation(len(real)):
+        yield real[at] if rng.random() < _SHARE_IN_GUIDE else _words(rng, 2)
+    while True:
+        yield _words(rng, 2)
+
+
 def _id3(**texts: object) -> bytes:
     """By hand, since mutagen would take minutes over so many files."""
     bodies = {name: b"\x01" + str(text).encode("utf-16") for name, text in texts.items()}
@@ -54,6 +66,7 @@ def _id3(**texts: object) -> bytes:
 
 def write_files(folder: Path, count: int, seed: int = 0) -> None:
     rng = np.random.default_rng(seed)
+    names = _artist_names(rng)
     sample = write_audio(
         folder / "sample.mp3",
         sound("beat", seconds=0.4),
@@ -67,7 +80,7 @@ def write_files(folder: Path, count: int, seed: int = 0) -> None:
         np.array_split(np.arange(count), round(count / TRACKS_AN_ALBUM))
     ):
         if not album % ALBUMS_AN_ARTIST:
-            artist = _words(rng, 2)
+            artist = next(names)
         fields = {
             "TPE1": artist,
             "TALB": _words(rng, 2),
@@ -80,7 +93,7 @@ def write_files(folder: Path, count: int, seed: int = 0) -> None:
         for number in range(1, len(numbers) + 1):
             title = _words(rng, rng.integers(1, 4))
             if album % _COMPILATION_EVERY == _COMPILATION_EVERY - 1:
-                fields |= {"TPE1": _words(rng, 2), "TPE2": "Various Artists"}
+                fields |= {"TPE1": next(names), "TPE2": "Various Artists"}
             (shelf / f"{number:02} {title}.mp3").write_bytes(
                 _id3(TIT2=title, TRCK=number, **fields) + audio
             )

@@ -1,7 +1,6 @@
 """Rebuild the listening network: python -m lab.network.build --help"""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -56,6 +55,7 @@ def build(
     """Train on DATA's train/, gtzan/ and hetrec/, and on instrumental MUSIC. Run again to resume.
 
     Of DATA's check/, only the artists' ids are read, so that they can be left out.
+    Afterwards run lab.network.retrain, which fits the heads that read this network's results.
     """
     os.environ["YAMNET"] = yamnet  # for the worker processes too
     work.mkdir(parents=True, exist_ok=True)
@@ -78,7 +78,7 @@ def build(
     sample = mels[:: len(mels) // _CALIBRATION_TRACKS]
     export.export_network(Network(summariser, heads), sample, work)
     same_sound = export.file_version(earlier) if earlier else ""
-    export.export_tag_priors(replace(heads.tag_priors, same_sound=same_sound))
+    export.export_tag_priors(heads.tag_priors | {"same_sound": np.array(same_sound)})
     export.export_tempo(train_tempo(tempo_examples(clips, whole)))
     export.write_version()
     print(report(heads, clips), held_out_tempo(clips, whole), sep="\n")

@@ -14,7 +14,6 @@ from lab.network.heads import Network
 from musrec_desktop.audio.mel_filters import NETWORK_SCALE
 from musrec_desktop.audio.network import OUTPUTS
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.recommend.features import TagPriors
 
 
 def export_network(network: Network, tracks: list[np.ndarray], work: Path) -> None:
@@ -46,8 +45,8 @@ def export_network(network: Network, tracks: list[np.ndarray], work: Path) -> No
     )
 
 
-def export_tag_priors(tag_priors: TagPriors) -> None:
-    np.savez_compressed(RESOURCES / "tag_priors.npz", **vars(tag_priors))
+def export_tag_priors(tag_priors: dict[str, np.ndarray]) -> None:
+    np.savez_compressed(RESOURCES / "tag_priors.npz", **tag_priors)
 
 
 def export_tempo(weights: dict[str, np.ndarray]) -> None:

@@ -7,7 +7,9 @@ from implicit.cpu.als import AlternatingLeastSquares
 from scipy.sparse import csr_array, csr_matrix
 from scipy.sparse.linalg import LinearOperator, cg
 
+from lab.corpus import Clip
 from lab.hetrec import Hetrec
+from musrec_desktop.recommend.linear_algebra import unit
 
 FACTORS = 48
 _ALPHA, _EPSILON, _REGULARISATION = 2.0, 10.0, 30.0
@@ -32,6 +34,27 @@ def factorise(hetrec: Hetrec, *, without: set[str]) -> Factorisation:
     model.fit(csr_matrix(confidence), show_progress=False)
     row = {artist: index for index, artist in enumerate(artists)}
     return Factorisation(model.user_factors, model.item_factors, confidence, row)
+
+
+def factor_targets(
+    clips: list[Clip],
+    hetrec: Hetrec,
+    factorisation: Factorisation,
+    keys: list[str],
+    tag_factors: np.ndarray,
+) -> tuple[list[int], np.ndarray, np.ndarray]:
+    """Clips of HetRec's artists, their factors' directions, and how sure each is.
+
+    Most have a listener or two, so their factors are steadied with those that their tags suggest.
+    """
+    rows = [row for row, clip in enumerate(clips) if clip.hetrec_id in factorisation.row]
+    artists = [clips[row].hetrec_id for row in rows]
+    listeners = np.array([hetrec.listeners[artist] for artist in artists])
+    votes = np.array([sum(hetrec.votes.get(artist, {}).values()) for artist in artists])
+    own = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
+    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, keys))) @ tag_factors
+    share = (listeners / (listeners + 3))[:, None]
+    return rows, share * own + (1 - share) * suggested, np.minimum(1, (listeners + votes / 3) / 12)
 
 
 def with_bias(inputs: np.ndarray) -> np.ndarray:

@@ -10,18 +10,21 @@ from torch.nn import functional
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.network.calibration import calibrate
-from lab.network.factors import Factorisation, ridge, with_bias
+from lab.network.factors import Factorisation, factor_targets, ridge, with_bias
 from lab.network.measure_heads import MeasureHead, fit_female, fit_rating, fit_vocals
 from lab.network.summary import EMBEDDING, SOUND, SUMMARY_SIZE, Linear, Summariser
 from lab.network.tag_heads import TagHead, Training, fit_tag
-from lab.network.tag_priors import learn_tag_priors, tagged_artists
+from lab.network.tag_priors import learn_tag_factors, tagged_artists
 from lab.network.vocabulary import CANDIDATES, SUNG_TAGS
 from musrec_desktop.audio.config import NETWORK_MEASURES, SOUND_SIZE
-from musrec_desktop.recommend.features import TagPriors
 from musrec_desktop.recommend.linear_algebra import unit
 
 _FACTOR_PENALTY = 3.0
+_GIVEN = {"female vocalists": 0.7, "male vocalists": 0.2, "instrumental": 0.4}
+_GIVEN_IF_MODEL_LABELLED = 0.1
+# A voice's stored chance is a product with that of singing. Divided by this, its logit is all but
+# its logarithm, so the two genders' difference gives back the head's own logit.
+_LOGARITHMIC_SCALE = 100
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Heads:
     tags: list[TagHead]  # every candidate, kept or not
     measures: dict[str, MeasureHead]
     factors: list[Linear]
-    tag_priors: TagPriors
+    tag_priors: dict[str, np.ndarray]  # for resources/tag_priors.npz
 
 
 class Network(nn.Module):
@@ -42,8 +45,8 @@ class Network(nn.Module):
         self.to_factors = _layer(heads.factors)
         self.to_tags = _layer([head.logit for head in kept])
         self.to_measures = _layer([heads.measures[name].logit for name in NETWORK_MEASURES])
-        self.tag_factors = torch.tensor(heads.tag_priors.factors[: len(kept)])
-        self.given = torch.tensor(heads.tag_priors.calibration.given)
+        self.tag_factors = torch.tensor(heads.tag_priors["factors"][: len(kept)])
+        self.given = torch.tensor(_given(kept))
         self.sung = torch.tensor([head.candidate.name in SUNG_TAGS for head in kept]).float()
 
     def forward(self, mel: torch.Tensor) -> tuple[torch.Tensor, ...]:
@@ -75,54 +78,35 @@ def fit_heads(
     tags = [fit_tag(candidate, training) for candidate in CANDIDATES]
     kept = [head for head in tags if head.kept]
     artists = tagged_artists(hetrec, factorisation)
-    calibration = calibrate(kept, hetrec, artists)
     chances = expit(np.column_stack([head.held_out for head in kept]))
     chances[:, [head.candidate.name in SUNG_TAGS for head in kept]] *= expit(
         measures["vocals"].held_out[:, None]
     )
-    chances *= calibration.given
-    # Not hearing what only YAMNet taught is too weak a reason to doubt a known tag.
-    usual = chances.mean(axis=0) * [not head.model_labelled for head in kept]
-    keys, factors, indicators = learn_tag_priors(
-        hetrec, factorisation, artists, [head.candidate.key for head in kept], usual
-    )
+    chances *= _given(kept)
+    built_in = [head.candidate.key for head in kept]
+    keys, factors = learn_tag_factors(hetrec, factorisation, artists, built_in)
     columns = np.r_[SOUND, EMBEDDING]
     sound, inputs = with_bias(summaries[:, SOUND]), with_bias(summaries[:, columns])
-    rows, wanted, weights = _factor_targets(clips, hetrec, factorisation, keys, factors)
+    rows, wanted, weights = factor_targets(clips, hetrec, factorisation, keys, factors)
     to_factors = ridge(inputs[rows], wanted, weights, penalty=_FACTOR_PENALTY)
     predicted = (inputs @ to_factors + unit(chances) @ factors[: len(kept)]) / 2
     outputs = np.hstack([predicted, logit(chances.clip(1e-4, 0.999))])
-    tag_priors = TagPriors(
-        keys=keys,
-        built_in=[head.candidate.name for head in kept],
-        factors=factors,
-        indicators=indicators,
-        calibration=calibration,
-        from_sound=ridge(sound, outputs, np.ones(len(clips)), penalty=0.1).astype(np.float32),
-    )
+    sung = [head.candidate.name in SUNG_TAGS for head in kept]
+    tag_priors = {
+        "keys": np.array(keys),
+        "built_in": np.array([head.candidate.name for head in kept]),
+        "factors": factors,
+        "stored_scales": np.where(sung, np.float32(_LOGARITHMIC_SCALE), _given(kept)),
+        "from_sound": ridge(sound, outputs, np.ones(len(clips)), penalty=0.1).astype(np.float32),
+    }
     linear = [Linear(np.bincount(columns, own[:-1], SUMMARY_SIZE), own[-1]) for own in to_factors.T]
     return Heads(tags, measures, linear, tag_priors)
 
 
-def _factor_targets(
-    clips: list[Clip],
-    hetrec: Hetrec,
-    factorisation: Factorisation,
-    keys: list[str],
-    tag_factors: np.ndarray,
-) -> tuple[list[int], np.ndarray, np.ndarray]:
-    """Clips of HetRec's artists, their factors' directions, and how sure each is.
-
-    Most have a listener or two, so their factors are steadied with those that their tags suggest.
-    """
-    rows = [row for row, clip in enumerate(clips) if clip.hetrec_id in factorisation.row]
-    artists = [clips[row].hetrec_id for row in rows]
-    listeners = np.array([hetrec.listeners[artist] for artist in artists])
-    votes = np.array([sum(hetrec.votes.get(artist, {}).values()) for artist in artists])
-    own = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
-    suggested = unit(np.sqrt(hetrec.tag_matrix(artists, keys))) @ tag_factors
-    share = (listeners / (listeners + 3))[:, None]
-    return rows, share * own + (1 - share) * suggested, np.minimum(1, (listeners + votes / 3) / 12)
+def _given(heads: list[TagHead]) -> np.ndarray:
+    """For each tag, how often Last.fm's listeners give it where it is true."""
+    usual = [_GIVEN_IF_MODEL_LABELLED if head.model_labelled else 1 for head in heads]
+    return np.array(list(map(_GIVEN.get, (head.candidate.name for head in heads), usual)), "f4")
 
 
 def _layer(heads: list[Linear]) -> nn.Linear:

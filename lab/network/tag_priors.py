@@ -7,7 +7,7 @@ import numpy as np
 from lab.hetrec import Hetrec
 from lab.network.factors import Factorisation, ridge
 from musrec_desktop.recommend.linear_algebra import unit
-from musrec_desktop.recommend.models.tag_trust import INDICATORS_PER_TAG
+from musrec_desktop.recommend.parameters import INDICATORS_PER_TAG
 
 _TAGS = 1000
 _LEAST_LISTENERS, _AMPLE_LISTENERS = 2, 100
@@ -22,14 +22,10 @@ def tagged_artists(hetrec: Hetrec, factorisation: Factorisation) -> list[str]:
     ]
 
 
-def learn_tag_priors(
-    hetrec: Hetrec,
-    factorisation: Factorisation,
-    artists: list[str],
-    built_in: list[str],
-    usual: np.ndarray,
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Keys, factors and indicators. `usual` is each built-in tag's mean chance; 0 omits it."""
+def learn_tag_factors(
+    hetrec: Hetrec, factorisation: Factorisation, artists: list[str], built_in: list[str]
+) -> tuple[list[str], np.ndarray]:
+    """The keys of the built-in and the commonest tags, and where each puts an artist."""
     common = Counter(key for artist in artists for key in hetrec.votes[artist]).most_common(_TAGS)
     keys = list(dict.fromkeys([*built_in, *(key for key, _ in common)]))
     tags = hetrec.tag_matrix(artists, keys)
@@ -39,15 +35,18 @@ def learn_tag_priors(
     )
     wanted = unit(factorisation.items[[factorisation.row[artist] for artist in artists]])
     factors = ridge(unit(np.sqrt(tags)), wanted, trust, penalty=0.1)
-    return keys, factors.astype(np.float32), _indicators(tags, len(built_in), usual)
+    return keys, factors.astype(np.float32)
 
 
-def _indicators(tags: np.ndarray, built_in: int, usual: np.ndarray) -> np.ndarray:
-    """For each tag, the built-in tags that go with it. A row times the usual strengths is 1."""
+def indicators(tags: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """For each tag, the built-in tags that go with it. A row times `usual` is 1.
+
+    `tags` is (artists, keys), and `usual` is each built-in tag's mean chance, or 0 to omit it.
+    """
     spread = unit((np.sqrt(tags) - np.sqrt(tags).mean(axis=0)).T)
-    correlation = spread @ spread[:built_in].T * (usual > 0)
-    indicators = np.where(
+    correlation = spread @ spread[: len(usual)].T * (usual > 0)
+    strongest = np.where(
         correlation >= np.sort(correlation)[:, [-INDICATORS_PER_TAG]], correlation, 0
     )
-    indicators[indicators < _LEAST_CORRELATION] = 0
-    return (indicators / np.maximum(indicators @ usual, 1e-9)[:, None]).astype(np.float32)
+    strongest[strongest < _LEAST_CORRELATION] = 0
+    return (strongest / np.maximum(strongest @ usual, 1e-9)[:, None]).astype(np.float32)

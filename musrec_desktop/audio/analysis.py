@@ -14,8 +14,8 @@ from musrec_desktop.audio.tempo import tempo
 from musrec_desktop.metadata.ffmpeg import Source
 
 _SILENCE = 10 ** (-70 / 20)  # RMS, relative to full scale
-_LOUDEST = 1e4
-_CLOSER_LOOK = 5 * EXCERPT_COUNT
+_LOUDEST = 1e4  # the same; anything louder is damage
+_CLOSER_LOOK = 5 * EXCERPT_COUNT  # excerpts, where most of the first were silent
 
 
 class Analysis(NamedTuple):
@@ -25,7 +25,7 @@ class Analysis(NamedTuple):
 
     @property
     def results(self) -> dict[str, Floats]:
-        """By analyser, as they are stored."""
+        """The vectors as they are stored, by analyser."""
         if not self.vectors:
             return {}
         network = [self.vectors[name] for name in ("sound", "factors", "built_in")]
@@ -33,7 +33,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(source: Source, start: float = 0, end: float | None = None) -> Analysis:
-    """Of the file from `start` to `end` seconds; None is the end of the file."""
+    """Analyse the file from `start` to `end` seconds; None is the end of the file."""
     found, complete, channel_frames = read_excerpts(source, start=start, end=end)
     excerpts = _audible(found)
     if len(excerpts) < (len(found) if complete else EXCERPT_COUNT) / 2:
@@ -58,6 +58,6 @@ def analyse(source: Source, start: float = 0, end: float | None = None) -> Analy
 
 
 def _audible(excerpts: list[Floats]) -> list[Floats]:
-    """Without silence, or the NaNs and huge values that a damaged float file decodes to."""
+    """The excerpts that are not silent, nor the NaNs and huge values of a damaged float file."""
     with np.errstate(all="ignore"):
         return [samples for samples in excerpts if _SILENCE < samples[::31].std() < _LOUDEST]

@@ -7,11 +7,12 @@ from time import perf_counter
 
 from musrec_desktop.files import SLOW_DISK_SECONDS
 
-_BLOCK_BYTES, _BLOCKS_KEPT = 128_000, 32
+_BLOCK_BYTES = 128_000
+_BLOCKS_KEPT = 32
 
 
 class CachedFile(io.FileIO):
-    """To seek in FLAC or Ogg, FFmpeg goes to the end and then closes in, every time."""
+    """A file that keeps the blocks it has read. In FLAC and Ogg, every seek rereads the same."""
 
     def __init__(self, path: bytes) -> None:
         super().__init__(os.fsdecode(path))

@@ -17,7 +17,8 @@ from musrec_desktop.metadata.ffmpeg import Source, UndecodableError, open_audio
 _SETTLING_SECONDS = 0.06
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
-_CHANNEL_FRAME, _CHANNEL_HOP = 512, 16_384
+_CHANNEL_FRAME = 512  # samples that are kept before mixing to mono, for loudness
+_CHANNEL_HOP = 16_384  # samples from one such frame to the next
 
 
 class Excerpts(NamedTuple):
@@ -56,7 +57,7 @@ def read_samples(
     seconds: float = np.inf,
     channel_frames: list[Floats] | None = None,
 ) -> Floats:
-    """Mono at SAMPLE_RATE. It stops exactly at `end`, or else at a frame's end after `seconds`.
+    """Mono samples at SAMPLE_RATE, up to `end` exactly, or else to a frame's end after `seconds`.
 
     `channel_frames`, if given, gains what Excerpts has under that name.
     """
@@ -74,7 +75,7 @@ def read_samples(
 def _samples_from(
     container: InputContainer, start: float, seconds: float, channel_frames: list[Floats] | None
 ) -> Floats:
-    """A seek lands at the start of a frame, which in some formats is seconds early."""
+    """Mono samples from exactly `start`, though in some formats a seek lands seconds early."""
     sought = seek(container, max(0, start - _SETTLING_SECONDS))
     frames = list(decode_frames(container, _SETTLING_SECONDS)) if sought else []
     if not frames:

@@ -17,11 +17,13 @@ from musrec_desktop.metadata.ffmpeg import (
 )
 
 LENGTH_TOLERANCE = 1.0  # seconds
-_HEAD_BYTES, _SAMPLE_BYTES = 200_000, 2000
+_HEAD_BYTES = 200_000
+_SAMPLE_BYTES = 2000
 _SAMPLED_SHARES = (0.25, 0.5, 0.75, 0.9)
 # These formats' lengths may be estimated from the file's size, which tags change, and an exact
 # seek reads all that comes before.
-_STREAM_FORMATS, _SAMPLED_SECONDS = ("mp3", "aac", "asf"), (12, 24)
+_STREAM_FORMATS = ("mp3", "aac", "asf")
+_SAMPLED_SECONDS = (12, 24)
 
 
 class Identity(NamedTuple):
@@ -30,7 +32,7 @@ class Identity(NamedTuple):
 
 
 def identify(source: Source, expected_seconds: float = 0) -> Identity:
-    """The whole file is read only if its end, or the expected length, contradicts its header."""
+    """The audio's digest and length. It is all read only if its header is contradicted."""
     with open_audio(source, exact_seeks=True) as container:
         duration = stated_seconds(container)
         head, samples = hashlib.sha256(), hashlib.sha256()
@@ -51,7 +53,7 @@ def identify(source: Source, expected_seconds: float = 0) -> Identity:
 
 
 def _ends_at(container: InputContainer, seconds: float) -> bool:
-    """False for a file that was cut short or joined to another, whatever its header says."""
+    """Whether the audio ends then, unlike that of a file cut short or joined to another."""
     stream, origin = container.streams.audio[0], (container.start_time or 0) / av.time_base
     with suppress(av.FFmpegError):
         container.seek(int((origin + max(0, seconds - LENGTH_TOLERANCE)) * av.time_base))
@@ -63,7 +65,7 @@ def _ends_at(container: InputContainer, seconds: float) -> bool:
 
 
 def _packets(container: InputContainer, size: int, start: float = 0) -> Iterator[bytes]:
-    """About `size` bytes of them, from the first that begins at `start` seconds or later."""
+    """About `size` bytes of packets, from the first that begins at `start` seconds or later."""
     stream = container.streams.audio[0]
     with suppress(av.FFmpegError):
         if start:

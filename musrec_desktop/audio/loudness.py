@@ -21,7 +21,7 @@ _RELATIVE_GATE = 0.1  # of the mean power
 
 
 def loudness(magnitudes: Floats, channel_frames: Sequence[Floats]) -> float:
-    """In LUFS, from the mono mix's MFS spectra, (frames, bins), and frames of every channel."""
+    """The loudness in LUFS, from the mono mix's spectra, (frames, bins), and channels' frames."""
     window, _ = filters(MFS_SCALE)
     scale = 2 / (MFS_SCALE.frame * (window @ window))  # Parseval's, for half a spectrum
     weights = _k_weights(MFS_SCALE.frame)[: magnitudes.shape[1]]

@@ -15,8 +15,8 @@ def run_network(log_mel: Floats) -> dict[str, Floats]:
     return dict(zip(OUTPUTS, _network().run(OUTPUTS, {"mel": log_mel}), strict=True))
 
 
-@cache
-def _network() -> Any:
+def inference_session(model: bytes) -> Any:
+    """An ONNX Runtime session for the model, on one thread and without telemetry."""
     # ONNX Runtime reports to Microsoft unless this is set before it loads.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -24,5 +24,9 @@ def _network() -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    model = (RESOURCES / "network.onnx").read_bytes()
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _network() -> Any:
+    return inference_session((RESOURCES / "network.onnx").read_bytes())

@@ -16,7 +16,9 @@ _FRAMES_A_MINUTE = 60 * SAMPLE_RATE / NETWORK_SCALE.hop
 _BAND_EDGES = [0, 3, 8, 16, 30, 48]  # in mel bands; the first holds the bass drum
 _BEATS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 3 / 2, 2, 3, 4])
 _HARMONICS = np.array([1 / 2, 1, 2, 3, 4])
-_FFT_SIZE, _LAGS_A_FRAME, _LONGEST_LAG = 256, 8, 110
+_FFT_SIZE = 256  # frames
+_LAGS_A_FRAME = 8  # the autocorrelation's resolution
+_LONGEST_LAG = 110  # frames
 _FAINT_ONSETS = 2e-4  # a variance, under which a group of bands counts for less
 _LEAST_CHANGE = 0.012  # in the strong bands; the stillest of 281 clips has twice this
 _LEAST_CONFIDENCE = 0.25
@@ -25,7 +27,7 @@ _RELATED = (np.abs(CANDIDATES[:, None] / _MULTIPLES - 1) < 0.04).any(axis=2)
 
 
 class Periodicity(NamedTuple):
-    """Of the onsets in each group of bands, and last in all of them."""
+    """How regularly onsets repeat in each group of bands, and last in all of them."""
 
     autocorrelation: Floats  # (groups, lags), at _LAGS_A_FRAME
     spectrum: Floats  # (groups, frequencies)
@@ -59,7 +61,7 @@ def periodicity(log_mel: Floats) -> Periodicity:
 
 
 def candidate_features(found: Periodicity, *, speed: float = 1) -> Floats:
-    """Shape (candidates, features), as if the track were played `speed` times as fast."""
+    """The scorer's inputs, (candidates, features), as if played `speed` times as fast."""
     bpm = CANDIDATES / speed
     bins = np.rint(np.outer(bpm, _HARMONICS) * _FFT_SIZE / _FRAMES_A_MINUTE).astype(np.int64)
     spectrum = found.spectrum[:, bins.clip(max=_FFT_SIZE // 2)]
@@ -69,7 +71,7 @@ def candidate_features(found: Periodicity, *, speed: float = 1) -> Floats:
 
 
 def _best_candidate(features: Floats, weights: dict[str, Floats]) -> tuple[float, float]:
-    """Its BPM, and the chance that the pulse is at it, or at a half, a double or a triple of it."""
+    """The best tempo, and the chance that the pulse is at it or at a half, double or triple."""
     scores = (features @ weights["hidden"] + weights["bias"]).clip(min=0) @ weights["output"]
     chances = np.exp(scores - scores.max())
     chances /= chances.sum() + np.exp(-scores.max())  # "no pulse" always scores 0
@@ -86,7 +88,7 @@ def _refined(found: Periodicity, bpm: float) -> float:
 
 
 def _at_beats(autocorrelation: Floats, bpm: Floats, beats: Floats) -> Floats:
-    """Shape (groups, tempi, beats); 0 past the longest lag."""
+    """The autocorrelation at these beats, shape (groups, tempi, beats); 0 past its longest lag."""
     lags = np.rint(np.outer(_LAGS_A_FRAME * _FRAMES_A_MINUTE / bpm, beats)).astype(np.int64)
     within = lags < autocorrelation.shape[1]
     return np.asarray(autocorrelation.take(lags, axis=1, mode="clip") * within)

@@ -84,10 +84,11 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 2)
 
 
-def _measure(name: str, column: Column, *queries: Prefix) -> Field:
+def _measure(name: str, column: Column, *queries: Prefix, sql: str = "") -> Field:
     """A number that analysis gives under this name, and stores in the column of that name."""
     return Field(
         "f4",
+        sql,
         column=replace(column, hidden=True),
         queries=queries,
         json=lambda level: None if level is None else round(level),
@@ -100,7 +101,7 @@ def _measure(name: str, column: Column, *queries: Prefix) -> Field:
 _WHOLE = "{:.0f}".format
 _PERCENT = numbers(100)
 _YES_NO = ("yes", "no")
-_SUNG_FROM = 49.5  # the level of `vocals` from which a track counts as sung
+SUNG_FROM = 49.5  # the level of `vocals` from which a track counts as sung
 _STATUS = """CASE
     WHEN presence != 'present' THEN 'offline'
     WHEN problem IS NULL THEN 'pending'
@@ -181,7 +182,8 @@ class Track(NamedTuple):
         queries=(Prefix("length", "Length", "how long it is", ("<5m", "2:30-4:00"),
                         lengths, zero_is_unknown=True),))]
     bpm: Annotated[float | None, Field(
-        "f8", "coalesce(bpm, measured_bpm)", column=Column("BPM", 68, _WHOLE, hidden=True),
+        "f8", "coalesce(bpm, guided_bpm, measured_bpm)",
+        column=Column("BPM", 68, _WHOLE, hidden=True),
         json=_rounded, nullable=True, volatile=True, measured_in="measured_bpm",
         queries=(Prefix("bpm", "Tempo", "beats a minute", ("150-170", "<90"),
                         numbers(999), zero_is_unknown=True),))]
@@ -194,7 +196,8 @@ class Track(NamedTuple):
     vocals: Annotated[float | None, _measure(
         "vocals", Column("Vocals", 68, _WHOLE),
         Prefix("vocals", "Vocals", "whether it is sung, or 0 to 100", _YES_NO,
-               yes_or_no(Interval(_SUNG_FROM, inf), Interval(-inf, _SUNG_FROM), _PERCENT)))]
+               yes_or_no(Interval(SUNG_FROM, inf), Interval(-inf, SUNG_FROM), _PERCENT)),
+        sql="coalesce(guided_vocals, vocals)")]
     loudness: Annotated[float | None, Field(  # in LUFS
         "f8", column=Column("Loudness", 96, "{:.1f} LUFS".format, hidden=True),
         nullable=True, volatile=True, measured_in="loudness")]

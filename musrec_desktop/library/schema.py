@@ -73,6 +73,9 @@ CREATE TABLE tracks (
     valence INTEGER,
     vocals INTEGER,
     loudness REAL,
+    -- Where the artist guide overrules them.
+    guided_bpm REAL,
+    guided_vocals INTEGER,
     -- History. The owner's opinion and rating are NULL until given, and 0 once taken away.
     own_opinion INTEGER,
     own_rating REAL,

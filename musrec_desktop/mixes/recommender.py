@@ -21,8 +21,9 @@ from musrec_desktop.mixes.similar import Pick, more_like
 from musrec_desktop.mixes.steering import Steering
 from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top
-from musrec_desktop.recommend.model import Model
+from musrec_desktop.recommend.model import LIKELY, Model
 from musrec_desktop.tags.choosing import varied
+from musrec_desktop.tags.guide import GUIDE
 from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 
@@ -101,7 +102,7 @@ class Recommender:
         return TagMerger(self.library)
 
     def tags(self, track: Track, inferred: int) -> list[Tag]:
-        """Every known tag and up to `inferred` others, strongest first."""
+        """Every known tag, the guide's likely ones and up to `inferred` others, strongest first."""
         trusted = {
             self.model.keys[column]: weight * FULL_WEIGHT
             for row in self.model.rows_of([track.id])
@@ -122,8 +123,14 @@ class Recommender:
             for key, strength in self.model.inferred_tags(row).items()
             if key not in unwanted
         }
-        chosen = varied(strengths, inferred, [tag.key for tag in known])
-        return _strongest_first(known + [self._tag(*tag, INFERRED) for tag in chosen.items()])
+        listed = known + [
+            self._tag(key, strengths[key], GUIDE)
+            for row in self.model.rows_of([track.id])
+            for key, chance in self.model.guide_tags(row).items()
+            if chance >= LIKELY and key not in unwanted.union(tag.key for tag in known)
+        ]
+        chosen = varied(strengths, inferred, [tag.key for tag in listed])
+        return _strongest_first(listed + [self._tag(*tag, INFERRED) for tag in chosen.items()])
 
     def shared_tags(self, track_ids: Sequence[int], count: int) -> list[Tag]:
         """The tags of an album or artist: the mean of its tracks'."""

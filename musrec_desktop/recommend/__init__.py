@@ -1,1 +1,1 @@
-"""Arrays in, arrays out. Nothing here touches a file, socket or database."""
+"""Features in, a model out: the thesis's methods, `best`, and refitting."""

@@ -18,7 +18,8 @@ _SONG_LINK_SHARE = 0.5  # how far two similar songs make their artists similar
 _SESSION_GAP_SECONDS = 30 * 60
 _LATEST_PLAYS = 100_000
 # A playlist is deliberate, so it counts as several sessions, unless it is a heap of everything.
-_PLAYLIST_MEETINGS, _LONGEST_DELIBERATE = 6.0, 200
+_PLAYLIST_MEETINGS = 6.0
+_MOST_DELIBERATE_TRACKS = 200
 
 
 class _LinkBuilder:
@@ -31,7 +32,7 @@ class _LinkBuilder:
         self._weights.fromlist(weights)
 
     def links(self) -> Links:
-        """The square root, since a list's weights fall faster than its worth does."""
+        """The links, at the root of their weights, which fall faster than their worth does."""
         sources, targets, weights = map(np.asarray, (self._sources, self._targets, self._weights))
         named = targets != 0
         return Links(sources[named], targets[named], np.sqrt(weights[named] / 100))
@@ -54,6 +55,7 @@ def load_co_listening(library: Library, traits: Traits) -> CoListening:
 
 
 def _owner(library: Library, traits: Traits) -> Links:
+    """The links between artists that the owner's playlists and listening sessions make."""
     listed_ids, playlists = _columns(
         library, "SELECT track_id, playlist_id FROM playlist_tracks ORDER BY playlist_id, position"
     )
@@ -65,7 +67,7 @@ def _owner(library: Library, traits: Traits) -> Links:
     sessions = np.cumsum(-np.diff(times, prepend=0) > _SESSION_GAP_SECONDS)
     rows = index_of(traits["id"], np.append(listed_ids, played_ids))
     groups = np.append(playlists, playlists.max(initial=0) + 1 + sessions)
-    deliberate = np.bincount(playlists)[playlists] <= _LONGEST_DELIBERATE
+    deliberate = np.bincount(playlists)[playlists] <= _MOST_DELIBERATE_TRACKS
     counts = np.append(np.where(deliberate, _PLAYLIST_MEETINGS, 1), np.ones(len(sessions)))
     present = rows < len(traits)
     artists = traits["artist"]

@@ -7,7 +7,7 @@ import scipy
 
 from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse
 
-_BLOCK_CELLS = 8_000_000
+_BLOCK_CELLS = 8_000_000  # the most numbers in a dense block
 
 
 def unit(vectors: Floats) -> Floats:
@@ -16,7 +16,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def lengths(vectors: Floats) -> Floats:
-    """Of each row, without the copy that `np.linalg.norm` makes."""
+    """Each row's length, without the copy that `np.linalg.norm` makes."""
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
 
 
@@ -29,7 +29,7 @@ def scale_rows(vectors: Sparse, factors: Floats) -> Sparse:
 
 
 def at_least(vectors: Sparse, least: float) -> Sparse:
-    """Without the smaller entries."""
+    """The matrix without its entries under `least`."""
     kept = np.flatnonzero(vectors.data >= least)
     ends = kept.searchsorted(vectors.indptr).astype(vectors.indptr.dtype)
     return scipy.sparse.csr_array((vectors.data[kept], vectors.indices[kept], ends), vectors.shape)
@@ -37,6 +37,12 @@ def at_least(vectors: Sparse, least: float) -> Sparse:
 
 def stacked(parts: Sequence[Sparse]) -> Sparse:
     return scipy.sparse.csr_array(scipy.sparse.vstack(parts))
+
+
+def widened(vectors: Sparse, width: int) -> Sparse:
+    """The same entries in a matrix of `width` columns, without a copy."""
+    parts = vectors.data, vectors.indices, vectors.indptr
+    return scipy.sparse.csr_array(parts, (vectors.shape[0], width))
 
 
 def side_by_side(*parts: Matrix) -> Sparse:
@@ -62,7 +68,7 @@ def row_entries(vectors: Sparse, row: int) -> dict[int, float]:
 
 
 def column_values(vectors: Sparse, column: int) -> Floats:
-    """Dense. scipy takes twice as long to cut out a column."""
+    """One column as a dense array. scipy takes twice as long to cut one out."""
     entries = np.flatnonzero(vectors.indices == column).astype(vectors.indptr.dtype)
     values = np.zeros(vectors.shape[0], np.float32)
     values[vectors.indptr.searchsorted(entries, "right") - 1] = vectors.data[entries]
@@ -70,7 +76,7 @@ def column_values(vectors: Sparse, column: int) -> Floats:
 
 
 def strongest(vectors: Sparse, counts: Ints | int) -> Sparse:
-    """Only the `counts` largest entries of each row."""
+    """The matrix with only the `counts` largest entries of each row."""
     rows = row_of_each_entry(vectors)
     order = np.lexsort((-vectors.data, rows))
     ranks = np.arange(len(order)) - vectors.indptr[rows]
@@ -91,6 +97,18 @@ def strongest_concepts(matrix: Sparse, count: int) -> Floats:
     return concepts
 
 
+def ridge(inputs: Floats, wanted: Floats, weights: Floats | int = 1, *, penalty: float) -> Floats:
+    """W = (XᵀDX + λI)⁻¹ XᵀDY, where D holds the rows' weights."""
+    weighted = inputs.T * weights
+    gram = weighted @ inputs + penalty * np.eye(inputs.shape[1])
+    return np.linalg.solve(gram, weighted @ wanted).astype(np.float32)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    """1 / (1 + exp(-x)), without overflow. scipy.special would take longer to load than to use."""
+    return np.asarray(1 / (1 + np.exp(-logits.clip(-60, 60))))
+
+
 def top(scores: Floats, count: int) -> Ints:
     """Positions of the `count` highest scores along the last axis, highest first."""
     count = min(count, scores.shape[-1])
@@ -100,13 +118,13 @@ def top(scores: Floats, count: int) -> Ints:
 
 
 def top_among(scores: Floats, allowed: Flags, count: int) -> Ints:
-    """As `top`, of the allowed positions only. -inf is never among them."""
+    """Positions of the `count` highest allowed scores, highest first, and never of -inf."""
     rows = np.flatnonzero(allowed & (scores > -np.inf))
     return rows[top(scores[rows], count)] if len(rows) else rows
 
 
 def some_of(rows: Ints, most: int) -> Ints:
-    """Drawn by chance with a fixed seed, in order."""
+    """At most `most` of the rows, drawn at random with a fixed seed, and sorted."""
     return np.sort(np.random.default_rng(0).permutation(rows)[:most])
 
 

@@ -8,9 +8,10 @@ import scipy
 
 from musrec_desktop.arrays import Floats, Ints, Sparse, id_array
 
-_NEIGHBOURS = 5  # tracks further apart in a playlist or session say little about each other
-_CHANCE_DEVIATIONS, _HALF_WEIGHT_COUNT = 3, 2
-_PRIOR_MEETINGS = 10
+_MEETING_DISTANCE = 5  # tracks further apart in a playlist or session say little about each other
+_CHANCE_DEVIATIONS = 3  # standard deviations of meetings that are put down to chance
+_HALF_WEIGHT_SURPLUS = 2  # meetings beyond those
+_PRIOR_MEETINGS = 10  # for each artist of the library, since a short history is no guide
 
 
 class Links(NamedTuple):
@@ -26,7 +27,7 @@ class Links(NamedTuple):
 
     @property
     def codes(self) -> Ints:
-        """Of everything that is linked, sorted."""
+        """The sorted codes of everything that is linked."""
         return np.union1d(self.sources, self.targets)
 
     def matrix(self, codes: Ints) -> Sparse:
@@ -40,6 +41,8 @@ class Links(NamedTuple):
 
 
 class CoListening(NamedTuple):
+    """All the links that a library has."""
+
     song_codes: Ints  # of the tracks that are being fitted
     artists: Links = Links()  # from the services' lists of similar artists and songs
     songs: Links = Links()
@@ -61,8 +64,8 @@ def co_occurrences(artists: Ints, groups: Ints, counts: Floats, artist_count: in
     meeting links nobody, and neither does a shuffled library.
     """
     codes, artist = np.unique(artists, return_inverse=True)
-    first = np.repeat(np.arange(len(artists)), _NEIGHBOURS)
-    second = first + np.tile(np.arange(1, _NEIGHBOURS + 1), len(artists))
+    first = np.repeat(np.arange(len(artists)), _MEETING_DISTANCE)
+    second = first + np.tile(np.arange(1, _MEETING_DISTANCE + 1), len(artists))
     first, second = first[second < len(artists)], second[second < len(artists)]
     meeting = (groups[first] == groups[second]) & (artist[first] != artist[second])
     if not meeting.any():
@@ -74,10 +77,9 @@ def co_occurrences(artists: Ints, groups: Ints, counts: Floats, artist_count: in
     once = np.unique(keys, return_index=True)[1]
     half = scipy.sparse.csr_array((counts[first[once]], tuple(pairs[:, once])), (len(codes),) * 2)
     met = (half + half.T).tocoo()
-    # As if each of the library's artists had some more meetings, since a short history is no guide.
     totals = met.sum(axis=1)
     expected = totals[met.row] * totals[met.col] / (totals.sum() + _PRIOR_MEETINGS * artist_count)
     surplus = met.data - 1 - expected - _CHANCE_DEVIATIONS * np.sqrt(expected)
     kept = surplus > 0
-    weights = (surplus[kept] / (surplus[kept] + _HALF_WEIGHT_COUNT)).astype(np.float32)
+    weights = (surplus[kept] / (surplus[kept] + _HALF_WEIGHT_SURPLUS)).astype(np.float32)
     return Links(codes[met.row[kept]], codes[met.col[kept]], weights)

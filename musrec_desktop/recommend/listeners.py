@@ -1,28 +1,22 @@
-"""What the services' lists say outright about tracks of the library, for use in a query.
+"""What lists of similar artists and songs say outright about the library's tracks, for queries.
 
 Factors keep the lists' broad shape. In a large library they cannot keep each entry, so the entries
 between the library's own artists and songs are stored beside them.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Floats, Ints, Sparse
+from musrec_desktop.arrays import Flags, Floats, Ints, Sparse
+from musrec_desktop.recommend import parameters
+from musrec_desktop.recommend.features import Arrays, Features
 from musrec_desktop.recommend.links import CoListening, index_of
-
-Arrays = Mapping[str, NDArray[Any]]
-
-_MUTUAL_WEIGHT, _SECOND_DEGREE_WEIGHT = 0.05, 0.1
-_SONG_WEIGHT, _POPULARITY_WEIGHT = 0.15, 0.055
-_LEAST_SPREAD = 0.5  # a handful of lists must not make anybody very popular
 
 
 class LinkTable:
-    """The links between the library's artists, or its songs, by track."""
+    """The links between the library's artists, or between its songs. Each is a node."""
 
     def __init__(self, arrays: Arrays, name: str, code_of_track: Ints) -> None:
         codes = arrays.get(f"{name}.codes", code_of_track[:0])
@@ -33,71 +27,93 @@ class LinkTable:
 
     @staticmethod
     def arrays(name: str, codes: Ints, links: Sparse) -> Arrays:
+        """A table in its stored form, from the links between the sorted `codes`."""
         indptr = np.append(links.indptr, links.indptr[-1])
         parts = {"codes": codes, "data": links.data, "indices": links.indices, "indptr": indptr}
         return {f"{name}.{part}": array for part, array in parts.items()}
 
     def listed_for(self, rows: Ints, weights: Floats | None = None) -> Floats:
         """For each node, its mean weight in these tracks' lists."""
-        return self._mean_list(self._shares(rows, weights))
+        shares = self._shares(rows, weights)
+        nodes = np.flatnonzero(shares)
+        return np.asarray(self._links[nodes].T @ shares[nodes])
 
-    def second_degree(self, listed: Floats) -> Floats:
-        """For each node, its mean weight in the lists of the nodes that are `listed`."""
-        return self._mean_list(listed / (listed.sum() or 1))
-
-    def mutual(self, rows: Ints, listed: Floats) -> Floats:
-        """For each node, the geometric mean of its `listed` weight and these rows' in its list."""
-        weights, nodes = listed.copy(), np.flatnonzero(listed)
+    def mutual(self, rows: Ints) -> Floats:
+        """For each node, the geometric mean of the links between it and these tracks."""
+        weights = self.listed_for(rows)
+        nodes = np.flatnonzero(weights)
         weights[nodes] *= self._links[nodes] @ self._shares(rows, None)
         return np.sqrt(weights)
 
     def add_to(self, scores: Floats, by_node: Floats) -> None:
+        """Add to each track's score its node's value."""
         if by_node.any():
             scores += by_node.take(self.node)
 
     def weight(self, row: int, other: int) -> float:
+        """The weight of the link from one track's node to another's; 0 if there is none."""
         span = slice(*self._links.indptr[self.node[row] :][:2])  # indexing takes ten times as long
         return float(self._links.data[span][self._links.indices[span] == self.node[other]].sum())
 
-    def _mean_list(self, shares: Floats) -> Floats:
-        nodes = np.flatnonzero(shares)
-        return np.asarray(self._links[nodes].T @ shares[nodes])
-
     def _shares(self, rows: Ints, weights: Floats | None) -> Floats:
+        """Each node's share of these tracks."""
         totals = np.bincount(self.node[rows], weights, self._links.shape[0])
         return np.asarray(totals / (totals.sum() or 1), np.float32)
 
 
 class Listeners:
+    """The services' lists and the guide's. `arrays` may lack either."""
+
     def __init__(self, arrays: Arrays, artists: Ints, songs: Ints) -> None:
-        """`arrays` hold those of `listener_arrays`, or else nothing is known."""
         self.artists = LinkTable(arrays, "lists.artists", artists)
         self.songs = LinkTable(arrays, "lists.songs", songs)
+        self.guide = LinkTable(arrays, "guide.artists", artists)
         # By node, standardised, and 0 for those without links.
-        self.popularity = np.append(arrays.get("lists.popularity", ()), 0).astype(np.float32)
+        self.popularity, self._guide_popularity = (
+            np.append(arrays.get(f"{name}.popularity", ()), 0).astype(np.float32)
+            for name in ("lists", "guide")
+        )
 
     def bonus(self, seeds: Ints) -> Floats:
         """What the lists add to each track's similarity to these."""
         scores = np.zeros(len(self.artists.node), np.float32)
         if len(self.popularity) > 1:
-            listed = self.artists.listed_for(seeds)
-            links = _MUTUAL_WEIGHT * self.artists.mutual(seeds, listed)
-            links += _SECOND_DEGREE_WEIGHT * self.artists.second_degree(listed)
-            self.artists.add_to(scores, links + _POPULARITY_WEIGHT * self.popularity)
-            self.songs.add_to(scores, _SONG_WEIGHT * self.songs.listed_for(seeds))
+            links = parameters.MUTUAL_LINK_WEIGHT * self.artists.mutual(seeds)
+            self.artists.add_to(scores, links + parameters.POPULARITY_WEIGHT * self.popularity)
+            self.songs.add_to(scores, parameters.SONG_LINK_WEIGHT * self.songs.listed_for(seeds))
+        if len(self._guide_popularity) > 1:
+            links = parameters.GUIDE_LINK_WEIGHT * self.guide.listed_for(seeds)
+            popularity = parameters.GUIDE_POPULARITY_WEIGHT * self._guide_popularity
+            self.guide.add_to(scores, links + popularity)
         return scores
 
 
 def listener_arrays(evidence: CoListening, artists: Ints) -> Arrays:
-    """Popularity is how much of the library's lists an artist takes up, on a log scale."""
-    lists = evidence.artists
-    if not len(codes := np.intersect1d(artists, lists.codes)):
+    """The services' links within the library, and how much of those lists each artist takes up."""
+    if not len(codes := np.intersect1d(artists, evidence.artists.codes)):
         return {}
-    links = lists.matrix(codes)
-    listed = np.log1p(links.sum(axis=0))
+    links = evidence.artists.matrix(codes)
     linked_songs = np.intersect1d(evidence.song_codes, evidence.songs.codes)
     return {
         **LinkTable.arrays("lists.artists", codes, links),
         **LinkTable.arrays("lists.songs", linked_songs, evidence.songs.matrix(linked_songs)),
-        "lists.popularity": (listed - listed.mean()) / max(listed.std(), _LEAST_SPREAD),
+        "lists.popularity": _popularity(links.sum(axis=0)),
     }
+
+
+def guide_arrays(features: Features, guided: Flags) -> Arrays:
+    """The same from the guide, for the artists of the `guided` tracks."""
+    if not guided.any():
+        return {}
+    codes, first = np.unique(features.artists[guided], return_index=True)
+    entries = features.guide_rows[guided][first]
+    return {
+        **LinkTable.arrays("guide.artists", codes, features.guide.links[entries][:, entries]),
+        "guide.popularity": _popularity(features.guide.times_listed[entries]),
+    }
+
+
+def _popularity(times_listed: Floats) -> Floats:
+    """The standardised logarithm."""
+    logs = np.log1p(times_listed)
+    return np.asarray((logs - logs.mean()) / max(logs.std(), parameters.LEAST_POPULARITY_SPREAD))

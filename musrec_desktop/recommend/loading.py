@@ -1,44 +1,22 @@
 """Turning the library's rows into the arrays that recommenders are fitted on."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 import scipy
 
 from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE
-from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.library.analysis.analyses import read_mfs, read_results, stored_versions
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.recommend.features import (
-    Calibration,
-    Features,
-    TagPriors,
-    Traits,
-)
-from musrec_desktop.recommend.imputation import fill_in, fill_in_from_sound
+from musrec_desktop.recommend import network_results
+from musrec_desktop.recommend.features import Features, Traits
+from musrec_desktop.recommend.guide_features import guide_entries
+from musrec_desktop.recommend.linear_algebra import widened
 from musrec_desktop.recommend.traits import album_codes, traits_of
+from musrec_desktop.tags.guide import match_track
 from musrec_desktop.tags.merging import FULL_WEIGHT, TRACKS_AT_A_TIME, TagMerger
-
-
-@cache
-def tag_priors() -> TagPriors:
-    with np.load(RESOURCES / "tag_priors.npz") as stored:
-        return TagPriors(
-            keys=stored["keys"].tolist(),
-            built_in=stored["built_in"].tolist(),
-            factors=stored["factors"],
-            indicators=stored["indicators"],
-            calibration=Calibration(*stored["calibration"]),
-            from_sound=stored["from_sound"],
-            same_sound=stored["same_sound"].item(),
-        )
-
-
-def built_in_vocabulary() -> dict[str, str]:
-    return dict(zip(tag_priors().keys, tag_priors().built_in, strict=False))
 
 
 def load_features(
@@ -47,9 +25,11 @@ def load_features(
     """Features and traits for tracks in order of id. Tags that are new join `vocabulary`."""
     ids = np.array([track.id for track in tracks], np.int64)
     vectors = {"mfs": read_mfs(library, ids), **_network_vectors(library, ids)}
-    merger = TagMerger(library)
+    merger, matches = TagMerger(library), list(map(match_track, tracks))
     known = _tag_matrix(merger, tracks, vocabulary)
+    guide, guide_rows = guide_entries([match.artists for match in matches], vocabulary)
     keys = list(vocabulary)
+    known = widened(known, len(keys))
     traits = traits_of(tracks, vectors["mfs"], vectors["sound"], known, keys)
     features = Features(
         **vectors,
@@ -58,8 +38,11 @@ def load_features(
         artists=traits["artist"],
         albums=album_codes(tracks),
         years=traits["year"],
+        guide_rows=guide_rows,
+        guide_confidence=np.array([match.confidence for match in matches], np.float32),
+        guide=guide,
         keys=keys,
-        tag_priors=tag_priors(),
+        tag_priors=network_results.tag_priors(),
         hidden=np.array([key in merger.hidden for key in keys]),
     )
     traits["labels"] = features.user_labels @ np.arange(1, len(keys) + 1)
@@ -67,21 +50,15 @@ def load_features(
 
 
 def _network_vectors(library: Library, ids: Ints) -> dict[str, Floats]:
-    """An earlier network's results stand in for those that are still to come."""
-    ends = np.cumsum([SOUND_SIZE, tag_priors().factors.shape[1], len(tag_priors().built_in)])
+    """The network's features. An earlier network's results stand in for those still to come."""
     current = ANALYSER_VERSIONS["network"]
-    results = read_results(library, "network", current, ids, ends[-1])
+    results = read_results(library, "network", current, ids, network_results.result_size())
     if not results.any(axis=1).all():
         for version in stored_versions(library, "network"):
-            if version == current:
-                continue
-            earlier_sound = read_results(library, "network", version, ids, SOUND_SIZE)
-            if version.endswith(f"-{tag_priors().same_sound}"):
-                fill_in_from_sound(results, earlier_sound, tag_priors())
-            else:
-                fill_in(results, earlier_sound)
-    sound, factors, built_in = np.split(results, ends[:-1], axis=1)
-    return {"sound": sound, "factors": factors, "built_in": built_in.clip(0, 1, out=built_in)}
+            if version != current:
+                earlier_sound = read_results(library, "network", version, ids, SOUND_SIZE)
+                network_results.fill_in(results, earlier_sound, version)
+    return network_results.interpreted(results)
 
 
 def _tag_matrix(merger: TagMerger, tracks: Sequence[Track], vocabulary: dict[str, str]) -> Sparse:

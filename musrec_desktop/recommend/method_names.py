@@ -1,4 +1,4 @@
-"""The methods' names, apart from their code so that `musrec --help` stays quick."""
+"""The methods' names, kept apart from their code so that `musrec --help` stays quick."""
 
 METHODS = {
     "best": "Sound and tags, learned (best)",

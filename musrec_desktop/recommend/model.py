@@ -1,7 +1,7 @@
 """A fitted recommender: all that a query needs, with one row a track."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import compress
 from typing import Any, cast
@@ -9,8 +9,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, positions
-from musrec_desktop.recommend.features import Embedding, Traits
+from musrec_desktop.arrays import Flags, Floats, Ints, Matrix, Sparse, merging_order, positions
+from musrec_desktop.recommend.features import Arrays, Embedding, Traits
 from musrec_desktop.recommend.linear_algebra import (
     at_least,
     blocks,
@@ -26,8 +26,9 @@ from musrec_desktop.tags.kinds import repeats_one_of
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
-_PROJECTED = 192
-_SAMPLE = 2000
+_PROJECTED_SIZE = 192
+_SAMPLED_TRACKS = 2000
+_PLACING_TRAITS = ["artist", "year", "labels", "sound"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,31 +38,62 @@ class Model:
     traits: Rows[Traits]
     vectors: Rows[Matrix]
     known: Rows[Sparse]
-    inferred: Rows[Sparse]
-    learned: dict[str, Floats]  # enough to place more tracks, if the method can
+    inferred: Rows[Sparse]  # the guide's tags included
+    guide: Rows[Sparse]  # the guide's tags alone
+    learned: Arrays  # enough to place more tracks, if the method can
     _traits_apart: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
         cls, revision: int, vocabulary: dict[str, str], traits: Traits, embedding: Embedding
     ) -> "Model":
-        known, inferred = Rows.of(embedding.known), Rows.of(embedding.inferred)
-        vectors: Rows[Matrix] = Rows.of(embedding.vectors)
-        return cls(
-            revision, vocabulary, Rows.of(traits), vectors, known, inferred, embedding.learned
+        known, inferred, guide = map(
+            Rows.of, (embedding.known, embedding.inferred, embedding.guide)
         )
+        vectors: Rows[Matrix] = Rows.of(embedding.vectors)
+        learned = embedding.learned
+        return cls(revision, vocabulary, Rows.of(traits), vectors, known, inferred, guide, learned)
+
+    def patched(self, changed_ids: Sequence[int], fresh: "Model") -> "Model":
+        """This model with a few tracks changed, without fitting again.
+
+        `fresh` holds those of `changed_ids` that still exist, and may know more tags.
+        """
+        order = merging_order(self.ids, changed_ids, fresh.ids)
+        placing = self._placing_rows(fresh)[order]
+        placed = {
+            name: getattr(self, name).merged(getattr(fresh, name)[:], placing)
+            for name in ("vectors", "known", "inferred", "guide")
+        }
+        traits = self.traits.merged(fresh.traits[:], order)
+        return replace(fresh, learned=self.learned, traits=traits, **placed)
+
+    def _placing_rows(self, fresh: "Model") -> Ints:
+        """For each row of this model and then of `fresh`, the row whose vector and tags it gets.
+
+        A track keeps its old ones if only its plays or the like changed, so that it does not move.
+        """
+        rows = np.arange(len(self.ids) + len(fresh.ids))
+        _, olds, news = np.intersect1d(self.ids, fresh.ids, assume_unique=True, return_indices=True)
+        alike = self.traits[olds][_PLACING_TRAITS] == fresh.traits[news][_PLACING_TRAITS]
+        for old, new in zip(olds[alike], news[alike], strict=True):
+            tags = [(self.known, fresh.known), (self.guide, fresh.guide)]
+            if all(_nearly_equal(was.entries(old), now.entries(new)) for was, now in tags):
+                rows[len(self.ids) + new] = old
+        return rows
 
     @property
     def ids(self) -> Ints:
         return self.trait("id")
 
     def trait(self, name: str) -> NDArray[Any]:
+        """One field of the traits, for every track."""
         if name not in self._traits_apart:
             self._traits_apart[name] = self.traits.each(lambda traits: traits[name])
         return self._traits_apart[name]
 
     def rows_of(self, track_ids: Iterable[int]) -> Ints:
-        """In the order given, less any that are not in the model."""
+        """These tracks' rows, in the order given, less any that are not in the model."""
         return positions(self.ids, track_ids)
 
     @cached_property
@@ -70,9 +102,8 @@ class Model:
 
     @cached_property
     def placed(self) -> Flags:
-        """Which tracks have a sound or a tag, and so a place in the embedding."""
-        placed: Flags = self.trait("analysed") | self.tagged
-        return placed
+        """Which tracks have a sound, a tag or the guide's word, and so a place in the embedding."""
+        return np.asarray(self.trait("analysed") | self.tagged | (self.guide.each(row_sizes) > 0))
 
     @cached_property
     def listeners(self) -> Listeners:
@@ -87,12 +118,12 @@ class Model:
         """The vectors, dense. A random projection keeps sparse ones' angles well enough."""
         if isinstance(self.vectors.fitted, np.ndarray):
             return cast(Rows[Floats], self.vectors)
-        shape = self.vectors.fitted.shape[1], _PROJECTED
+        shape = self.vectors.fitted.shape[1], _PROJECTED_SIZE
         projection = np.random.default_rng(0).standard_normal(shape, np.float32)
-        return Rows.of(self.vectors @ (projection / np.float32(np.sqrt(_PROJECTED))))
+        return Rows.of(self.vectors @ (projection / np.float32(np.sqrt(_PROJECTED_SIZE))))
 
     def cosines(self, directions: Floats) -> Floats:
-        """Shape (directions, tracks); -inf for tracks of which nothing is known."""
+        """Each direction's cosine with each track; -inf for tracks of which nothing is known."""
         cosines = self.points.dots(directions)
         cosines /= self._lengths
         cosines[:, ~self.placed] = -np.inf
@@ -127,11 +158,11 @@ class Model:
         return self.known @ self._marking(columns)
 
     def likely_strength(self, columns: list[int]) -> Floats:
-        """Of the tags that are each likely; several weak ones do not add up to one."""
+        """For each track, the sum of those of these inferred tags that are likely on their own."""
         return self.inferred.each(lambda tags: at_least(tags[:, columns], LIKELY).sum(axis=1))
 
     def strength(self, column: int) -> Floats:
-        """Known or likely."""
+        """Each track's strength in one tag, where it is known or likely, and otherwise 0."""
         values = partial(column_values, column=column)
         known, inferred = self.known.each(values), self.inferred.each(values)
         return np.asarray(np.maximum(known, inferred * (inferred >= LIKELY)))
@@ -154,12 +185,18 @@ class Model:
         return counts
 
     def known_tags(self, row: int) -> dict[str, float]:
-        return {self.keys[column]: weight for column, weight in self.known.entries(row).items()}
+        return self._by_key(self.known, row)
 
     def inferred_tags(self, row: int) -> dict[str, float]:
-        return {self.keys[column]: weight for column, weight in self.inferred.entries(row).items()}
+        """A track's strengths by key, from its sound, the library and the guide."""
+        return self._by_key(self.inferred, row)
+
+    def guide_tags(self, row: int) -> dict[str, float]:
+        """Those of a track's inferred tags that the guide gives, as far as they fit the track."""
+        return self._by_key(self.guide, row)
 
     def likely_tags(self, row: int, count: int = 4) -> list[str]:
+        """The names of a track's best likely tags."""
         likely = {
             key: weight for key, weight in self.inferred_tags(row).items() if weight >= LIKELY
         }
@@ -171,7 +208,7 @@ class Model:
         return [self.vocabulary[key] for key in most_telling(scores, count)]
 
     def preparations(self) -> Iterator[object]:
-        """In short steps, works out what a first question would wait for."""
+        """Work out, in short steps, what a first question would otherwise wait for."""
         if len(self.ids):
             yield self.placed
             yield self.tag_words
@@ -186,9 +223,17 @@ class Model:
 
     @property
     def _sample(self) -> slice:
-        return slice(None, None, 1 + len(self.ids) // _SAMPLE)
+        return slice(None, None, 1 + len(self.ids) // _SAMPLED_TRACKS)
+
+    def _by_key(self, tags: Rows[Sparse], row: int) -> dict[str, float]:
+        return {self.keys[column]: weight for column, weight in tags.entries(row).items()}
 
     def _marking(self, columns: list[int]) -> Floats:
         marks = np.zeros(len(self.keys), np.float32)
         marks[columns] = 1
         return marks
+
+
+def _nearly_equal(first: dict[int, float], second: dict[int, float]) -> bool:
+    """Weights depend on the sound, whose last digits differ with the size of the batch."""
+    return first.keys() == second.keys() and all(abs(first[at] - second[at]) < 0.01 for at in first)

@@ -10,17 +10,21 @@ from musrec_desktop.library.revisions import changes_since, latest_revision
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import store_catalogue
 from musrec_desktop.library.tracks import all_tracks, track_count, tracks_by_id
+from musrec_desktop.recommend import guided_measures
 from musrec_desktop.recommend.co_listening import load_co_listening
-from musrec_desktop.recommend.loading import built_in_vocabulary, load_features
+from musrec_desktop.recommend.features import Traits
+from musrec_desktop.recommend.loading import load_features
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding, place
-from musrec_desktop.recommend.patching import patched
+from musrec_desktop.recommend.network_results import built_in_vocabulary
 from musrec_desktop.recommend.serialising import pack, unpack
 from musrec_desktop.runtime.garbage import collection_paused
+from musrec_desktop.tags.guide import guide_version
 
-# Raise the last number when fitting or its stored form changes.
-_MODEL_VERSION = f"{ANALYSIS_VERSION}.14"
-_PATCHED_SHARE, _MOST_PATCHED = 0.02, 500
+_FIT_VERSION = 15  # raise it when fitting or its stored form changes
+# Up to this many changed tracks, and this share of the library, are placed without a refit.
+_MOST_PATCHED = 500
+_PATCHED_SHARE = 0.02
 
 
 class Staleness(Enum):
@@ -38,12 +42,12 @@ def current_model(library: Library, method: str) -> Model:
 
 
 def stored_model(library: Library, method: str) -> Model | None:
-    stored = read_arrays(library, method, _MODEL_VERSION)
+    stored = read_arrays(library, method, _model_version())
     return unpack(*stored) if stored else None
 
 
 def stored_revision(library: Library, method: str) -> int | None:
-    return arrays_revision(library, method, _MODEL_VERSION)
+    return arrays_revision(library, method, _model_version())
 
 
 def caught_up(library: Library, model: Model) -> Model:
@@ -53,9 +57,8 @@ def caught_up(library: Library, model: Model) -> Model:
         return model
     vocabulary = dict(model.vocabulary)
     features, traits = load_features(library, tracks_by_id(library, changed), vocabulary)
-    return patched(
-        model, changed, Model.of(revision, vocabulary, traits, place(features, model.learned))
-    )
+    fresh = Model.of(revision, vocabulary, traits, place(features, model.learned))
+    return model.patched(changed, fresh)
 
 
 def needs_refit(library: Library, method: str) -> bool:
@@ -63,7 +66,7 @@ def needs_refit(library: Library, method: str) -> bool:
 
 
 def staleness(library: Library, method: str) -> Staleness:
-    """`best` need not learn again for a few new or changed tracks."""
+    """What the stored model lacks. `best` can place a few changed tracks, so they do not count."""
     revision = stored_revision(library, method)
     if revision is None:
         return Staleness.TRACKS
@@ -81,19 +84,57 @@ def refit_if_needed(library: Library, method: str) -> None:
 
 @collection_paused()
 def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
-    """The catalogue is stored too, since it falls behind at the same pace."""
+    """Fit a model and store it, with the catalogue, which falls behind at the same pace.
+
+    Without `must_store`, a read-only library or a full disk still gets its model.
+    """
     vocabulary = built_in_vocabulary()
     with library.db.atomic():  # one snapshot, while a scan may be writing
         revision, tracks = latest_revision(library), all_tracks(library)
         features, traits = load_features(library, tracks, vocabulary)
         co_listening = load_co_listening(library, traits) if method == "best" else None
+        measures = guided_measures.read_measures(library)
     catalogue = Catalogue.of(tracks)
     del tracks  # fitting needs the room
-    model = Model.of(revision, vocabulary, traits, fit_embedding(method, features, co_listening))
+    embedding = fit_embedding(method, features, co_listening)
+    corrections = guided_measures.corrections(measures, traits["id"], features, embedding.guide)
     try:
+        if corrections:
+            revision = _correct(library, corrections, revision, traits, catalogue)
         store_catalogue(library, revision, catalogue)
-        store_arrays(library, method, _MODEL_VERSION, StoredArrays(revision, pack(model)))
+        model = Model.of(revision, vocabulary, traits, embedding)
+        store_arrays(library, method, _model_version(), StoredArrays(revision, pack(model)))
     except sqlite3.OperationalError:
-        if must_store:  # otherwise a read-only library or a full disk still gets its answer
+        if must_store:
             raise
-    return model
+    return Model.of(revision, vocabulary, traits, embedding)
+
+
+def _correct(
+    library: Library,
+    corrections: list[guided_measures.Correction],
+    revision: int,
+    traits: Traits,
+    catalogue: Catalogue,
+) -> int:
+    """Store the guide's corrections of the measures, and give the revision that the fit then has.
+
+    Unless something else has changed meanwhile, `traits` and `catalogue` take them in, so that
+    they do not call for another fit.
+    """
+    with library.writing():
+        undisturbed = latest_revision(library) == revision
+        guided_measures.store_corrections(library, corrections)
+        if not undisturbed:
+            return revision
+        tracks = tracks_by_id(library, [track_id for *_, track_id in corrections])
+        revision = latest_revision(library)
+    rows = traits["id"].searchsorted([track.id for track in tracks])
+    traits["vocals"][rows] = [-1 if track.vocals is None else track.vocals for track in tracks]
+    for name in ("vocals", "bpm"):
+        catalogue.numbers[name][rows] = [getattr(track, name) for track in tracks]
+    return revision
+
+
+def _model_version() -> str:
+    return f"{ANALYSIS_VERSION}.{_FIT_VERSION}.{guide_version()}"

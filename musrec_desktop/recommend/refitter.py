@@ -18,9 +18,13 @@ from musrec_desktop.runtime.background import BackgroundLoop
 from musrec_desktop.runtime.workers import WorkerLostError, WorkerPool
 
 _REST_FACTOR = 3  # while tracks keep arriving, refits take a quarter of one core
-_LINGER_SECONDS = 5
-_TRACKS_A_QUIET_SECOND, _MOST_QUIET_SPELLS = 3000, 20  # the dearer a refit, the longer the wait
-_FIRST_FETCH_SECONDS, _LONGEST_FETCH_SECONDS = 10.0, 600.0
+_LINGER_SECONDS = 5  # for which an idle worker is kept
+# Tags must stay unchanged for a quiet spell before a refit, the longer the larger the library.
+_TRACKS_PER_QUIET_SECOND = 3000
+_MOST_QUIET_SPELLS = 20
+# The wait between refits while tags are being fetched doubles from the first to the longest.
+_FIRST_FETCH_SECONDS = 10.0
+_LONGEST_FETCH_SECONDS = 600.0
 
 
 class Refitter:
@@ -39,16 +43,17 @@ class Refitter:
         self.close = self._loop.close
 
     def check(self, method: str) -> None:
+        """Refit this method's model in the background, if it has fallen behind."""
         self._method = method
         self._loop.request()
 
     def set_fetching(self, is_fetching: bool) -> None:
-        """A fetch can bring tags for hours, so refits for their sake grow ever rarer."""
+        """Say whether tags are being fetched. That can take hours, so refits then grow rarer."""
         self._fetch_wait = (self._fetch_wait or _FIRST_FETCH_SECONDS) if is_fetching else None
         self._loop.wake()
 
     def _refit_until_idle(self) -> None:
-        """The worker is kept for a moment, since one change is often followed by another."""
+        """Refit for each request, keeping the worker while changes follow one another."""
         with self._loop.workers() as pool:
             self._refit(pool)
             while self._loop.wait(self._loop.take_request, _LINGER_SECONDS):
@@ -79,8 +84,8 @@ class Refitter:
             self._announce(method)
 
     def _wait_for_tags_to_settle(self, method: str) -> None:
-        """The owner's tags are in the model at once, so learning from them can wait."""
-        quiet = track_count(self._library) / _TRACKS_A_QUIET_SECOND
+        """Wait until tags stop changing. The owner's are placed at once, so learning can wait."""
+        quiet = track_count(self._library) / _TRACKS_PER_QUIET_SECOND
         deadline, seen = monotonic() + _MOST_QUIET_SPELLS * max(1, quiet), None
         while staleness(self._library, method) is Staleness.TAGS and monotonic() < deadline:
             earlier, seen = seen, tags_revision(self._library)
@@ -96,7 +101,7 @@ class Refitter:
             self._fail(UserError(f"Recommendations could not be updated. {describe(error)}"))
 
     def _announce(self, method: str) -> None:
-        """A command may have stored a model too."""
+        """Call `done` if the stored model is new, whether this or a command stored it."""
         if (stored := (method, stored_revision(self._library, method))) != self._announced:
             self._announced = stored
             self._done()

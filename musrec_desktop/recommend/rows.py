@@ -7,11 +7,10 @@ from operator import matmul
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.recommend.linear_algebra import row_entries, stacked
+from musrec_desktop.recommend.linear_algebra import row_entries, stacked, widened
 
 Part = TypeVar("Part")  # an array, dense or sparse
 
@@ -41,25 +40,25 @@ class Rows(Generic[Part]):
         return self.each(lambda part: np.asarray(matmul(part, other)))
 
     def dots(self, vectors: Floats) -> Floats:
-        """With each of `vectors`, shape (vectors, tracks)."""
+        """Each row's dot product with each of `vectors`, shape (vectors, tracks)."""
         dots: Floats = vectors @ self.fitted.T
         if self._is_as_fitted:
             return dots
         return np.hstack([dots, vectors @ self.fresh.T]).take(self.order, axis=1)
 
     def each(self, measure: Callable[[Part], NDArray[Any]]) -> NDArray[Any]:
-        """`measure` of the whole matrix, which must treat every row on its own."""
+        """The result of `measure` for every track. It must treat each row on its own."""
         return np.concatenate([measure(self.fitted), measure(self.fresh)]).take(self.order, axis=0)
 
     def entries(self, row: int) -> dict[int, float]:
-        """Of a sparse row, by column."""
+        """A sparse row's values by column."""
         at = int(self.order[row])
         if at < self._fitted_count:
             return row_entries(self.fitted, at)
         return row_entries(self.fresh, at - self._fitted_count)
 
     def merged(self, more: Part, order: Ints) -> "Rows[Part]":
-        """`order` picks from these rows and `more` under them, which may have more columns."""
+        """The rows that `order` picks from these and then from `more`, which may be wider."""
         fresh = _stack(_as_wide_as(more, self.fresh), more)
         added = self._fitted_count + np.arange(self.fresh.shape[0], fresh.shape[0])
         return Rows(_as_wide_as(more, self.fitted), fresh, np.append(self.order, added)[order])
@@ -74,7 +73,7 @@ class Rows(Generic[Part]):
 
 
 def _take(part: Any, rows: Ints) -> Any:
-    """Indexing would copy records field by field, which is slow."""
+    """These rows of the matrix. Indexing would copy records field by field, which is slow."""
     return part.take(rows, axis=0) if isinstance(part, np.ndarray) else part[rows]
 
 
@@ -82,8 +81,5 @@ def _stack(upper: Any, lower: Any) -> Any:
     return (np.concatenate if isinstance(upper, np.ndarray) else stacked)([upper, lower])
 
 
-def _as_wide_as(model: Any, matrix: Any) -> Any:
-    if matrix.shape[1:] == model.shape[1:]:
-        return matrix
-    shape = matrix.shape[0], model.shape[1]
-    return scipy.sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), shape)
+def _as_wide_as(other: Any, matrix: Any) -> Any:
+    return matrix if matrix.shape[1:] == other.shape[1:] else widened(matrix, other.shape[1])

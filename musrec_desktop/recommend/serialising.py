@@ -12,12 +12,12 @@ from musrec_desktop.recommend.features import Embedding
 from musrec_desktop.recommend.model import Model
 
 _LEARNED = "learned."
-_MATRICES = ("traits", "vectors", "known", "inferred")
+_MATRICES = ("traits", "vectors", "known", "inferred", "guide")
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def pack(model: Model) -> dict[str, NDArray[Any]]:
-    """`model` must not have been patched."""
+    """The arrays of a model as it was fitted. It must not have been patched."""
     arrays: dict[str, NDArray[Any]] = {
         _LEARNED + name: part for name, part in model.learned.items()
     }
@@ -38,8 +38,9 @@ def unpack(revision: int, arrays: Mapping[str, NDArray[Any]]) -> Model:
     learned = {
         name.removeprefix(_LEARNED): arrays[name] for name in arrays if name.startswith(_LEARNED)
     }
-    traits, vectors, known, inferred = (_matrix(arrays, name) for name in _MATRICES)
-    return Model.of(revision, vocabulary, traits, Embedding(vectors, known, inferred, learned))
+    traits, vectors, known, inferred, guide = (_matrix(arrays, name) for name in _MATRICES)
+    embedding = Embedding(vectors, known, inferred, guide, learned)
+    return Model.of(revision, vocabulary, traits, embedding)
 
 
 def _matrix(arrays: Mapping[str, NDArray[Any]], name: str) -> Any:

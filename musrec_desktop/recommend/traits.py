@@ -24,7 +24,8 @@ from musrec_desktop.metadata.record import album_folder
 from musrec_desktop.recommend.features import ContentType, Traits, blank_traits
 from musrec_desktop.text import fold
 
-_SHORTEST_SECONDS, _LONGEST_SECONDS = 19.5, 40 * 60
+_SHORTEST_SECONDS = 19.5
+_LONGEST_SECONDS = 40 * 60
 _KIND_BY_TAG = {
     "christmas": ContentType.CHRISTMAS,
     "audiobook": ContentType.SPOKEN,
@@ -74,7 +75,7 @@ def traits_of(
 
 
 def album_codes(tracks: Sequence[Track]) -> Ints:
-    """Shared by one artist's tracks of one album. A track that lacks either has its own."""
+    """A code that one artist's tracks of one album share. Any other track has its own."""
     codes = [_album_code(main_artist(track), track.album) or -track.id for track in tracks]
     return np.array(codes, np.int64)
 
@@ -110,6 +111,7 @@ def _source_code(track: Track) -> int:
 
 @lru_cache(maxsize=50_000)
 def _word_bits(name: str) -> int:
+    """A 64-bit set of the name's words, so that two spellings of one name overlap."""
     words = re.findall(r"\w{3,}", fold(name)) if is_somebody(name) else []
     return sum({1 << zlib.crc32(word.encode()) % 64 for word in words})
 
@@ -120,12 +122,21 @@ def _artist_code(artist: str) -> int | None:
 
 
 def name_code(name: str | None) -> int | None:
+    """A positive hash of the name that is the same in every process; None for no name."""
     return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=7).digest()) if name else None
 
 
 def is_christmas(track: Track) -> bool:
-    return bool(_CHRISTMAS.search(f"{track.genre_lines}\n.{track.album}\n.{track.title}"))
+    # The full stops keep a title or album that is just "Holiday" from counting, as a genre does.
+    of_album = _is_found(_CHRISTMAS, f"{track.genre_lines}\n.{track.album}")
+    return of_album or bool(_CHRISTMAS.search(f".{track.title}"))
 
 
 def is_spoken(track: Track) -> bool:
-    return bool(_SPOKEN.search(track.genre_lines) or _SPOKEN_PATH.search(track.path))
+    return _is_found(_SPOKEN, track.genre_lines) or bool(_SPOKEN_PATH.search(track.path))
+
+
+@lru_cache(maxsize=1000)
+def _is_found(pattern: re.Pattern[str], text: str) -> bool:
+    """A search that is remembered, for the text that an album's tracks share."""
+    return bool(pattern.search(text))

@@ -5,7 +5,6 @@ from math import ceil
 
 from musrec_desktop.tags.kinds import TagKind, is_narrower, tag_kind, tag_meaning
 
-_SURE = 0.9
 # The strength from which the best tag of each kind has a place, in order of claim.
 _PLACE_FROM: dict[TagKind, float] = {"genre": 0, "mood": 0, "instrument": 0.4, "voice": 0.4}
 _PLACES_A_KIND = 3
@@ -18,7 +17,7 @@ def varied(
 ) -> dict[str, float]:
     """Up to `count` of the keys, strongest first, that add something to `known` and each other.
 
-    There is room for the best of each kind. A sure, specific genre goes ahead of its broad one.
+    There is room for the best of each kind.
     """
     said = set(map(tag_meaning, known))
     distinct = {
@@ -26,7 +25,7 @@ def varied(
         for key, strength in _distinct(strengths).items()
         if tag_meaning(key) not in said
     }
-    ranked = _ranked(distinct)
+    ranked = sorted(distinct, key=lambda key: (-distinct[key], len(key)))
     firsts: dict[TagKind, list[str]] = {kind: [] for kind in _PLACE_FROM}
     for key in ranked:
         firsts.get(tag_kind(key), []).append(key)
@@ -50,19 +49,6 @@ def most_telling(scores: Mapping[str, float], count: int) -> list[str]:
         if len(chosen) < count and not any(_overlap(key, other) for other in chosen):
             chosen.append(key)
     return chosen
-
-
-def _ranked(strengths: dict[str, float]) -> list[str]:
-    """The keys, strongest first. A broad tag is raised, in place, to its best narrower one."""
-    leading = set()
-    for key in sorted(strengths, key=len, reverse=True):
-        if narrower := [other for other in strengths if is_narrower(other, key)]:
-            best = max(narrower, key=strengths.__getitem__)
-            strengths[key] = max(strengths[key], strengths[best])
-            if strengths[best] >= _SURE:
-                strengths[best] = strengths[key]
-                leading.add(best)
-    return sorted(strengths, key=lambda key: (-strengths[key], key not in leading, len(key)))
 
 
 def _distinct(strengths: Mapping[str, float]) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections import Counter
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -46,11 +45,9 @@ def all_artists() -> list[GuideArtist]:
     return list(map(_parse, _lines()))
 
 
-@cache
-def times_listed() -> Counter[str]:
-    """For each artist's name, how many other entries list it as similar."""
-    similar = _SEPARATOR.join(line.rpartition("\t")[2] for line in _lines())
-    return Counter(filter(None, similar.split(_SEPARATOR)))
+def listed_by(artist: GuideArtist) -> list[str]:
+    """The names of the entries that list this artist as similar."""
+    return _listed_by().get(artist.name, [])
 
 
 def name_key(name: str) -> str:
@@ -84,6 +81,15 @@ def _lines_by_key() -> dict[str, str]:
         for spelling in _split(spellings):
             by_spelling[name_key(spelling)] = line
     return by_spelling | by_name
+
+
+@cache
+def _listed_by() -> dict[str, list[str]]:
+    listers: dict[str, list[str]] = {}
+    for line in _lines():
+        for other in _split(line.rpartition("\t")[2]):
+            listers.setdefault(other, []).append(line.partition("\t")[0])
+    return listers
 
 
 @cache

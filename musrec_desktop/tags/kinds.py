@@ -5,6 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 from typing import Literal, get_args
 
+from musrec_desktop.tags import guide_vocabulary
 from musrec_desktop.tags.normalising import tag_name
 
 TagKind = Literal["genre", "mood", "instrument", "voice", "era", "other"]
@@ -45,6 +46,11 @@ _LISTED: dict[TagKind, str] = {
 _KIND_OF_KEY = {
     tag_name(name).key: kind for kind, names in _LISTED.items() for name in names.split(",")
 }
+_KIND_OF_GUIDE_SECTION: dict[str, TagKind] = {
+    "genres": "genre",
+    "moods": "mood",
+    "instruments": "instrument",
+}
 # For the endless compounds, such as "melodic death metal" and "slide guitar".
 _PATTERNS: dict[TagKind, re.Pattern[str]] = {
     "era": re.compile(r"^(\d\d)?\d0s$|^(19|20)\d\d$"),
@@ -72,7 +78,8 @@ _MEANING_OF_KEY = {
 @lru_cache(maxsize=100_000)
 def tag_kind(key: str) -> TagKind:
     matching = (kind for kind, pattern in _PATTERNS.items() if pattern.search(key))
-    return _KIND_OF_KEY.get(key) or next(matching, "other")
+    in_guide = _KIND_OF_GUIDE_SECTION.get(guide_vocabulary.sections().get(key, ""), "other")
+    return _KIND_OF_KEY.get(key) or next(matching, in_guide)
 
 
 def tag_meaning(key: str) -> str:

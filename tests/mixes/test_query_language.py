@@ -144,6 +144,6 @@ def test_rules_become_a_query_and_come_back():
 
 def test_several_weak_tags_do_not_add_up_to_a_match():
     inferred = csr_array(np.array([[0.2, 0.2], [0, 0.4]], np.float32))
-    embedding = Embedding(np.eye(2, dtype=np.float32), inferred * 0, inferred)
+    embedding = Embedding(np.eye(2, dtype=np.float32), inferred * 0, inferred, inferred * 0)
     model = Model.of(0, {"rock": "rock", "hardrock": "hard rock"}, blank_traits(2, 1), embedding)
     assert (model.likely_strength(tags_called(model, "rock")) > 0).tolist() == [False, True]

@@ -67,10 +67,9 @@ def test_a_listed_song_comes_first_among_its_artists_tracks():
     assert nearest(fitted(artists=artists, songs=links([(1, other + 1)])), 0, 1)[0] == other
 
 
-def test_an_artist_gains_from_the_lists_of_those_in_the_seeds_list():
-    # Artists 2 and 4 are listed equally often, but only 2 by somebody whom 0 lists.
-    bonus = fitted(artists=links([(0, 1), (1, 2), (3, 4)])).listeners.bonus(np.array([0]))
-    assert bonus[4 * 2] > bonus[4 * 4] + 0.05
+def test_artists_who_list_each_other_gain_more_than_one_who_is_only_listed():
+    bonus = fitted(artists=links([(0, 1), (1, 0), (0, 2)])).listeners.bonus(np.array([0]))
+    assert bonus[4 * 1] > bonus[4 * 2] + 0.03
 
 
 def test_a_later_track_is_placed_like_the_fitted_ones():

@@ -40,10 +40,17 @@ def test_every_built_in_tag_has_a_kind():
     assert set(kinds) == {"genre", "mood", "instrument", "voice", "era"}
 
 
-def test_a_rare_genre_that_stands_out_beats_a_common_one_that_does_not():
-    features = untagged(reggae=0.15, rock=0.3)
-    reggae, rock = strengths(features, "reggae")[0], strengths(features, "rock")[0]
-    assert reggae > max(0.7, rock + 0.1)
+def test_without_other_evidence_a_strength_is_the_chance_from_sound():
+    features = untagged(reggae=0.15, rock=0.3, classical=0.6)
+    found = [strengths(features, key)[0] for key in ("reggae", "rock", "classical")]
+    assert found == pytest.approx([0.15, 0.3, 0.6], abs=0.001)
+
+
+def test_a_gender_in_doubt_is_not_named():
+    features = untagged(malevocalists=0.8, femalevocalists=0.2)
+    set_chance(features, "malevocalists", np.s_[:4], 0.98)
+    assert strengths(features, "malevocalists")[[0, 4]].tolist() == [pytest.approx(0.49, 0.01), 0]
+    assert not strengths(features, "femalevocalists").any()
 
 
 def test_a_near_synonym_is_listed_only_where_it_is_known():
@@ -59,15 +66,6 @@ def test_a_near_synonym_is_listed_only_where_it_is_known():
     assert {"electronic", "electronica"} <= listed(replace(features, tags=tags.tocsr()))
 
 
-def test_an_orchestra_is_not_also_electronic():
-    features = untagged(classical=0.6, electronic=0.5, electronica=0.45, ambient=0.3)
-    set_chance(features, "classical", 1, 0.001)
-    for key in ("electronic", "electronica"):
-        orchestra, synthesizer = strengths(features, key)[:2]
-        assert orchestra < LIKELY < synthesizer
-    assert strengths(features, "ambient")[0] > LIKELY
-
-
 def test_a_known_year_rules_out_other_decades():
     features = untagged(**{"70s": 0.5, "80s": 0.5})
     features.years[:3] = 1979, 1980, 2015
@@ -79,8 +77,8 @@ def test_a_track_leans_to_its_album_and_less_to_its_artist_and_stays_itself():
     features = untagged()
     features.artists[:12], features.albums[:8] = 0, 0
     features.albums[8:12] = 1
-    set_chance(features, "jazz", np.s_[:7], 0.3)
-    set_chance(features, "instrumental", np.s_[:7], 0.39)
+    set_chance(features, "jazz", np.s_[:7], 0.8)
+    set_chance(features, "instrumental", np.s_[:7], 0.97)
     jazz = strengths(features, "jazz")
     assert jazz[0] > jazz[7] > jazz[8] > jazz[12]
     assert jazz[7] > LIKELY > strengths(features, "instrumental")[7]

@@ -7,7 +7,8 @@ from musrec_desktop.library.analysis.analysing import analyse_tracks
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.recommend import refit
-from musrec_desktop.recommend.loading import built_in_vocabulary, load_features
+from musrec_desktop.recommend.loading import load_features
+from musrec_desktop.recommend.network_results import built_in_vocabulary
 from musrec_desktop.tags.merging import TagMerger
 from musrec_desktop.tags.sources import store_tag_set
 from musrec_desktop.tags.targets import TagTarget

@@ -13,7 +13,10 @@ KEYS = ["rock", "metal", "heavymetal", "thrashmetal", "electronic", "electronica
 @pytest.mark.parametrize(
     ("kind", "names"),
     [
-        ("genre", "Melodic Death Metal, R&B, Hip Hop, shoegaze, K-Pop, Drum & Bass, darkwave"),
+        (
+            "genre",
+            "Melodic Death Metal, R&B, Hip Hop, shoegaze, K-Pop, Drum & Bass, darkwave, zouk",
+        ),
         ("mood", "Melancholy, chill, Feel-Good"),
         ("instrument", "slide guitar, Hammond organ, Strings"),
         ("voice", "Female Vocals, instrumental, female fronted, acapella"),
@@ -26,8 +29,8 @@ def test_kinds(kind, names):
 
 
 def test_a_files_genre_is_a_genre_whatever_it_is_called():
-    assert Tag("zouk", "zouk", 100, FILE).kind == "genre"
-    assert Tag("zouk", "zouk", 100, OWNER).kind == "other"
+    assert Tag("skweee", "skweee", 100, FILE).kind == "genre"
+    assert Tag("skweee", "skweee", 100, OWNER).kind == "other"
 
 
 def test_eras_have_years():
@@ -53,11 +56,8 @@ def test_a_weak_mood_has_a_place_among_strong_genres():
     assert list(varied(strengths, 2)) == ["rock", "pop"]
 
 
-def test_the_specific_genre_leads_only_when_sure():
-    assert list(varied({"metal": 0.95, "thrashmetal": 0.92}, 2)) == ["thrashmetal", "metal"]
-    assert list(varied({"metal": 0.95, "thrashmetal": 0.5}, 2)) == ["metal", "thrashmetal"]
-    crowd = {"thrashmetal": 0.97, "deathmetal": 0.96, "heavymetal": 0.95, "metal": 0.9}
-    assert list(varied(crowd, 2)) == ["thrashmetal", "metal"]
+def test_a_style_does_not_raise_its_broad_genre():
+    assert varied({"punk": 0.2, "postpunk": 0.9}, 2) == {"postpunk": 0.9, "punk": 0.2}
 
 
 @given(st.dictionaries(st.sampled_from(KEYS), st.floats(0.05, 0.99)), st.integers(0, 9))

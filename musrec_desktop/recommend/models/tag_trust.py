@@ -1,21 +1,24 @@
-"""How far a track's known tags can be trusted."""
+"""How far a track's known tags can be trusted, and which tags it cannot have."""
 
 import numpy as np
 import scipy
 
 from musrec_desktop.arrays import Floats, Sparse, id_array
+from musrec_desktop.recommend import parameters
 from musrec_desktop.recommend.features import Features, TagPriors
 from musrec_desktop.recommend.linear_algebra import has_any, row_of_each_entry, top
+from musrec_desktop.tags.kinds import years_of
 
-HALF_TRUSTED_TAGS = 2.0
-INDICATORS_PER_TAG = 5
-_PLAUSIBLE, _LEAST_TRUST = 0.1, 0.1
+
+def tag_count(tags: Sparse) -> Floats:
+    """n = Σ √weight, so that a weak tag counts as part of one."""
+    return np.asarray(tags.sqrt().sum(axis=1), np.float32)
 
 
 def trust(tags: Sparse) -> Floats:
-    """n / (n + n₀), a weak tag counting as part of one: 1/3 for a lone genre, 0.9 for 30."""
-    count = tags.sqrt().sum(axis=1)
-    return np.asarray(count / (count + HALF_TRUSTED_TAGS), np.float32)
+    """n / (n + n₀): 1/3 for a lone genre, and 0.9 for thirty tags."""
+    count = tag_count(tags)
+    return count / (count + parameters.SOUND_WORTH_IN_TAGS)
 
 
 def trusted_tags(features: Features) -> Sparse:
@@ -25,15 +28,28 @@ def trusted_tags(features: Features) -> Sparse:
     keys = [features.keys[column] for column in used.tolist()]
     indicators = by_vocabulary(tag_priors, tag_priors.indicators, keys)
     rows = row_of_each_entry(tags)
-    judged = has_any(indicators)[tag_of] & has_any(features.sound)[rows]
-    strongest = top(indicators, INDICATORS_PER_TAG)
+    judged = has_any(indicators)[tag_of] & has_any(features.built_in)[rows]
+    strongest = top(indicators, parameters.INDICATORS_PER_TAG)
     strengths, columns = np.take_along_axis(indicators, strongest, 1), tag_of[judged]
-    analysed = features.built_in[rows[judged, None], strongest[columns]]
-    plausibility = (strengths[columns] * analysed).sum(axis=1)
-    tags.data[judged] *= (
-        np.clip(plausibility / _PLAUSIBLE, 0, 1) ** 2 * (1 - _LEAST_TRUST) + _LEAST_TRUST
-    )
+    heard = features.built_in[rows[judged, None], strongest[columns]]
+    plausibility = (strengths[columns] * heard).sum(axis=1) / parameters.PLAUSIBLE_SHARE
+    tags.data[judged] *= (plausibility**2).clip(parameters.LEAST_BELIEF, 1)
     return scipy.sparse.csr_array(tags.maximum(features.user_labels))  # the owner is always trusted
+
+
+def without_unwanted(tags: Sparse, features: Features) -> Sparse:
+    """`tags`, changed in place: none that is hidden or rejected, and no decade but the track's."""
+    rows, columns = row_of_each_entry(tags), tags.indices
+    spans = [years_of(key) or range(10_000) for key in features.keys]
+    first, end = np.array([(span.start, span.stop) for span in spans], np.int16).T
+    years = features.years[rows]
+    unwanted = (years > 0) & ((years < first[columns]) | (years >= end[columns]))
+    unwanted |= features.hidden[columns]
+    if features.user_labels.nnz and tags.nnz:
+        unwanted |= features.user_labels[rows, columns] < 0
+    tags.data[unwanted] = 0
+    tags.eliminate_zeros()
+    return tags
 
 
 def by_vocabulary(tag_priors: TagPriors, table: Floats, keys: list[str]) -> Floats:
