@@ -10,6 +10,7 @@ from musrec_desktop.history.importing.formats.rhythmbox import (
     read_rhythmbox,
     read_rhythmbox_playlists,
 )
+from musrec_desktop.history.importing.formats.rockbox import is_player_log, read_player_log
 from musrec_desktop.history.importing.formats.scrobble_csv import UNKNOWN_FORMAT, read_scrobble_csv
 from musrec_desktop.history.importing.formats.scrobble_json import (
     read_listenbrainz_archive,
@@ -58,6 +59,8 @@ def _read(path: Path) -> History:
             return read_xml(path)
     elif "".join(text[:1000].split()).startswith(_JSON_STARTS):
         return read_scrobble_json(path)
+    elif is_player_log(text):
+        return read_player_log(path)
     elif text:
         return read_scrobble_csv(path)
     raise UserError(UNKNOWN_FORMAT)

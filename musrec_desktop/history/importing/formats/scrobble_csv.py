@@ -23,7 +23,7 @@ from musrec_desktop.text import fold
 
 UNKNOWN_FORMAT = (
     "it is not the library of iTunes, Music, MusicBee, Rhythmbox, Strawberry or Clementine, an "
-    "export of ListenBrainz, or a table with columns for artist, track and date"
+    "export of ListenBrainz, a log of Rockbox, or a table with columns for artist, track and date"
 )
 # Of several names for a column, the first that the file has counts.
 _NAMES = {
