@@ -210,8 +210,11 @@ class Player:
     def _advance(self, direction: int, *, playing: bool) -> None:
         self._direction = direction
         for _ in self.queue.ids:
+            before = self.queue.ids
             if not self.queue.step(direction):
                 break
+            if self.queue.ids is not before:  # a new round was shuffled
+                self._on_queue_changed()
             track = self.track
             if track and track.status == "offline":
                 self._store.message.emit(f"Skipped “{track.title}”: its file is missing")

@@ -4,6 +4,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from secrets import randbits
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -35,6 +36,8 @@ class PlayQueue:
     position: int = 0
     repeat: Repeat = "off"
     unshuffled: list[int] | None = None
+    # Fixes the order of the next shuffled round, whose first track is decoded ahead.
+    _round_seed: int = field(default_factory=lambda: randbits(64), compare=False)
 
     @classmethod
     def restored(cls, saved: dict[str, Any], position: int) -> "PlayQueue":
@@ -107,10 +110,13 @@ class PlayQueue:
         self.remove(range(len(self.ids)))
 
     def step(self, direction: int) -> bool:
-        """Move to the next or previous track, if there is one."""
+        """Move to the next or previous track, if there is one. A repeat is shuffled afresh."""
         target = self.position + direction
         if not self.ids or (self.repeat == "off" and not 0 <= target < len(self.ids)):
             return False
+        if target == len(self.ids) and self.shuffled:
+            self.ids = [self.ids[row] for row in self._next_round()]
+            self._round_seed = randbits(64)
         self.position = target % len(self.ids)
         return True
 
@@ -121,7 +127,17 @@ class PlayQueue:
         else:
             yield from range(self.position + 1, len(self.ids))
             if self.repeat == "all":
-                yield from range(self.position + 1)
+                yield from self._next_round() if self.shuffled else range(self.position + 1)
+
+    def _next_round(self) -> list[int]:
+        """The rows in a new order, which does not start with the track that ends this round."""
+        random, last = np.random.default_rng(self._round_seed), len(self.ids) - 1
+        while True:
+            rows: list[int] = random.permutation(len(self.ids)).tolist()
+            if last < 2:
+                return sorted(rows)
+            if rows[0] != last and rows != list(range(last + 1)):
+                return rows
 
     def _take(self, rows: list[int]) -> None:
         if self.ids:

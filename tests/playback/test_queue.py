@@ -37,3 +37,17 @@ def test_stand_ins_take_the_places_of_missing_tracks():
     queue = PlayQueue([1, 2, 3, 4, 4, 5], position=2)
     queue.substitute({1: [10, 11], 2: [12], 3: [12], 4: [13]})
     assert (queue.ids, queue.position) == ([10, 11, 12, 13, 13, 5], 2)
+
+
+@given(st.integers(3, 8))
+def test_each_repeat_is_shuffled_afresh_and_starts_as_was_announced(count):
+    queue = PlayQueue(list(range(count)), repeat="all")
+    queue.set_shuffled(True)
+    for _ in range(5):
+        before, queue.position = list(queue.ids), count - 1
+        announced = [before[row] for row in queue.following_rows()]
+        assert queue.step(1) and queue.position == 0
+        assert queue.ids == announced != before and queue.current != before[-1]
+    queue.set_shuffled(False)
+    queue.position = count - 1
+    assert queue.step(1) and queue.ids == list(range(count))
