@@ -19,6 +19,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _PUNCTUATION = re.compile(
     r"[!-/:-@\[-`{-~\u00a1\u00ab\u00b7\u00bb\u00bf\u2010-\u205e\u3001-\u3003\u3008-\u301f\u30fb]+"
 )
+_DIGITS = re.compile("0*([0-9]+)")
 _KATAKANA = re.compile("[\u30a1-\u30f6]")
 _KATAKANA_TO_HIRAGANA = 0x60
 
@@ -33,6 +34,11 @@ def fold_uncached(text: str) -> str:
 
 
 fold = lru_cache(maxsize=20_000)(fold_uncached)  # artists and albums come again and again
+
+
+def natural_key(text: str) -> str:
+    """A sort key in which 2 comes before 10: each number follows a character for its length."""
+    return _DIGITS.sub(lambda found: chr(ord("0") + min(9, len(found[1]))) + found[1], text)
 
 
 def one_line(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import struct
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -93,3 +94,36 @@ def write_collection(folder):
                 genres=[genre] if number < 4 else [],
             )
     return folder
+
+
+def write_chapters(path, starts, seconds=3):
+    """A file with a chapter for each title in `starts`, as FFmpeg stores them in its format."""
+    codec = {".mka": "flac", ".m4b": "aac"}.get(path.suffix) or CODECS[path.suffix]
+    frame = av.AudioFrame.from_ndarray(sound("calm", seconds=seconds)[None], "flt", "mono")
+    frame.sample_rate, frame.pts = RATE, 0
+    ends = [*starts.values(), seconds][1:]
+    with av.open(os.fspath(path), "w") as container:
+        container.metadata.update(title="Whole", artist="Kelp")
+        container.set_chapters([
+            {"id": n, "start": 1000 * start, "end": 1000 * end, "time_base": Fraction(1, 1000),
+             "metadata": {"title": title}}
+            for n, ((title, start), end) in enumerate(zip(starts.items(), ends, strict=True), 1)
+        ])  # fmt: skip
+        stream = container.add_stream(codec, 48_000, _ENCODER_OPTIONS.get(codec), layout="stereo")
+        stream.codec_context.bit_rate = 64_000
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def write_chain(path, *links, **options):
+    """Ogg streams of these samples, one after another. A link may be (samples, rate)."""
+    parts = []
+    for link in links:
+        samples, rate = link if isinstance(link, tuple) else (link, RATE)
+        parts.append(write_audio(path, samples, rate=rate, **options).read_bytes())
+    path.write_bytes(b"".join(parts))
+    return path
+
+
+def tone(hertz, seconds):
+    return (0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE)).astype("f4")

@@ -8,8 +8,10 @@ from scipy.sparse import csr_array
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks, find_tracks
 from musrec_desktop.metadata.record import Contents, Metadata
+from musrec_desktop.playlists.copying.copy import PlaylistCopy
 from musrec_desktop.recommend.features import Features, blank_traits
 from musrec_desktop.recommend.guide_features import guide_entries
 from musrec_desktop.recommend.linear_algebra import unit
@@ -33,6 +35,12 @@ def add_track(library, title, artist="", *, path=None, **fields):
 
 def find_track(library, path):
     return next(iter(find_tracks(library, path)), None)
+
+
+def copy_job(tracks, m3u, lossy, pool):
+    """A copy of these tracks, as if the library had no others."""
+    catalogue = Catalogue.of(sorted(set(tracks)))
+    return PlaylistCopy(catalogue, [track.id for track in tracks], m3u, lossy, pool)
 
 
 def by_title(library):

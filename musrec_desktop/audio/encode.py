@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple, cast
 
 import av
 from av.audio.stream import AudioStream
 from av.container import InputContainer
-from av.filter import Graph
 
+from musrec_desktop.audio.filters import de_emphasised, filter_graph
 from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio
 
@@ -37,7 +39,14 @@ def is_lossless(path: bytes) -> bool:
         return codec.lossless or codec.name.startswith("dsd_")
 
 
-def encode(path: bytes, target: Path, *, start: float = 0, end: float | None = None) -> None:
+def encode(
+    path: bytes,
+    target: Path,
+    *,
+    start: float = 0,
+    end: float | None = None,
+    de_emphasise: bool = False,
+) -> None:
     """In the format that `target` is named for, one of ENCODINGS, and without metadata."""
     with open_audio(path, exact_seeks=True) as source:
         try:
@@ -46,8 +55,9 @@ def encode(path: bytes, target: Path, *, start: float = 0, end: float | None = N
                 stream = cast(AudioStream, output.add_stream(encoding.codec))
                 _configure(stream, encoding, source.streams.audio[0])
                 samples = 0
-                for frame in _span(source, start, end):
+                for frame in _span(source, start, end, de_emphasise):
                     samples, frame.pts = samples + frame.samples, None
+                    frame.time_base = Fraction(1, frame.rate)
                     output.mux(stream.encode(frame))
                 output.mux(stream.encode(None))
         except OSError:
@@ -73,21 +83,23 @@ def _configure(stream: AudioStream, encoding: Encoding, source: AudioStream) -> 
         context.format = "s16" if source.format and source.format.bits <= 16 else "s32"
 
 
-def _span(source: InputContainer, start: float, end: float | None) -> Iterator[av.AudioFrame]:
-    """Exact to the sample, so that tracks cut from one image join without a gap."""
-    stream = source.streams.audio[0]
-    if not start and end is None:
-        yield from source.decode(stream)
-        return
+def _span(
+    source: InputContainer, start: float, end: float | None, de_emphasise: bool
+) -> Iterator[av.AudioFrame]:
+    """The frames of a span, exact to the sample, so that cuts from one image join without a gap."""
     origin = (source.start_time or 0) / av.time_base
     if start > _SETTLING_SECONDS:
         source.seek(int((origin + start - _SETTLING_SECONDS) * av.time_base))
+    frames = _in_first_format(source.decode(source.streams.audio[0]))
+    frames = de_emphasised(frames) if de_emphasise else frames
+    if not start and end is None:
+        yield from frames
+        return
     limits = f"start={origin + start:.6f}" + ("" if end is None else f":end={origin + end:.6f}")
-    graph = Graph()
-    nodes = graph.add_abuffer(stream), graph.add("atrim", limits), graph.add("abuffersink")
-    graph.link_nodes(*nodes).configure()
-    for frame in source.decode(stream):
+    graph = None
+    for frame in frames:
         try:
+            graph = graph or filter_graph(frame, ("atrim", limits))
             graph.push(frame)
             while True:
                 yield cast(av.AudioFrame, graph.pull())
@@ -95,3 +107,14 @@ def _span(source: InputContainer, start: float, end: float | None) -> Iterator[a
             continue
         except EOFError:
             return
+
+
+def _in_first_format(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """The frames with the first one's rate and channels, which may change in a chained file."""
+    first = None
+    for own, run in groupby(frames, lambda one: (one.format.name, one.layout.name, one.rate)):
+        if own == (first := first or own):
+            yield from run
+        else:
+            converter = av.AudioResampler(*first)
+            yield from (out for frame in chain(run, [None]) for out in converter.resample(frame))

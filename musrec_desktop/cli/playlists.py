@@ -9,6 +9,7 @@ from musrec_desktop.cli.output import note, run_with_progress
 from musrec_desktop.core.answers import playlist_tracks
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.playlists import playlist_files
 from musrec_desktop.playlists.copying.copy import LOSSY_FORMATS, PlaylistCopy
@@ -43,8 +44,9 @@ def export_playlist(
     if not copy:
         write_m3u(m3u, tracks)
         return
+    _, catalogue = current_catalogue(library)
     with WorkerPool(core_count()) as pool:
-        job = PlaylistCopy(tracks, m3u, convert or "", pool)
+        job = PlaylistCopy(catalogue, [track.id for track in tracks], m3u, convert or "", pool)
         run_with_progress(iter(job))
     for track, reason in job.report.failures:
         note(f"Could not copy {track.headline}: {reason}")

@@ -10,7 +10,7 @@ from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.matching import fields_searched_by
 from musrec_desktop.library.search.prefixes import FORMATS, PREFIXES
-from musrec_desktop.library.search.query import Term, last_term
+from musrec_desktop.library.search.query import last_term
 from musrec_desktop.text import fold, fold_for_search
 
 _MOST_OFFERED = 8
@@ -30,7 +30,7 @@ def completions(snapshot: Snapshot, typed: str) -> list[Completion]:
     begun = fold(term.value)
     if term.prefix:
         values = values_for(snapshot, term.prefix, term.value)
-        terms = [str(Term(term.prefix, value)) for value in values if fold(value) != begun]
+        terms = [str(term._replace(value=value)) for value in values if fold(value) != begun]
         return [Completion(text, f"{typed[:start]}{text} ") for text in terms]
     names = [name for name in PREFIXES if len(begun) >= _FEWEST_LETTERS and name.startswith(begun)]
     return [Completion(f"{name}:", f"{typed[:start]}{name}:") for name in names]

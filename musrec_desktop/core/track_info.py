@@ -58,7 +58,7 @@ def track_info(snapshot: Snapshot, track_ids: Sequence[int]) -> TrackInfo:
 def _file(library: Library, track: Track) -> Facts:
     file, facts = file_of(library, track.id), {"Path": shown_path(track.path)}
     if file and track.cue_track:
-        sheet = shown_path(file.sheet) if file.sheet else "the embedded sheet"
+        sheet = shown_path(file.sheet) if file.sheet else "the embedded sheet or chapters"
         times = f"{clock(track.start)} to {clock(track.start + track.duration)}"
         facts["CUE sheet"] = f"Track {track.cue_track} of {sheet}, from {times}"
     facts["Length"] = clock(track.duration) if track.duration else ""

@@ -24,7 +24,7 @@ _GUESSED_FROM_PATH = ("artist_lines", "album", "disc", "number")
 # These describe an artist, album or composer, and are not written with a new one.
 _SORT_NAMES_AND_IDS = (
     "artist_names", "artist_sort", "artist_mbid", "album_mbid", "album_artist_sort",
-    "composer_sort",
+    "composer_sort", "album_artist_names", "album_sort", "title_sort",
 )  # fmt: skip
 
 
@@ -51,7 +51,9 @@ class Batch:
         library, written_id = self._library, 0
         try:
             if track.cue_track:
-                raise UserError("It shares its file with the other tracks of a CUE sheet")
+                raise UserError(
+                    "It shares its file with the other tracks of a CUE sheet or its chapters"
+                )
             file, own = _as_known(library, track.id)
             status = os.stat(path := file.root + file.relative)
             if not _is_as_read(library, file, own, status):

@@ -21,6 +21,7 @@ from musrec_desktop.metadata.names import credited_artists
 from musrec_desktop.text import clock, day, iso_time, joined_lines
 
 Status = Literal["ready", "pending", "failed", "offline"]
+PLACE_IN_ALBUM = "place in album"  # sorts like a field, by `in_playing_order`
 
 
 class Opinion(IntEnum):
@@ -63,6 +64,7 @@ class Field:
     key: str = ""  # its name in settings and JSON; by default the field's own
     column: Column | None = None
     sorted_by: tuple[str, ...] = ()  # by default, the field alone
+    sort_name_in: str = ""  # the field in which files say how this one sorts
     # The prefixes that search it. A name refers to another field's, and "" to plain words.
     queries: tuple[Prefix | str, ...] = ()
     json: Callable[[Any], object] | None = None  # converts it for `list --json`
@@ -132,11 +134,11 @@ class Track(NamedTuple):
         queries=("", Prefix("title", "Title", "letters in the title", ("canada",))))]
     artist_lines: Annotated[str, Field(
         key="artist", column=Column("Artist", 200, joined_lines), json=joined_lines,
-        sorted_by=("artist_lines", "album", "disc", "side", "number"),
+        sorted_by=("artist_lines", "album", PLACE_IN_ALBUM), sort_name_in="artist_sort",
         queries=("", Prefix(
             "artist", "Artist", "in the artist or album artist", ('"pink floyd"',))))]
     album: Annotated[str, Field(
-        column=Column("Album", 200), json=str, sorted_by=("album", "disc", "side", "number"),
+        column=Column("Album", 200), json=str, sorted_by=("album", PLACE_IN_ALBUM),
         queries=("", Prefix("album", "Album", "in the album", ("trust",))))]
     album_artist: Annotated[str, Field(
         json=_or_null,
@@ -144,7 +146,7 @@ class Track(NamedTuple):
             "albumartist", "Album artist", "in the album artist", ("various",))))]
     composer: Annotated[str, Field(
         column=Column("Composer", 170, hidden=True), json=_or_null,
-        sorted_by=("composer", "album", "disc", "side", "number"),
+        sorted_by=("composer", "album", PLACE_IN_ALBUM), sort_name_in="composer_sort",
         queries=("", Prefix("composer", "Composer", "in the composer", ("bach",))))]
     work: Annotated[str, Field(
         column=Column("Work", 200, hidden=True),
@@ -213,6 +215,11 @@ class Track(NamedTuple):
     artist_sort: Annotated[str, Field()]
     album_artist_sort: Annotated[str, Field()]
     composer_sort: Annotated[str, Field()]
+    album_sort: Annotated[str, Field()]
+    title_sort: Annotated[str, Field()]
+    album_artist_names: Annotated[str, Field()]  # as `artist_names`
+    is_track_zero: Annotated[bool, Field("?")]  # `number` is a stated 0, and not unknown
+    pre_emphasis: Annotated[bool, Field("?")]  # its treble must be lowered to play it
     artist_mbid: Annotated[str, Field()]
     album_mbid: Annotated[str, Field()]
     start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file
@@ -244,6 +251,11 @@ class Track(NamedTuple):
     def first_artist(self) -> str:
         """The first artist as the file spells it, guests included, which is what Last.fm knows."""
         return self.artist_lines.partition("\n")[0]
+
+    @property
+    def first_album_artist(self) -> str:
+        """The first of several album artists, under whom online services file the album."""
+        return self.album_artist.partition("; ")[0]
 
     @property
     def genre(self) -> str:

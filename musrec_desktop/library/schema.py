@@ -67,6 +67,11 @@ CREATE TABLE tracks (
     bpm REAL,
     album_mbid TEXT NOT NULL DEFAULT '',
     file_plays INTEGER NOT NULL DEFAULT 0,
+    album_artist_names TEXT NOT NULL DEFAULT '',
+    album_sort TEXT NOT NULL DEFAULT '',
+    title_sort TEXT NOT NULL DEFAULT '',
+    is_track_zero INTEGER NOT NULL DEFAULT 0,
+    pre_emphasis INTEGER NOT NULL DEFAULT 0,
     -- Measures.
     measured_bpm REAL,
     energy INTEGER,

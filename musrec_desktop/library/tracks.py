@@ -19,7 +19,7 @@ from musrec_desktop.text import shown_path
 
 _INTERNED_FIELDS = {
     "status", "artist_lines", "album", "album_artist", "genre_lines", "composer", "artist_sort",
-    "album_artist_sort", "artist_mbid", "album_mbid",
+    "album_artist_sort", "artist_mbid", "album_mbid", "album_sort", "album_artist_names",
 }  # fmt: skip
 _SELECT_ANY = f"""
 SELECT {", ".join(f'{field.sql} AS "{name}"' for name, field in FIELDS.items())}

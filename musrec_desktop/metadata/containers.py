@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from enum import Enum
+from itertools import takewhile
 from typing import BinaryIO, Literal, NamedTuple
 
 ID3V2_HEADER_BYTES = 10
@@ -29,6 +30,7 @@ class Container(Enum):
 _SIGNATURES = re.compile(b"|".join(b"(%s)" % kind.value for kind in Container), re.DOTALL)
 _MATROSKA_HEAD_BYTES = 65_536
 _MATROSKA_VIDEO_CODEC = re.compile(rb"\x86[\x83-\x9f]V_[A-Z]{2}")  # a CodecID element
+_MAX_OGG_PAGE_BYTES = 65_307
 _CONTAINERS = list(Container)
 
 
@@ -42,6 +44,12 @@ class Chunk(NamedTuple):
     name: bytes
     start: int  # of its data
     end: int
+
+
+class OggPage(NamedTuple):
+    start: int
+    serial: bytes  # of its stream
+    is_first: bool  # of its stream
 
 
 def read_layout(file: BinaryIO) -> Layout:
@@ -103,12 +111,41 @@ def mp4_atoms(file: BinaryIO, start: int, end: int) -> Iterator[Chunk]:
         start = stop
 
 
+def mp4_atoms_at(file: BinaryIO, *path: bytes) -> list[Chunk]:
+    """The atoms that are reached from the top through atoms with these names."""
+    atoms = [Chunk(b"", 0, size_of(file))]
+    for name in path:
+        atoms = [one for _, *span in atoms for one in mp4_atoms(file, *span) if one.name == name]
+    return atoms
+
+
+def ogg_pages(file: BinaryIO) -> Iterator[OggPage]:
+    """Every page. Damage is skipped, as where a recording was cut off and another follows."""
+    start = last = 0
+    while header := read_at(file, start, 27 + 255):
+        if header.startswith(b"OggS\0") and len(header) > 27:
+            yield OggPage(start, header[14:18], bool(header[5] & 2))
+            last, start = start, start + 27 + header[26] + sum(header[27 : 27 + header[26]])
+        elif (gap := read_at(file, last + 1, 2 * _MAX_OGG_PAGE_BYTES).find(b"OggS\0")) < 0:
+            return
+        else:
+            start = last = last + 1 + gap
+
+
+def is_ogg_chain(file: BinaryIO) -> bool:
+    """Whether this is an Ogg file whose last page is of another stream than its first pages."""
+    if read_at(file, 0, 4) != b"OggS":
+        return False
+    serials = {page.serial for page in takewhile(lambda page: page.is_first, ogg_pages(file))}
+    tail = read_at(file, max(0, size_of(file) - _MAX_OGG_PAGE_BYTES), _MAX_OGG_PAGE_BYTES)
+    last = tail.rfind(b"OggS\0", 0, -22)
+    return last >= 0 and tail[last + 14 : last + 18] not in serials
+
+
 def is_audio_only(file: BinaryIO) -> bool:
     """Whether an MP4 or WebM file has audio and no video. False for an unfinished MP4."""
     if read_layout(file).container is not Container.MP4:
         return not _MATROSKA_VIDEO_CODEC.search(read_at(file, 0, _MATROSKA_HEAD_BYTES))
-    atoms = [Chunk(b"", 0, size_of(file))]
-    for name in (b"moov", b"trak", b"mdia", b"hdlr"):
-        atoms = [one for _, *span in atoms for one in mp4_atoms(file, *span) if one.name == name]
+    atoms = mp4_atoms_at(file, b"moov", b"trak", b"mdia", b"hdlr")
     handlers = {read_at(file, atom.start + 8, 4) for atom in atoms}
     return b"soun" in handlers and b"vide" not in handlers

@@ -26,7 +26,8 @@ def cut_file(own: Metadata, sheet: Sheet, file: str) -> list[FileTrack]:
         )
     if len(tracks) == 1:
         is_named = own.guessed and tracks[0].fields.get("title")
-        return [FileTrack(_with_names(own, sheet, tracks[0]) if is_named else own)]
+        named = _with_names(own, sheet, tracks[0]) if is_named else own
+        return [FileTrack(named._replace(pre_emphasis=_has_pre_emphasis(own, tracks[0])))]
     starts = [track.start or 0 for track in listed]
     if starts[0] >= _HIDDEN_TRACK_SECONDS:
         if listed[0] is sheet.tracks[0] and listed[0].number == 1:
@@ -61,6 +62,8 @@ def _span(
         recording_mbid="",
         bpm=None,
         side="",
+        title_sort="",
+        pre_emphasis=_has_pre_emphasis(own, track),
     )
     return FileTrack(metadata, start, end, str(track.number))
 
@@ -80,11 +83,16 @@ def _with_names(own: Metadata, sheet: Sheet, track: SheetTrack) -> Metadata:
         genre_lines=song.text("genre") or own.genre_lines or album.text("genre"),
         disc=count_in(album.text("discnumber")) or own.disc,
         number=track.number,
+        is_track_zero=not track.number,
         year=year_in(song.text("date")) or own.year or year,
         release_year=own.release_year or year,
         album_gain=own.album_gain if album_gain is None else album_gain,
         guessed=not song.text("title"),
     )
+
+
+def _has_pre_emphasis(own: Metadata, track: SheetTrack) -> bool:
+    return own.pre_emphasis or "PRE" in track.fields.get("flags", "").upper().split()
 
 
 def _fields(values: dict[str, str]) -> Fields:

@@ -1,11 +1,14 @@
 """Opening a file with FFmpeg, and reading its encoding, length, pictures and fields that way."""
 
 import ctypes
+import io
 import os
 import sys
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from fractions import Fraction
 from itertools import islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import av
 import mutagen
@@ -15,7 +18,9 @@ from mutagen import MutagenError
 from mutagen.apev2 import APEv2
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.metadata.containers import read_layout
+from musrec_desktop.metadata.containers import is_ogg_chain, read_layout
+from musrec_desktop.metadata.cue_sheets import Chapter
+from musrec_desktop.metadata.ogg_chains import OggChain
 
 # On Python 3.11, PyAV 19.2 loses a reference to None in most calls. It adds 2**61 to the count to
 # make up for that, but PySide6 looks at the low 32 bits only, and aborts the window when they reach
@@ -29,6 +34,7 @@ _OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
 # PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
+_MAX_PICTURE_PIXELS = 100_000_000
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
 Source = bytes | BinaryIO  # a path, or a file that is open already and stays so
@@ -49,6 +55,7 @@ class UndecodableError(UserError):
 class Probed(NamedTuple):
     tag: dict[str, list[str]]  # by lower-case name
     duration: float
+    chapters: Sequence[Chapter] = ()
 
 
 class Picture(NamedTuple):
@@ -59,7 +66,7 @@ class Picture(NamedTuple):
 def open_audio(source: Source, *, exact_seeks: bool = False) -> InputContainer:
     """Open a file with FFmpeg. Raises UndecodableError, or OSError if it could not be read."""
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
-    container = _open(source, options)
+    container = _open_chain(source, options) or _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
         with open(source, "rb") if isinstance(source, bytes) else nullcontext(source) as file:
             start = read_layout(file).start
@@ -71,6 +78,22 @@ def open_audio(source: Source, *, exact_seeks: bool = False) -> InputContainer:
         raise UndecodableError("The file holds no playable audio")
     container.streams.audio[0].codec_context.thread_count = 1
     return container
+
+
+def _open_chain(source: Source, options: dict[str, str]) -> InputContainer | None:
+    """The file as an OggChain; None if it is not one."""
+
+    def open_link(link: BinaryIO) -> InputContainer | None:
+        container = _open(link, options)
+        return container if container and container.streams.audio else None
+
+    with ExitStack() as stack:
+        file = stack.enter_context(open(source, "rb")) if isinstance(source, bytes) else source
+        if is_ogg_chain(file):
+            if chain := OggChain(file, open_link, stack.pop_all()):
+                return cast(InputContainer, chain)
+            chain.close()
+    return None
 
 
 def _open(source: Source, options: dict[str, str]) -> InputContainer | None:
@@ -111,7 +134,14 @@ def probe(path: bytes) -> Probed:
         fields = container.streams.audio[0].metadata | container.metadata
         tag = {_MATROSKA_NAMES.get(key.lower(), key.lower()): [v] for key, v in fields.items()}
         stated = 0 if container.format.name in ESTIMATED_FORMATS else stated_seconds(container)
-        return Probed(tag, stated or count_seconds(container))
+        chapters = [
+            Chapter(
+                float(one["start"] * (one["time_base"] or 0)),
+                {key.lower(): text for key, text in one["metadata"].items()},
+            )
+            for one in container.chapters()
+        ]
+        return Probed(tag, stated or count_seconds(container), chapters)
     return Probed({}, 0.0)
 
 
@@ -161,3 +191,20 @@ def _bits(path: bytes) -> int:
     with suppress(mutagen.MutagenError), open(path, "rb") as file:
         return int(getattr(getattr(mutagen.File(file), "info", None), "bits_per_sample", 0))
     return 0
+
+
+def as_jpeg(picture: bytes, max_side: int) -> bytes | None:
+    """A picture as a JPEG of at most `max_side` pixels each way; None if it cannot be decoded."""
+    with suppress(av.FFmpegError, ValueError, IndexError, StopIteration):
+        options = {"protocol_whitelist": "file", "max_pixels": str(_MAX_PICTURE_PIXELS)}
+        with av.open(io.BytesIO(picture), "r", options=options) as container:
+            container.streams.video[0].codec_context.options = {**options}
+            frame = next(container.decode(video=0))
+        scale = min(1, max_side / max(frame.width, frame.height))
+        width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))
+        encoder = av.CodecContext.create("mjpeg", "w")
+        encoder.width, encoder.height, encoder.pix_fmt = width, height, "yuvj420p"
+        encoder.time_base, encoder.qmin, encoder.qmax = Fraction(1), 3, 3
+        frame = frame.reformat(width, height, "yuvj420p", interpolation="AREA")
+        return b"".join(map(bytes, [*encoder.encode(frame), *encoder.encode(None)]))
+    return None

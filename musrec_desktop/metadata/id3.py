@@ -25,8 +25,10 @@ class _Undecoded(BinaryFrame):  # type: ignore[misc]
         return f"{self.FrameID}:{id(self)}"
 
 
-_TEXT_FRAMES = {name: type(name, (_Undecoded,), {}) for name in Frames if name.startswith("T")}
-_FRAMES: dict[str, Any] = _TEXT_FRAMES | {kind.__name__: kind for kind in (PCNT, POPM, RVA2, UFID)}
+_FRAMES: dict[str, Any] = {kind.__name__: kind for kind in (PCNT, POPM, RVA2, UFID)}
+_FRAMES |= {
+    name: type(name, (_Undecoded,), {}) for name in Frames if name.startswith(("T", "CHAP"))
+}
 # mutagen turns an ID3v2.2 frame into its base class.
 _FRAMES |= {
     name: type(name, (_FRAMES[frame.__base__.__name__],), {})
@@ -62,6 +64,8 @@ def decode_text(data: bytes, encoding: str = "utf-8") -> str:
 
 def _frame_fields(frame: Any) -> Iterator[tuple[str, list[str]]]:
     match frame:
+        case _Undecoded(FrameID="CHAP"):
+            yield "chap", []  # FFmpeg reads the chapters
         case _Undecoded(data=data) if data and data[0] in _ENCODINGS:
             texts = decode_text(data[1:], _ENCODINGS[data[0]]).split("\0")
             yield (texts[0], texts[1:]) if frame.FrameID == "TXXX" else (frame.FrameID, texts)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from musrec_desktop.text import fold
+from musrec_desktop.text import fold, natural_key
 
 _EDITION_WORDS = (
     r"remaster|\blive\b|version|\bedit\b|mix\b|\bmono\b|\bstereo\b|\bdemo\b|acoustic|unplugged"
@@ -14,6 +14,7 @@ _EDITION = re.compile(
     re.IGNORECASE,
 )
 _PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
+_LEADING_PUNCTUATION = re.compile(r"^[\W_]+(?=[^\W_])")  # but "!!!" stays
 _NO_TITLE = re.compile(r"(audio|track|untitled|unknown|intro|outro|interlude|skit|\d)*")
 # Words that name a form, a tempo or a place on an album, and so fit any number of pieces.
 _GENERIC_WORDS = """
@@ -35,6 +36,7 @@ _ROMAN_NUMERAL = re.compile(r"x{0,3}(ix|iv|v?i{0,3})")
 _MOVEMENT_NUMBER = re.compile(r"[IVX]+\. ")
 _LIVE_ALBUM = re.compile(r"\blive\b|unplugged|in concert|sessions?\b|remix|demos\b", re.IGNORECASE)
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
+_BETWEEN_COMPOSERS = re.compile(r";|(?<=[\w.]{3}) ?/ ?(?=[\w.]{2})")  # but not in AC/DC
 _TRAILING_ARTICLE = re.compile(r"^(.+), (the)$", re.IGNORECASE)
 _NOBODY = {
     "", "unknown", "unknown artist", "[unknown]", "<unknown>", "various", "various artists", "va",
@@ -95,6 +97,10 @@ def credited_artists(artist_lines: str, artist_names: str = "") -> tuple[str, ..
     return tuple(_TRAILING_ARTICLE.sub(r"\2 \1", name) for name in listed if name)
 
 
+def composers_in(credit: str) -> list[str]:
+    return [*filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))]
+
+
 def without_guests(name: str) -> str:
     return _GUEST.sub("", name)
 
@@ -105,5 +111,10 @@ def is_somebody(artist: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def sort_key(name: str) -> bytes:
-    """A key for sorting names: The Beatles go under B, and unknown or various artists last."""
-    return artist_key(name).encode() if is_somebody(name) else b"\xff"
+    """A key for sorting names: The Beatles go under B, "Odd" Ned under O, and 2 before 10.
+
+    Unknown and various artists go last.
+    """
+    bare = artist_key(_LEADING_PUNCTUATION.sub("", name))
+    key = _LEADING_PUNCTUATION.sub("", bare)
+    return natural_key(key).encode() if is_somebody(name) else b"\xff"

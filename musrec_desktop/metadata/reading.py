@@ -61,16 +61,20 @@ def _metadata(fields: Fields, duration: float) -> Metadata:
     artist_lines, release_year = "\n".join(texts["artist_lines"]), year_in(first["year"])
     years = [release_year, year_in(fields.text(*_ORIGINAL_DATE))]
     side, number = _position(first["number"])
+    album_artist = "; ".join(texts["album_artist"] or texts["album_artist_names"])
     bpm = leading_number(first["bpm"]) or 0
     return Metadata(**first)._replace(
         artist_lines=artist_lines or "\n".join(texts["artist_names"]),
         artist_names=_artist_names(texts["artist_names"], artist_lines),
-        album_artist=first["album_artist"] or ("Various Artists" if is_compilation else ""),
+        album_artist=album_artist or ("Various Artists" if is_compilation else ""),
+        album_artist_names=_artist_names(texts["album_artist_names"], album_artist),
         composer="; ".join(texts["composer"]),
         genre_lines="\n".join(dict.fromkeys(TCON(text=texts["genre_lines"]).genres)),
         disc=count_in(first["disc"]),
         side=side,
         number=number,
+        is_track_zero=leading_number(first["number"]) == 0,
+        pre_emphasis=first["pre_emphasis"].lower() in ("1", "true", "yes", "on"),
         year=min(filter(None, years), default=0),
         release_year=release_year,
         bpm=bpm if _MIN_BPM <= bpm <= _MAX_BPM else None,

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from musrec_desktop.text import one_line, shown_path
@@ -13,6 +14,11 @@ _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight",
 _DISC_NUMBER = rf"[\s._#-]*(\d{{1,3}}(?!\d)|(?a:{'|'.join(_NUMBER_WORDS)})\b)"
 # As in "disc_01", "CD 2 of 3" and "CD 1 - Dawn".
 _DISC_FOLDER = re.compile(rf"[(\[]?(?:{_DISC_WORDS}){_DISC_NUMBER}.*", re.IGNORECASE)
+_DISC_ANYWHERE = re.compile(
+    rf"(?<![^\W_])(?:{_DISC_WORDS})[\s._#-]*(\d{{1,2}}(?!\d)|(?a:{'|'.join(_NUMBER_WORDS)})\b)",
+    re.IGNORECASE,
+)
+_DISC_AND_NUMBER = re.compile(rb"[1-9]-\d\d(?!\d)")
 _OTHER_PART_FOLDER = re.compile(
     rf"(?:side|lp|vinyl|tape|dvd|sacd|part|vol(?:ume)?)(?:{_DISC_NUMBER}|[\s._-]+[a-h]\b).*"
     r"|bonus[\s_-]*(?:cd|dis[ck]).*|\d{1,2}",
@@ -81,6 +87,14 @@ class Metadata(NamedTuple):
     album_mbid: Annotated[str, Keys(
         vorbis="MUSICBRAINZ_ALBUMID", mp4="MusicBrainz Album Id", asf="MusicBrainz/Album Id")] = ""
     file_plays: int = 0  # as another player counted them
+    # Each of several album artists, if the file lists them apart from the credit.
+    album_artist_names: Annotated[str, Keys(vorbis="ALBUMARTISTS", asf="WM/AlbumArtists")] = ""
+    album_sort: Annotated[str, Keys(
+        "TSOA", "ALBUMSORT", "", "soal", "WM/AlbumSortOrder", "album-sort|sort_album")] = ""
+    title_sort: Annotated[str, Keys(
+        "TSOT", "TITLESORT", "", "sonm", "WM/TitleSortOrder", "title-sort|sort_name")] = ""
+    is_track_zero: bool = False  # `number` is a stated 0, as for a hidden track, and not unknown
+    pre_emphasis: Annotated[bool, Keys(vorbis="PRE_EMPHASIS|PRE-EMPHASIS|PREEMPHASIS")] = False
     # fmt: on
 
     def changed(self, **values: Any) -> "Metadata":
@@ -100,12 +114,13 @@ KEYS: dict[str, Keys] = {
     if hasattr(hint, "__metadata__")
 }
 _DEPENDENT_FIELDS = {
-    "title": ("guessed",),
+    "title": ("guessed", "title_sort"),
     "artist_lines": ("guessed", "artist_names", "artist_sort", "artist_mbid"),
-    "album": ("album_mbid",),
+    "album": ("album_mbid", "album_sort"),
+    "number": ("is_track_zero",),
     "composer": ("composer_sort",),
     "year": ("release_year",),
-    "album_artist": ("album_artist_sort",),
+    "album_artist": ("album_artist_sort", "album_artist_names"),
 }
 
 
@@ -145,7 +160,8 @@ def metadata_from_names(relative: bytes) -> Metadata:
         artist, album = album.split(" - ", 1)
     if " - " in title:
         artist, title = title.split(" - ", 1)
-    return Metadata(title or name, artist, album, disc=disc, number=number, guessed=True)
+    guess = Metadata(title or name, artist, album, disc=disc, number=number, guessed=True)
+    return guess._replace(is_track_zero=bool(numbered) and not number)
 
 
 def without_disc(name: str) -> str:
@@ -167,9 +183,20 @@ def album_folder(path: bytes) -> bytes:
 
 
 def disc_in_names(album: str, path: bytes) -> int:
-    """The disc number in an album's name or a track's folder, or 0."""
-    folder = os.fsdecode(os.path.basename(os.path.dirname(path)))
-    return _disc(_DISC_ENDING.search(album) or _DISC_ENDING.search(folder)) or _folder_disc(folder)
+    """The disc number in an album's name, a track's folder or a file name like "2-01", or 0."""
+    folder, name = os.path.split(path)
+    return _disc_of_part(album, folder) or (int(name[:1]) if _DISC_AND_NUMBER.match(name) else 0)
+
+
+def disc_in_file_name(name: bytes) -> int:
+    """The disc number anywhere in the name of an image, as in "Low Tide (CD 2) [FLAC]", or 0."""
+    return _disc(_DISC_ANYWHERE.search(os.fsdecode(name)))
+
+
+@lru_cache(maxsize=100)
+def _disc_of_part(album: str, folder: bytes) -> int:
+    name = os.fsdecode(os.path.basename(folder))
+    return _disc(_DISC_ENDING.search(album) or _DISC_ENDING.search(name)) or _folder_disc(name)
 
 
 def _folder_disc(name: str) -> int:

@@ -4,7 +4,7 @@ import errno
 import re
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, NamedTuple
 
@@ -31,11 +31,13 @@ from musrec_desktop.metadata.containers import (
     Container,
     Layout,
     iff_chunks,
+    is_ogg_chain,
+    mp4_atoms_at,
     read_at,
     read_layout,
     size_of,
 )
-from musrec_desktop.metadata.cue_sheets import text_of_flac_block
+from musrec_desktop.metadata.cue_sheets import Chapter, text_of_flac_block
 from musrec_desktop.metadata.id3 import decode_text, id3v1_fields, id3v2_fields
 from musrec_desktop.text import one_line
 
@@ -47,6 +49,8 @@ _TAIL_BYTES = 2048  # holds an ID3v1 tag, short lyrics and the footer of an APEv
 _DECIMAL = re.compile(r"[-+]?(\d{1,9}[.,]?\d*|\.\d+)", re.ASCII)
 _FREEFORM_PREFIX = re.compile(r"^----:[^:]*:")  # MP4's
 _TITLE_KEYS = ("title", "tit2", "©nam")
+_CHAPTER_KEYS = ("chap", "chapter001", "chapter01")  # ID3's frame, and Vorbis comments
+_ASF_MARKERS = bytes.fromhex("01cd87f451a9cf118ee600c00c205365")  # the GUID of that object
 _PICTURE_KEYS = ("covr", "metadata_block_picture", "coverart", "wm/picture")
 _PARSERS: dict[Container, tuple[Any, ...]] = {
     Container.FLAC: (FLAC,),
@@ -73,6 +77,7 @@ _UNCOMPRESSED = (1, 3, 6, 7, 0xFFFE)  # WAVE's format codes
 class FileTags(NamedTuple):
     tags: list[Tag]  # the most trusted first
     duration: float  # 0 if the file does not say
+    chapters: Sequence[Chapter] = ()
 
 
 class Fields:
@@ -121,17 +126,30 @@ def leading_number(text: str) -> float | None:
 def read_stored(file: BinaryIO, path: bytes) -> FileTags:
     """All of a file's tags, and its length. Damaged tags are left out. Raises OSError."""
     layout = read_layout(file)
-    tags, duration = _in_container(file, layout)
+    tags, duration, _ = _in_container(file, layout)
     tags += [id3v2_fields(file, start) for start in layout.id3v2_starts]
     if layout.container in (Container.MPEG, Container.APE_TAGGED) or not _has_title(tags):
         tags += _at_the_end(file)
-    if not duration or (layout.container is Container.MP4 and not _has_title(tags)):
-        from musrec_desktop.metadata.ffmpeg import probe  # slow to load, and seldom needed
+    if layout.container is Container.OGG and is_ogg_chain(file):
+        duration = 0  # mutagen measures only the first link
+    lacks_title = layout.container is Container.MP4 and not _has_title(tags)
+    if duration and not lacks_title and not _may_have_chapters(file, layout, tags):
+        return FileTags(tags, duration)
+    from musrec_desktop.metadata.ffmpeg import probe  # slow to load, and seldom needed
 
-        probed = probe(path)
-        tags.append(probed.tag)
-        duration = duration or probed.duration
-    return FileTags(tags, duration)
+    probed = probe(path)
+    return FileTags([*tags, probed.tag], duration or probed.duration, probed.chapters)
+
+
+def _may_have_chapters(file: BinaryIO, layout: Layout, tags: list[Tag]) -> bool:
+    """A quick test, so that FFmpeg opens only the files whose chapters it has to read."""
+    if layout.container is Container.MP4:
+        paths = [b"udta", b"chpl"], [b"trak", b"tref", b"chap"]  # Nero's and QuickTime's
+        return any(mp4_atoms_at(file, b"moov", *path) for path in paths)
+    if layout.container is Container.ASF:
+        header_bytes = int.from_bytes(read_at(file, 16, 8), "little")
+        return _ASF_MARKERS in read_at(file, 0, min(header_bytes, size_of(file)))
+    return any(key in tag for tag in tags for key in _CHAPTER_KEYS)
 
 
 def _has_title(tags: list[Tag]) -> bool:
@@ -220,8 +238,8 @@ def _as_texts(value: Any) -> list[str]:
             return [value]
         case bytes():
             return [decode_text(value)]
-        case tuple((number, _)):  # MP4's "3 of 12"
-            return [str(number)]
+        case tuple((number, total)):  # MP4's "3 of 12", in which "0 of 0" is unknown
+            return [str(number)] if number or total else []
         case list() | APETextValue():
             return [text for part in value for text in _as_texts(part)]
         case _:

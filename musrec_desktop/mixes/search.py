@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.library.search.matching import fields_searched_by, number_matches, text_matches
+from musrec_desktop.library.search.matching import (
+    fields_searched_by,
+    number_matches,
+    text_matches,
+    whole_text_matches,
+)
 from musrec_desktop.library.search.prefixes import PREFIXES, unknown_prefix
 from musrec_desktop.library.search.query import Expression, Term, parse_query, terms_of
 from musrec_desktop.recommend.model import Model
@@ -29,7 +34,7 @@ class Search:
         # Terms are typed one by one. The cache must not hold `self`, or the two would outlive
         # their snapshot.
         self._words = lru_cache(maxsize=_TERMS_REMEMBERED)(
-            lambda prefix, value: _word_matches(catalogue, model, prefix, value)
+            lambda term: _word_matches(catalogue, model, term)
         )
 
     def __call__(self, query: str) -> Flags:
@@ -49,7 +54,7 @@ class Search:
     def _term_matches(self, term: Term) -> Flags:
         if term.prefix and PREFIXES[term.prefix].interval:
             return number_matches(self.catalogue, term.prefix, term.value)
-        found = self._words(term.prefix, term.value)
+        found = self._words(term._replace(excluded=False, quoted=False))
         # "Re:member" is a title if the library has it, and otherwise a mistake.
         field = not (term.prefix or term.quoted) and _LIKE_A_FIELD.match(fold(term.value))
         if field and not found.any():
@@ -81,13 +86,20 @@ def tags_called(model: Model, text: str) -> list[int]:
     wanted = fold(text).replace("-", " ")
     wanted = f" {wanted}" if wanted.isascii() else wanted  # not every script has spaces
     columns = [column for column, words in enumerate(model.tag_words) if wanted in words]
+    return columns + _tags_named(model, text)
+
+
+def _tags_named(model: Model, text: str) -> list[int]:
     key = tag_name(text).key
-    return [*columns, model.keys.index(key)] if key in model.vocabulary else columns
+    return [model.keys.index(key)] if key in model.vocabulary else []
 
 
-def _word_matches(catalogue: Catalogue, model: Model | None, prefix: str, value: str) -> Flags:
-    found = text_matches(catalogue, prefix, value)
-    if model and prefix in ("", "tag") and (columns := tags_called(model, value)):
+def _word_matches(catalogue: Catalogue, model: Model | None, term: Term) -> Flags:
+    prefix, value = term.prefix, term.value
+    is_whole_field = term.whole and prefix != "tag"
+    found = (whole_text_matches if is_whole_field else text_matches)(catalogue, prefix, value)
+    tags_for = _tags_named if term.whole else tags_called
+    if model and prefix in ("", "tag") and (columns := tags_for(model, value)):
         strength = model.known_strength(columns)
         if prefix == "tag":
             strength += model.likely_strength(columns)
@@ -112,7 +124,7 @@ def query_advice(search: Search, query: str) -> str:
                 return f"No file has that genre, but {as_tag} finds tracks by their tags."
             names = _names(search, term)
             for near in get_close_matches(fold(term.value), names, 1, _LEAST_SIMILARITY):
-                return f"Did you mean {Term(term.prefix, names[near])}?"
+                return f"Did you mean {Term(term.prefix, names[near], whole=term.whole)}?"
     return ""
 
 

@@ -149,7 +149,13 @@ class Fetch:
         ]
 
     def _song(self, track: Track) -> Song:
-        names = track.artist_lines, track.title, main_artist(track), track.album, track.album_artist
+        names = (
+            track.artist_lines,
+            track.title,
+            main_artist(track),
+            track.album,
+            track.first_album_artist,
+        )
         return Song(*names, *musicbrainz_ids(self._library, track.id))
 
 

@@ -45,7 +45,7 @@ def message_for(library: Library, action: Action, track: Track) -> Message | Non
     too_short = action == "scrobble" and track.duration <= _SHORTEST_SCROBBLE_SECONDS
     if too_short or not is_somebody(main_artist(track)):
         return None
-    names = track.first_artist, track.title, track.album, track.album_artist
+    names = track.first_artist, track.title, track.album, track.first_album_artist
     mbid = musicbrainz_ids(library, track.id).recording
     return Message(action, track.id, *names, mbid, round(track.duration))
 

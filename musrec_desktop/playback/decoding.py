@@ -12,6 +12,7 @@ from av.container import InputContainer
 
 from musrec_desktop.arrays import Floats
 from musrec_desktop.audio.decode import decode_frames, seek
+from musrec_desktop.audio.filters import de_emphasised
 from musrec_desktop.metadata.ffmpeg import UndecodableError, open_audio, stated_seconds
 from musrec_desktop.playback.messages import Span
 
@@ -46,7 +47,7 @@ def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
             head = list(itertools.islice(frames, _FRAMES_FOR_TIMING))
             position = round((_start_time(head, origin + early) - origin) * rate)
             frames = itertools.chain(head, frames)
-        for samples in _stereo(frames, rate):
+        for samples in _stereo(de_emphasised(frames) if span.pre_emphasis else frames, rate):
             if position + 0.5 >= end:
                 return
             wanted = samples[max(0, start - position) : round(min(end - position, len(samples)))]

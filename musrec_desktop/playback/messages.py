@@ -10,6 +10,7 @@ class Span(NamedTuple):
     path: bytes
     start: float = 0.0
     end: float | None = None  # None for the end of the file
+    pre_emphasis: bool = False
 
 
 class Source(NamedTuple):

@@ -25,7 +25,7 @@ class QueuedTrack(NamedTuple):
 
 
 def span_of(track: Track) -> Span:
-    return Span(track.path, track.start, track.end)
+    return Span(track.path, track.start, track.end, track.pre_emphasis)
 
 
 def source_of(catalogue: Catalogue, entry: QueuedTrack, *, levelled: bool) -> Source:

@@ -40,5 +40,7 @@ def _shared(
     names = list(
         dict.fromkeys([joined_lines(artist_lines), *credited_artists(artist_lines), *artists])
     )
-    albums = [TagTarget("album", album_artist or next(iter(artists), ""), album)] if album else []
+    owner = album_artist or next(iter(artists), "")
+    owners = dict.fromkeys([owner.partition("; ")[0], owner]) if album else ()
+    albums = [TagTarget("album", name, album) for name in owners]
     return names, albums + [TagTarget("artist", name) for name in names if name]

@@ -16,7 +16,7 @@ from musrec_desktop.metadata.contents import read_contents
 from musrec_desktop.metadata.cue_sheets import SheetError, parse_sheet
 from musrec_desktop.metadata.cue_tracks import cut_file
 from musrec_desktop.metadata.record import Metadata
-from tests.audio_files import RATE, retag, sound, write_audio
+from tests.audio_files import RATE, retag, sound, write_audio, write_chapters
 from tests.cue_files import index_time, sheet_text, write_image
 
 WHOLE = [("image", 0, None)]
@@ -229,3 +229,77 @@ def test_a_damaged_sheet_is_refused_or_gives_sound_spans(data):
             found = cut_file(Metadata("image", duration=600), sheet, file)
             assert all(0 <= span.start < (span.end or 600) <= 600 for span in found)
             assert len({span.cue_track for span in found}) == len(found) > 0
+
+
+@pytest.mark.parametrize(
+    "indexes", ["", "    INDEX 00 00:11:00\n", "    INDEX 00 00:11:00\n    INDEX 01 00:13:00\n"]
+)
+def test_a_data_track_is_left_out_whatever_indexes_it_has(image, indexes):
+    image.with_suffix(".cue").write_text(f"{sheet_text()}  TRACK 04 MODEx/2xxx\n{indexes}")
+    assert spans(image) == [*CUT[:2], ("Night", 8, 11 if indexes else None)]
+
+
+@pytest.mark.parametrize("indent", ["  ", ""])
+def test_the_albums_lines_may_follow_the_last_track(indent):
+    lines = [line.replace("  ", indent) for line in sheet_text().splitlines()]
+    tracks = [span.metadata for span in cut("\n".join([*lines[3:], "REM GENRE Jazz", *lines[:3]]))]
+    assert [
+        (one.title, one.artist_lines, one.album, one.year, one.genre_lines) for one in tracks
+    ] == [(title, "Owls", "Tide", 1998, "Jazz") for title in ("Morning", "Noon", "Night")]
+
+
+def test_fields_after_each_tracks_index_stay_the_tracks():
+    text = "".join(
+        f"TRACK {n} AUDIO\nINDEX 01 0{n}:00:00\nTITLE T{n}\nPERFORMER P{n}\n" for n in (2, 3)
+    )
+    assert [span.metadata[:3] for span in cut(text)] == [
+        ("T2", "P2", "image"),
+        ("T3", "P3", "image"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "disc"),
+    [
+        ("Tide CD2", 2),
+        ("Tide (Disc Two) [FLAC]", 2),
+        ("cd02 - Tide", 2),
+        ("ABCD 2", 0),
+        ("CD 1998", 0),
+    ],
+)
+def test_an_images_name_tells_its_disc(image, name, disc):
+    image = image.rename(image.with_stem(name))
+    image.with_suffix(".cue").write_text(sheet_text(file=image.name))
+    assert [span.metadata.disc for span in contents(image).spans] == [disc] * 3
+
+
+def test_pre_emphasis_comes_from_a_tracks_flags_or_the_files_tag(image):
+    text = sheet_text().replace('    TITLE "Noon"', '    TITLE "Noon"\n    FLAGS DCP PRE')
+    assert [span.metadata.pre_emphasis for span in cut(text)] == [False, True, False]
+    assert cut("TRACK 1 AUDIO\nFLAGS PRE\nINDEX 01 0:0:0")[0].metadata.pre_emphasis
+    flac = FLAC(image)
+    flac["PRE_EMPHASIS"] = "1"
+    flac.save()
+    assert contents(image).metadata.pre_emphasis
+
+
+@pytest.mark.parametrize("suffix", ["mka", "m4b", "opus", "mp3", "wma"])
+def test_chapters_are_tracks(tmp_path, suffix):
+    path = write_chapters(tmp_path / f"a.{suffix}", {"Wren": 0, "Heron": 1, "Auk": 2})
+    found = contents(path).spans
+    assert [span.metadata[:3] for span in found] == [
+        (title, "Kelp", "Whole") for title in ("Wren", "Heron", "Auk")
+    ]
+    assert [span.start for span in found] == pytest.approx([0, 1, 2], abs=0.03)
+    assert spans(write_chapters(path, {"Only": 0})) == [("Whole", 0, None)]
+
+
+@pytest.mark.parametrize("suffix", ["flac", "ogg"])
+def test_chapters_in_comments_and_past_the_end(tmp_path, suffix):
+    image = write_audio(tmp_path / f"a.{suffix}", sound("calm", seconds=5))
+    flac = mutagen.File(image)
+    flac.update(CHAPTER001="00:00:01.000", CHAPTER002="00:00:04.000", CHAPTER002NAME="Noon")
+    flac.update(CHAPTER003="00:09:00.000")
+    flac.save()
+    assert spans(image) == [("Chapter 1", 0, 4), ("Noon", 4, None)]

@@ -10,13 +10,12 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.metadata.writing import read_fields, write_fields
-from musrec_desktop.playlists.copying.copy import PlaylistCopy
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
 from musrec_desktop.runtime.progress import Activity
 from musrec_desktop.tags.csv_format import write_tag_csv
 from tests.audio_files import retag
 from tests.devices import MtpDevice, gvfs_mount
-from tests.factories import find_track
+from tests.factories import copy_job, find_track
 
 MTP = "mtp:host=Phone"
 # A device under another name stands for one that is not recognised as a phone.
@@ -59,7 +58,7 @@ def tracks(library, tmp_path):
 @pytest.fixture
 def copy(pool):
     def run(tracks, folder, lossy=""):
-        job = PlaylistCopy(tracks, folder / "run.m3u8", lossy, pool)
+        job = copy_job(tracks, folder / "run.m3u8", lossy, pool)
         list(job)
         return str(job.report)
 
@@ -128,7 +127,7 @@ def test_unplugging_stops_the_copy_and_leaves_the_computer_alone(
     copy, tracks, device, pool, below, moment
 ):
     folder = device.path / below
-    steps = iter(PlaylistCopy(tracks, folder / "run.m3u8", "", pool))
+    steps = iter(copy_job(tracks, folder / "run.m3u8", "", pool))
     next(step for step in steps if step[:2] == (Activity.COPYING, 2))
     if moment == "between files":
         device.unplug()
@@ -176,8 +175,8 @@ def test_a_device_that_fills_up_says_so_and_lists_what_fitted(copy, tracks, devi
 
 def test_a_second_copy_to_a_folder_waits_for_the_first(tracks, tmp_path, pool):
     folder = tmp_path / "phone"
-    first = iter(PlaylistCopy(tracks[:4], folder / "first.m3u8", "", pool))
-    second = iter(PlaylistCopy(tracks[2:], folder / "second.m3u8", "", pool))
+    first = iter(copy_job(tracks[:4], folder / "first.m3u8", "", pool))
+    second = iter(copy_job(tracks[2:], folder / "second.m3u8", "", pool))
     next(step for step in first if step[:2] == (Activity.COPYING, 1))
     assert next(second).activity == Activity.WAITING_FOR_FOLDER
     list(first), list(second)

@@ -14,10 +14,10 @@ from mediafile import MediaFile
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.exports import portable_name
-from musrec_desktop.playlists.copying.copy import PlaylistCopy
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
 from musrec_desktop.runtime.progress import Activity
 from tests.audio_files import RATE, retag, sound, write_audio
+from tests.factories import copy_job
 
 COVER = b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(200)
 
@@ -40,7 +40,7 @@ def phone(tmp_path):
 @pytest.fixture
 def copy(phone, pool):
     def run(tracks, lossy="", name="run.m3u8"):
-        job = PlaylistCopy(tracks, phone / name, lossy, pool)
+        job = copy_job(tracks, phone / name, lossy, pool)
         list(job)
         return job.report
 
@@ -71,8 +71,11 @@ def test_a_playlist_is_copied_in_order_with_relative_and_portable_names(copy, tr
         "AC_DC/Who_ Me/02 Con_ _Live_ (2).flac",
         "AC_DC/Who_ Me/02 con_ _live_.flac",
     ]
-    for track, entry in zip(tracks, entries(phone / "run.m3u8"), strict=False):
-        assert (phone / entry).read_bytes() == Path(os.fsdecode(track.path)).read_bytes()
+    first, *renamed, _ = (phone / entry for entry in entries(phone / "run.m3u8"))
+    assert first.read_bytes() == Path(os.fsdecode(tracks[0].path)).read_bytes()
+    for track, path in zip([odd, twin], renamed, strict=True):
+        assert np.array_equal(samples_of(path), samples_of(track.path))
+        assert MediaFile(path).title == track.title
 
 
 @given(st.text() | st.sampled_from(["NUL", "com1.txt", "..", " #1", "é" * 300, "曲" * 300]))
@@ -141,7 +144,7 @@ def test_a_record_cannot_point_outside_its_folder(copy, tracks, phone):
 
 
 def test_a_cancelled_run_leaves_whole_files_and_the_next_carries_on(copy, tracks, phone, pool):
-    steps = iter(PlaylistCopy(tracks, phone / "run.m3u8", "", pool))
+    steps = iter(copy_job(tracks, phone / "run.m3u8", "", pool))
     next(step for step in steps if step[:2] == (Activity.COPYING, 1))
     next(steps)
     assert any(name.rpartition("/")[2].startswith(".musrec-") for name in files_in(phone))
@@ -181,12 +184,12 @@ def test_lossless_files_are_converted_with_their_metadata_and_cover(copy, tracks
         for track, path in zip(tracks, paths, strict=True)
     ]
     assert str(copy(tracks, lossy)) == "Copied 2 tracks; 1 could not be copied."
-    converted, untouched = (phone / entry for entry in entries(phone / "run.m3u8"))
+    converted, lossy_copy = (phone / entry for entry in entries(phone / "run.m3u8"))
     media = MediaFile(converted)
     assert (media.type, media.title, media.track, media.lyrics) == (lossy, "beat song 0", 1, "la")
     assert (media.art, media.length) == (COVER, pytest.approx(1, abs=0.1))
     assert media.r128_track_gain == -8 if lossy == "opus" else media.rg_track_gain == -3
-    assert untouched.read_bytes() == paths[1].read_bytes()
+    assert np.array_equal(samples_of(lossy_copy), samples_of(paths[1]))
     assert copy(tracks[:2], lossy).copied == 0
 
 

@@ -1,6 +1,5 @@
 """Artists, album artists and composers, worked out from the tracks' fields."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,9 +10,7 @@ import numpy as np
 from musrec_desktop.arrays import Ints
 from musrec_desktop.library.browse.groups import TrackGroup, albums, sort_names
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.metadata.names import artist_key, credited_artists, sort_key
-
-_BETWEEN_COMPOSERS = re.compile(r";|(?<=[\w.]{3}) ?/ ?(?=[\w.]{2})")  # but not in AC/DC
+from musrec_desktop.metadata.names import artist_key, composers_in, credited_artists, sort_key
 
 
 class _Credit(NamedTuple):
@@ -79,8 +76,9 @@ def _namesakes(credits: list[_Credit]) -> Iterator[TrackGroup]:
 
 def _album_artists(catalogue: Catalogue) -> list[TrackGroup]:
     found: dict[str, TrackGroup] = {}
+    listed = catalogue.sort_names("album_artist", "album_artist_names")
     for album in albums(catalogue):
-        if name := album.artist:
+        for name in dict.fromkeys(credited_artists(album.artist, listed.get(album.artist, ""))):
             found.setdefault(artist_key(name), TrackGroup(name, "", [])).ids.extend(album.ids)
     return _sorted(sort_names(catalogue), list(found.values()))
 
@@ -88,7 +86,7 @@ def _album_artists(catalogue: Catalogue) -> list[TrackGroup]:
 def _composers(catalogue: Catalogue) -> list[TrackGroup]:
     found: dict[str, TrackGroup] = {}
     for (credit,), ids in _runs(catalogue, catalogue.order("composer"), ("composer",)):
-        names = filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))
+        names = composers_in(credit)
         for key, name in {artist_key(name): name for name in names}.items():
             found.setdefault(key, TrackGroup(name, "", [])).ids.extend(ids)
     sorted_as = catalogue.sort_names("composer", "composer_sort")

@@ -1,7 +1,6 @@
 """The library's tracks by the folders that hold them."""
 
 import os
-import re
 from bisect import bisect_left
 from heapq import merge
 from typing import NamedTuple
@@ -11,9 +10,8 @@ import numpy as np
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.library.browse.groups import TrackGroup
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.text import fold
+from musrec_desktop.text import fold, natural_key
 
-_DIGITS = re.compile(r"[0-9]+")
 _PATHS_PER_SORT = 10_000
 
 
@@ -46,8 +44,8 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
         else:
             own.append(rows[at])
             at += 1
-    subfolders.sort(key=lambda folder: _natural_key(folder.name))
-    own.sort(key=lambda row: _natural_key(path_of(row)))
+    subfolders.sort(key=lambda folder: natural_key(fold(folder.name)))
+    own.sort(key=lambda row: natural_key(fold(path_of(row))))
     parents = [path[: at + 1] for at in range(len(top) - 1, len(path) - 1) if path[at] == os.sep]
     return Folder(path, parents, subfolders, catalogue.ids[own].tolist())
 
@@ -59,8 +57,3 @@ def _rows_by_path(catalogue: Catalogue) -> Ints:
     # In runs, since all paths at once would take much memory.
     runs = np.array_split(rows, 1 + len(rows) // _PATHS_PER_SORT)
     return id_array(merge(*(sorted(run.tolist(), key=path_of) for run in runs), key=path_of))
-
-
-def _natural_key(name: str) -> str:
-    """A sort key in which 2 comes before 10."""
-    return _DIGITS.sub(lambda number: number[0].zfill(12), fold(name))

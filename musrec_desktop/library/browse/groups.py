@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from musrec_desktop.arrays import Ints
+from musrec_desktop.library.album_order import discs_of, in_playing_order
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.library.search.sorting import sort_keys
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import artist_key, sort_key
-from musrec_desktop.metadata.record import album_folder, disc_in_names, without_disc
+from musrec_desktop.metadata.record import album_folder, without_disc
 from musrec_desktop.text import fold
 
 VARIOUS = "Various Artists"
@@ -44,7 +46,7 @@ def sort_names(catalogue: Catalogue) -> dict[str, str]:
 
 def disc_labels(tracks: Sequence[Track]) -> list[str]:
     """A heading for each track of an album, like "Disc 2 · Dusk" or "Side B", or else blank."""
-    discs = [track.disc or disc_in_names(track.album, track.path) for track in tracks]
+    discs = discs_of(tracks)
     has_several = len(set(discs) - {0}) > 1
     parts = (
         (has_several and disc and f"Disc {disc}", t.side and f"Side {t.side}", t.disc_subtitle)
@@ -75,13 +77,14 @@ def album_batches(catalogue: Catalogue) -> Iterator[list[TrackGroup]]:
 
 
 def _sorted_albums(catalogue: Catalogue) -> list[TrackGroup]:
-    found = chain.from_iterable(album_batches(catalogue))
+    found = list(chain.from_iterable(album_batches(catalogue)))
     sorted_as = sort_names(catalogue)
-
-    def place(album: TrackGroup) -> tuple[bytes, bytes, int]:
-        return sort_key(sorted_as.get(album.artist, album.artist)), sort_key(album.name), album.year
-
-    return sorted(found, key=place)
+    name_ranks = sort_keys(catalogue, "album")[catalogue.rows_of(one.ids[0] for one in found)]
+    places = [
+        (sort_key(sorted_as.get(album.artist, album.artist)), name_rank, album.year)
+        for album, name_rank in zip(found, name_ranks.tolist(), strict=True)
+    ]
+    return [found[at] for at in sorted(range(len(found)), key=places.__getitem__)]
 
 
 def _album_name_ranks(catalogue: Catalogue) -> Ints:
@@ -160,8 +163,9 @@ def _by_release(parts: Parts) -> list[Parts]:
 def _separate(parts: Parts) -> list[Parts]:
     """Split same-named albums, which show by repeating track numbers, by folder and artist."""
     tracks = [track for part in parts for track in part]
-    places = [_place(track) for track in tracks if track.number]
-    if len(set(places)) > 0.75 * len(places) or not places:
+    if not _repeats_numbers(tracks, [track.disc for track in tracks]):
+        return [parts]
+    if not _repeats_numbers(tracks, discs_of(tracks)):  # slower, so it is tried second
         return [parts]
     apart: dict[tuple[bytes, str], dict[bytes, list[Track]]] = defaultdict(
         lambda: defaultdict(list)
@@ -173,24 +177,17 @@ def _separate(parts: Parts) -> list[Parts]:
     return [list(folders.values()) for folders in apart.values()]
 
 
+def _repeats_numbers(tracks: list[Track], discs: list[int]) -> bool:
+    """Whether a quarter of the numbered tracks have the place of another, on these discs."""
+    pairs = zip(tracks, discs, strict=True)
+    places = [(one.album, disc, one.side, one.number) for one, disc in pairs if one.number]
+    return bool(places) and len(set(places)) <= 0.75 * len(places)
+
+
 def _album(parts: Parts) -> TrackGroup:
-    parts = sorted(parts, key=_disc_order) if len(parts) > 1 else parts
-    tracks = [track for part in parts for track in part]
-    numbered = [(track.disc, track.side, track.number) for track in tracks if track.number]
-    if len(set(numbered)) == len(numbered):
-        tracks.sort(key=_running_order)
-    else:  # the discs are told apart only by their folders or names
-        tracks = [track for part in parts for track in sorted(part, key=_running_order)]
+    tracks = in_playing_order([track for part in parts for track in part])
     ids, year = [track.id for track in tracks], max(track.year for track in tracks)
     return TrackGroup(without_disc(tracks[0].album), _album_artist(tracks), ids, year)
-
-
-def _disc_order(part: list[Track]) -> tuple[int, str, bytes]:
-    return disc_in_names(part[0].album, part[0].path), part[0].album, part[0].path
-
-
-def _running_order(track: Track) -> tuple[bool, int, str, int, bytes]:
-    return not track.number, track.disc, track.side, track.number, track.path
 
 
 def _album_artist(tracks: list[Track]) -> str:

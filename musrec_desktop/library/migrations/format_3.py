@@ -30,6 +30,7 @@ DELETE FROM playlist_tracks WHERE (playlist_id, position, track_id) IN (
 )
 """
 # Writing a year left a correction of `release_year`, which the owner could neither see nor make.
+# Every file is read again, for the fields and chapters that are new, and to apply its corrections.
 _NEW_COLUMNS = """
 ALTER TABLE tracks ADD COLUMN own_opinion INTEGER;
 ALTER TABLE tracks ADD COLUMN skips INTEGER NOT NULL DEFAULT 0;
@@ -40,9 +41,7 @@ UPDATE tracks SET last_played = (
     SELECT coalesce(max(started_at), 0) FROM listens
     WHERE track_id = tracks.id AND played AND started_at <= CAST(strftime('%s') AS INTEGER)
 ) WHERE last_played > strftime('%s') + 86400;
-UPDATE files SET needs_reading = 1 WHERE id IN (
-    SELECT file_id FROM tracks JOIN corrections ON track_id = id WHERE field = 'release_year'
-);
+UPDATE files SET needs_reading = 1;
 DELETE FROM corrections WHERE field = 'release_year';
 DELETE FROM settings WHERE name = 'missing tracks matched at';
 DELETE FROM arrays
@@ -83,12 +82,6 @@ def _return_loans(db: Database, loans: list[tuple[int, int]]) -> None:
         db.execute(
             f"UPDATE tracks SET ({_COUNTS}, {_RATINGS}) = (0, 0, 0, 0, 0, 0, 0, NULL, NULL) "
             "WHERE id = :borrower",
-            ids,
-        )
-        # Reading a file again applies the corrections that its tracks have now.
-        db.execute(
-            "UPDATE files SET needs_reading = 1 "
-            "WHERE id IN (SELECT file_id FROM tracks WHERE id IN (:lender, :borrower))",
             ids,
         )
     # Format 2 called every lender deleted. The next scan finds which of them are.

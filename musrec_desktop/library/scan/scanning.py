@@ -19,6 +19,7 @@ from musrec_desktop.library.scan.differences import (
     start_walk,
 )
 from musrec_desktop.library.scan.inventory import StoredFile
+from musrec_desktop.library.scan.joint_credits import split_joint_credits
 from musrec_desktop.library.scan.matching import UnmatchedFiles, is_new_version
 from musrec_desktop.library.scan.metadata_worker import ReadRequest, ReadResult, read_metadata_of
 from musrec_desktop.library.scan.walk import FoundFile, is_unchanged
@@ -86,6 +87,7 @@ class Scan:
                 write()
             self._record_absences(found, unmatched)
             unlink_returned(self._library)
+        split_joint_credits(self._library)
 
     def _plan(
         self, read: ReadResult, unchanged: StoredFile | None, unmatched: UnmatchedFiles
@@ -98,7 +100,9 @@ class Scan:
             self._left_for_later.add(file.place)
             return partial(add, needs_reading=True)  # if it is new
         if unchanged:
-            return partial(self._store, unchanged, read)
+            # An earlier reader took a chained Ogg file for its first link, and so did the analysis.
+            was_cut_short = 0 < unchanged.duration < contents.metadata.duration - 1
+            return partial(self._update, unchanged, read, has_new_audio=was_cut_short)
         if known := unmatched.claim(file, digest, contents.metadata.duration):
             has_new_audio = not known.complete and file.size != known.size
             return partial(self._update, known, self._in_own_encoding(known, read), has_new_audio)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from musrec_desktop.arrays import Ints, merging_order, positions
 from musrec_desktop.library.fields import FIELDS, Track
 from musrec_desktop.library.search.packed_texts import as_bytes, as_text
+from musrec_desktop.library.search.sorting import sort_keys
 from musrec_desktop.library.search.text_column import TextColumn
-from musrec_desktop.metadata.names import sort_key
 from musrec_desktop.text import fold_for_search, fold_uncached
 
 NUMBERS = {name: field.dtype for name, field in FIELDS.items() if field.dtype}
@@ -21,7 +21,6 @@ _FOLDS: dict[str, Callable[[str], str]] = {
 }
 _FOLDS["path"] = fold_uncached  # its punctuation means something
 _SORTED_BY = {field.key: field.sorted_by for field in FIELDS.values()}
-_TITLE_LETTERS_SORTED = 32
 _TRACKS_PER_BATCH = 500
 
 Derived = TypeVar("Derived")
@@ -95,7 +94,7 @@ class Catalogue:
         if column not in self.orders:
             rows = np.arange(len(self)) if column == "artist" else self.order()
             for field in reversed(_SORTED_BY[column]):  # lexsort would hold the GIL too long
-                rows = rows[np.argsort(self._sort_keys(field)[rows], kind="stable")]
+                rows = rows[np.argsort(sort_keys(self, field)[rows], kind="stable")]
             self.orders[column] = rows
         return self.orders[column]
 
@@ -152,13 +151,6 @@ class Catalogue:
             for at, field in enumerate(Track._fields)
             if self.values(field, rows) != [track[at] for track in changed]
         }
-
-    def _sort_keys(self, field: str) -> NDArray[Any]:
-        if field == "title":
-            return self.texts[field].folded_ranks(_TITLE_LETTERS_SORTED)
-        if field == "artist_lines" and (sort_names := self.sort_names(field, "artist_sort")):
-            return self.texts[field].ranks(lambda name: sort_key(sort_names.get(name, name)))
-        return self.numbers[field] if field in NUMBERS else self.texts[field].ranks(sort_key)
 
 
 def _ids_as_objects(catalogue: Catalogue) -> NDArray[np.object_]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Flags, Ints
+from musrec_desktop.arrays import Flags, Ints, ranges
 
 Bytes = NDArray[np.uint8]
 
@@ -42,8 +42,20 @@ class PackedTexts:
     def all(self) -> list[str]:
         return as_text(self.packed.data).split("\0")[:-1]
 
-    def folded_starts(self, letters: int) -> NDArray[np.bytes_]:
-        return np.array(self.folded.tobytes().split(b"\0")[:-1], f"S{letters}")
+    def natural_keys(self, size: int) -> NDArray[np.bytes_]:
+        """The first bytes of `text.natural_key` of each folded text, worked out all at once."""
+        text = self.folded
+        is_digit = (text >= ord("0")) & (text <= ord("9"))
+        starts, ends = np.flatnonzero(np.diff(is_digit, prepend=False)).reshape(-1, 2).T
+        not_zero = np.flatnonzero(text != ord("0"))
+        firsts = np.minimum(not_zero[not_zero.searchsorted(starts)], ends - 1)  # significant digits
+        lengths = ord("0") + np.minimum(9, ends - firsts)
+        keys = np.delete(text, ranges(starts, firsts - starts))
+        keys = np.insert(keys, firsts - np.cumsum(firsts - starts), lengths.astype(np.uint8))
+        return np.array(keys.tobytes().split(b"\0")[:-1], f"S{size}")
+
+    def no_longer_than(self, folded_bytes: int) -> Flags:
+        return np.diff(self._folded_ends, prepend=-1) <= folded_bytes + 1
 
     def containing(self, folded: str) -> Flags:
         return _containing(self.folded, self._folded_ends, folded)

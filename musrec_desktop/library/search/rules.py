@@ -9,7 +9,8 @@ from musrec_desktop.library.search.prefixes import PREFIXES
 from musrec_desktop.library.search.query import Term, parse_query
 
 # Each operator's name, and how it is written: a minus before the term, or a sign before the value.
-_FOR_TEXT = {"contains": "", "does not contain": "-"}
+_FOR_WORDS = {"contains": "", "does not contain": "-"}
+_FOR_TEXT = _FOR_WORDS | {"is": "=", "is not": "-="}
 _FOR_CHOICES = {"is": "", "is not": "-"}
 _FOR_NUMBERS = _FOR_CHOICES | {
     "is over": ">",
@@ -32,7 +33,9 @@ def operators(prefix: str) -> dict[str, str]:
         return _FOR_AGES
     if prefix in ("tag", "format") or (prefix and PREFIXES[prefix].is_yes_or_no):
         return _FOR_CHOICES
-    return _FOR_NUMBERS if prefix and PREFIXES[prefix].interval else _FOR_TEXT
+    if not prefix:
+        return _FOR_WORDS
+    return _FOR_NUMBERS if PREFIXES[prefix].interval else _FOR_TEXT
 
 
 def query_of(rules: Sequence[Rule], *, any_of: bool) -> str:
@@ -42,7 +45,9 @@ def query_of(rules: Sequence[Rule], *, any_of: bool) -> str:
         sign = operators(prefix)[operator]
         if value := value.strip():
             quoted = not prefix and not (value.isalnum() and value.islower())
-            terms.append(Term(prefix, sign.strip("-") + value, sign == "-", quoted))
+            whole = sign in ("=", "-=")
+            value = value if whole else sign.strip("-") + value
+            terms.append(Term(prefix, value, sign.startswith("-"), quoted, whole))
     return (" OR " if any_of else " ").join(map(str, terms))
 
 
@@ -57,7 +62,7 @@ def rules_of(query: str) -> tuple[list[Rule], bool] | None:
 
 
 def _rule(term: Term) -> Rule | None:
-    sign, value = "", term.value
+    sign, value = "=" * term.whole, term.value
     if term.prefix and PREFIXES[term.prefix].interval and (parts := _COMPARISON.match(value)):
         sign, value = parts.groups()
     if re.match("[0-9]{4}", value) and sign and operators(term.prefix) is _FOR_AGES:

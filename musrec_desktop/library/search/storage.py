@@ -13,7 +13,7 @@ from musrec_desktop.library.tracks import all_tracks, tracks_by_id
 
 _NAME = "catalogue"
 # Raise the number when folding or sorting changes. A change to the fields shows by itself.
-_VERSION = "6 " + " ".join(
+_VERSION = "7 " + " ".join(
     f"{name}:{field.dtype or bool(field.queries)}" for name, field in FIELDS.items()
 )
 _TEXT_PARTS = [part.name for part in fields(PackedTexts)]

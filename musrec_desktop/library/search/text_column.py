@@ -48,13 +48,17 @@ class TextColumn:
     def ending_with(self, folded: Collection[str]) -> Flags:
         return self._by_entry(PackedTexts.ending_with, folded).take(self.codes)
 
+    def no_longer_than(self, folded_bytes: int) -> Flags:
+        return self._by_entry(PackedTexts.no_longer_than, folded_bytes).take(self.codes)
+
     def ranks(self, key: Callable[[str], bytes]) -> Ints:
         """Each row's rank among the distinct values of `key(text)`."""
-        return self._ranks(np.array(list(map(key, self.entries())), bytes))
+        keys = np.array(list(map(key, self.entries())), bytes)
+        return np.unique_inverse(keys).inverse_indices.take(self.codes)
 
-    def folded_ranks(self, letters: int) -> Ints:
-        """As `ranks` by the start of the folded text, without running Python for each entry."""
-        return self._ranks(self._by_entry(PackedTexts.folded_starts, letters))
+    def natural_keys(self, size: int) -> NDArray[np.bytes_]:
+        """A sort key for each entry, of at most `size` bytes."""
+        return self._by_entry(PackedTexts.natural_keys, size)
 
     def merged(self, fresh: "TextColumn", order: Ints) -> "TextColumn":
         """The rows at `order`, of this column followed by `fresh`, which must come from `of`."""
@@ -67,9 +71,6 @@ class TextColumn:
 
     def _by_entry(self, ask: Callable[..., NDArray[Any]], argument: object) -> NDArray[Any]:
         return np.concatenate([ask(self.first, argument), ask(self.later, argument)])
-
-    def _ranks(self, keys: NDArray[Any]) -> Ints:
-        return np.unique_inverse(keys).inverse_indices.take(self.codes)
 
 
 def _narrow(codes: Codes) -> Codes:

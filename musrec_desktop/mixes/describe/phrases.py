@@ -21,7 +21,7 @@ from musrec_desktop.text import fold
 _LONGEST_PHRASE = 12  # words
 _SHORTEST_CORRECTED = 6  # letters
 _LEAST_SIMILARITY = 0.85
-_QUERY_TERM = re.compile(rf'-?({"|".join(PREFIXES)})(?::|(?=[<>=]))(?:"[^"]*"?|[^\s,]+)')
+_QUERY_TERM = re.compile(rf'-?({"|".join(PREFIXES)})(?::|(?=[<>=]))(?:=?"[^"]*"?|[^\s,]+)')
 _QUOTED = re.compile(r'"([^"]+)"')
 _PUNCTUATION = {",": Grammar.COMMA, ";": Grammar.COMMA, ".": Grammar.COMMA, "/": Grammar.OR}
 _KINDS = {"genre": Kind.GENRE, "instrument": Kind.INSTRUMENT}

@@ -1,87 +1,81 @@
-"""Converting or cutting out one track. Slow imports are inside, so the window need not wait."""
+"""Converting, cutting out or retagging one track. Slow imports are inside the functions."""
 
-import os
-from contextlib import suppress
+import shutil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from musrec_desktop.library.fields import Track
-from musrec_desktop.metadata.covers import cover_candidates
+from musrec_desktop.playlists.copying.tagging import Tags, device_cover, library_tags, media_file
 
-_PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")  # JPEG and PNG, which all players show
-_MAX_COVER_BYTES = 16_000_000  # FLAC's limit
-_R128_FROM_REPLAYGAIN = -5.0  # dB
+_R128_FROM_REPLAYGAIN_DB = -5.0
+
+
+class Recipe(NamedTuple):
+    """How a copy differs from its original. The default is a copy byte for byte."""
+
+    encoding: str = ""  # empty if the audio stays as it is
+    tags: Tags | None = None  # to change
+    cover: str = ""  # a digest of the cover to add, so that a new one shows as a change
 
 
 class Conversion(NamedTuple):
     track: Track
+    recipe: Recipe
     target: Path
 
 
-def _is_span(track: Track) -> bool:
+def is_span(track: Track) -> bool:
+    """Whether the track is only a part of its file."""
     return bool(track.start) or track.end is not None
 
 
 def encoding_for(track: Track, lossy: str) -> str:
-    """The format to convert a track to, or "" to copy it. Lossless files become `lossy`."""
-    if not lossy and not _is_span(track):
+    """The format to encode a track in, if any. `lossy` is what lossless files become, if given."""
+    must_encode = is_span(track) or track.pre_emphasis
+    if not lossy and not must_encode:
         return ""
     from musrec_desktop.audio.encode import is_lossless
 
     if is_lossless(track.path):
         return lossy or "flac"
-    return (lossy or "mp3") if _is_span(track) else ""
-
-
-def library_metadata(track: Track) -> dict[str, Any]:
-    """The track's fields as the owner has corrected them, by mediafile's names."""
-    fields = {
-        "title": track.title,
-        "artist": track.artist,
-        "album": track.album,
-        "albumartist": track.album_artist,
-        "composer": track.composer,
-        "genres": track.genre_lines.splitlines(),
-        "year": track.release_year or track.year,
-        "original_year": track.release_year != track.year and track.release_year and track.year,
-        "track": track.number,
-        "disc": track.disc,
-    }
-    return {name: value for name, value in fields.items() if value}
+    return (lossy or "mp3") if must_encode else ""
 
 
 def convert(conversion: Conversion) -> None:
-    """Convert a track, with its metadata and cover. It runs in a worker."""
-    from mediafile import Image, ImageType, MediaFile
+    """Make the copy at `target`, on the computer. It runs in a worker."""
+    from mediafile import Image, ImageType
 
     from musrec_desktop.audio.encode import encode
 
-    track, target = conversion
-    encode(track.path, target, start=track.start, end=track.end)
-    media = MediaFile(os.fspath(target), id3v23=True)  # cars often know no later ID3
-    if not _is_span(track):
-        media.update(_file_metadata(track.path))
-    media.update(library_metadata(track))
-    for scope, gain in (("track", track.track_gain), ("album", track.album_gain)):
-        if gain is not None and target.suffix == ".opus":
-            media.update({f"r128_{scope}_gain": gain + _R128_FROM_REPLAYGAIN})
-        elif gain is not None:
-            media.update({f"rg_{scope}_gain": gain})
-    for data in cover_candidates(track.path, track.album):
-        if data.startswith(_PICTURE_SIGNATURES) and len(data) < _MAX_COVER_BYTES:
-            media.images = [Image(data, type=ImageType.front)]
-            break
+    track, recipe, target = conversion
+    if recipe.encoding:
+        start, end = track.start, track.end
+        encode(track.path, target, start=start, end=end, de_emphasise=track.pre_emphasis)
+    else:
+        shutil.copyfile(track.path, target)
+    if (media := media_file(bytes(target))) is None:  # it is better played untagged than not at all
+        return
+    if recipe.encoding:
+        media.update(_carried_tags(track, target.suffix))
+    media.update(recipe.tags or {})
+    if recipe.cover and (cover := device_cover(track)):
+        media.images = [Image(cover, type=ImageType.front)]
     media.save()
 
 
-def _file_metadata(path: bytes) -> dict[str, Any]:
-    from mediafile import MediaFile, UnreadableFileError
-
-    with suppress(UnreadableFileError), open(path, "rb") as file:
-        media = MediaFile(file)
-        carried = (name for name in MediaFile.fields() if not _is_left_behind(name))
-        return {name: value for name in carried if (value := getattr(media, name))}
-    return {}
+def _carried_tags(track: Track, suffix: str) -> Tags:
+    """The tags for an encoded copy: the original's if it is whole, the library's, and gains."""
+    tags: Tags = {}
+    if not is_span(track) and (original := media_file(track.path)):
+        names = (name for name in original.fields() if not _is_left_behind(name))
+        tags = {name: value for name in names if (value := getattr(original, name))}
+    tags |= {name: value for name, value in library_tags(track).items() if value}
+    for scope, gain in (("track", track.track_gain), ("album", track.album_gain)):
+        if gain is not None and suffix == ".opus":
+            tags[f"r128_{scope}_gain"] = gain + _R128_FROM_REPLAYGAIN_DB
+        elif gain is not None:
+            tags[f"rg_{scope}_gain"] = gain
+    return tags
 
 
 def _is_left_behind(name: str) -> bool:

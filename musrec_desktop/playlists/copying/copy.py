@@ -15,17 +15,26 @@ from typing import NamedTuple
 from filelock import BaseFileLock, Timeout
 
 from musrec_desktop.errors import UserError, describe
+from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.exports import portable_name
 from musrec_desktop.metadata.m3u import M3U, write_m3u
 from musrec_desktop.playlists.copying.conversion_worker import (
     Conversion,
+    Recipe,
     convert,
     encoding_for,
-    library_metadata,
+    is_span,
 )
 from musrec_desktop.playlists.copying.device import check_mounted, folder_lock, lacks_room
 from musrec_desktop.playlists.copying.folder import Copy, CopyFolder
+from musrec_desktop.playlists.copying.tagging import (
+    changed_tags,
+    library_tags,
+    media_file,
+    numbered_for_devices,
+)
 from musrec_desktop.runtime.progress import Activity, Job, Progress, ProgressMeter
 from musrec_desktop.runtime.workers import WorkerPool
 from musrec_desktop.text import counted
@@ -61,16 +70,24 @@ def m3u_name(playlist: str) -> str:
 class _Task(NamedTuple):
     track: Track
     copy: Copy
-    is_encoded: bool
+    recipe: Recipe
+
+    @property
+    def is_converted(self) -> bool:
+        return any(self.recipe)
 
 
 class PlaylistCopy:
     """The job of copying. Dropping it leaves only whole files, and the next run carries on."""
 
-    def __init__(self, tracks: Sequence[Track], m3u: Path, lossy: str, pool: WorkerPool) -> None:
+    def __init__(
+        self, catalogue: Catalogue, ids: Sequence[int], m3u: Path, lossy: str, pool: WorkerPool
+    ) -> None:
         """`lossy` is the format that lossless files become: one of LOSSY_FORMATS, or none."""
         self.report = CopyReport()
-        self._tracks, self._lossy, self._pool = tracks, lossy, pool
+        self._catalogue, self._tracks = catalogue, catalogue.select(ids)
+        self._lossy, self._pool = lossy, pool
+        self._cover_digests: dict[str, str] = {}  # by `cover_key`
         self._m3u = Path(os.path.realpath(m3u))
         self._names: dict[int, str] = {}  # by track id, of the files that are in place
 
@@ -114,29 +131,34 @@ class PlaylistCopy:
             raise
 
     def _compare(self, tasks: list[_Task]) -> Job:
-        tracks = {track.id: track for track in self._tracks}.values()
+        distinct = {track.id: track for track in self._tracks}
+        tracks = numbered_for_devices(self._catalogue, list(distinct.values()))
         earlier = {(copy.source, copy.start): copy for copy in self._folder.copies.values()}
         self._taken: set[str] = set()
         meter = ProgressMeter(Activity.COMPARING, len(tracks))
-        for track in tracks:
+        for track, prefix in tracks:
             copy = earlier.get((os.fsdecode(track.path), track.start))
             if copy and self._folder.is_own(copy):
                 self._names[track.id] = copy.name  # it stands in if the original is away
             with self._reporting(track):
-                if task := self._task(track):
+                if task := self._task(track, prefix):
                     tasks.append(task)
                 else:
                     self.report.unchanged += 1
             yield meter.step()
 
-    def _task(self, track: Track) -> _Task | None:
+    def _task(self, track: Track, prefix: str) -> _Task | None:
         """What must be done to copy a track, or None if the folder has it already."""
         source, status = os.fsdecode(track.path), os.stat(track.path)
-        encoding = encoding_for(track, self._lossy)
-        recipe = encoding and (encoding, track.end, library_metadata(track))
-        version = hashlib.sha256(repr((status.st_size, status.st_mtime_ns, recipe)).encode())
+        recipe = self._recipe(track)
+        encoding, is_converted = recipe.encoding, any(recipe)
+        made_by = (
+            (recipe, track.end, track.pre_emphasis, library_tags(track)) if is_converted else ""
+        )
+        version = hashlib.sha256(repr((status.st_size, status.st_mtime_ns, made_by)).encode())
+        suffix = f".{encoding}" if encoding else Path(source).suffix
         wanted = Copy("", source, track.start, version.hexdigest()[:16], 0, 0, "", [self._m3u.name])
-        for name in self._free_names(track, f".{encoding}" if encoding else Path(source).suffix):
+        for name in self._free_names(track, prefix, suffix):
             path, known = self._folder.path / name, self._folder.copies.get(name)
             if known and self._folder.is_own(known):
                 # One whose source has gone may be this track's, before it moved.
@@ -149,22 +171,34 @@ class PlaylistCopy:
                     continue
                 wanted = wanted._replace(playlists=known.playlists)
             elif os.path.lexists(path):
-                if not encoding and path.is_file() and filecmp.cmp(source, path, shallow=False):
+                if not is_converted and path.is_file() and filecmp.cmp(source, path, shallow=False):
                     break
                 continue
             self._taken.add(name)
-            return _Task(track, wanted._replace(name=name), bool(encoding))
+            return _Task(track, wanted._replace(name=name), recipe)
         self._taken.add(name)
         self._names[track.id] = name
         return None
 
-    def _free_names(self, track: Track, suffix: str) -> Iterator[str]:
+    def _recipe(self, track: Track) -> Recipe:
+        encoding = encoding_for(track, self._lossy)
+        if not encoding and not (media := media_file(track.path)):
+            return Recipe()  # its tags cannot be written
+        tags = changed_tags(track, is_whole_file=not is_span(track))
+        needs_cover = encoding or not media.images
+        return Recipe(encoding, tags, self._cover_digest(track) if needs_cover else "")
+
+    def _cover_digest(self, track: Track) -> str:
+        if (key := cover_key(track)) not in self._cover_digests:
+            cover = next(cover_pictures(track), None)
+            self._cover_digests[key] = hashlib.sha256(cover).hexdigest() if cover else ""
+        return self._cover_digests[key]
+
+    def _free_names(self, track: Track, prefix: str, suffix: str) -> Iterator[str]:
         """The unused names for a track: Artist/Album/03 Title.mp3, then with (2), (3) and so on."""
-        artist = portable_name(track.album_artist or track.first_artist, "Unknown artist")
+        artist = portable_name(track.first_album_artist or track.first_artist, "Unknown artist")
         folders = [artist, portable_name(track.album, "Album")] if track.album else [artist]
-        disc = f"{track.disc}-" if track.disc > 1 else ""
-        number = f"{disc}{track.number:02} " if track.number else ""
-        stem = portable_name(number + track.title, "Track")
+        stem = portable_name(prefix + track.title, "Track")
         for attempt in count(1):
             mark = f" ({attempt})" if attempt > 1 else ""
             name = self._folder.spelt([*folders, f"{stem}{mark}{suffix.lower()}"])
@@ -177,20 +211,24 @@ class PlaylistCopy:
         yield (progress := progress._replace(total=len(tasks)))
         with TemporaryDirectory(prefix="musrec-", ignore_cleanup_errors=True) as scratch:
             conversions = (
-                Conversion(track, Path(scratch, f"{track.id}{Path(copy.name).suffix}"))
-                for track, copy, is_encoded in tasks
-                if is_encoded
+                Conversion(
+                    one.track, one.recipe, Path(scratch, f"{at}{Path(one.copy.name).suffix}")
+                )
+                for at, one in enumerate(tasks)
+                if one.is_converted
             )
             converted = self._pool.each(convert, conversions, seconds=_SECONDS_A_CONVERSION)
-            for track, copy, is_encoded in tasks:
+            for task in tasks:
+                track, copy = task.track, task.copy
                 with self._reporting(track):
                     source = Path(copy.source)
-                    if is_encoded:
-                        (_, source), outcome = next(converted)
+                    if task.is_converted:
+                        conversion, outcome = next(converted)
+                        source = conversion.target
                         outcome.result()
                     for _ in self._write(source, copy):
                         yield progress
-                    if is_encoded:
+                    if task.is_converted:
                         source.unlink()
                     self._names[track.id] = copy.name
                     self.report.copied += 1

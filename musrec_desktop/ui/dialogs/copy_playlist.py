@@ -106,9 +106,9 @@ class CopyPlaylistDialog(Dialog):
         """Copy the files. This runs on the background thread."""
         if not self._folder or not self._folder.is_dir():
             raise UserError("The folder is not there. Is the device connected?")
-        tracks = self._store.snapshot.catalogue.select(self._ids)
+        catalogue, m3u = self._store.snapshot.catalogue, self._folder / m3u_name(self._name)
         with self._loop.workers(self._cores) as pool:
-            job = PlaylistCopy(tracks, self._folder / m3u_name(self._name), self._lossy, pool)
+            job = PlaylistCopy(catalogue, self._ids, m3u, self._lossy, pool)
             with closing(iter(job)) as steps:
                 for progress in steps:
                     self._progress = progress

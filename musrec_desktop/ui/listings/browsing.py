@@ -7,6 +7,7 @@ from musrec_desktop.core.similar_artists import similar_elsewhere
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.browse import groups
 from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.metadata.names import credited_artists
 from musrec_desktop.mixes.similar import nearest_groups
 from musrec_desktop.tags.merging import Tag
 from musrec_desktop.text import counted
@@ -39,7 +40,9 @@ def album(snapshot: Snapshot, route: Route) -> Listing:
         return _NOT_FOUND
     group, artwork = index.groups[found[0]], index.cards[found[0]].artwork
     tracks = catalogue.select(group.ids)
-    is_credited = GroupIndex.of(catalogue, Page.ARTIST).named(group.artist) is not None
+    listed = tracks[0].album_artist_names if tracks[0].album_artist else ""
+    artist = next(iter(credited_artists(group.artist, listed)), "")  # the first of several
+    is_credited = GroupIndex.of(catalogue, Page.ARTIST).named(artist) is not None
     artist_page = Page.ARTIST if is_credited else Page.ALBUM_ARTIST
     discs = groups.disc_labels(tracks)
     has_others = any(track.artist != group.artist for track in tracks)
@@ -47,7 +50,7 @@ def album(snapshot: Snapshot, route: Route) -> Listing:
         group.name,
         id_array(group.ids),
         subtitle=str(group.year or ""),
-        banner=Banner("Album", artwork, group.artist, Route(artist_page, group.artist, route.ids)),
+        banner=Banner("Album", artwork, group.artist, Route(artist_page, artist, route.ids)),
         tags=_tags(snapshot, group.ids),
         shelves_below=[Shelf("Similar albums", _similar(snapshot, index, found[0]))],
         columns={"number": True, "album": False, "artist": has_others},

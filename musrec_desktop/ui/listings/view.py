@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse.groups import sort_names
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import QueryError
+from musrec_desktop.library.search.sorting import sort_keys
+from musrec_desktop.metadata.names import sort_key
 from musrec_desktop.mixes.search import query_advice
 from musrec_desktop.text import counted, fold, span
 from musrec_desktop.ui.listings.listing import Card, Listing
@@ -88,7 +91,7 @@ def _matching_cards(snapshot: Snapshot, listing: Listing, query: str) -> Ints:
 def _card_order(catalogue: Catalogue, cards: list[Card], sort: Sort) -> Ints:
     """The cards' sorted order: by title, or by the sum or maximum of their tracks' values."""
     if sort.column in ("title", "album"):
-        keys: NDArray[Any] = np.unique([fold(card.title) for card in cards], return_inverse=True)[1]
+        keys: NDArray[Any] = np.unique_inverse(_title_keys(catalogue, cards)).inverse_indices
     else:
         name = next(name for name, field in FIELDS.items() if field.key == sort.column)
         if name in catalogue.numbers:
@@ -101,3 +104,13 @@ def _card_order(catalogue: Catalogue, cards: list[Card], sort: Sort) -> Ints:
         found = values[catalogue.rows_of(ids)].astype(float)
         combine.at(keys, owners[np.isin(ids, catalogue.ids)], found)
     return np.argsort(-keys if sort.descending else keys, kind="stable")
+
+
+def _title_keys(catalogue: Catalogue, cards: list[Card]) -> NDArray[Any]:
+    """Albums and artists go by their sort names, and all cards by `sort_key`."""
+    if all(card.route.page is Page.ALBUM for card in cards):
+        rows = catalogue.rows_of(card.ids[0] for card in cards)
+        if len(rows) == len(cards):
+            return sort_keys(catalogue, "album")[rows]
+    sorted_as = sort_names(catalogue)
+    return np.array([sort_key(sorted_as.get(card.title, card.title)) for card in cards], bytes)

@@ -57,6 +57,10 @@ class LyricsView(QListWidget):
                 self._scrolling.setEndValue(max(0, top - self.height() // 3))
                 self._scrolling.start()
 
+    def is_sung(self, row: int) -> bool:
+        """Whether a line is being sung. A translation shares its line's time, and so is too."""
+        return self.sung_row >= 0 and self.starts_ms[row] == self.starts_ms[self.sung_row]
+
     def _seek(self, index: QModelIndex) -> None:
         if self.starts_ms:
             self.sought.emit(self.starts_ms[index.row()])
@@ -73,7 +77,7 @@ class _LineDelegate(QStyledItemDelegate):
         return QSize(room.width(), height + _PADDING_PX * (2 if self._view.starts_ms else 1))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        is_lit = not self._view.starts_ms or index.row() == self._view.sung_row
+        is_lit = not self._view.starts_ms or self._view.is_sung(index.row())
         has_focus = self._view.starts_ms and option.state & QStyle.StateFlag.State_HasFocus
         painter.save()
         painter.setFont(option.font)

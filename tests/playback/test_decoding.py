@@ -1,0 +1,68 @@
+"""Chained Ogg files, and CDs with pre-emphasis."""
+
+import numpy as np
+import pytest
+
+from musrec_desktop.audio.decode import read_excerpts
+from musrec_desktop.audio.digest import identify
+from musrec_desktop.audio.encode import encode
+from musrec_desktop.metadata.reading import read_metadata
+from musrec_desktop.playback.decoding import decode_span, waveform_levels
+from musrec_desktop.playback.messages import Span
+from tests.audio_files import RATE, tone, write_audio, write_chain
+
+
+def played(span, offset=0):
+    blocks = list(decode_span(span, offset))
+    return np.concatenate([block.samples[:, 0] for block in blocks]), blocks[0].rate
+
+
+def pitch(samples, rate):
+    return round(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples), -2)
+
+
+@pytest.fixture(scope="module", params=["vorbis", "libopus", "flac"])
+def chain(request, tmp_path_factory):
+    """Tones of 300, 600 and 900 Hz, for 3, 4 and 5 s. The second has another rate."""
+    links = tone(300, 3), (tone(600, 4), 48_000), tone(900, 5)
+    return bytes(
+        write_chain(tmp_path_factory.mktemp("chain") / "a.ogg", *links, codec=request.param)
+    )
+
+
+@pytest.mark.parametrize(
+    ("offset", "hertz"), [(0, 300), (1.2, 300), (3.2, 600), (4.5, 600), (9, 900)]
+)
+def test_a_seek_in_a_chain_plays_on_from_there_to_the_end(chain, offset, hertz):
+    samples, rate = played(Span(chain), offset)
+    assert len(samples) / rate == pytest.approx(12 - offset, abs=0.1)
+    assert (pitch(samples[: rate // 2], rate), pitch(samples[-rate:], rate)) == (hertz, 900)
+
+
+def test_a_chain_is_measured_drawn_and_converted_whole(chain, tmp_path):
+    assert read_metadata(chain, b"").duration == pytest.approx(12, abs=0.1)
+    assert identify(chain).duration == pytest.approx(12, abs=0.1)
+    assert len(list(waveform_levels(Span(chain)))) == 200
+    excerpts = read_excerpts(chain, count=3).samples
+    assert [pitch(samples, RATE) for samples in excerpts] == [300, 600, 900]
+    encode(chain, tmp_path / "a.mp3")
+    assert read_metadata(bytes(tmp_path / "a.mp3"), b"").duration == pytest.approx(12, abs=0.2)
+
+
+def test_a_link_that_was_cut_off_does_not_hide_the_next(tmp_path):
+    first, second = (write_audio(tmp_path / "a.opus", tone(n, 4)).read_bytes() for n in (300, 900))
+    (tmp_path / "a.opus").write_bytes(first[: len(first) * 2 // 3] + second)
+    samples, rate = played(Span(bytes(tmp_path / "a.opus")), 4)
+    assert pitch(samples, rate) == 900
+
+
+@pytest.mark.parametrize("hertz", [100, 1000, 5000, 10_000, 16_000])
+def test_pre_emphasis_is_undone_as_a_cd_player_does(tmp_path, hertz):
+    path = bytes(write_audio(tmp_path / "a.flac", tone(hertz, 3)))
+    angular = 2 * np.pi * hertz
+    wanted = 10 * np.log10((1 + (angular * 15e-6) ** 2) / (1 + (angular * 50e-6) ** 2))
+    plain, lowered = (played(Span(path, 1.5, 2.5, marked))[0] for marked in (False, True))
+    encode(path, tmp_path / "cut.flac", start=1.5, end=2.5, de_emphasise=True)
+    for samples in (lowered, played(Span(bytes(tmp_path / "cut.flac")))[0]):
+        assert len(samples) == RATE
+        assert 20 * np.log10(samples.std() / plain.std()) == pytest.approx(wanted, abs=0.1)
