@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.editing.text_repair import repair
 from musrec_desktop.history.forgetting import forget_missing
 from musrec_desktop.history.listening import Listen, record_listen
@@ -299,7 +300,7 @@ def here(monkeypatch):
     """A pool that works in this process, where faults can be made."""
     monkeypatch.setattr(WorkerPool, "_call", lambda _, call, *__: call[0](*call[1]))
     with WorkerPool() as workers:
-        yield lambda library: list(analysis.scan_and_analyse(library, workers))
+        yield lambda library: list(scan_and_analyse(library, workers))
 
 
 @pytest.mark.parametrize("known", [True, False])

@@ -161,6 +161,8 @@ def test_a_nearly_full_device_takes_a_changed_playlist(copy, tracks, device):
     assert copy(tracks[2:5], device.path) == "Copied 2 tracks; 1 already there; 2 removed."
     device.capacity = device.used + 8000
     retag(os.fsdecode(tracks[2].path), comments="new")
+    for track in tracks[3:5]:
+        retag(os.fsdecode(track.path), album="Other")
     renamed = [tracks[2], *(track._replace(album="Other") for track in tracks[3:5])]
     assert copy(renamed, device.path) == "Copied 3 tracks; 2 removed."
     assert_holds_exactly(device.path, renamed)
