@@ -22,6 +22,7 @@ _COMMANDS = {
     "list": ("list_tracks", "List the tracks that match a query, or all of them."),
     "edit": ("edit", "Correct metadata in the library, and on request in the files."),
     "tags": ("tags", "Show each file's known and inferred tags, strongest first."),
+    "guide": ("guide", "Show what the built-in artist guide says of each name."),
     "import-tags": ("tags", "Add tags from a CSV file."),
     "export-tags": ("tags", "Write every track's known tags as the CSV that import-tags reads."),
     "mix": ("mix", "Make a playlist from a description in words."),

@@ -14,7 +14,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.writing import Values
-from musrec_desktop.mixes.recommender import INFERRED, Recommender
+from musrec_desktop.mixes.recommender import GUESSED_SOURCES, Recommender
 from musrec_desktop.tags.merging import FILE, Tag
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import one_line
@@ -52,10 +52,10 @@ def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
             if track.available and not track.cue_track
             else []
         )
-        if tag := min(tags, key=lambda tag: tag.source == INFERRED, default=None):
+        if tag := min(tags, key=lambda tag: tag.source in GUESSED_SOURCES, default=None):
             genre = re.sub(r"\b(?!and\b)[a-z]", lambda letter: letter[0].upper(), tag.name)
             if tag.key != tag_name(track.genre_lines).key:
-                changes.append(Change(track, genre, tag.source == INFERRED))
+                changes.append(Change(track, genre, tag.source in GUESSED_SOURCES))
     return changes
 
 
@@ -80,6 +80,6 @@ def _is_genre(tag: Tag) -> bool:
     trusted = (
         tag.source != FILE
         and not tag.doubted
-        and (tag.source != INFERRED or tag.weight >= _SURE_ENOUGH)
+        and (tag.source not in GUESSED_SOURCES or tag.weight >= _SURE_ENOUGH)
     )
     return trusted and (tag.key in _ID3_GENRES or bool(_GENRE_ENDING.search(tag.name)))

@@ -6,6 +6,7 @@ from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.undo import Done, Edit, reversible
 from musrec_desktop.tags import user_labels
+from musrec_desktop.tags.guide_matching import Namesake, set_namesake
 from musrec_desktop.tags.user_labels import UserLabel
 
 
@@ -27,6 +28,16 @@ def inferred_labels(snapshot: Snapshot, track_ids: Sequence[int]) -> list[UserLa
 
 def set_labels(labels: list[UserLabel]) -> Edit[None]:
     return reversible(user_labels.set_user_labels, labels)
+
+
+def mark_namesake(namesake: Namesake, track_id: int, *, is_namesake: bool) -> Edit[None]:
+    """Say that the track's artist is not the guide's artist of that name, or withdraw that."""
+
+    def edit(library: Library) -> Done[None]:
+        set_namesake(library, namesake, [track_id], is_namesake=is_namesake)
+        return Done(None, mark_namesake(namesake, track_id, is_namesake=not is_namesake))
+
+    return edit
 
 
 def hidden_tags(snapshot: Snapshot) -> list[str]:

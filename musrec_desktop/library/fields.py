@@ -225,6 +225,7 @@ class Track(NamedTuple):
     start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file
     end: Annotated[float | None, Field("f8", nullable=True)]  # None for the end of the file
     cue_track: Annotated[str, Field()]  # its number in a CUE sheet; empty for a whole file
+    guessed: Annotated[int, Field("i1")]  # 1 if its names were read from its path
     track_gain: Annotated[float | None, Field("f8", nullable=True)]
     album_gain: Annotated[float | None, Field("f8", nullable=True)]
     opinion: Annotated[int, Field(

@@ -219,6 +219,12 @@ CREATE TABLE hidden_tags (
     key TEXT PRIMARY KEY,
     name TEXT NOT NULL
 );
+-- The artist guide's entries that the owner says are of other artists than theirs.
+CREATE TABLE guide_namesakes (
+    entry TEXT NOT NULL,
+    album TEXT NOT NULL,  -- folded; empty for all albums
+    PRIMARY KEY (entry, album)
+) WITHOUT ROWID;
 """
 
 _ONLINE = """
@@ -339,7 +345,7 @@ _TRIGGERS = [
     _changes_tags("tags_unlinked", f"DELETE ON stand_ins {_HAS_TAGS.format('old')}"),
     *(
         _changes_tags(f"{table}_{event}", f"{event} ON {table}")
-        for table in ("tag_sets", "owner_tags", "hidden_tags", "similar_lists")
+        for table in ("tag_sets", "owner_tags", "hidden_tags", "guide_namesakes", "similar_lists")
         for event in ("INSERT", "UPDATE", "DELETE")
     ),
 ]

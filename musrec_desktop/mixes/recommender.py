@@ -1,5 +1,6 @@
 """Answers about tracks: their tags, and what to play next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
@@ -28,6 +29,7 @@ from musrec_desktop.tags.merging import FULL_WEIGHT, OWNER, Tag, TagMerger
 from musrec_desktop.tags.normalising import tag_name
 
 INFERRED = "inferred"
+GUESSED_SOURCES = (INFERRED, GUIDE)  # whose strengths are chances, unlike known tags' weights
 _LEAST_SHARED_STRENGTH = 0.15
 _DOUBTED_SHARE = 0.3  # a tag is doubted if the model keeps less of its weight
 _DECEMBER = 12
@@ -227,19 +229,20 @@ class Recommender:
         by_id = {int(self.model.ids[pick.row]): pick for pick in picks}
         seed_ids = self.model.ids[list({pick.seed for pick in picks})].tolist()
         seeds = {seed.id: seed for seed in tracks_by_id(self.library, seed_ids)}
+        said = Counter[str]()
         return [
-            Recommendation(track, pick.score, self._why(pick, track, seeds))
+            Recommendation(track, pick.score, self._why(pick, track, seeds, said))
             for track in tracks_by_id(self.library, by_id)
             for pick in [by_id[track.id]]
         ]
 
-    def _why(self, pick: Pick, track: Track, seeds: dict[int, Track]) -> str:
+    def _why(self, pick: Pick, track: Track, seeds: dict[int, Track], said: Counter[str]) -> str:
         if seed := seeds.get(int(self.model.ids[pick.seed])):
             if is_listed_song(self.model, pick.seed, pick.row):
                 return f"listeners of “{seed.title}” also play this"
             if is_listed_artist(self.model, pick.seed, pick.row):
                 return f"listeners of {main_artist(seed)} also play {main_artist(track)}"
-        return reason(self.model, pick.seed, pick.row)
+        return reason(self.model, pick.seed, pick.row, said)
 
     def _tag(self, key: str, strength: float, source: str) -> Tag:
         return Tag(key, self.model.vocabulary[key], float(strength) * FULL_WEIGHT, source)

@@ -15,7 +15,7 @@ from musrec_desktop.recommend.features import Features, Traits
 from musrec_desktop.recommend.guide_features import guide_entries
 from musrec_desktop.recommend.linear_algebra import widened
 from musrec_desktop.recommend.traits import album_codes, traits_of
-from musrec_desktop.tags.guide import match_track
+from musrec_desktop.tags.guide_matching import match_track, stored_namesakes
 from musrec_desktop.tags.merging import FULL_WEIGHT, TRACKS_AT_A_TIME, TagMerger
 
 
@@ -25,7 +25,8 @@ def load_features(
     """Features and traits for tracks in order of id. Tags that are new join `vocabulary`."""
     ids = np.array([track.id for track in tracks], np.int64)
     vectors = {"mfs": read_mfs(library, ids), **_network_vectors(library, ids)}
-    merger, matches = TagMerger(library), list(map(match_track, tracks))
+    merger, namesakes = TagMerger(library), stored_namesakes(library)
+    matches = [match_track(track, namesakes) for track in tracks]
     known = _tag_matrix(merger, tracks, vocabulary)
     guide, guide_rows = guide_entries([match.artists for match in matches], vocabulary)
     keys = list(vocabulary)

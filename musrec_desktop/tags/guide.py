@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.library.fields import Track
 from musrec_desktop.text import fold_uncached
 
 GUIDE = "guide"  # the source of its tags
@@ -19,19 +18,6 @@ class GuideArtist(NamedTuple):
     name: str
     tags: tuple[str, ...]  # strongest first
     similar: tuple[str, ...]  # the names of other artists of the guide, closest first
-
-
-class GuideMatch(NamedTuple):
-    """The artists of the guide that a track is by."""
-
-    artists: tuple[GuideArtist, ...] = ()  # the main one first
-    confidence: float = 0.0  # from 0 to 1: that the names were read rightly, whatever the sound
-
-
-def match_track(track: Track) -> GuideMatch:
-    """The guide's entry for the track's main artist, if it has one."""
-    artist = find_artist(track.artists[0]) if track.artists else None
-    return GuideMatch((artist,), 1.0) if artist else GuideMatch()
 
 
 @lru_cache(maxsize=50_000)

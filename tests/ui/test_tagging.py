@@ -1,11 +1,12 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.metadata.writing import read_fields
 from musrec_desktop.recommend.refit import refit
 from musrec_desktop.tags.sources import IMPORTED, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
 from tests.audio_files import sound, write_audio
-from tests.factories import by_title, known_tags
+from tests.factories import add_track, by_title, known_tags
 
 
 def chips(user):
@@ -118,3 +119,28 @@ def test_a_bad_import_names_its_row(user, tmp_path):
     user.choose("Import tags…")
     user.pick_path(tmp_path / "tags.csv")
     assert "row 2" in user.wait_for_error()
+
+
+def test_the_guides_tags_show_their_origin_until_the_owner_names_a_namesake(
+    open_window, empty_library
+):
+    track = add_track(empty_library, "Song", "The Supremes", album="Gore")
+    empty_library.rows("UPDATE tracks SET energy = 90, valence = 50, vocals = 95")
+    empty_library.rows("UPDATE roots SET path = CAST('/absent/' AS BLOB)")
+    user = open_window(empty_library)
+    user.player.enqueue([track.id])
+    panel = user.window.now_playing
+    user.wait(lambda: "motown" in chips(user))
+    assert "guide" in chips(user)["motown"].toolTip()
+    assert (panel.measures.text(), "Energy\u00a090" in panel.measures.toolTip()) == (
+        "Lively · Sung",
+        True,
+    )
+    panel.guide_link.click()
+    user.choose("Mine is a different artist from The Supremes", QApplication.activePopupWidget())
+    user.wait(lambda: not chips(user) and panel.guide_link.text().startswith("Use the"))
+    QApplication.activePopupWidget().close()
+    panel.guide_link.click()
+    user.wait(lambda: "motown" in chips(user))
+    user.press("Ctrl+Z")
+    user.wait(lambda: not chips(user))

@@ -5,6 +5,7 @@ from functools import partial
 
 from musrec_desktop.core import tag_edits
 from musrec_desktop.mixes.stations import Station
+from musrec_desktop.tags.guide_matching import Namesake
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.selection import Section, SelectionActions
 from musrec_desktop.ui.dialogs.ask_text import ask_text
@@ -55,6 +56,10 @@ class TagActions:
                 lambda _: self._say(f"Accepted {counted(len(labels), 'tag')}"),
             ),
         )
+
+    def mark_namesake(self, namesake: Namesake, track_id: int, is_namesake: bool) -> None:
+        edit = tag_edits.mark_namesake(namesake, track_id, is_namesake=is_namesake)
+        self._edits.make("ignore the guide" if is_namesake else "use the guide", edit)
 
     def hide(self, name: str) -> None:
         self._edits.make(

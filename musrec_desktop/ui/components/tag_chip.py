@@ -6,7 +6,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from musrec_desktop.mixes.recommender import INFERRED
+from musrec_desktop.mixes.recommender import GUESSED_SOURCES, INFERRED
+from musrec_desktop.tags.guide import GUIDE
 from musrec_desktop.tags.merging import FILE, OWNER, Tag
 from musrec_desktop.tags.sources import IMPORTED, LASTFM, LISTENBRAINZ
 from musrec_desktop.ui.actions.tags import TagActions
@@ -21,13 +22,14 @@ _ORIGINS = {
     IMPORTED: "Imported from a CSV file, for this {scope}",
     LASTFM: "From Last.fm's listeners, for this {scope}",
     LISTENBRAINZ: "From MusicBrainz's editors, for this {scope}",
+    GUIDE: "From the built-in guide to artists, which is model-labelled",
     INFERRED: "Inferred from the sound",
 }
 
 
 class TagChip(Chip):
     def __init__(self, actions: TagActions, tag: Tag, track_id: int | None = None) -> None:
-        strength = tag.weight if tag.source == INFERRED else None
+        strength = tag.weight if tag.source in GUESSED_SOURCES else None
         super().__init__(
             tag.name, partial(actions.browse, tag.name), strength=strength, hint=_origin(tag)
         )

@@ -18,7 +18,12 @@ from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Backdrop, Cover
 from musrec_desktop.ui.components.tags_by_kind import TagsByKind
 from musrec_desktop.ui.components.tile_list import TileList
-from musrec_desktop.ui.listings.track_details import album_and_year, measures, track_tags
+from musrec_desktop.ui.listings.track_details import (
+    album_and_year,
+    measures,
+    measures_in_words,
+    track_tags,
+)
 from musrec_desktop.ui.routes import Route, album_route, artist_route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
@@ -114,7 +119,8 @@ class NowPlayingPage(Backdrop):
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
             self._album.show_text(album_and_year(track))
-            self._measures.show_text(measures(track))
+            self._measures.show_text(measures_in_words(track))
+            self._measures.setToolTip(measures(track))
             self.upcoming.show_ids(id_array(queue.ids[queue.position + 1 :][:_UPCOMING_TRACKS]))
             self._upcoming_title.setText(
                 "Up next" if len(self.upcoming.tracks.ids) else "Nothing else is queued"

@@ -14,7 +14,9 @@ from musrec_desktop.core.radio import Radio
 from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Track
 from musrec_desktop.mixes.stations import Station
+from musrec_desktop.tags.guide_matching import Namesake
 from musrec_desktop.tags.sources import LASTFM
+from musrec_desktop.text import fold
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.cover import Cover
 from musrec_desktop.ui.components.tags_by_kind import TagsByKind
@@ -23,14 +25,15 @@ from musrec_desktop.ui.listings.track_details import (
     TrackDetails,
     album_and_year,
     measures,
+    measures_in_words,
     track_details,
 )
 from musrec_desktop.ui.routes import Page, Route, album_route, artist_route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.widgets import theme
-from musrec_desktop.ui.widgets.controls import action, icon_button
-from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink, link, set_link
+from musrec_desktop.ui.widgets.controls import action, icon_button, popup_menu
+from musrec_desktop.ui.widgets.labels import Line, Notice, Text, TextLink, link, menu_text, set_link
 from musrec_desktop.ui.widgets.layouts import STRETCH, boxed, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 
@@ -51,7 +54,7 @@ class TrackPanel(QScrollArea):
         set_properties(self, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._store, self._player, self._radio = store, player, radio
-        self._navigator = navigator
+        self._navigator, self._tags = navigator, tags
         self._details, self._track_id = TrackDetails(), 0
         self.cover = Cover(covers, 92)
         self.title = Line(scale=1.15, bold=True)
@@ -76,6 +79,8 @@ class TrackPanel(QScrollArea):
             self, "Tag this song", lambda: tags.ask_to_add([self._details.track_id]), "plus"
         )
         start_radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
+        self.guide_link = TextLink("", self._on_guide_link, scale=0.85, muted=True)
+        self.guide_link.hide()
         self.credit = link("", "")
         self.credit.setFont(theme.font(0.85))
         self.credit.hide()
@@ -84,7 +89,7 @@ class TrackPanel(QScrollArea):
         described = column(
             row(self.cover, names, spacing=12), self.measures,
             row(Line("Tags", bold=True), icon_button(add_tag)),
-            self.chips, self.credit, self._no_tags, 4,
+            self.chips, self.guide_link, self.credit, self._no_tags, 4,
             row(heading, icon_button(start_radio), icon_button(see_all), spacing=0),
             self.no_tracks,
             spacing=6, margins=(6, 0, 6, 0),
@@ -117,7 +122,8 @@ class TrackPanel(QScrollArea):
             self.title.setText(track.title)
             self._artist.show_text(track.artist)
             self._album.show_text(album_and_year(track))
-            self.measures.show_text(measures(track))
+            self.measures.show_text(measures_in_words(track))
+            self.measures.setToolTip(measures(track))
             self._store.ask(partial(track_details, track=track), self._show, purpose=self)
 
     def _show(self, found: TrackDetails) -> None:
@@ -128,6 +134,10 @@ class TrackPanel(QScrollArea):
         self.chips.show_tags(found.track_id, found.tags)
         set_link(self.credit, "Tags from Last.fm", _lastfm_page(self._track))
         self.credit.setVisible(any(tag.source == LASTFM for tag in found.tags))
+        offer = (
+            "Use the artist guide for {}" if found.namesake else "From the artist guide. Not {}?"
+        )
+        self.guide_link.show_text(found.guide_entry and offer.format(found.guide_entry))
         if not same_song:
             self.similar.clearSelection()
         self._no_tags.show_text("" if found.tags else found.no_tags)
@@ -138,6 +148,22 @@ class TrackPanel(QScrollArea):
         self.similar.setFixedHeight(
             len(found.similar) * self.similar.verticalHeader().defaultSectionSize()
         )
+
+    def _on_guide_link(self) -> None:
+        found, track = self._details, self._track
+        if found.namesake:
+            self._tags.mark_namesake(found.namesake, found.track_id, False)
+        elif track:
+            menu = popup_menu(self.window())
+            choices = {"": "Mine is a different artist from {}"}
+            if track.album:
+                choices[fold(track.album)] = "Only this album is not by {}"
+            for album, text in choices.items():
+                mark = partial(
+                    self._tags.mark_namesake, Namesake(found.guide_entry, album), track.id, True
+                )
+                menu.addAction(menu_text(text.format(found.guide_entry)), mark)
+            menu.popup(self.guide_link.mapToGlobal(self.guide_link.rect().bottomLeft()))
 
     def _on_click(self, index: QModelIndex) -> None:
         if not QApplication.keyboardModifiers():
