@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from musrec_desktop.library.fields import Track
@@ -60,7 +61,7 @@ def in_playing_order(tracks: Sequence[Placed]) -> list[Placed]:
         if numbers_repeat:
             holder = track.path if track.cue_track else _folder(track.path)
             part = disc_in_names(track.album, track.path), track.album, _path_key(holder)
-        name = "" if track.number else _path_key(track.path)
+        name = () if track.number else _path_key(track.path)
         comes_last = is_unnumbered and not disc and not numbers_repeat
         return comes_last, disc or first_disc, part, is_unnumbered, track.side, track.number, name
 
@@ -71,5 +72,11 @@ def _folder(path: bytes) -> bytes:
     return path.rpartition(os.sep.encode())[0]
 
 
-def _path_key(path: bytes) -> str:
-    return natural_key(fold_uncached(os.fsdecode(path)))
+def _path_key(path: bytes) -> tuple[str, str]:
+    folder, _, name = path.rpartition(os.sep.encode())
+    return _name_key(folder), _name_key(name)
+
+
+@lru_cache(maxsize=100)  # a folder comes again for each of its tracks
+def _name_key(name: bytes) -> str:
+    return natural_key(fold_uncached(os.fsdecode(name)))

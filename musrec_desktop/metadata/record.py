@@ -184,7 +184,7 @@ def album_folder(path: bytes) -> bytes:
 
 def disc_in_names(album: str, path: bytes) -> int:
     """The disc number in an album's name, a track's folder or a file name like "2-01", or 0."""
-    folder, name = os.path.split(path)
+    folder, _, name = path.rpartition(os.sep.encode())
     return _disc_of_part(album, folder) or (int(name[:1]) if _DISC_AND_NUMBER.match(name) else 0)
 
 

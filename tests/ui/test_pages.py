@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.ui.components.track_columns import KEYS
 from musrec_desktop.ui.listings.tags import tag_cards
+from musrec_desktop.ui.widgets.lyrics_view import LyricsView
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 
@@ -135,6 +136,14 @@ def test_tags_are_grouped_by_kind_and_colour_the_map(user):
         low, high = map(int, label.split(" to "))
         assert low <= track.energy <= high
     assert len(page.legend.widgets) == 5
+
+
+def test_a_translation_is_lit_with_its_line(qtbot):
+    qtbot.addWidget(view := LyricsView())
+    view.show_lines(["Rema", "Row", "Ojo", "Mind"], [1000, 1000, 5000, 5000])
+    for milliseconds, lit in [(0, []), (2000, [0, 1]), (5000, [2, 3])]:
+        view.follow(milliseconds)
+        assert list(filter(view.is_sung, range(4))) == lit
 
 
 def test_timed_lyrics_follow_the_song_and_a_click_seeks(open_window, library, scan, tmp_path):
