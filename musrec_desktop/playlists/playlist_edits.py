@@ -43,6 +43,11 @@ def append(playlist_id: int, track_ids: Sequence[int]) -> Edit[None]:
     return reversible(splice_playlist, Splice(playlist_id, inserted=entries))
 
 
+def insert(playlist_id: int, track_ids: Sequence[int], before: int) -> Edit[None]:
+    entries = [Entry(row, track_id) for row, track_id in enumerate(track_ids, before)]
+    return reversible(splice_playlist, Splice(playlist_id, inserted=entries))
+
+
 def remove(playlist_id: int, seen: Sequence[int], rows: Sequence[int]) -> Edit[None]:
     """An edit that removes `rows` of `seen`, the playlist's track ids as the user saw them."""
     entries = [Entry(row, seen[row]) for row in sorted(rows)]

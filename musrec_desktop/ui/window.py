@@ -43,6 +43,7 @@ from musrec_desktop.ui.panels.workspace import (
 )
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.state.dragging import DraggedTracks, DropTarget, has_tracks
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.layouts import boxed, column, rule
@@ -75,6 +76,8 @@ class Window(QMainWindow):
         self.browser.page.table.track_selected.connect(context.indexing.prioritise)
         for cover in (self.player_bar.cover, self.now_playing.cover):
             cover.on_click(self.toggle_now_playing, "Show the playing song large")
+        DropTarget(self._panel, self._enqueue, self._panel.show_queue_for)
+        DropTarget(self.player_bar, self._enqueue)
         context.navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._on_library_changed)
         context.store.message.connect(self.toast.say)
@@ -128,7 +131,7 @@ class Window(QMainWindow):
         self.all_actions.selection.pop_up_menu(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if not event.source() and any(url.isLocalFile() for url in event.mimeData().urls()):
+        if not has_tracks(event) and any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
@@ -178,7 +181,9 @@ class Window(QMainWindow):
         own_pages = {
             page: spec.widget(context, actions) for page, spec in PAGES.items() if spec.widget
         }
-        self.sidebar = Sidebar(navigator, context.indexing, context.online)
+        self.sidebar = Sidebar(
+            store, navigator, context.indexing, context.online, actions.playlists
+        )
         self.browser = Browser(store, navigator, listing_page, own_pages)
         track_panel = partial(TrackPanel, store, covers, player, radio, navigator, actions.tags)
         self.now_playing, self.selected = (
@@ -253,6 +258,9 @@ class Window(QMainWindow):
         if not has_moved and has_history(self.context.store.snapshot.catalogue):
             navigator.amend(Route(Page.HOME))
             self.browser.own_pages[Page.HOME].setFocus()
+
+    def _enqueue(self, tracks: DraggedTracks) -> None:
+        self.all_actions.selection.enqueue(tracks.ids)
 
     def _on_moved(self) -> None:
         self.workspace.give_page_room(self.context.navigator.route.page is Page.NOW_PLAYING)

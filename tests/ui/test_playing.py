@@ -10,6 +10,7 @@ from musrec_desktop.core.settings import Setting
 from musrec_desktop.history.listening import recent_listens
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue
+from musrec_desktop.ui.state.dragging import drag_data
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 
@@ -123,7 +124,8 @@ def test_a_dropped_file_plays_and_tracks_drag_out_as_files(user, music, tmp_path
     )
     user.wait(lambda: user.playing() == "dropped" and len(user.titles()) == 19)
     user.select("dropped")
-    assert bytes(user.table.dragged_files().data("text/uri-list")).decode().strip() == path.as_uri()
+    dragged = drag_data(user.store.snapshot.catalogue, user.table.selected_ids())
+    assert bytes(dragged.data("text/uri-list")).decode().strip() == path.as_uri()
 
 
 def test_stopping_after_a_track_and_the_sleep_timer(user, monkeypatch):

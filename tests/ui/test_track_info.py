@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLabel
 
 from musrec_desktop.editing import track_edits
 from musrec_desktop.metadata.writing import read_fields
+from musrec_desktop.ui.state.dragging import drag_data
 from tests.audio_files import sound, write_audio
 from tests.cue_files import TRACKS, write_image, write_sheet
 from tests.factories import find_track
@@ -101,7 +102,8 @@ def test_an_opened_sheet_plays_its_tracks_which_share_one_file(user, tmp_path):
     user.wait(lambda: user.playing() == "Morning")
     user.player.set_playing(False)
     user.select(*TRACKS)
-    assert [url.toLocalFile() for url in user.table.dragged_files().urls()] == [str(image)]
+    dragged = drag_data(user.store.snapshot.catalogue, user.table.selected_ids())
+    assert [url.toLocalFile() for url in dragged.urls()] == [str(image)]
     dialog = information(user, "Noon")
     assert "Track 2 of image.cue, from 0:04 to 0:08" in texts(dialog)
     assert not dialog.write.isEnabled()

@@ -1,7 +1,10 @@
 """Making and changing playlists and smart playlists. Each change can be undone."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+
+from PySide6.QtWidgets import QMenu
 
 from musrec_desktop.mixes import smart_playlists
 from musrec_desktop.playlists import playlist_edits
@@ -14,6 +17,7 @@ from musrec_desktop.ui.dialogs.choose_path import choose_target
 from musrec_desktop.ui.dialogs.smart_playlist import SmartPlaylistDialog
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
+from musrec_desktop.ui.widgets.labels import menu_text
 
 
 class PlaylistActions:
@@ -44,6 +48,17 @@ class PlaylistActions:
             playlist_edits.append(playlist.id, ids),
             lambda _: self._say(f"Added {counted(len(ids), 'track')} to “{playlist.name}”"),
         )
+
+    def insert_tracks(self, playlist_id: int, ids: Sequence[int], before: int) -> None:
+        self._edits.make("add to playlist", playlist_edits.insert(playlist_id, ids, before))
+
+    def fill_menu(self, menu: QMenu, ids: Sequence[int], name: str = "") -> None:
+        """List the playlists that these tracks can be added to. `name` is offered for a new one."""
+        menu.clear()
+        menu.addAction("New playlist…", partial(self.ask_to_create, ids, name))
+        menu.addSeparator()
+        for playlist in self._store.snapshot.playlists:
+            menu.addAction(menu_text(playlist.name), partial(self.add_tracks, playlist, ids))
 
     def move_rows(self, playlist_id: int, seen: list[int], rows: list[int], before: int) -> None:
         self._edits.make("reorder playlist", playlist_edits.move(playlist_id, seen, rows, before))

@@ -17,7 +17,6 @@ from musrec_desktop.ui.routes import album_route, artist_route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets.controls import Keys, action, popup_menu
 from musrec_desktop.ui.widgets.file_manager import reveal
-from musrec_desktop.ui.widgets.labels import menu_text
 
 
 @runtime_checkable
@@ -52,10 +51,10 @@ class SelectionActions:
         self.playlist_menu = QMenu("Add to playlist", context.window)
         self.playlist_menu.aboutToShow.connect(self._fill_playlist_menu)
         play_next = partial(self._queue, self._player.play_next)
-        enqueue = partial(self._queue, self._player.enqueue)
+        self.enqueue = partial(self._queue, self._player.enqueue)
         self.add(Section.PLAY, "Play now", self._player.play_now, "play")
         self.add(Section.PLAY, "Play next", play_next, "", ["Ctrl+Shift+Return"])
-        self.add(Section.PLAY, "Add to queue", enqueue, "queue", ["Ctrl+Return"])
+        self.add(Section.PLAY, "Add to queue", self.enqueue, "queue", ["Ctrl+Return"])
         self.groups[Section.PLAY].append(self.playlist_menu.menuAction())
         self.add(Section.OPINION, "Love or unlove", self._love, "heart")
         self.add(Section.OPINION, "Ban or unban", self._ban, "prohibit")
@@ -133,10 +132,4 @@ class SelectionActions:
         reveal(self._window, self.first(ids).path, self._store.message.emit)
 
     def _fill_playlist_menu(self) -> None:
-        menu, ids = self.playlist_menu, self.ids()
-        menu.clear()
-        menu.addAction("New playlist…", partial(self._playlists.ask_to_create, ids))
-        menu.addSeparator()
-        for playlist in self._store.snapshot.playlists:
-            add = partial(self._playlists.add_tracks, playlist, ids)
-            menu.addAction(menu_text(playlist.name), add)
+        self._playlists.fill_menu(self.playlist_menu, self.ids())

@@ -49,6 +49,7 @@ class CardGrid(QListView):
         hide_when_unneeded(self.verticalScrollBar())
         self.setItemDelegate(_CardDelegate(self))
         self.setAccessibleName("Cards")
+        self.setDragDropMode(QListView.DragDropMode.DragOnly)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         covers.loaded.connect(self.viewport().update)
 
@@ -83,6 +84,9 @@ class CardGrid(QListView):
         else:
             button.moveBottomRight(cover.bottomRight() - QPoint(_PADDING_PX, _PADDING_PX))
         return button
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        self._actions.drag(self, self.cards[self.currentIndex().row()])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

@@ -7,15 +7,13 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QMimeData,
     QRect,
     Qt,
-    QUrl,
     Signal,
 )
 from PySide6.QtGui import (
-    QDrag,
     QDragEnterEvent,
+    QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
     QKeyEvent,
@@ -27,12 +25,12 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 from musrec_desktop.arrays import Flags, Ints, id_array
 from musrec_desktop.core.store import Store
 from musrec_desktop.library.fields import Track
+from musrec_desktop.ui.state.dragging import drag_tracks, dropped_tracks, has_tracks
 from musrec_desktop.ui.state.event_loop import listen
-from musrec_desktop.ui.widgets import icons, theme
+from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.painting import Index
 from musrec_desktop.ui.widgets.properties import set_properties
 
-_MOST_FILES_DRAGGED = 5000
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
@@ -71,6 +69,7 @@ class TrackModel(QAbstractTableModel):
 class TrackList(QTableView):
     chosen = Signal(int)  # a row to play
     reordered = Signal(object, int)  # rows, and the row that they go before
+    inserted = Signal(object, int)  # ids dragged from elsewhere, and the row that they go before
     removed = Signal(object)  # rows
     typed = Signal(str)
 
@@ -168,36 +167,31 @@ class TrackList(QTableView):
             rows = self.selected_rows().tolist()
             menu.addAction("Remove from this list\tDel", lambda: self.removed.emit(rows))
 
-    def dragged_files(self) -> QMimeData:
-        tracks = self.store.snapshot.catalogue.select(self.selected_ids()[:_MOST_FILES_DRAGGED])
-        data = QMimeData()
-        uris = dict.fromkeys(track.uri for track in tracks)  # those of a CUE image share one
-        data.setUrls([QUrl.fromEncoded(uri.encode()) for uri in uris])
-        return data
-
     def startDrag(self, actions: Qt.DropAction) -> None:
-        drag = QDrag(self)
-        drag.setMimeData(self.dragged_files())
-        drag.setPixmap(icons.icon("music-notes", "accent").pixmap(24))
-        drag.exec(Qt.DropAction.CopyAction)  # never a move, which would take the user's files
-        self._drop_row = None
-        self.viewport().update()
+        drag_tracks(self, self.store.snapshot.catalogue, self.selected_ids())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(self.can_reorder and event.source() is self)
+        event.setAccepted(self.can_reorder and has_tracks(event))
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        super().dragLeaveEvent(event)
+        self._drop_row = None
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        super().dragMoveEvent(event)  # scrolls near the edges
+        super().dragMoveEvent(event)
+        self.startAutoScroll()  # near the edges; Qt would only for data that its model knows
         row = self.rowAt(round(event.position().y()) + self.rowHeight(0) // 2)
         self._drop_row = row if row >= 0 else len(self.tracks.ids)
         self.viewport().update()
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.stopAutoScroll()
-        self.setState(QTableView.State.NoState)
-        if self._drop_row is not None:
-            self.reordered.emit(self.selected_rows().tolist(), self._drop_row)
+        row = self._drop_row
+        self.dragLeaveEvent(QDragLeaveEvent())
+        if row is not None and event.source() is self:
+            self.reordered.emit(self.selected_rows().tolist(), row)
+        elif row is not None:
+            self.inserted.emit(dropped_tracks(event).ids, row)
         event.accept()
 
     def rows_in(self, area: QRect) -> range:

@@ -88,6 +88,14 @@ def track_cards(route: Route, tracks: Sequence[Track], most: int) -> list[Card]:
     """Cards for the first `most` tracks. A click on one plays the list from there."""
     ids = [track.id for track in tracks]
     return [
-        Card(route, track.title, track.artist, ids[at:], Artwork((track.id,)), plays=True)
+        Card(
+            route,
+            track.title,
+            track.artist,
+            ids[at:],
+            Artwork((track.id,)),
+            plays=True,
+            is_track=True,
+        )
         for at, track in enumerate(tracks[:most])
     ]

@@ -85,7 +85,7 @@ def playlists(snapshot: Snapshot, _: Route) -> Listing:
 
 def playlist(snapshot: Snapshot, route: Route) -> Listing:
     if found := snapshot.playlist(route.ids[0]):
-        empty = "This playlist is empty\nChoose “Add to playlist” from any track's menu."
+        empty = "This playlist is empty\nDrag tracks, albums or artists to it in the sidebar."
         return Listing(
             found.name,
             id_array(found.track_ids),

@@ -21,6 +21,7 @@ class Card(NamedTuple):
     artwork: Artwork
     plays: bool = False  # a click plays its tracks, in place of opening its route
     reason: str = ""  # why it is offered
+    is_track: bool = False  # it shows the first of `ids`, and the others are what plays after it
 
 
 class Shelf(NamedTuple):

@@ -36,6 +36,10 @@ class View(NamedTuple):
     query: str
     sort: Sort | None
 
+    def position_of(self, row: int) -> int:
+        """The position in the listing's ids of a row that is shown, or their end."""
+        return int(self.shown[row]) if row < len(self.shown) else len(self.listing.ids)
+
 
 def view_of(
     snapshot: Snapshot, route: Route, listing: Listing, query: str, sort: Sort | None

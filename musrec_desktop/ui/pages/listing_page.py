@@ -36,6 +36,7 @@ from musrec_desktop.ui.pages.page_header import PageHeader
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
+from musrec_desktop.ui.state.dragging import DraggedTracks, DropTarget
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.widgets.chips import LinkChip
 from musrec_desktop.ui.widgets.controls import action, button, hide_when_unneeded, icon_button
@@ -68,7 +69,7 @@ class ListingPage(QScrollArea):
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
         self._smart_playlists = smart_playlists
         self.view: View | None = None
-        cards = CardActions(navigator, player)
+        cards = CardActions(store, navigator, player)
         self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers, cards)
         self.notice, self._chips, self._tracks_title = Notice(), Flow(), Line(scale=1.2, bold=True)
         self.above, self.below = Shelves(covers, cards), Shelves(covers, cards)
@@ -111,8 +112,10 @@ class ListingPage(QScrollArea):
         self.credit.hide()
         self._tools.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.table.selectionModel().currentRowChanged.connect(self._keep_in_sight)
+        DropTarget(self.notice, self._fill_playlist, lambda _: self.table.can_reorder)
         self.table.chosen.connect(self._play)
         self.table.reordered.connect(self._reorder)
+        self.table.inserted.connect(self._insert)
         self.table.removed.connect(self._remove)
 
     @property
@@ -175,6 +178,8 @@ class ListingPage(QScrollArea):
         self.below.show_shelves(listing.shelves_below if has_shelves else [])
         self._tracks_title.show_text(listing.tracks_title if self.above.shelves else "")
         only_shelves = listing.only_shelves and bool(self.above.shelves)
+        self.table.can_remove = listing.playlist_id is not None
+        self.table.can_reorder = self.table.can_remove and not view.query and not view.sort
         if listing.cards is None:
             self._show_tracks(view, is_new=is_new)
         elif not only_shelves:
@@ -217,8 +222,6 @@ class ListingPage(QScrollArea):
             listing.note_title, note and (lambda at: note(int(view.shown[at]))), forced
         )
         self.table.show_ids(listing.ids[view.shown])
-        self.table.can_remove = listing.playlist_id is not None
-        self.table.can_reorder = self.table.can_remove and not view.query and not view.sort
 
     def _play(self, start: int) -> None:
         if self.view and self.view.listing.recommended:
@@ -277,9 +280,15 @@ class ListingPage(QScrollArea):
 
     def _reorder(self, rows: list[int], before: int) -> None:
         if (view := self.view) and (playlist_id := view.listing.playlist_id):
-            seen, shown = view.listing.ids.tolist(), view.shown
-            target = int(shown[before]) if before < len(shown) else len(seen)
-            self._playlists.move_rows(playlist_id, seen, shown[rows].tolist(), target)
+            seen, moved = view.listing.ids.tolist(), view.shown[rows].tolist()
+            self._playlists.move_rows(playlist_id, seen, moved, view.position_of(before))
+
+    def _insert(self, ids: list[int], before: int) -> None:
+        if (view := self.view) and (playlist_id := view.listing.playlist_id):
+            self._playlists.insert_tracks(playlist_id, ids, view.position_of(before))
+
+    def _fill_playlist(self, tracks: DraggedTracks) -> None:
+        self._insert(tracks.ids, 0)
 
     def _remove(self, rows: list[int]) -> None:
         if (view := self.view) and (playlist_id := view.listing.playlist_id):

@@ -32,7 +32,7 @@ class PageSpec:
 
 
 def _home(context: Context, actions: Actions) -> QWidget:
-    cards = CardActions(context.navigator, context.player)
+    cards = CardActions(context.store, context.navigator, context.player)
     return HomePage(context.store, context.covers, cards, actions.describe)
 
 

@@ -24,11 +24,14 @@ class QueuePanel(QWidget):
         self.tiles = TileList(store, covers, "Queue")
         self._empty = Notice()
         self._summary = Line(muted=True)
-        self._empty.say("The queue is empty\nPlay a track, or choose “Add to queue” from its menu.")
+        self._empty.say("The queue is empty\nPlay a track, or drag tracks and albums here.")
         self.tiles.can_reorder = self.tiles.can_remove = True
         self.tiles.chosen.connect(player.jump_to)
         self.tiles.reordered.connect(
             lambda rows, before: player.change_queue(lambda queue: queue.reorder(rows, before))
+        )
+        self.tiles.inserted.connect(
+            lambda ids, before: player.change_queue(lambda queue: queue.insert(ids, before))
         )
         self.tiles.removed.connect(
             lambda rows: player.change_queue(lambda queue: queue.remove(rows))

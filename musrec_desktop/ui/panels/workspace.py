@@ -1,7 +1,7 @@
 """The splitter of sidebar, page and side panel. Both sides shrink in a narrow window."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QTabWidget, QWidget
 
 from musrec_desktop.ui.panels.sidebar import Sidebar
@@ -29,6 +29,16 @@ class SidePanel(QFrame):
         for widget, title in (playing, "Playing"), (queue, "Queue"), (selected, "Selected"):
             self.tabs.addTab(widget, title)
         self.setLayout(column(self.tabs))
+        self._queue = queue
+        self.tabs.tabBar().setAcceptDrops(True)
+        self.tabs.tabBar().setChangeCurrentOnDrag(True)
+
+    def show_queue_for(self, event: QDropEvent) -> bool:
+        """Show the queue to tracks from outside the panel. Returns whether they can be queued."""
+        source = event.source()
+        if not (isinstance(source, QWidget) and self.isAncestorOf(source)):
+            self.tabs.setCurrentWidget(self._queue)
+        return self._queue.isVisible()
 
 
 class Workspace(QSplitter):
