@@ -24,12 +24,14 @@ class Setting(StrEnum):
     EXCLUDED = "excluded"
     FETCHING = services.FETCHING
     METHOD = "method"
+    NOTIFICATIONS = "notifications"
     OUTPUT_DEVICE = "output device"
     ONLINE_OFFERED = "online offered"
     RADIO_TAKES_OVER = "radio takes over"
     REPLAYGAIN = "replaygain"
     SCROBBLING = outbox.SCROBBLING
     THEME = "theme"
+    TRAY_ICON = "tray icon"
 
 
 _DEFAULTS: dict[str, Any] = {
@@ -39,12 +41,14 @@ _DEFAULTS: dict[str, Any] = {
     Setting.EXCLUDED: [],
     Setting.FETCHING: {},
     Setting.METHOD: DEFAULT_METHOD,
+    Setting.NOTIFICATIONS: False,
     Setting.OUTPUT_DEVICE: "",
     Setting.ONLINE_OFFERED: False,
     Setting.RADIO_TAKES_OVER: False,
     Setting.REPLAYGAIN: True,
     Setting.SCROBBLING: {},
     Setting.THEME: "system",
+    Setting.TRAY_ICON: True,
 }
 
 

@@ -41,6 +41,7 @@ def launch(library_path: Path | None, paths: list[Path]) -> None:
     sys.excepthook = lambda _, error, __: window.context.store.failed.emit(cast(Exception, error))
     instance.listen(receive)
     SessionEnd(application, window.save_now, window.close)
+    window.closed.connect(application.exit)
     window.show()
     window.all_actions.files.open_paths(paths)
     QTimer.singleShot(_DESKTOP_DELAY_MS, window, lambda: _join_desktop(window))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QContextMenuEvent,
@@ -24,12 +24,15 @@ from musrec_desktop.core.snapshot import Health, health
 from musrec_desktop.files import path_of_uri
 from musrec_desktop.library.database import Library
 from musrec_desktop.ui.actions.all import Actions
+from musrec_desktop.ui.desktop.notifications import TrackNotifier
+from musrec_desktop.ui.desktop.tray import Tray
 from musrec_desktop.ui.error_reports import ErrorReporter
 from musrec_desktop.ui.listings.home import has_history
 from musrec_desktop.ui.menus import WindowActions, build_menus
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.registry import PAGES, restored_route, saved_route
 from musrec_desktop.ui.panels.browser import Browser
+from musrec_desktop.ui.panels.mini_player import MINI_PLAYER_KEYS, MiniPlayer
 from musrec_desktop.ui.panels.player_bar import PlayerBar
 from musrec_desktop.ui.panels.queue_panel import QueuePanel
 from musrec_desktop.ui.panels.sidebar import Sidebar
@@ -54,6 +57,8 @@ _FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until the w
 
 
 class Window(QMainWindow):
+    closed = Signal()  # Qt would not quit by itself if the window was hidden
+
     def __init__(self, library: Library) -> None:
         super().__init__()
         set_properties(
@@ -70,6 +75,15 @@ class Window(QMainWindow):
         self._make_panels(context, self.all_actions)
         self._lay_out()
         self.toast = Toast(self)
+        self.mini_player: MiniPlayer | None = None
+        self._to_mini_player = action(
+            self, "Mini player", self.show_mini_player, "arrows-in-simple", [MINI_PLAYER_KEYS]
+        )
+        self.tray = Tray(
+            self, context.store.settings, context.player, self.all_actions.playback,
+            self.bring_forward, [self._to_mini_player, action(self, "Quit", self.close)],
+        )  # fmt: skip
+        self._notifier = TrackNotifier(context.store, context.player, self.tray)
         build_menus(self.menuBar(), context, self.all_actions, self._own_actions())
         self.all_actions.playback.nothing_queued.connect(self.browser.page.play_button.click)
         self.browser.page.table.ratings.rated.connect(self.all_actions.history.rate)
@@ -106,7 +120,21 @@ class Window(QMainWindow):
         else:
             navigator.go(Route(Page.NOW_PLAYING))
 
+    def show_mini_player(self) -> None:
+        """Show the mini player in place of the window, which returns when that is closed."""
+        if not self.mini_player:
+            context, actions = self.context, self.all_actions.playback
+            self.mini_player = MiniPlayer(context.store, context.covers, context.player, actions)
+            self.mini_player.closed.connect(self.show)
+            self.destroyed.connect(self.mini_player.deleteLater)
+        self.mini_player.show()
+        self.mini_player.activateWindow()
+        self.hide()
+
     def bring_forward(self) -> None:
+        if self.mini_player:
+            self.mini_player.close()
+        self.show()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
@@ -119,6 +147,10 @@ class Window(QMainWindow):
             event.accept()
             return True
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.browser.leave_now_playing()
 
     def changeEvent(self, event: QEvent) -> None:
         # On activation, catch up with what the command line may have changed.
@@ -145,7 +177,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._remember_layout()
+        if self.mini_player:
+            self.mini_player.blockSignals(True)  # or it would bring the window back
+            self.mini_player.close()
+        self.tray.hide()
+        self._notifier.close()
         self.context.close()
+        self.closed.emit()
 
     def save_now(self) -> None:
         """Store the layout and the playing position, and wait until all is written."""
@@ -209,6 +247,7 @@ class Window(QMainWindow):
             navigation=[browser.back, browser.forward, jump],
             panels=[
                 make("Now playing", self.toggle_now_playing, "arrows-out-simple", ["Ctrl+P"]),
+                self._to_mini_player,
                 make("Switch between song and queue", self.toggle_queue, "queue", ["Ctrl+U"]),
                 make("Show the selected track", self.show_selected, "", ["Ctrl+Shift+U"]),
                 self.workspace.panel_toggle,

@@ -4,7 +4,7 @@ from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from musrec_desktop.core.sleep_timer import SleepTimer
@@ -88,6 +88,13 @@ class PlaybackActions(QObject):
         # If a love or a ban could not be saved, its button must be unchecked again.
         context.store.failed.connect(lambda _: self._show_state())
         self._show_state()
+
+    def with_shortcuts(self) -> list[QAction]:
+        """The actions whose keys another window, such as the mini player, should also answer."""
+        return [
+            self.play, self.previous, self.next, self.rewind, self.fast_forward, self.louder,
+            self.quieter, self.shuffle, self.repeat, self.stop_after, self.love, self.ban,
+        ]  # fmt: skip
 
     def _toggle(self) -> None:
         if self._player.queue.ids:

@@ -1,1 +1,1 @@
-"""Desktop integration: media keys, logging out, and a second launch."""
+"""Desktop integration: media keys, the tray, notifications, logging out, and a second launch."""

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QSpinBox, QTabWidget, QWidget
 
 from musrec_desktop.core import folders, tag_edits
 from musrec_desktop.core.audio_output import AudioOutput
@@ -99,12 +99,17 @@ class SettingsDialog(Dialog):
         )
         colours = row(Line("Colours"), self.theme)
         colours.setStretch(0, 1)
+        self.tray_icon = self._switch("Show an icon in the tray", Setting.TRAY_ICON)
+        self.notifications = self._switch(
+            "Announce each track while musrec is in the background", Setting.NOTIFICATIONS
+        )
+        desktop = column(self.tray_icon, self.notifications, spacing=4)
         cores = row(Line("Processor cores for analysis"), self.cores)
         self.online, self.hidden = OnlineSettings(store, online), Flow()
         tabs = set_properties(QTabWidget(), accessibleName="Settings")  # or it overflows at 200%
         tabs.tabBar().setDrawBase(False)
         sections: dict[str, list[Part]] = {
-            "General": [self.roots, self.excluded, colours, cores, self.hidden],
+            "General": [self.roots, self.excluded, colours, desktop, cores, self.hidden],
             "Playback and online": [self.playback, self.online],
         }
         for title, parts in sections.items():
@@ -114,6 +119,11 @@ class SettingsDialog(Dialog):
         listen(self, self._store.changed, self._show)
         listen(self, self._store.settings.changed, lambda _: self._show())
         self._show()
+
+    def _switch(self, text: str, setting: Setting) -> QCheckBox:
+        box = set_properties(QCheckBox(text), checked=self._store.settings.get(setting))
+        box.toggled.connect(partial(self._store.settings.set, setting))
+        return box
 
     def _show(self) -> None:
         self.ask(self._store, tag_edits.hidden_tags, self._show_hidden)

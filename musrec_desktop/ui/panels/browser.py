@@ -91,6 +91,10 @@ class Browser(QWidget):
             self._search_all_tracks("")
         self._refresh()
 
+    def leave_now_playing(self) -> None:
+        if self._route.page is Page.NOW_PLAYING:
+            self._navigator.step(-1)
+
     def _type_on(self, text: str) -> None:
         self.search.setFocus()
         self.set_query(self.search.text() + text)
@@ -98,6 +102,8 @@ class Browser(QWidget):
     def _clear_query(self) -> None:
         if self.search.text():
             self.set_query("")
+        else:
+            self.leave_now_playing()
 
     def _on_typed(self, query: str) -> None:
         if self._route.page in self.own_pages:

@@ -1,6 +1,6 @@
 """The controls along the bottom of the window."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
@@ -18,6 +18,8 @@ from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.seek_bar import SeekBar
 
 _FEWER_CONTROLS_BELOW_PX = 960
+_NO_VOLUME_BELOW_PX = 780
+_MIN_WIDTH_PX = 640
 
 
 class PlayerBar(QFrame):
@@ -55,7 +57,7 @@ class PlayerBar(QFrame):
             shuffle, icon_button(actions.previous), self.play,
             icon_button(actions.next), repeat, spacing=4,
         )  # fmt: skip
-        layout = row(
+        self._row = layout = row(
             song, 8, transport, 4, self._elapsed, self.position, self._length, 8,
             self.no_output, self.stopping, icon_button(actions.mute), self.volume,
             margins=(14, 10, 18, 10),
@@ -75,12 +77,18 @@ class PlayerBar(QFrame):
         player.audio.waveform_changed.connect(self._show_waveform)
         self._show_state()
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_MIN_WIDTH_PX, super().minimumSizeHint().height())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """When narrow, hide controls that the Playback menu also has, to make room."""
         is_narrow = self.width() < _FEWER_CONTROLS_BELOW_PX
         for control in (*self._modes, self.stopping):
             control.setHidden(is_narrow)
         self.volume.setFixedWidth(64 if is_narrow else 96)
+        self._length.setHidden(self.width() < _NO_VOLUME_BELOW_PX)
+        self._row.setStretch(0, 7 if is_narrow else 3)
+        self._show_state()
 
     def _stopping_button(self, actions: PlaybackActions) -> QToolButton:
         made = icon_button(QAction("Sleep timer, or stop after this track", self))
@@ -100,7 +108,8 @@ class PlayerBar(QFrame):
         self.position.setEnabled(track is not None)
         self.volume.show_value(round(100 * self._player.volume), 100)
         self.no_output.setVisible(not self._player.audio.devices.usable)
-        self.volume.setVisible(self._player.audio.devices.usable)
+        has_room = self.width() >= _NO_VOLUME_BELOW_PX
+        self.volume.setVisible(self._player.audio.devices.usable and has_room)
         stops = self._player.stops_after_track or self._sleep_timer.minutes
         self.stopping.setIcon(icons.icon("moon-fill", "accent") if stops else icons.icon("moon"))
         self._show_position()

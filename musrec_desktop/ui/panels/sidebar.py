@@ -32,6 +32,7 @@ from musrec_desktop.ui.widgets.properties import set_properties
 _ICONS_WIDTH_PX = 54
 _MIN_WIDTH_PX = 150
 _MAX_WIDTH_PX = 320
+_HEADING_SPACE_PX = 22
 _ICON_CELL = QSize(0, 25)  # so that every page fits a window 480 pixels high
 
 
@@ -158,6 +159,7 @@ class _PlaceList(QListWidget):
             else:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
                 item.setFont(theme.font(0.88, bold=True))
+                item.setSizeHint(QSize(0, self.fontMetrics().height() + _HEADING_SPACE_PX))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
