@@ -10,6 +10,7 @@ import trustme
 
 from musrec_desktop.online.credentials import Credentials, save_credentials
 from musrec_desktop.tags.sources import LASTFM
+from tests.isolation import isolated_environment
 from tests.stand_in import KEY, StandIn
 
 
@@ -18,17 +19,9 @@ def stand_in() -> Iterator[StandIn]:
     """Only its certificate is trusted, and the user's own credentials are out of reach."""
     authority = trustme.CA()
     with (
-        tempfile.TemporaryDirectory() as config,
-        authority.cert_pem.tempfile() as certificate,
+        tempfile.TemporaryDirectory() as home,
         StandIn(authority) as server,
+        patch.dict(os.environ, isolated_environment(home, authority, server.netloc)),
     ):
-        environment = {
-            "XDG_CONFIG_HOME": config,
-            "SSL_CERT_FILE": certificate,
-            "MUSREC_LASTFM_HOST": server.netloc,
-            "MUSREC_LISTENBRAINZ_HOST": server.netloc,
-            "no_proxy": "127.0.0.1",
-        }
-        with patch.dict(os.environ, environment):
-            save_credentials(LASTFM, Credentials(KEY))
-            yield server
+        save_credentials(LASTFM, Credentials(KEY))
+        yield server

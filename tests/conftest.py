@@ -1,25 +1,24 @@
 import os
 import shutil
+import sys
 import tempfile
 from types import SimpleNamespace
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
-os.environ["DBUS_SESSION_BUS_ADDRESS"] = os.environ["PULSE_SERVER"] = "unix:path=/nonexistent"
-os.environ["MUSREC_AUDIO_BACKEND"] = "null"  # miniaudio's device that plays in real time, unheard
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-_HOME = tempfile.TemporaryDirectory(prefix="musrec-tests-")
-for _kind in ("CACHE", "CONFIG", "DATA", "STATE"):
-    os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_HOME.name, _kind.lower())
-
+import platformdirs
 import pytest
 import trustme
 
-AUTHORITY = trustme.CA()  # the only one that the tests trust, so no real service can be reached
-os.environ["SSL_CERT_FILE"] = os.path.join(_HOME.name, "authority.pem")
-AUTHORITY.cert_pem.write_to_path(os.environ["SSL_CERT_FILE"])
-os.environ["MUSREC_LASTFM_HOST"] = os.environ["MUSREC_LISTENBRAINZ_HOST"] = "127.0.0.1:1"
-os.environ["no_proxy"] = os.environ["NO_PROXY"] = "127.0.0.1"
-os.environ.pop("LASTFM_API_KEY", None)
+from tests.isolation import isolated_environment
+
+AUTHORITY = trustme.CA()
+_HOME = tempfile.TemporaryDirectory(prefix="musrec-tests-", ignore_cleanup_errors=True)
+os.environ.update(isolated_environment(_HOME.name, AUTHORITY))
+os.environ.update(QT_QPA_PLATFORM="offscreen", OPENBLAS_NUM_THREADS="1")
+if sys.platform == "win32":  # where Qt finds no fonts of its own accord when it is off the screen
+    os.environ["QT_QPA_FONTDIR"] = os.path.join(os.environ["WINDIR"], "Fonts")
+for _kind in ("cache", "config", "data", "log", "state"):
+    if not getattr(platformdirs, f"user_{_kind}_path")("musrec").is_relative_to(_HOME.name):
+        pytest.exit(f"The tests would change your own {_kind} folder")
 
 from hypothesis import settings
 
