@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -19,12 +20,17 @@ import platformdirs
 from musrec_desktop.errors import UserError
 from musrec_desktop.text import shown_path
 
+if sys.platform == "win32":
+    from musrec_desktop import windows
+
 SLOW_DISK_SECONDS = 0.002  # a seek takes longer on a spinning disk or over a network
 DRAFT_PREFIX = ".musrec-"  # a draft is a temporary file that is renamed to its target when whole
 UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)  # as phones and shares answer
 _DRAFT_NAME = re.compile(r"\.musrec-(?:(?P<pid>\d{1,9})-)?[0-9a-f]{12}(?:[.-].*)?")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.-]+))?""")
 _ENCODING_PRIORS: dict[str | None, float] = {"Windows-1252": 1.25}  # breaks near ties
+_WINDOWS_PLACEHOLDER = 0x441000  # the attributes OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS
+_MACOS_PLACEHOLDER = 0x40000000  # the flag SF_DATALESS
 _MAX_DRAFT_AGE_SECONDS = 3600  # no write leaves its draft untouched for this long
 
 
@@ -33,6 +39,27 @@ def check_size(path: Path, *, megabytes: int) -> None:
         raise UserError(f"{shown_path(path)} is not a regular file")
     if path.stat().st_size > megabytes * 1_000_000:
         raise UserError(f"{shown_path(path)} is over the limit of {megabytes} MB")
+
+
+def real_path(path: bytes | str | Path) -> bytes:
+    """The path with its links resolved, and in the letter case that the disk has."""
+    resolved = os.fsencode(os.path.realpath(path))
+    if sys.platform == "darwin":  # where `realpath` keeps the case that was typed
+        import fcntl
+
+        with suppress(OSError):
+            descriptor = os.open(resolved, os.O_EVTONLY)  # which downloads no placeholder
+            try:
+                return fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).partition(b"\0")[0]
+            finally:
+                os.close(descriptor)
+    return resolved
+
+
+def is_online_only(status: os.stat_result) -> bool:
+    """Whether the file is a cloud service's placeholder, which reading would download."""
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(attributes & _WINDOWS_PLACEHOLDER or flags & _MACOS_PLACEHOLDER)
 
 
 def open_text(path: Path, *, megabytes: int) -> TextIO:
@@ -120,7 +147,10 @@ def _try_renaming(draft: Path, target: Path) -> bool:
     """Rename the draft. Returns False if the file system cannot, or lost the target in trying."""
     had_target = os.path.lexists(target)
     try:
-        draft.replace(target)
+        if sys.platform == "win32":
+            windows.replace(draft, target)
+        else:
+            draft.replace(target)
     except OSError as error:
         if error.errno in UNSUPPORTED or (had_target and not os.path.lexists(target)):
             return False
@@ -219,12 +249,9 @@ def _is_abandoned(path: Path) -> bool:
 
 
 def _has_ended(pid: int) -> bool:
-    if os.name == "posix":  # on Windows, signal 0 would interrupt the process
-        try:
-            os.kill(pid, 0)
-        except OSError as error:
-            return isinstance(error, ProcessLookupError)
-    return False
+    import psutil  # late, since workers seldom need it
+
+    return not psutil.pid_exists(pid)
 
 
 def _marker_folder() -> Path:

@@ -1,6 +1,7 @@
-"""Which paths lie on a network file system."""
+"""The drives that are mounted, and which paths lie on a network file system."""
 
 import os
+import sys
 from pathlib import Path
 
 import psutil
@@ -25,6 +26,15 @@ def reaches_network(folder: Path) -> bool:
     """Whether the folder, or any below it, is on a network file system."""
     below = (is_network for point, is_network in _mounts().items() if point.is_relative_to(folder))
     return is_on_network(folder) or any(below)
+
+
+def drive_serials() -> dict[str, int]:
+    """Each local drive's serial number, by its top folder. Only Windows changes drives' names."""
+    if sys.platform == "win32":
+        from musrec_desktop import windows
+
+        return windows.drive_serials()
+    return {}
 
 
 def _mounts() -> dict[Path, bool]:

@@ -1,5 +1,6 @@
 """The `musrec` command: choosing a subcommand, and turning errors into one line."""
 
+import glob
 import io
 import os
 import sqlite3
@@ -117,14 +118,38 @@ def _restart_in_utf8_mode() -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
 
 
+def _prepare_output() -> None:
+    """Make sure that any name can be printed."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and sys.platform == "win32":
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # a pipe gets a code page
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a name's letters
+
+
+def _arguments() -> list[str]:
+    if sys.platform == "win32":
+        return [word for argument in sys.argv[1:] for word in _expanded(argument)]
+    return sys.argv[1:]
+
+
+def _expanded(word: str) -> list[str]:
+    """What `~`, `*` and `?` stand for, which Windows' shells leave to the program.
+
+    Click's own expansion also reads `[`, `$` and `%`, and so takes `a[1].mp3` for `a1.mp3`.
+    """
+    word = os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
+    is_pattern = "*" in word or "?" in word  # which no file's name can hold
+    return (is_pattern and sorted(glob.glob(word.replace("[", "[[]")))) or [word]
+
+
 def run() -> None:
     _restart_in_utf8_mode()
     # Work is spread over processes; threads of numpy's own would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a name's letters
+    _prepare_output()
     try:
-        musrec.main(prog_name="musrec", standalone_mode=False)
+        musrec.main(_arguments(), prog_name="musrec", standalone_mode=False)
     except click.Abort:
         sys.exit(_INTERRUPTED)
     except click.ClickException as error:

@@ -24,6 +24,7 @@ from musrec_desktop.library.database import (
     is_intact,
     lock_file,
     read_only_address,
+    sqlite_address,
 )
 
 _COPIES_KEPT = {"daily": 3, "recent": 2}
@@ -78,7 +79,7 @@ def is_in_use(path: Path) -> bool:
 
 
 def _is_locked(path: Path) -> bool:
-    address = f"{path.absolute().as_uri()}?mode=rw"
+    address = f"{sqlite_address(path)}?mode=rw"
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:
             db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
@@ -130,7 +131,7 @@ def _differs(library: Library, backup: Path) -> bool:
     """Whether the library differs from the backup. New tables are compared by default."""
     tables = [name for name in library.db.table_names() if name not in _UNCOMPARED_TABLES]
     try:
-        with closing(sqlite3.connect(library.path.absolute().as_uri(), uri=True)) as db:
+        with closing(sqlite3.connect(sqlite_address(library.path), uri=True)) as db:
             db.execute("ATTACH ? AS copy", [read_only_address(backup)])
             return any(
                 db.execute(

@@ -42,9 +42,15 @@ def lock_file(path: Path) -> Path:
     return Path(f"{os.path.realpath(path)}-open")
 
 
+def sqlite_address(path: Path) -> str:
+    """The path as a URI. SQLite takes a Windows share's server as part of the path, not as host."""
+    address = path.absolute().as_uri()
+    return address if address.startswith("file:///") else address.replace("//", "////", 1)
+
+
 def read_only_address(backup: Path) -> str:
     """A URI that opens a backup without making side files or taking locks."""
-    return f"{backup.absolute().as_uri()}?immutable=1&mode=ro"
+    return f"{sqlite_address(backup)}?immutable=1&mode=ro"
 
 
 def is_intact(backup: Path) -> bool:
@@ -69,6 +75,13 @@ def _protect_backups(path: Path) -> None:
 
 def _uses_wal(connection: sqlite3.Connection) -> bool:
     return bool(connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def _configure(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    if _uses_wal(connection):  # a rollback journal is safe only with the default, FULL
+        connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA journal_size_limit = 8000000")
 
 
 def _check_sqlite_version() -> None:
@@ -98,6 +111,7 @@ class Library:
             _protect_backups(path)
             library._prepare()
         except (sqlite3.Error, OSError) as error:
+            library.close()
             lost_header = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB
             if is_damage(error) or (lost_header and backup_folder(path).exists()):
                 raise DamagedLibraryError(path) from error
@@ -113,15 +127,24 @@ class Library:
             # WAL needs to make files beside the library, unless nothing can change it.
             has_log = os.path.exists(f"{self.path}-wal")
             frozen = not has_log and not os.access(self.path.parent, os.W_OK)
-            address = f"{self.path.absolute().as_uri()}?immutable={frozen:d}"
+            address = f"{sqlite_address(self.path)}?immutable={frozen:d}"
             connection = sqlite3.connect(address, timeout=_BUSY_TIMEOUT_SECONDS, uri=True)
-            connection.execute("PRAGMA foreign_keys = ON")
-            if _uses_wal(connection):  # a rollback journal is safe only with the default, FULL
-                connection.execute("PRAGMA synchronous = NORMAL")
-            connection.execute("PRAGMA journal_size_limit = 8000000")
-            self._local.db = Database(connection, execute_plugins=False)
+            try:
+                _configure(connection)
+                self._local.db = Database(connection, execute_plugins=False)
+            except sqlite3.Error:
+                connection.close()
+                raise
         db: Database = self._local.db
         return db
+
+    def close(self) -> None:
+        """Close this thread's connection. Windows cannot rename or delete a file that is open."""
+        if hasattr(self._local, "db"):
+            self._local.db.close()
+            del self._local.db
+        if self._lock_holder:
+            self._lock_holder.close()
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         return self.db.execute(sql, parameters)

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.files import real_path
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.drives import follow_drives
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.metadata.cue_folders import files_of_sheet
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
@@ -38,13 +40,14 @@ def add_root(library: Library, path: Path) -> None:
 
 def stored_form(path: Path) -> bytes:
     """A root's path as stored: links resolved, and a final separator unless it is a file."""
-    resolved = os.fsencode(os.path.realpath(path))
+    resolved = real_path(path)
     is_file = not path.is_dir() and path.suffix.lower() in AUDIO_SUFFIXES
     return resolved if is_file else os.path.join(resolved, b"")
 
 
 def follow_moved_roots(library: Library) -> None:
-    """Update each root that has been replaced by a link to where the link leads."""
+    """Update each root whose drive has a new letter, or that has been replaced by a link."""
+    follow_drives(library)
     for old in all_roots(library):
         path = Path(os.fsdecode(old.path))
         if os.path.exists(path) and (resolved := stored_form(path)) != old.path:

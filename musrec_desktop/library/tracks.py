@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.files import real_path
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
@@ -114,9 +115,9 @@ def _tracks_of_file(library: Library, path: Path) -> list[Track]:
     if not os.path.isfile(path):
         return []
     # The library may know the file through a link.
-    real = os.fsencode(os.path.realpath(path))
+    real = real_path(path)
     alike = _select(library, "size = ?", [path.stat().st_size])
-    found = [track for track in alike if os.path.realpath(track.path) == real]
+    found = [track for track in alike if real_path(track.path) == real]
     return [track for track in found if track.path == found[0].path]
 
 

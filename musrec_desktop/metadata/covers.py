@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from musrec_desktop.files import is_online_only
 from musrec_desktop.metadata.record import is_disc_folder
 from musrec_desktop.text import fold
 
@@ -28,7 +29,11 @@ def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
     near.sort(key=lambda file: _is_other_side(file.stem, album))
     for file in near:
         with suppress(OSError):
-            if file.is_file() and _is_small(file.stat().st_size):
+            if (
+                file.is_file()
+                and _is_small(file.stat().st_size)
+                and not is_online_only(file.stat())
+            ):
                 yield file.read_bytes()
     yield from (data for label, data in embedded if _is_other_side(label, album))
 
@@ -38,7 +43,7 @@ def _embedded(path: bytes) -> list[tuple[str, bytes]]:
     from musrec_desktop.metadata.ffmpeg import embedded_pictures  # 0.1 s of the window's start
 
     with suppress(OSError):
-        return list(embedded_pictures(path))
+        return [] if is_online_only(os.stat(path)) else list(embedded_pictures(path))
     return []
 
 

@@ -4,9 +4,9 @@ import ctypes
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, nullcontext, suppress
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple, cast
 
@@ -63,8 +63,23 @@ class Picture(NamedTuple):
     data: bytes
 
 
-def open_audio(source: Source, *, exact_seeks: bool = False) -> InputContainer:
+@contextmanager
+def open_audio(source: Source, *, exact_seeks: bool = False) -> Iterator[InputContainer]:
     """Open a file with FFmpeg. Raises UndecodableError, or OSError if it could not be read."""
+    with _replaceable(source) as opened, _open_audio(opened, exact_seeks) as container:
+        yield container
+
+
+def _replaceable(source: Source) -> AbstractContextManager[Source]:
+    """On Windows, FFmpeg would open the playing file so that no tag could be written to it."""
+    if sys.platform == "win32" and isinstance(source, bytes):
+        from musrec_desktop.windows import shared_opener
+
+        return open(os.fsdecode(source), "rb", opener=shared_opener)
+    return nullcontext(source)
+
+
+def _open_audio(source: Source, exact_seeks: bool) -> InputContainer:
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
     container = _open_chain(source, options) or _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front

@@ -52,4 +52,6 @@ def _entry(track: M3uTrack, folder: str) -> str:
     if not path.isprintable():  # a line break, or bytes that are not text
         return track.uri
     relative = path.removeprefix(folder)
-    return path if relative.startswith(("#", " ", '"', "file:")) else relative
+    if relative == path or relative.startswith(("#", " ", '"', "file:")):
+        return path
+    return relative.replace(os.sep, "/")  # which Windows reads too, and phones need

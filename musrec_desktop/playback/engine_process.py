@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
 from musrec_desktop.playback.messages import Exit, Report, Request
+from musrec_desktop.runtime.workers import await_first_message
 
 HUNG_SECONDS = 8.0  # without a report; an idle engine sends one every two
 
@@ -71,7 +72,8 @@ class EngineProcess:
                 self.process = process
                 if self._closed:
                     process.kill()
-            _receive(pipe)  # loading may take any time on a busy machine
+            await_first_message(pipe, process)  # loading may take any time on a busy machine
+            _receive(pipe)
             crashed = True
             with self._lock:
                 self._pipe = pipe

@@ -15,8 +15,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
 
+import psutil
 from threadpoolctl import threadpool_limits
 
 from musrec_desktop.errors import UserError
@@ -29,7 +31,7 @@ _THREAD_COUNT_VARIABLES = (
     "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS",
 )  # fmt: skip
 SECONDS_A_FILE = 60  # after which a worker counts as hung
-_NICENESS = 10
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Windows has no niceness
 _EXIT_WAIT_SECONDS = 1
 _SIGKILL = 9  # which the signal module lacks on Windows
 
@@ -50,6 +52,15 @@ class WorkerTracebackError(Exception):
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def await_first_message(pipe: Connection, process: BaseProcess) -> None:
+    """Wait until a new process has sent something. Raises EOFError if it ends first.
+
+    On Windows, the pipe of a process that ends before it has taken its end never closes.
+    """
+    if pipe not in wait([pipe, process.sentinel]):
+        raise EOFError
 
 
 class WorkerPool:
@@ -165,11 +176,14 @@ class _Worker:
         self.process = context.Process(target=_serve, args=[far_end], daemon=True)
         self.process.start()
         far_end.close()
-        if hasattr(os, "setpriority") and self.process.pid:
-            with suppress(OSError):  # it is lower already
-                os.setpriority(os.PRIO_PROCESS, self.process.pid, _NICENESS)
+        self._is_ready = False
+        with suppress(psutil.Error):  # it is lower already
+            psutil.Process(self.process.pid).nice(_LOW_PRIORITY)
 
     def run(self, call: _Call, seconds: float | None) -> Any:
+        if not self._is_ready:
+            await_first_message(self.pipe, self.process)
+            self._is_ready = self.pipe.recv()
         self.pipe.send(call)
         if not self.pipe.poll(seconds):
             self.stop()
@@ -186,6 +200,8 @@ def _serve(pipe: Connection) -> None:
     threadpool_limits(1)  # for libraries that loaded before that
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(ConnectionError):
+        pipe.send(True)
     while True:
         try:
             function, arguments = pipe.recv()

@@ -78,7 +78,7 @@ class SongFinder:
 
     def _match(self, song: Song) -> Match | None:
         if song.path and "://" not in song.path:
-            if track := _span_of(song, self._by_path.get(song.path, ())):
+            if track := _span_of(song, self._by_path.get(song.path.replace("/", os.sep), ())):
                 return Match(track, MatchedBy.PATH)
             if track := self._by_ending(song):
                 return Match(track, MatchedBy.ENDING)

@@ -16,7 +16,7 @@ _PATHS_PER_SORT = 10_000
 
 
 class Folder(NamedTuple):
-    path: str  # ends in a separator
+    path: str  # ends in a separator; empty for all of Windows' drives together
     parents: list[str]  # from the top down
     subfolders: list[TrackGroup]  # each with all the tracks below it
     own_ids: list[int]  # the tracks that are directly in it
@@ -28,7 +28,7 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
 
     def holding(some: Ints) -> str:
         shared = os.path.commonprefix([*map(path_of, (*some[:1], *some[-1:]))])  # noqa: RUF071
-        return shared.rpartition(os.sep)[0] + os.sep
+        return shared[: shared.rfind(os.sep) + 1]
 
     top = holding(rows)
     path = path or top
@@ -37,8 +37,8 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
         name, is_folder, _ = path_of(rows[at])[len(path) :].partition(os.sep)
         if is_folder:
             end = bisect_left(rows, path + name + chr(ord(os.sep) + 1), at, key=path_of)
-            if path == os.sep:  # folders on several drives would each lie many clicks down
-                name = holding(rows[at:end]).strip(os.sep)
+            if not path.strip(os.sep):  # folders on several drives would each lie many clicks down
+                name = holding(rows[at:end])[len(path) : -1]
             subfolders.append(TrackGroup(name, "", catalogue.values("id", rows[at:end])))
             at = end
         else:
@@ -46,7 +46,9 @@ def folder_at(catalogue: Catalogue, path: str = "") -> Folder:
             at += 1
     subfolders.sort(key=lambda folder: natural_key(fold(folder.name)))
     own.sort(key=lambda row: natural_key(fold(path_of(row))))
-    parents = [path[: at + 1] for at in range(len(top) - 1, len(path) - 1) if path[at] == os.sep]
+    ends = (at + 1 for at in range(len(top), len(path) - 1) if path[at] == os.sep)
+    between = [path[:end] for end in ends if path[:end].strip(os.sep)]
+    parents = [top, *between] if len(path) > len(top) else []
     return Folder(path, parents, subfolders, catalogue.ids[own].tolist())
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from musrec_desktop.files import DRAFT_PREFIX, remove_if_abandoned
+from musrec_desktop.files import DRAFT_PREFIX, is_online_only, remove_if_abandoned
 from musrec_desktop.metadata.containers import is_audio_only
 from musrec_desktop.metadata.cue_folders import SheetFiles
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
@@ -27,9 +27,10 @@ _NO_SHEETS = SheetFiles()
 # Not every name that begins with a dot is ignored: there are albums like "...And Justice for All".
 _IGNORED_PREFIXES = (
     b"._", b".AppleDouble", b".Trash", b".stversions", b".snapshot", b".git", b".musrec-",
-    b"__MACOSX", b"$RECYCLE.BIN", b"@eaDir", b"#recycle", b"lost+found",
+    b"__MACOSX", b"$RECYCLE.BIN", b"$Recycle.Bin", b"@eaDir", b"#recycle", b"lost+found",
     b"System Volume Information",
 )  # fmt: skip
+_ONLINE_ONLY = "It is kept online only; have your cloud service keep it on this computer"
 
 
 class Root(NamedTuple):
@@ -98,11 +99,12 @@ class Walk:
                 ]
 
     def _entries(self, folder: bytes) -> list[os.DirEntry[bytes]]:
-        real = os.path.realpath(folder)
-        if real in self._visited or folder.startswith(self.excluded):
+        if folder.startswith(self.excluded):
             return []
-        self._visited.add(real)
         try:
+            if (real := os.path.realpath(folder)) in self._visited:
+                return []
+            self._visited.add(real)
             if os.stat(folder).st_dev != os.stat(os.path.dirname(folder[:-1]) or folder).st_dev:
                 self.mounts.add(folder)
             with os.scandir(folder) as entries:
@@ -143,7 +145,9 @@ class Walk:
         except OSError as error:
             self.unreadable[path] = str(error.strerror)
             return
-        if stat.S_ISREG(status.st_mode):
+        if is_online_only(status):
+            self.unreadable[path] = _ONLINE_ONLY
+        elif stat.S_ISREG(status.st_mode):
             yield FoundFile(
                 root, path[len(root.path) :], status.st_size, status.st_mtime_ns, sheets
             )
@@ -162,7 +166,14 @@ def sheets_in_folder(folder: bytes) -> SheetFiles:
 def _music_and_sheets(folder: bytes, names: list[bytes]) -> tuple[list[bytes], SheetFiles]:
     music = [name for name in names if name.lower().endswith(_SUFFIXES)]
     sheets = [name for name in names if name.lower().endswith(_SHEET_SUFFIX)]
+    sheets = [name for name in sheets if not _is_placeholder(folder + name)]
     return music, SheetFiles.of(folder, sheets, music) if sheets else _NO_SHEETS
+
+
+def _is_placeholder(path: bytes) -> bool:
+    with suppress(OSError):  # the reader tells of errors
+        return is_online_only(os.stat(path))
+    return False
 
 
 def is_unchanged(file: FoundFile) -> bool:

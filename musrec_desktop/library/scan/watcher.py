@@ -6,16 +6,24 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
-from musrec_desktop.mounts import reaches_network
+from musrec_desktop.mounts import drive_serials, reaches_network
 from musrec_desktop.runtime.background import BackgroundLoop
 from musrec_desktop.runtime.workers import WorkerLostError
 
-Drives = tuple[tuple[int, int] | None, ...]  # device and inode of each root
+
+class Drives(NamedTuple):
+    """What changes when a drive comes or goes."""
+
+    identities: tuple[tuple[int, int] | None, ...]  # the device and inode of each root
+    serials: tuple[tuple[str, int], ...]  # while a root is away, since it may get another letter
+
 
 QUIET_SECONDS = 1
 DRIVE_CHECK_SECONDS = 2
@@ -65,7 +73,7 @@ def _wait_for_change(roots: tuple[bytes, ...], drives: Drives) -> None:
 def _changes(roots: tuple[bytes, ...], drives: Drives) -> Iterator[None]:
     missed = False
     while True:
-        present = [os.fsdecode(root) for root, drive in zip(roots, drives, strict=True) if drive]
+        present = list(map(os.fsdecode, compress(roots, drives.identities)))
         for changed in _file_events(present):
             if _drives(roots) != drives:
                 break
@@ -146,4 +154,5 @@ def _drives(roots: tuple[bytes, ...]) -> Drives:
             return status.st_dev, status.st_ino
         return None
 
-    return tuple(map(identity, roots))
+    identities = tuple(map(identity, roots))
+    return Drives(identities, () if all(identities) else tuple(drive_serials().items()))

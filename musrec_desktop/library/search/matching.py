@@ -83,5 +83,5 @@ def _by_each_spelling(column: TextColumn, prefix: str, value: str) -> list[Flags
             raise bad_value(prefix, value)
         return [column.ending_with(suffixes)]
     if prefix == "path":
-        return [column.containing(fold(value) or value)]
+        return [column.containing((fold(value) or value).replace("/", os.sep))]
     return list(map(column.containing, spellings(value))) or [column.containing_exactly(value)]

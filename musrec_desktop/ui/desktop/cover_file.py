@@ -1,7 +1,8 @@
-"""The playing track's cover as a file, which is the only way that MPRIS can offer one."""
+"""The playing track's cover as a file, for the system's now-playing panel."""
 
 import hashlib
 import os
+from pathlib import Path
 
 import platformdirs
 
@@ -12,15 +13,15 @@ _COVER_PX = 512
 _FILES_KEPT = 8  # a notification may still be showing an earlier one
 
 
-def cover_uri(track: Track) -> str:
-    """The cover's file URI, or "". The file is named by content, as desktops cache by name."""
+def cover_file(track: Track) -> Path | None:
+    """The cover's file, or None. It is named by content, as desktops cache by name."""
     if (image := read_cover(track, _COVER_PX)) is None:
-        return ""
+        return None
     folder = platformdirs.user_cache_path("musrec", ensure_exists=True) / "playing"
     folder.mkdir(exist_ok=True)
     path = folder / f"{hashlib.sha256(image.constBits()).hexdigest()[:16]}.jpg"
     if not image.save(os.fspath(path), quality=90):
-        return ""
+        return None
     for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_FILES_KEPT]:
         old.unlink(missing_ok=True)
-    return path.as_uri()
+    return path

@@ -15,7 +15,7 @@ from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus
 
 _ROOT = "org.mpris.MediaPlayer2"
 _PATH = "/org/mpris/MediaPlayer2"
-Request = Callable[[str, list[Any]], object]  # a method's or a property's name, and the arguments
+Request = Callable[..., object]  # takes a method's or a property's name, and the arguments
 TRACK_ABILITIES = ["CanGoNext", "CanGoPrevious", "CanPlay", "CanPause", "CanSeek"]
 _WRITABLE = {"LoopStatus", "Shuffle", "Volume", "Rate"}
 
@@ -36,7 +36,7 @@ class _Interface(ServiceInterface):
 
 def _command(name: str) -> Callable[..., None]:
     def call(self: _Interface) -> None:
-        self.request(name, [])
+        self.request(name)
 
     return dbus_method(name)(call)
 
@@ -46,7 +46,7 @@ def _property(name: str, signature: str) -> property:
         return self.values[name]
 
     def write(self: _Interface, value: Any) -> None:
-        self.request(name, [value])
+        self.request(name, value)
 
     # dbus-fast takes the name and the type from the functions.
     read.__name__ = write.__name__ = name
@@ -75,15 +75,15 @@ class _Player(
 ):
     @dbus_method("Seek")
     def seek(self, offset: DBusInt64) -> None:
-        self.request("Seek", [offset])
+        self.request("Seek", offset)
 
     @dbus_method("SetPosition")
     def set_position(self, track: DBusObjectPath, position: DBusInt64) -> None:
-        self.request("SetPosition", [track, position])
+        self.request("SetPosition", track, position)
 
     @dbus_method("OpenUri")
     def open_uri(self, uri: DBusStr) -> None:
-        self.request("OpenUri", [uri])
+        self.request("OpenUri", uri)
 
     @dbus_signal("Seeked")
     def seeked(self, position: int) -> DBusInt64:

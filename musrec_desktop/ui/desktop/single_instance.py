@@ -47,8 +47,11 @@ class SingleInstance:
         self._server.newConnection.connect(accept)
         self._server.listen(self._address)
 
-    def release(self) -> None:
+    def stop_listening(self) -> None:
+        """Another launch now waits until the lock is released, or this process ends."""
         self._server.close()
+
+    def release(self) -> None:
         self._lock.unlock()
 
     def _hand_over(self, paths: Sequence[Path]) -> bool:

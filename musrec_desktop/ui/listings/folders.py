@@ -40,12 +40,12 @@ def _folder_listing(catalogue: Catalogue, route: Route) -> Listing:
     if own_ids:
         own = Route(Page.FOLDERS, path, (own_ids[0],))
         cards.insert(0, _folder_card(own, "In this folder", own_ids))
-    subtitle = f"{one_line(path)} · {counted(len(subfolders), 'folder')}"
+    subtitle = f"{one_line(path) or _folder_name(path)} · {counted(len(subfolders), 'folder')}"
     return replace(listing, cards=cards, subtitle=subtitle, searched_by_tracks=True)
 
 
 def _folder_name(path: str) -> str:
-    return one_line(os.path.basename(path[:-1]) or path)
+    return one_line(os.path.basename(path[:-1]) or path or "All drives")
 
 
 def _folder_card(route: Route, title: str, ids: list[int]) -> Card:

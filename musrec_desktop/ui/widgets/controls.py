@@ -1,5 +1,6 @@
 """Actions, buttons, menus and sliders."""
 
+import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
@@ -19,6 +20,8 @@ from musrec_desktop.ui.widgets import icons
 from musrec_desktop.ui.widgets.properties import set_properties
 
 Keys = Sequence[str | QKeySequence.StandardKey]
+# Qt turns Ctrl into Cmd on macOS, where these two hide and minimise every program's window.
+_MACOS_KEYS = {"Ctrl+H": "Ctrl+Shift+H", "Ctrl+M": "Ctrl+Shift+M"}
 
 
 def button(
@@ -62,7 +65,9 @@ def action(
 
 
 def _shortcuts(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
-    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+    if not isinstance(key, str):
+        return QKeySequence.keyBindings(key)
+    return [QKeySequence(_MACOS_KEYS.get(key, key) if sys.platform == "darwin" else key)]
 
 
 def popup_menu(parent: QWidget) -> QMenu:
