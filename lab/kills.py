@@ -1,11 +1,13 @@
 """SIGKILL at random moments, and check what is left: python -m lab.kills [--kills 1000]"""
 
+import json
 import multiprocessing
 import os
 import random
 import shutil
 import signal
 import sqlite3
+import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -33,18 +35,22 @@ JOBS = ("scan", "import", "refit", "migration", "genres")
 FORMAT_1 = Path(__file__).parent.parent / "tests/library/format-1.db"
 _IMPORTED_ARTISTS, _OLD_TRACKS = 1500, 3000
 _OWNERS_TABLES = ("tracks", "listens", "owner_tags", "playlist_tracks", "tag_sets")
-_processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(
-    ["musrec_desktop.recommend.refit", "musrec_desktop.core.genre_writing", "tests.audio_files"]
-)
+if sys.platform == "win32":
+    _processes, _KILLED = multiprocessing.get_context("spawn"), -signal.SIGTERM
+else:  # a server with the modules loaded starts each process sooner
+    _processes, _KILLED = multiprocessing.get_context("forkserver"), -signal.SIGKILL
+    _processes.set_forkserver_preload(
+        ["musrec_desktop.recommend.refit", "musrec_desktop.core.genre_writing", "tests.audio_files"]
+    )
 
 
 def copy_format_1(target: Path, music: Path, *, more_tracks: int = 0) -> Path:
     """The released library, as if its music were in `music`; added tracks have a listen each."""
     shutil.copy(FORMAT_1, target)
+    in_json = json.dumps(str(music))[1:-1]
     with closing(sqlite3.connect(target)) as db, db:
         db.execute("UPDATE roots SET path = ?", [os.path.join(os.fsencode(music), b"")])
-        db.execute("UPDATE settings SET json = replace(json, '/music', ?)", [str(music)])
+        db.execute("UPDATE settings SET json = replace(json, '/music', ?)", [in_json])
         rest = ", ".join(row[1] for row in db.execute("PRAGMA table_info(tracks)").fetchall()[3:])
         for number in range(more_tracks):
             copy = f"INSERT INTO tracks SELECT NULL, 1, ?, {rest} FROM tracks WHERE id = 1"
@@ -116,7 +122,7 @@ class Trial:
         while any(map(_is_alive, workers)):
             assert time.monotonic() < started + kill_after + 60, "a worker outlived its parent"
             time.sleep(0.02)
-        assert process.exitcode in (0, -signal.SIGKILL)
+        assert process.exitcode in (0, _KILLED)
         return None if process.exitcode else time.monotonic() - started
 
     def check(self, job: str) -> None:
@@ -151,6 +157,7 @@ class Trial:
         backup = Library(backup_folder(path) / "format-1.db")
         assert backup.db["sounds"].exists()
         assert _counts(library) == _counts(backup) == self._old_counts
+        library.close()
 
     def _reset(self, job: str) -> None:
         shutil.rmtree(self.folder)

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import IS_WINDOWS
+
 _GVFS_PROGRAMS = ["/usr/libexec/gvfsd", "/usr/libexec/gvfsd-fuse", "/usr/libexec/gvfsd-localtest"]
 _GVFS_SESSION = """
 /usr/libexec/gvfsd --no-fuse &
@@ -70,6 +72,8 @@ class MtpDevice:
     """
 
     def __init__(self, mount_point, monkeypatch, renaming):
+        if IS_WINDOWS:
+            pytest.skip("Windows has no gvfs, and shows no phone as a folder")
         self.path, self.capacity = mount_point, 10**9
         self.unplug_after_bytes = None
         self._renaming, self._old_names, self._is_connected = renaming, {}, True

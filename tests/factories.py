@@ -19,12 +19,13 @@ from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding
 from musrec_desktop.recommend.network_results import built_in_vocabulary, tag_priors
 from musrec_desktop.tags.merging import TagMerger
+from tests.systems import native
 
 
 def add_track(library, title, artist="", *, path=None, **fields):
     """List a track that has no file."""
     add_root(library, library.path.parent)
-    relative = os.fsencode(path or f"{len(all_tracks(library))}.mp3")
+    relative = os.fsencode(native(path) if path else f"{len(all_tracks(library))}.mp3")
     add_file(
         library,
         FoundFile(all_roots(library)[0], relative, 0, 0),

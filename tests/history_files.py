@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import plistlib
 import sqlite3
 import zipfile
@@ -27,7 +28,8 @@ class Row(NamedTuple):
 
     @property
     def uri(self):
-        return self.path and "file://" + quote(self.path, safe="/:")
+        path = "/" + self.path.replace(os.sep, "/").removeprefix("/")
+        return self.path and "file://" + quote(path, safe="/:")
 
     @property
     def times(self):

@@ -13,6 +13,7 @@ from musrec_desktop.audio.analysis import analyse
 from musrec_desktop.audio.decode import UndecodableError, open_audio, read_excerpts, read_samples
 from musrec_desktop.audio.digest import identify
 from tests.audio_files import CODECS, RATE, retag, sound, write_audio
+from tests.systems import LATIN_1_E
 
 BARE_MP3 = {"write_xing": "0", "id3v2_version": "0"}
 SONG = sound("calm") + sound("beat") / 2
@@ -50,7 +51,7 @@ def test_level_does_not_matter_and_the_music_does(tmp_path, reference):
 
 def test_content_counts_and_not_the_name(tmp_path, reference):
     misnamed = write_audio(tmp_path / "song.flac", SONG).rename(
-        tmp_path / os.fsdecode(b"H\xe9mophiles.mp3")
+        tmp_path / f"H{LATIN_1_E}mophiles.mp3"
     )
     assert sound_vector(misnamed) @ reference == pytest.approx(1, abs=1e-4)
 

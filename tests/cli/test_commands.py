@@ -13,6 +13,7 @@ from musrec_desktop.playlists.stored import all_playlists
 from musrec_desktop.recommend.method_names import METHODS
 from tests.factories import add_track, by_title
 from tests.stand_in import KEY
+from tests.systems import LATIN_1_E, native
 
 
 def titles(answer):
@@ -20,7 +21,7 @@ def titles(answer):
 
 
 def test_scan_names_bad_files_and_list_reports_every_track(musrec, music, tmp_path):
-    odd_name = tmp_path / "new" / os.fsdecode(b"H\xe9mophiles.flac")
+    odd_name = tmp_path / "new" / f"H{LATIN_1_E}mophiles.flac"
     odd_name.parent.mkdir()
     shutil.copy(music / "Calm A/calm0.flac", odd_name)
     (tmp_path / "new/bad.mp3").write_text("not music")
@@ -75,16 +76,16 @@ def test_imported_tags_show_at_once_and_export_round_trips(musrec, music, tmp_pa
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["scan", "/no/such"], "no folder /no/such"),
+        (["scan", "/no/such"], native("no folder /no/such")),
         (["scna"], "neither a command"),
         (["list", "--jsno"], "--jsno"),
-        (["tags", "/no/such.mp3"], "no file /no/such.mp3"),
+        (["tags", "/no/such.mp3"], native("no file /no/such.mp3")),
         (["tags", __file__], "not a track in the library"),
         (["similar", "--method", "magic", "x"], "--method"),
         (["similar", "--query", "zzz"], "No track to start from"),
         (["radio", "--tag", "zzz"], "No track has the tag"),
         (["import-tags", __file__], "no row names the columns"),
-        (["export-tags", "/no/such/tags.csv"], "no folder /no/such"),
+        (["export-tags", "/no/such/tags.csv"], native("no folder /no/such")),
         (["for-you"], "Nothing is known of your taste"),
         (["list", "caf\udce9"], "“caf\ufffd” is not UTF-8 text"),
         (["smart-playlist", "caf\udce9", "calm"], "is not UTF-8 text"),
@@ -222,7 +223,7 @@ def test_accented_playlists_work_in_an_ascii_locale(library, tmp_path):
     ):
         command = [sys.executable, "-m", "musrec_desktop", "--library", library.path, *words]
         subprocess.run(command, env=ascii_locale, check=True, capture_output=True)
-    assert (tmp_path / "out.m3u8").read_text("utf-8").endswith("/Jóga.mp3\n")
+    assert (tmp_path / "out.m3u8").read_text("utf-8").endswith(native("/Jóga.mp3\n"))
 
 
 def test_the_help_loads_no_command_and_every_command_has_its_own(musrec):

@@ -30,6 +30,7 @@ from tests.audio_files import retag, sound, write_audio
 from tests.cue_files import STYLES, TRACKS, write_image, write_sheet
 from tests.factories import find_track, known_tags
 from tests.history_files import PLAYED, Row, write_itunes, write_lastfm_csv
+from tests.systems import folder_bytes
 
 SHEETS = [TRACKS, {"Morning and noon": 0, "Night": 8}, None]
 
@@ -111,7 +112,7 @@ class Computer:
             undo_last_import(self.library)
 
     def forget(self, root):
-        forget_missing(self.library, os.fsencode(self.folder / root) + b"/")
+        forget_missing(self.library, folder_bytes(self.folder / root))
 
     def remove_laptop_folder(self):
         forget_root(self.library, all_roots(self.library)[1])
@@ -121,7 +122,7 @@ class Computer:
         self._scan(self.library, self.folder / "laptop")
 
     def place_of(self, track):
-        return os.fsdecode(track.address).removeprefix(f"{self.folder}/")
+        return Path(os.fsdecode(track.address)).relative_to(self.folder).as_posix()
 
     def playlists(self):
         return {

@@ -20,6 +20,7 @@ from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.audio_files import RATE, retag, sound, write_audio
 from tests.cue_files import TRACKS, write_image, write_sheet
 from tests.factories import find_track, known_tags
+from tests.systems import needs_links
 
 STYLES = ("calm", "harsh", "beat")
 
@@ -155,6 +156,7 @@ def test_wavs_that_open_in_silence_are_told_apart(empty_library, scan, tmp_path,
     assert history(empty_library, second) == UNUSED
 
 
+@needs_links
 @pytest.mark.parametrize("moved", ["music", "music/Band"])
 def test_a_folder_that_left_a_link_behind_works_by_its_new_path(
     original, empty_library, scan, tmp_path, moved
@@ -171,7 +173,9 @@ def test_a_drive_inside_a_folder_goes_offline_and_its_files_are_not_deleted(
     original, empty_library, scan, tmp_path
 ):
     song(tmp_path / "music/other.mp3", 1)
-    empty_library.set_setting("mounts", [f"{original.parent}/"])  # as a scan finds a real one
+    empty_library.set_setting(
+        "mounts", [f"{original.parent}{os.sep}"]
+    )  # as a scan finds a real one
     original.unlink()
     scan(empty_library)
     assert listed(empty_library)[original] == "offline"

@@ -5,6 +5,7 @@ from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.ui.listings.cards import GroupIndex
 from musrec_desktop.ui.routes import Page
 from tests.factories import add_track
+from tests.systems import native, not_on_windows
 
 
 def albums(library):
@@ -156,12 +157,13 @@ def test_folders_list_their_own_tracks_and_all_below_them(empty_library, tmp_pat
     for path in ("m/a/10.mp3", "m/a/2.mp3", "m/a/b/1.mp3", "m/a b/1.mp3", "m/a.mp3"):
         add_track(empty_library, "x", path=path)
     top = folder_at(catalogue(empty_library))
-    assert (top.path, top.own_ids) == (f"{tmp_path}/m/", [5])
+    assert (top.path, top.own_ids) == (native(f"{tmp_path}/m/"), [5])
     assert listed(top.subfolders) == [("a", [1, 2, 3]), ("a b", [4])]
-    below = folder_at(catalogue(empty_library), f"{top.path}a/")
+    below = folder_at(catalogue(empty_library), native(f"{top.path}a/"))
     assert (below.parents, below.own_ids) == ([top.path], [2, 1])
 
 
+@not_on_windows("its drives have letters, as in test_windows.py")
 def test_folders_on_different_drives_are_one_click_from_the_top(empty_library):
     tracks = [add_track(empty_library, "x", path=name) for name in ("1.mp3", "2.mp3", "3.mp3")]
     paths = b"/home/me/Music/a/1.mp3", b"/home/me/Music/b/2.mp3", b"/mnt/nas/3.mp3"

@@ -25,6 +25,7 @@ from musrec_desktop.runtime import workers
 from musrec_desktop.runtime.workers import WorkerPool
 from tests.audio_files import retag, sound, write_audio
 from tests.factories import by_title, find_track
+from tests.systems import folder_bytes, native, needs_links, not_on_windows
 
 
 @pytest.fixture
@@ -115,11 +116,14 @@ def test_an_unmounted_drive_deletes_nothing(
         folder.mkdir()
     scan(empty_library)
     assert [track.status for track in all_tracks(empty_library)] == ["offline"] * 4
-    (tmp_path / "away").replace(folder)
+    if mount_point_stays:
+        folder.rmdir()
+    (tmp_path / "away").rename(folder)
     assert "Analysing" not in scan(empty_library)
     assert state(empty_library) == before
 
 
+@needs_links
 @pytest.mark.parametrize("mount_point_stays", [True, False])
 @pytest.mark.parametrize("linked", ["", "Calm A", "Calm A/calm0.flac"])
 def test_tracks_behind_a_link_to_an_absent_drive_are_offline(
@@ -140,7 +144,9 @@ def test_tracks_behind_a_link_to_an_absent_drive_are_offline(
     if mount_point_stays:
         (tmp_path / "drive").mkdir()
     assert statuses() == {"offline"}
-    (tmp_path / "away").replace(tmp_path / "drive")
+    if mount_point_stays:
+        (tmp_path / "drive").rmdir()
+    (tmp_path / "away").rename(tmp_path / "drive")
     assert (statuses(), state(empty_library)) == ({"pending"}, before)
     link.unlink()
     assert statuses() == set()
@@ -150,12 +156,13 @@ def test_missing_tracks_are_forgotten_only_on_request(folder, empty_library, sca
     (folder / "Calm A/calm0.flac").unlink()
     scan(empty_library)
     assert "calm song 0" not in state(empty_library)
-    assert missing_by_root(empty_library) == [(bytes(folder) + b"/", 0, 1)]
-    assert forget_missing(empty_library, bytes(folder / "Beat A") + b"/") == 0
+    assert missing_by_root(empty_library) == [(folder_bytes(folder), 0, 1)]
+    assert forget_missing(empty_library, folder_bytes(folder / "Beat A")) == 0
     assert forget_missing(empty_library) == 1
     assert missing_by_root(empty_library) == []
 
 
+@not_on_windows("it has no pipes among its files")
 def test_loops_litter_pipes_and_overlapping_roots_add_no_tracks(
     folder, empty_library, scan, tmp_path, music
 ):
@@ -222,8 +229,10 @@ def test_an_unreadable_folder_is_named_and_stops_nothing(folder, empty_library, 
     walk = start_walk(empty_library)
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse_one)
-        assert [file.relative for file in walk] == [b"Calm A/calm0.flac", b"Calm A/calm1.flac"]
-    assert walk.unreadable == {bytes(folder / "Beat A") + b"/": "Permission denied"}
+        assert [file.relative for file in walk] == [
+            native(b"Calm A/calm%d.flac" % n) for n in (0, 1)
+        ]
+    assert walk.unreadable == {folder_bytes(folder / "Beat A"): "Permission denied"}
 
 
 def test_a_file_that_is_still_growing_is_left_alone(

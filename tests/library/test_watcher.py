@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from musrec_desktop.library.scan import watcher
+from tests.systems import linux_only
 
 NOBODY = 65534
 
@@ -29,6 +30,7 @@ def ordinary_user():
         ctypes.CDLL(None).setfsuid(own)
 
 
+@linux_only("only there is each folder watched by itself")
 def test_an_unreadable_folder_does_not_stop_the_others_being_watched():
     import watchfiles  # noqa: F401 - while it can still be read
 

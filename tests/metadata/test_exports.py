@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -13,6 +12,7 @@ from musrec_desktop.library.database import backups
 from musrec_desktop.library.scan.walk import Root, Walk
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.tags.csv_format import write_tag_csv
+from tests.systems import HAS_LINKS, IS_WINDOWS, folder_bytes, has_mode, needs_links
 
 
 def contents(folder):
@@ -26,12 +26,14 @@ def test_an_export_destroys_nothing_of_another_kind(library, music, tmp_path, wr
     for name in ("song.flac", "song", "song.m3u", "song.csv"):
         shutil.copy(song, tmp_path / name)
     shutil.copy(library.path, tmp_path / "renamed library")
-    (tmp_path / "link.m3u8").symlink_to("song.flac")
-    (tmp_path / "dangling.csv").symlink_to("new.mp3")
+    if HAS_LINKS:
+        (tmp_path / "link.m3u8").symlink_to("song.flac")
+        (tmp_path / "dangling.csv").symlink_to("new.mp3")
     (tmp_path / "budget.csv").write_text("month,rent\nMay,700\n")
     (tmp_path / "notes.txt").write_text("Buy strings\n")
     (tmp_path / "locked.m3u").touch(0o444)
-    os.mkfifo(tmp_path / "pipe")
+    if not IS_WINDOWS:
+        os.mkfifo(tmp_path / "pipe")
     unborn = [tmp_path / "NEW.MP3", tmp_path / "library.db-journal"]
     targets = [*tmp_path.iterdir(), *backups(library.path), *unborn]
     assert tmp_path / "library.db-wal" in targets
@@ -42,6 +44,7 @@ def test_an_export_destroys_nothing_of_another_kind(library, music, tmp_path, wr
     assert contents(tmp_path) == before
 
 
+@needs_links
 @pytest.mark.parametrize(
     ("write", "name", "earlier", "start"),
     [
@@ -58,7 +61,7 @@ def test_an_earlier_export_is_replaced_through_a_link(tmp_path, write, name, ear
     link.symlink_to(name)
     write(link, [])
     assert target.read_text("utf-8-sig").startswith(start)
-    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
+    assert link.is_symlink() and has_mode(target, 0o600)
 
 
 def test_a_playlist_and_a_csv_do_not_replace_each_other(tmp_path):
@@ -81,7 +84,7 @@ with atomic_write(pathlib.Path(sys.argv[1])) as draft:
 
 def test_a_killed_writes_draft_is_removed_and_a_running_ones_is_not(tmp_path):
     killed = subprocess.run([sys.executable, "-c", KILLED_WRITE, tmp_path / "a.csv"], check=False)
-    assert (killed.returncode, len(os.listdir(tmp_path))) == (-signal.SIGKILL, 1)
+    assert (abs(killed.returncode), len(os.listdir(tmp_path))) == (9, 1)
     with atomic_write(tmp_path / "b.csv") as draft:
         draft.write_text("whole")
         remove_abandoned_drafts()
@@ -94,5 +97,5 @@ def test_a_scan_removes_old_drafts_and_nothing_else(tmp_path):
         (tmp_path / name).touch()
     for name in names[:2]:
         os.utime(tmp_path / name, (0, 0))
-    assert not list(Walk([Root(1, bytes(tmp_path) + b"/")]))
+    assert not list(Walk([Root(1, folder_bytes(tmp_path))]))
     assert set(os.listdir(tmp_path)) == set(names[1:])

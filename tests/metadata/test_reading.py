@@ -12,6 +12,7 @@ from musrec_desktop.audio.decode import read_samples
 from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.metadata.record import metadata_from_names
 from tests.audio_files import CODECS, id3v2, sound, wrap, write_audio
+from tests.systems import native, not_on_windows
 
 SAMPLES = sound("calm", seconds=1)
 
@@ -121,11 +122,15 @@ def test_legacy_text_is_repaired_by_naming_its_encoding(tmp_path, text, encoding
         (b"Low/Disco 2000/Canada.flac", ("Canada", "Low", "Disco 2000", 0, 0)),
         (b"Nena_-_99_Luftballons.ogg", ("99 Luftballons", "Nena", "", 0, 0)),
         (b"1979.mp3", ("1979", "", "", 0, 0)),
-        (b"H\xe9mophiles.flac", ("H\ufffdmophiles", "", "", 0, 0)),
+        pytest.param(
+            b"H\xe9mophiles.flac",
+            ("H\ufffdmophiles", "", "", 0, 0),
+            marks=not_on_windows("its names are always text"),
+        ),
     ],
 )
 def test_names_and_folders_stand_in_for_missing_fields(path, expected):
-    found = metadata_from_names(path)
+    found = metadata_from_names(native(path))
     assert (found.title, found.artist_lines, found.album, found.disc, found.number) == expected
 
 

@@ -12,6 +12,7 @@ from musrec_desktop.metadata.file_parts import read_parts
 from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.metadata.writing import read_fields, write_fields
 from tests.audio_files import CODECS, id3v2, sound, write_audio
+from tests.systems import has_mode
 
 SAMPLES = sound("calm", seconds=1)
 
@@ -39,7 +40,7 @@ def test_only_the_genre_changes(tmp_path, suffix):
     (added,) = set(fields(path)) ^ set(before)
     assert "Música" in added
     assert (read_samples(bytes(path)) == audio).all()
-    assert (path.stat().st_mode & 0o777, os.listdir(tmp_path)) == (0o640, [path.name])
+    assert has_mode(path, 0o640) and os.listdir(tmp_path) == [path.name]
     write_genres(bytes(path), [])
     assert fields(path) == before
 

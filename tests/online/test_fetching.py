@@ -1,5 +1,4 @@
 import contextlib
-import stat
 from dataclasses import replace
 
 import pytest
@@ -15,6 +14,7 @@ from musrec_desktop.online.similar_lists import all_similar_lists
 from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from tests.factories import add_track, known_tags
 from tests.stand_in import KEY, lastfm_error, mbid_of
+from tests.systems import has_mode
 
 
 @pytest.fixture
@@ -140,7 +140,7 @@ def test_a_bad_key_stops_at_once_and_is_not_repeated(empty_library, service, fet
     assert KEY not in repr(refusal.value) + repr(Credentials(KEY)) + "".join(
         empty_library.db.conn.iterdump()
     )
-    assert stat.S_IMODE(credentials_path(LASTFM).stat().st_mode) == 0o600
+    assert has_mode(credentials_path(LASTFM), 0o600)
 
 
 def test_fetching_stops_at_the_storage_limit(empty_library, service, fetch, monkeypatch):

@@ -1,4 +1,3 @@
-import stat
 import time
 
 import pytest
@@ -18,6 +17,7 @@ from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
 from tests.audio_files import sound, write_audio
 from tests.factories import add_track, by_title
 from tests.stand_in import KEY, SECRET, TOKEN
+from tests.systems import has_mode
 
 NOW = int(time.time())
 ENTERED = {LASTFM: {"api_key": KEY, "api_secret": SECRET}, LISTENBRAINZ: {"session_key": TOKEN}}
@@ -154,7 +154,7 @@ def test_listenbrainz_takes_plays_and_loves(empty_library, service):
     assert not server.loved
     assert not any("Authorization" in request for request in service.asked("/acr-lookup/json"))
     assert TOKEN not in "".join(empty_library.db.conn.iterdump())
-    assert stat.S_IMODE(credentials_path(LISTENBRAINZ).stat().st_mode) == 0o600
+    assert has_mode(credentials_path(LISTENBRAINZ), 0o600)
 
 
 @pytest.mark.parametrize("token", ["wrong", "two words", "ключ"])

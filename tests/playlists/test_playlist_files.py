@@ -1,4 +1,3 @@
-import os
 from urllib.parse import quote
 
 import pytest
@@ -10,6 +9,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.playlists.playlist_files import import_playlist
 from tests.factories import add_track
+from tests.systems import IS_WINDOWS, LATIN_1_E
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -33,15 +33,17 @@ def test_a_playlist_that_matches_nothing_says_so(empty_library, tmp_path):
         import_playlist(empty_library, tmp_path / "a.m3u")
 
 
-odd_bytes = st.sampled_from(
-    [b"\xe9", b"\n", b"#", b" ", b"%20", b"\\", b'"', b"file:", "é".encode(), "音".encode(), b"a"]
+odd_text = st.sampled_from(
+    [LATIN_1_E, "\n", "#", " ", "%20", "\\", '"', "file:", "é", "音", "a"]
+).filter(
+    lambda text: not IS_WINDOWS or not set(text) & set('\n\\":')  # which its names cannot hold
 )
 
 
-@given(st.lists(st.lists(odd_bytes, max_size=4).map(b"".join), min_size=1, max_size=3, unique=True))
+@given(st.lists(st.lists(odd_text, max_size=4).map("".join), min_size=1, max_size=3, unique=True))
 def test_any_names_survive_export_and_import(tmp_path_factory, names):
     library = Library.open(tmp_path_factory.mktemp("names") / "library.db")
-    tracks = [add_track(library, "x", path=os.fsdecode(name + b".mp3")) for name in names]
+    tracks = [add_track(library, "x", path=f"{name}.mp3") for name in names]
     write_m3u(library.path.with_name("a.m3u8"), tracks)
     assert import_playlist(library, library.path.with_name("a.m3u8")).playlist.track_ids == tuple(
         track.id for track in tracks

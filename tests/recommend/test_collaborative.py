@@ -91,8 +91,9 @@ def test_for_you_follows_the_lists_of_what_is_played():
 
 
 def test_playlists_and_habits_link_artists_but_shuffling_does_not():
-    rng = np.random.RandomState(0)  # whose zipf is the same in every version of numpy
-    artists = rng.zipf(1.3, 20_000) % 300 + 10
+    rng = np.random.RandomState(0)  # whose numbers are the same in every version of numpy
+    # A power law. numpy's own `zipf` draws other numbers on Windows.
+    artists = (rng.random_sample(20_000) ** (-1 / 0.3) % 300).astype(int) + 10
     artists[:200].reshape(10, 20)[:, 3:5] = 1, 2
     found = co_occurrences(artists, np.arange(len(artists)) // 20, np.ones(len(artists)), 300)
     strong = found.weights > 0.6

@@ -4,10 +4,12 @@ import time
 import traceback
 from queue import SimpleQueue
 
+import psutil
 import pytest
 
 from musrec_desktop.recommend.refitter import Refitter
 from musrec_desktop.runtime.workers import WorkerLostError, WorkerPool
+from tests.systems import IS_WINDOWS, not_on_windows
 
 
 def test_a_crash_or_a_hang_costs_only_its_own_call():
@@ -23,8 +25,18 @@ def test_a_crash_or_a_hang_costs_only_its_own_call():
 
 
 def test_workers_run_at_low_priority_with_one_maths_thread(pool):
-    assert pool.submit(os.nice, 0).result() >= 10
+    priority = psutil.Process(pool.submit(os.getpid).result()).nice()
+    assert priority == psutil.BELOW_NORMAL_PRIORITY_CLASS if IS_WINDOWS else priority >= 10
     assert pool.submit(os.getenv, "OMP_NUM_THREADS").result() == "1"
+
+
+def test_closing_does_not_wait_for_a_worker_that_was_still_starting():
+    for _ in range(3):
+        with WorkerPool() as pool:
+            call = pool.submit(len, bytes(1_000_000))
+            while not pool._workers:
+                time.sleep(0.001)
+        assert call.done()
 
 
 class AwkwardError(Exception):
@@ -47,6 +59,7 @@ def killed(*_):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+@not_on_windows("it refuses memory, and kills no process for it")
 def test_a_refit_that_the_system_kills_blames_memory(empty_library, monkeypatch):
     monkeypatch.setattr("musrec_desktop.recommend.refitter.refit_if_needed", killed)
     errors = SimpleQueue()

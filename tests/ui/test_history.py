@@ -38,7 +38,7 @@ def test_stars_are_set_by_click_and_by_key_and_sort_the_table(user):
 
 
 def test_history_is_previewed_imported_and_undone(user, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr("platformdirs.user_data_path", lambda: tmp_path)
     (tmp_path / "rhythmbox").mkdir()
     rows = [Row("/x/1", "Calm A", "calm song 0", plays=4, stars=5), Row("/x/2", "A", "B")]
     write_rhythmbox(tmp_path / "rhythmbox/rhythmdb.xml", rows, [("Evening", [0])])

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -13,6 +12,7 @@ from musrec_desktop.playback.queue import PlayQueue
 from musrec_desktop.ui.state.dragging import drag_data
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
+from tests.systems import IS_WINDOWS, LATIN_1_E
 
 
 def queued(user):
@@ -66,7 +66,7 @@ def test_the_queue_can_be_added_to_reordered_and_trimmed(user):
 
 
 def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan, tmp_path):
-    for name in ("gone", "junk", os.fsdecode(b"na\xefve #?%")):
+    for name in ("gone", "junk", f"na{LATIN_1_E}ve #{'' if IS_WINDOWS else '?'}%"):
         write_audio(tmp_path / "new" / f"{name}.mp3", sound("calm"))
     scan(library, tmp_path / "new")
     user = open_window(library).settle()
@@ -110,7 +110,7 @@ def test_playlists_are_made_changed_deleted_and_brought_back(user, tmp_path):
 
 def test_a_dropped_file_plays_and_tracks_drag_out_as_files(user, music, tmp_path):
     path = write_audio(
-        tmp_path / "downloads" / os.fsdecode(b"H\xe9mophiles.flac"), sound("beat"), title="dropped"
+        tmp_path / "downloads" / f"H{LATIN_1_E}mophiles.flac", sound("beat"), title="dropped"
     )
     shutil.copy(path, path.with_name("beside it.flac"))
     data = QMimeData()
