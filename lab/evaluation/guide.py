@@ -74,7 +74,9 @@ def against_listeners(hetrec: Hetrec) -> str:
     for least, most in _LISTENER_BANDS:
         ids = [one for one in hetrec.artists if least <= hetrec.listeners[one] <= most]
         found = [(find_artist(hetrec.artist_names[one]), hetrec.votes.get(one, {})) for one in ids]
-        judged = [(artist, votes) for artist, votes in found if artist and len(votes) >= _LEAST_TAGS]
+        judged = [
+            (artist, votes) for artist, votes in found if artist and len(votes) >= _LEAST_TAGS
+        ]
         lines.append(
             [
                 f"{least} to {min(most, max(hetrec.listeners.values()))}",
@@ -84,13 +86,17 @@ def against_listeners(hetrec: Hetrec) -> str:
                 mean(shares_leading_genre(one, map(hetrec.names.get, v)) for one, v in judged),
             ]
         )
-    return table(["Listeners", "Artists", "In the guide", "First five tags", "Leading genre"], lines)
+    return table(
+        ["Listeners", "Artists", "In the guide", "First five tags", "Leading genre"], lines
+    )
 
 
 def coverage(folder: Path) -> str:
     shares = {}
     for path in sorted(folder.glob("*.tsv")):
-        counts = [(bool(match_credit(first_credit(name)).artists), int(n)) for name, n in rows(path)]
+        counts = [
+            (bool(match_credit(first_credit(name)).artists), int(n)) for name, n in rows(path)
+        ]
         shares[path.stem] = sum(n for known, n in counts if known) / sum(n for _, n in counts)
     return table(["Library", "Tracks known"], [*shares.items(), ("Mean", mean(shares.values()))])
 

@@ -5,8 +5,8 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from fractions import Fraction
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple, cast
 

@@ -103,7 +103,9 @@ def test_a_mistake_gets_one_clear_line(musrec, words, cause):
 )
 def test_a_file_whose_name_starts_with_a_dash_opens(musrec, tmp_path, monkeypatch, words):
     opened, names = [], [word for word in words if word != "--"]
-    monkeypatch.setattr("musrec_desktop.cli.window.launch", lambda _, paths: opened.extend(paths))
+    monkeypatch.setattr(
+        "musrec_desktop.cli.window.launch", lambda _, paths, restoring: opened.extend(paths)
+    )
     monkeypatch.chdir(tmp_path)
     for name in names:
         (tmp_path / name).touch()

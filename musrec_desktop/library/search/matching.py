@@ -69,7 +69,7 @@ def _names_in(text: str, field: str) -> list[str]:
 def _whole_forms(text: str, prefix: str, is_name: bool) -> set[str]:
     """Two texts are the same value if they share one of these forms."""
     if prefix == "path":
-        return {fold(text)}
+        return {fold(text).replace("/", os.sep)}
     return spellings(artist_key(text) if is_name else text) or {fold(text)}
 
 
