@@ -15,6 +15,7 @@ from musrec_desktop.metadata.ffmpeg import Source, UndecodableError, open_audio
 
 # Codecs carry state between frames, so the first few after a seek are silent or wrong.
 _SETTLING_SECONDS = 0.06
+_INTEGER_TYPES = {"s16": "i2", "s16p": "i2", "s32": "i4", "s32p": "i4"}  # by FFmpeg's format
 _NOTHING = np.empty(0, np.float32)
 _MAX_BAD_PACKETS = 2000
 _CHANNEL_FRAME = 512  # samples that are kept before mixing to mono, for loudness
@@ -147,19 +148,30 @@ def _mono(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) 
 def _mono_run(joined: av.AudioFrame | None, channel_frames: list[Floats] | None) -> Floats:
     if joined is None:
         return _NOTHING
-    planar = joined
-    if joined.format.name != "fltp":
-        (planar,) = av.AudioResampler(format="fltp").resample(joined)
-    channels = [
-        np.frombuffer(cast(bytes, plane), np.float32, planar.samples) for plane in planar.planes
-    ]
-    if channel_frames is not None and planar.samples >= _CHANNEL_HOP:
-        whole = planar.samples - planar.samples % _CHANNEL_HOP
+    channels = _channels(joined)
+    if channel_frames is not None and joined.samples >= _CHANNEL_HOP:
+        whole = joined.samples - joined.samples % _CHANNEL_HOP
         hops = (channel[:whole].reshape(-1, _CHANNEL_HOP) for channel in channels)
         channel_frames.append(np.stack([one[:, -_CHANNEL_FRAME:] for one in hops]))
     samples: Floats = sum(channels[1:], channels[0])
     if len(channels) > 1:
         samples *= np.float32(1 / len(channels))
-    if planar.sample_rate != SAMPLE_RATE:
-        samples = soxr.resample(samples, planar.sample_rate, SAMPLE_RATE, quality="MQ")
+    if joined.sample_rate != SAMPLE_RATE:
+        samples = soxr.resample(samples, joined.sample_rate, SAMPLE_RATE, quality="MQ")
     return samples
+
+
+def _channels(frame: av.AudioFrame) -> list[Floats]:
+    """Each channel's samples as floats. numpy converts integers as FFmpeg does, and sooner."""
+    if not (integer := _INTEGER_TYPES.get(frame.format.name)) and frame.format.name != "fltp":
+        (frame,) = av.AudioResampler(format="fltp").resample(frame)
+    in_plane = 1 if frame.format.is_planar else frame.layout.nb_channels
+    planes = (
+        np.frombuffer(cast(bytes, plane), integer or np.float32, frame.samples * in_plane)
+        for plane in frame.planes
+    )
+    channels = [plane[at::in_plane] for plane in planes for at in range(in_plane)]
+    if not integer:
+        return channels
+    scale = np.float32(2.0 ** (1 - frame.format.bits))
+    return [np.multiply(channel, scale, dtype=np.float32) for channel in channels]

@@ -18,7 +18,7 @@ from mutagen import MutagenError
 from mutagen.apev2 import APEv2
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.metadata.containers import is_ogg_chain, read_layout
+from musrec_desktop.metadata.containers import is_ogg_chain, read_at, read_layout
 from musrec_desktop.metadata.cue_sheets import Chapter
 from musrec_desktop.metadata.ogg_chains import OggChain
 
@@ -34,6 +34,8 @@ _OPEN_OPTIONS = {"protocol_whitelist": "file", "max_pixels": "1"}
 # PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 ESTIMATED_FORMATS = ("mp3", "aac", "ac3")  # FFmpeg may take their length from the first bitrate
+_DTS_SEARCH_BYTES = 600_000  # a little more than FFmpeg searches
+_DTS_SYNC_WORDS = (b"\xff\x1f\x00\xe8", b"\xfe\x7f\x01\x80", b"\x7f\xfe\x80\x01")
 _MAX_PICTURE_PIXELS = 100_000_000
 _MATROSKA_NAMES = {"part_number": "track", "date_released": "date", "date_recorded": "date"}
 
@@ -81,7 +83,12 @@ def _replaceable(source: Source) -> AbstractContextManager[Source]:
 
 def _open_audio(source: Source, exact_seeks: bool) -> InputContainer:
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
-    container = _open_chain(source, options) or _open(source, options)
+    with ExitStack() as stack:
+        file = stack.enter_context(open(source, "rb")) if isinstance(source, bytes) else source
+        if _is_wave_without_dts(file):
+            options = options | {"max_probe_packets": "1"}
+        container = _open_chain(file, options, stack.pop_all()) if is_ogg_chain(file) else None
+    container = container or _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
         with open(source, "rb") if isinstance(source, bytes) else nullcontext(source) as file:
             start = read_layout(file).start
@@ -95,19 +102,26 @@ def _open_audio(source: Source, exact_seeks: bool) -> InputContainer:
     return container
 
 
-def _open_chain(source: Source, options: dict[str, str]) -> InputContainer | None:
-    """The file as an OggChain; None if it is not one."""
+def _is_wave_without_dts(file: BinaryIO) -> bool:
+    """Whether FFmpeg can be spared its search of a WAV file for DTS, which takes 25 ms."""
+    if read_at(file, 0, 4) != b"RIFF":
+        return False
+    start = file.read(_DTS_SEARCH_BYTES)
+    return not any(sync_word in start for sync_word in _DTS_SYNC_WORDS)
+
+
+def _open_chain(
+    file: BinaryIO, options: dict[str, str], closing: ExitStack
+) -> InputContainer | None:
+    """A chained Ogg file as an OggChain; None if none of its links holds audio."""
 
     def open_link(link: BinaryIO) -> InputContainer | None:
         container = _open(link, options)
         return container if container and container.streams.audio else None
 
-    with ExitStack() as stack:
-        file = stack.enter_context(open(source, "rb")) if isinstance(source, bytes) else source
-        if is_ogg_chain(file):
-            if chain := OggChain(file, open_link, stack.pop_all()):
-                return cast(InputContainer, chain)
-            chain.close()
+    if chain := OggChain(file, open_link, closing):
+        return cast(InputContainer, chain)
+    chain.close()
     return None
 
 

@@ -105,3 +105,7 @@ def test_a_hidden_correction_is_dropped(library):
 
 def test_a_play_in_the_future_is_no_longer_the_last(library):
     assert by_title(library)["Song 1"].last_played < 2_000_000_000
+
+
+def test_every_file_is_read_again_for_what_that_release_missed(library):
+    assert {flag for (flag,) in library.rows("SELECT needs_reading FROM files")} == {1}

@@ -1,4 +1,8 @@
-"""Chained Ogg files, and CDs with pre-emphasis."""
+"""Chained Ogg files, and CDs with pre-emphasis or DTS."""
+
+import os
+import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +10,7 @@ import pytest
 from musrec_desktop.audio.decode import read_excerpts
 from musrec_desktop.audio.digest import identify
 from musrec_desktop.audio.encode import encode
+from musrec_desktop.metadata.ffmpeg import open_audio
 from musrec_desktop.metadata.reading import read_metadata
 from musrec_desktop.playback.decoding import decode_span, waveform_levels
 from musrec_desktop.playback.messages import Span
@@ -66,3 +71,23 @@ def test_pre_emphasis_is_undone_as_a_cd_player_does(tmp_path, hertz):
     for samples in (lowered, played(Span(bytes(tmp_path / "cut.flac")))[0]):
         assert len(samples) == RATE
         assert 20 * np.log10(samples.std() / plain.std()) == pytest.approx(wanted, abs=0.1)
+
+
+def test_dts_in_a_wav_file_is_not_taken_for_samples(tmp_path):
+    header, random = bytes.fromhex("7ffe8001fc3c7ff0a2c001380003ef7f"), np.random.default_rng(0)
+    frames = b"".join(header + random.bytes(2048 - len(header)) for _ in range(100))
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((2, 2, RATE, 0, "NONE", ""))
+        file.writeframes(bytes(100_000) + frames)
+    with open_audio(bytes(tmp_path / "a.wav")) as container:
+        assert container.streams.audio[0].codec_context.codec.canonical_name == "dts"
+
+
+def test_a_chain_that_was_taken_for_its_first_link_is_analysed_again(chain, empty_library, scan):
+    scan(empty_library, Path(os.fsdecode(chain)))
+    with empty_library.writing() as db:
+        db.execute("UPDATE files SET needs_reading = 1")
+    assert "Analysing" not in scan(empty_library)
+    with empty_library.writing() as db:
+        db.execute("UPDATE files SET needs_reading = 1, duration = 3")
+    assert "Analysing" in scan(empty_library)
