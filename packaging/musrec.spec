@@ -80,7 +80,7 @@ analysis = Analysis(
         *collect_submodules("chardet"),
         *collect_submodules("dbus_fast"),
     ],
-    excludes=["librosa", "llvmlite", "matplotlib", "numba", "pandas", "PIL", "soundfile", "tkinter"],
+    excludes=["librosa", "llvmlite", "matplotlib", "numba", "pandas", "soundfile", "tkinter"],
 )
 archive = PYZ(analysis.pure)
 parts = [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mutagen.id3 import TCON
 
+from musrec_desktop.core.genres import as_genre
 from musrec_desktop.editing.file_writing import Batch, Outcome
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
@@ -53,7 +54,7 @@ def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
             else []
         )
         if tag := min(tags, key=lambda tag: tag.source in GUESSED_SOURCES, default=None):
-            genre = re.sub(r"\b(?!and\b)[a-z]", lambda letter: letter[0].upper(), tag.name)
+            genre = as_genre(tag.name)
             if tag.key != tag_name(track.genre_lines).key:
                 changes.append(Change(track, genre, tag.source in GUESSED_SOURCES))
     return changes

@@ -5,6 +5,7 @@ from time import monotonic
 from musrec_desktop.core.player import Player
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.core.store import Store
+from musrec_desktop.library.fields import Track
 from musrec_desktop.online.online_sync import Callbacks, OnlineSync
 from musrec_desktop.runtime.main_thread import Signal
 from musrec_desktop.runtime.progress import Progress
@@ -54,6 +55,11 @@ class Online:
         for sync in self._syncs:
             sync.fetch(settings_changed=settings_changed)
 
+    def announce(self, track: Track) -> None:
+        """Tell the services that a track has begun to play, and fetch its tags first."""
+        for sync in self._syncs:
+            sync.playing(track)
+
     def settings_changed(self) -> None:
         self._store.after_writes(lambda: self.fetch_tags(settings_changed=True))
 
@@ -75,8 +81,7 @@ class Online:
 
     def _on_playing(self) -> None:
         if track := self._player.track:
-            for sync in self._syncs:
-                sync.playing(track)
+            self.announce(track)
 
     def _on_progress(self, service: str, progress: Progress | None) -> None:
         if progress:

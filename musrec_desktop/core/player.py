@@ -95,6 +95,27 @@ class Player:
             self._on_queue_changed()
             self.track_changed.emit()
 
+    def set_queue(self, ids: Sequence[int]) -> None:
+        """Replace the queue without starting it. The current track plays on if it is among them."""
+        before = self.queue.current
+        if self.queue.ids not in ([], list(ids)):
+            self._offer_undo("replace queue")
+        self.replaced.emit()
+        position = ids.index(before) if before in ids else 0
+        self.queue = PlayQueue(list(ids), position, self.queue.repeat)
+        if self.queue.current != before:
+            self.stop()
+        self._on_queue_changed()
+
+    def remove_from_queue(self, row: int) -> None:
+        """Remove a track, even the current one, which then gives way to the next."""
+        if row == self.queue.position:
+            self._advance(1, playing=self.wants_to_play)
+        if row == self.queue.position:  # none follows it
+            self.set_queue(self.queue.ids[:row] + self.queue.ids[row + 1 :])
+        else:
+            self.change_queue(lambda queue: queue.remove([row]))
+
     def clear_queue(self) -> None:
         """Remove all but the current track."""
         if len(self.queue.ids) > 1:

@@ -30,6 +30,8 @@ class Setting(StrEnum):
     RADIO_TAKES_OVER = "radio takes over"
     REPLAYGAIN = "replaygain"
     SCROBBLING = outbox.SCROBBLING
+    SERVER = "server"  # where it listens
+    SERVING = "serving"
     THEME = "theme"
     TRAY_ICON = "tray icon"
 
@@ -47,6 +49,8 @@ _DEFAULTS: dict[str, Any] = {
     Setting.RADIO_TAKES_OVER: False,
     Setting.REPLAYGAIN: True,
     Setting.SCROBBLING: {},
+    Setting.SERVER: {},
+    Setting.SERVING: False,
     Setting.THEME: "system",
     Setting.TRAY_ICON: True,
 }

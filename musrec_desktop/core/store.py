@@ -65,12 +65,12 @@ class Store:
     ) -> None:
         """Answer a question from the latest snapshot. It replaces a waiting one of this purpose."""
 
-        def answer() -> Result:
-            with self._swapping_models:
-                snapshot = self._newest
-            return question(snapshot)
+        self._asking.run(lambda: question(self.latest()), then, purpose=purpose)
 
-        self._asking.run(answer, then, purpose=purpose)
+    def latest(self) -> Snapshot:
+        """The newest snapshot, for any thread but the main one: it waits while a model loads."""
+        with self._swapping_models:
+            return self._newest
 
     def write(
         self, change: Callable[[Library], Result], then: Callable[[Result], object] | None = None

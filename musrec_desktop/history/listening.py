@@ -1,15 +1,18 @@
 """What the owner played, skipped, loved, banned and rated, and their answers in blind tests."""
 
+import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.stand_ins import first_stand_ins, with_stand_ins
+from musrec_desktop.library.stand_ins import IN_IDS, first_stand_ins, links_to, with_stand_ins
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.library.undo import Done, Edit, reversible
 from musrec_desktop.online import outbox
+
+PLAYED_AFTER_SECONDS = 240  # or after half of the track, if that is sooner
 
 
 class Listen(NamedTuple):
@@ -38,6 +41,23 @@ def record_listen(library: Library, listen: Listen) -> None:
                 outbox.post(
                     library, "scrobble", track, started_at=listen.started_at, chosen=listen.chosen
                 )
+
+
+def record_play_once(library: Library, play: Listen) -> None:
+    """Store a play that another device reports, unless it has been reported before.
+
+    A track cannot be played twice in the time that one play takes to count.
+    """
+    with library.writing():
+        for track in tracks_by_id(library, [play.track_id]):
+            copies = [track.id, *(link.track_id for link in links_to(library, track.id))]
+            apart = min(track.duration / 2, PLAYED_AFTER_SECONDS)
+            if not library.value(
+                f"SELECT 1 FROM listens WHERE played AND track_id {IN_IDS} "
+                "AND abs(started_at - ?) <= ?",
+                [json.dumps(copies), play.started_at, apart],
+            ):
+                record_listen(library, play)
 
 
 def recent_listens(library: Library, count: int) -> list[Listen]:

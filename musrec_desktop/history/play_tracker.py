@@ -2,9 +2,8 @@
 
 import time
 
-from musrec_desktop.history.listening import Listen
+from musrec_desktop.history.listening import PLAYED_AFTER_SECONDS, Listen
 
-_PLAYED_AFTER_MS = 240_000
 _LONGEST_TICK_MS = 2000  # a larger step of the position is a seek, not listening
 
 
@@ -20,7 +19,7 @@ class PlayTracker:
         step, self.position_ms = position_ms - self.position_ms, position_ms
         if 0 < step < _LONGEST_TICK_MS:
             self.heard_ms += step
-        if duration_ms > 0 and self.heard_ms >= min(duration_ms / 2, _PLAYED_AFTER_MS):
+        if duration_ms > 0 and self.heard_ms >= min(duration_ms / 2, 1000 * PLAYED_AFTER_SECONDS):
             return (listen := self.leave()) and listen._replace(played=True)
         return None
 

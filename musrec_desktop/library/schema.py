@@ -262,12 +262,31 @@ CREATE TABLE outside_taste (
     plays INTEGER NOT NULL,
     loved INTEGER NOT NULL
 );
--- Phones and other players that may connect. Their secrets are not in the library.
+"""
+
+_OTHER_DEVICES = """
 CREATE TABLE paired_devices (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT PRIMARY KEY,  -- names the file, outside the library, that holds the device's secret
     name TEXT NOT NULL UNIQUE,
-    paired_at INTEGER NOT NULL,
     last_seen INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE group_marks (
+    id TEXT PRIMARY KEY,  -- of an album or an artist, as apps know it
+    starred_at INTEGER NOT NULL DEFAULT 0,
+    rating INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE bookmarks (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    position_ms INTEGER NOT NULL,
+    comment TEXT NOT NULL,
+    changed_at INTEGER NOT NULL
+);
+CREATE TABLE shared_queue (
+    track_ids TEXT NOT NULL,  -- JSON
+    current INTEGER NOT NULL,
+    position_ms INTEGER NOT NULL,
+    changed_at INTEGER NOT NULL,
+    changed_by TEXT NOT NULL
 );
 """
 
@@ -357,6 +376,7 @@ SCHEMA = "".join(
         _HISTORY_AND_PLAYLISTS,
         _TAGS,
         _ONLINE,
+        _OTHER_DEVICES,
         _SETTINGS_AND_CACHES,
         *_TRIGGERS,
     ]

@@ -65,12 +65,12 @@ class PlayQueue:
             self.unshuffled = list(ids)
             self.ids.insert(0, self.ids.pop(start))
             self.position = 0
-            self._shuffle_upcoming()
+            self.shuffle_upcoming()
 
     def set_shuffled(self, shuffled: bool) -> None:
         if shuffled and self.unshuffled is None:
             self.unshuffled = list(self.ids)
-            self._shuffle_upcoming()
+            self.shuffle_upcoming()
         elif not shuffled and self.unshuffled is not None:
             rank = {track_id: row for row, track_id in enumerate(self.unshuffled)}
             self._take(
@@ -143,7 +143,7 @@ class PlayQueue:
         if self.ids:
             self.ids, self.position = [self.ids[row] for row in rows], rows.index(self.position)
 
-    def _shuffle_upcoming(self) -> None:
+    def shuffle_upcoming(self) -> None:
         self.ids[self.position + 1 :] = in_random_order(self.ids[self.position + 1 :])
 
 

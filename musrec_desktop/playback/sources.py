@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.record import album_folder, without_disc
@@ -56,12 +57,18 @@ def _limited(gain: float) -> float:
 
 
 def _album_gain(tracks: Sequence[Track]) -> float | None:
-    """The gain in dB for the tracks' mean power, weighted by length; None if none is known."""
-    known = [(_limited(one.gain), one.duration or 1) for one in tracks if one.gain is not None]
-    if not known:
-        return None
-    energy = sum(seconds * 10 ** (-gain / 10) for gain, seconds in known)
-    return -10 * math.log10(energy / sum(seconds for _, seconds in known))
+    gains, seconds = np.array([(one.gain, one.duration) for one in tracks], float).T
+    (gain,) = mean_gains(gains, seconds, np.zeros(len(tracks), np.int64)).tolist()
+    return None if math.isnan(gain) else float(gain)
+
+
+def mean_gains(gains: Floats, seconds: Floats, albums: Ints) -> Floats:
+    """Each album's gain in dB for its tracks' mean power, weighted by length. NaN is unknown."""
+    weights = np.where(seconds > 0, seconds, 1) * ~np.isnan(gains)
+    powers = 10 ** (-np.nan_to_num(gains).clip(_MIN_GAIN_DB, _MAX_GAIN_DB) / 10)
+    with np.errstate(invalid="ignore"):
+        means = np.bincount(albums, weights * powers) / np.bincount(albums, weights)
+    return np.asarray(-10 * np.log10(means))
 
 
 def _typical_gain(catalogue: Catalogue) -> float:

@@ -111,6 +111,7 @@ def _edit_menu(context: Context, actions: Actions, own: WindowActions) -> MenuEn
             context.indexing,
             context.online,
             context.player.audio,
+            context.serving,
         ).open()
 
     edits.changed.connect(show_names)

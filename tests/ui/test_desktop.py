@@ -137,6 +137,13 @@ def test_the_window_starts_without_the_libraries_that_load_slowly():
     program = "import sys, musrec_desktop.ui.launch; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "PySide6.QtWidgets" in loaded
-    assert not {"scipy.sparse", "qtpy", "librosa", "av", "miniaudio", "httpx2", "mutagen"} & set(
-        loaded
-    )
+    assert not {
+        "scipy.sparse",
+        "qtpy",
+        "librosa",
+        "av",
+        "miniaudio",
+        "httpx2",
+        "mutagen",
+        "aiohttp",
+    } & set(loaded)

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
+from musrec_desktop.mixes.describe.moods import MOODS
 from musrec_desktop.mixes.describe.parser import LONGEST_DESCRIPTION
 from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.widgets import icons
@@ -19,20 +20,12 @@ _EXAMPLES = (
     "forgotten favourites for a road trip",
     "dinner party jazz, winding down",
 )
-_PRESETS = [
-    ("Calm", "calm", "leaf"),
-    ("Happy", "happy", "smiley"),
-    ("Energetic", "energetic", "lightning"),
-    ("Melancholy", "melancholy", "cloud-rain"),
-    ("Dark", "dark", "ghost"),
-    ("Romantic", "romantic", "flower-lotus"),
-    ("Focus", "focus, 1 hour", "brain"),
-    ("Workout", "workout, 45 minutes", "barbell"),
-    ("Running", "running, 45 minutes", "person-simple-run"),
-    ("Dinner", "dinner, 2 hours", "fork-knife"),
-    ("Party", "party, 2 hours", "martini"),
-    ("Sleep", "sleep, winding down, 45 minutes", "moon-stars"),
-]
+_MOOD_ICONS = {
+    "Calm": "leaf", "Happy": "smiley", "Energetic": "lightning", "Melancholy": "cloud-rain",
+    "Dark": "ghost", "Romantic": "flower-lotus", "Focus": "brain", "Workout": "barbell",
+    "Running": "person-simple-run", "Dinner": "fork-knife", "Party": "martini",
+    "Sleep": "moon-stars",
+}  # fmt: skip
 
 
 class DescribeBox(QLineEdit):
@@ -51,7 +44,7 @@ class MoodButtons(Flow):
         super().__init__()
         self.show_widgets(
             [
-                button(name, partial(actions.describe, description), icon)
-                for name, description, icon in _PRESETS
+                button(name, partial(actions.describe, description), _MOOD_ICONS[name])
+                for name, description in MOODS.items()
             ]
         )

@@ -17,9 +17,11 @@ from musrec_desktop.core.settings import Setting
 from musrec_desktop.core.store import Store
 from musrec_desktop.history.forgetting import forget_root
 from musrec_desktop.runtime.workers import core_count
+from musrec_desktop.server.serving import Serving
 from musrec_desktop.text import shown_path
 from musrec_desktop.ui.dialogs.basic import Dialog, confirm
 from musrec_desktop.ui.dialogs.choose_path import choose_folder
+from musrec_desktop.ui.dialogs.device_settings import DeviceSettings
 from musrec_desktop.ui.dialogs.online_settings import OnlineSettings
 from musrec_desktop.ui.dialogs.playback_settings import PlaybackSettings
 from musrec_desktop.ui.state.event_loop import listen
@@ -74,6 +76,7 @@ class SettingsDialog(Dialog):
         indexing: Indexing,
         online: Online,
         audio: AudioOutput,
+        serving: Serving,
     ) -> None:
         super().__init__(parent, "Settings")
         self._store, self._edits, self._indexing = store, edits, indexing
@@ -106,11 +109,13 @@ class SettingsDialog(Dialog):
         desktop = column(self.tray_icon, self.notifications, spacing=4)
         cores = row(Line("Processor cores for analysis"), self.cores)
         self.online, self.hidden = OnlineSettings(store, online), Flow()
+        self.devices = DeviceSettings(store, serving)
         tabs = set_properties(QTabWidget(), accessibleName="Settings")  # or it overflows at 200%
         tabs.tabBar().setDrawBase(False)
         sections: dict[str, list[Part]] = {
             "General": [self.roots, self.excluded, colours, desktop, cores, self.hidden],
             "Playback and online": [self.playback, self.online],
+            "Other devices": [self.devices],
         }
         for title, parts in sections.items():
             tabs.addTab(boxed(column(*parts, STRETCH, spacing=10, margins=(0, 12, 0, 0))), title)

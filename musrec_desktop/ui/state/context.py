@@ -8,6 +8,7 @@ from musrec_desktop.core.session import Session
 from musrec_desktop.library.database import Library
 from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.runtime.main_thread import Timer
+from musrec_desktop.server.serving import Serving
 from musrec_desktop.ui.listings.preparing import prefetch, preparations
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.event_loop import QtEventLoop
@@ -25,6 +26,7 @@ class Context(Session):
     def __init__(self, library: Library, window: QWidget) -> None:
         super().__init__(library, QtEventLoop(window), preparations)
         self.window = window
+        self.serving = Serving(self)
         self.covers = Covers(self.store, window)
         self.navigator = Navigator(window)
         self.indexing.scanned.connect(self.covers.retry)
@@ -40,6 +42,7 @@ class Context(Session):
         self._garbage_timer.start(_GARBAGE_CHECK_SECONDS)
 
     def close(self) -> None:
+        self.serving.close()
         self.covers.close()
         self._prefetching.close()
         super().close()

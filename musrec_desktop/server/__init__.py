@@ -1,0 +1,1 @@
+"""Serving the library to phones and other players, over the OpenSubsonic API."""
