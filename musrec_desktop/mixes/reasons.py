@@ -5,6 +5,7 @@ from collections import Counter
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.guide_vocabulary import is_broad_genre, sections
 from musrec_desktop.tags.kinds import tag_kind, tag_meaning
+from musrec_desktop.tags.normalising import tag_name
 
 _LEAST_KNOWN_WEIGHT = 0.1
 _LEAST_GUESSED_STRENGTH = 0.25
@@ -30,7 +31,7 @@ def reason(model: Model, seed: int, result: int, said: Counter[str] | None = Non
             if _specificity(key)
         }
         said.update(names := model.telling(weighted, count))
-        return names
+        return sorted(names, key=lambda name: tag_kind(tag_name(name).key) != "genre")
 
     known = [
         _above(model.guide_tags(row), _LEAST_GUIDE_CHANCE)
@@ -64,7 +65,7 @@ def is_listed_artist(model: Model, seed: int, result: int) -> bool:
 
 def _specificity(key: str) -> float:
     """How much naming a tag tells: most for a style, and nothing for what most songs share."""
-    if key in ("malevocalists", "sunginenglish"):
+    if key in ("malevocalists", "sunginenglish", "american"):
         return 0
     is_broad = is_broad_genre(key) or tag_kind(key) == "era" or sections().get(key) == "countries"
     return _BROAD_TAG_SHARE if is_broad else 1

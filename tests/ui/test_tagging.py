@@ -125,7 +125,7 @@ def test_the_guides_tags_show_their_origin_until_the_owner_names_a_namesake(
     open_window, empty_library
 ):
     track = add_track(empty_library, "Song", "The Supremes", album="Gore")
-    empty_library.rows("UPDATE tracks SET energy = 90, valence = 50, vocals = 95")
+    empty_library.rows("UPDATE tracks SET energy = 90, valence = 50, vocals = 95, bpm = 60")
     empty_library.rows("UPDATE roots SET path = CAST('/absent/' AS BLOB)")
     user = open_window(empty_library)
     user.player.enqueue([track.id])

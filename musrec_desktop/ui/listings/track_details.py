@@ -77,6 +77,9 @@ def measures_in_words(track: Track) -> str:
         for name, (low, low_until, high_from, high) in _MEASURE_WORDS.items()
         if (value := getattr(track, name)) is not None and not low_until < value < high_from
     ]
+    # Such a tempo is most often double or half the true one.
+    contradicted = {"calm": "fast", "lively": "slow"}.get(words[0]) if words else None
+    words = [word for word in words if word != contradicted]
     return " · ".join(map(str.capitalize, words)) or ("Moderate" if measures(track) else "")
 
 
