@@ -39,9 +39,9 @@ def find_track(library, path):
 
 
 def copy_job(tracks, m3u, lossy, pool):
-    """A copy of these tracks, as if the library had no others."""
+    """A copy of these tracks, as if the library had no others and no chosen covers."""
     catalogue = Catalogue.of(sorted(set(tracks)))
-    return PlaylistCopy(catalogue, [track.id for track in tracks], m3u, lossy, pool)
+    return PlaylistCopy(None, catalogue, [track.id for track in tracks], m3u, lossy, pool)
 
 
 def by_title(library):

@@ -46,7 +46,9 @@ def export_playlist(
         return
     _, catalogue = current_catalogue(library)
     with WorkerPool(core_count()) as pool:
-        job = PlaylistCopy(catalogue, [track.id for track in tracks], m3u, convert or "", pool)
+        job = PlaylistCopy(
+            library, catalogue, [track.id for track in tracks], m3u, convert or "", pool
+        )
         run_with_progress(iter(job))
     for track, reason in job.report.failures:
         note(f"Could not copy {track.headline}: {reason}")

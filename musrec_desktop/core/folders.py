@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.hidden_duplicates import stand_ins_by_hidden_path
 from musrec_desktop.library.tracks import find_tracks
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
 from musrec_desktop.metadata.formats import AUDIO_SUFFIXES
@@ -30,8 +31,13 @@ def sort_opened(paths: Sequence[Path]) -> OpenedPaths:
 
 def track_ids_at(library: Library, paths: Sequence[Path]) -> list[int]:
     """Empty until a scan has listed all of these files."""
-    found = [find_tracks(library, path) for path in paths]
-    return [track.id for tracks in found for track in tracks] if all(found) else []
+    hidden = stand_ins_by_hidden_path(library)
+    found = [
+        [track.id for track in find_tracks(library, path)]
+        or hidden.get(os.fsencode(os.path.realpath(path)), [])
+        for path in paths
+    ]
+    return [track_id for ids in found for track_id in ids] if all(found) else []
 
 
 def set_excluded(library: Library, folder: Path, excluded: bool) -> None:

@@ -8,7 +8,7 @@ from musrec_desktop.history.stand_in_finder import link_missing_tracks
 from musrec_desktop.library.analysis import analyses
 from musrec_desktop.library.analysis.analysing import analyse_tracks
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.missing import has_missing_tracks
+from musrec_desktop.library.missing import needs_stand_ins
 from musrec_desktop.library.revisions import latest_revision
 from musrec_desktop.library.scan.scanning import Scan
 from musrec_desktop.runtime.background import BackgroundLoop
@@ -88,6 +88,6 @@ def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
 
 
 def _match_missing_tracks(library: Library, pool: WorkerPool) -> None:
-    if has_missing_tracks(library) and library.setting(_MATCHED_AT) != latest_revision(library):
+    if needs_stand_ins(library) and library.setting(_MATCHED_AT) != latest_revision(library):
         pool.submit(link_missing_tracks, library).result()
         library.set_setting(_MATCHED_AT, latest_revision(library))

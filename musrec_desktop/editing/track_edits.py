@@ -5,7 +5,7 @@ from functools import partial
 
 from musrec_desktop.editing.file_writing import Batch, Outcome
 from musrec_desktop.library import corrections
-from musrec_desktop.library.corrections import Values
+from musrec_desktop.library.corrections import Corrections, Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import tracks_by_id
@@ -14,6 +14,8 @@ from musrec_desktop.metadata import writing
 from musrec_desktop.metadata.editable import EDITABLE, as_written
 from musrec_desktop.metadata.record import Metadata
 from musrec_desktop.tags.sources import keeping_imported_tags
+
+_NAMES = {"title", "artist_lines", "album", "album_artist"}  # under which tags are filed
 
 
 def correct(track_ids: Iterable[int], typed: Mapping[str, str]) -> Edit[None]:
@@ -34,23 +36,20 @@ def revert(track_ids: Sequence[int]) -> Edit[None]:
     )(library)
 
 
-def _setting(changes: Mapping[int, Values]) -> Edit[None]:
-    return reversible(_set_values, changes)
+def _setting(changes: Corrections) -> Edit[None]:
+    return reversible(set_values, changes)
 
 
-def _set_values(library: Library, changes: Mapping[int, Values]) -> Mapping[int, Values]:
-    before = {}
-    with library.writing():
-        for track_id, values in changes.items():
-            if corrections.uncorrected(library, track_id):  # or else it has been forgotten
-                with keeping_imported_tags(library, track_id):
-                    before[track_id] = corrections.correct(library, track_id, values)
-    return before
+def set_values(library: Library, changes: Corrections) -> Corrections:
+    """Correct tracks, which keep their imported tags. Returns the corrections that undo it."""
+    renamed = [one for one, values in changes.items() if not _NAMES.isdisjoint(values)]
+    with library.writing(), keeping_imported_tags(library, *renamed):
+        return corrections.correct(library, changes)
 
 
 def corrected_fields(library: Library, track_id: int) -> list[str]:
-    """The keys of EDITABLE for the track's corrected fields."""
-    corrected = corrections.corrections_of(library, track_id)
+    """The keys of EDITABLE for the fields that the library shows otherwise than the file."""
+    corrected = corrections.corrected_fields(library, [track_id])
     return [name for name, field in EDITABLE.items() if field.stored_as in corrected]
 
 
@@ -66,9 +65,9 @@ def write(
 
 
 def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Outcome:
-    if not (own := corrections.uncorrected(library, track.id)):
+    own = corrections.uncorrected(library, track.id)
+    if not own or not (shown := corrections.shown_metadata(library, track.id)):
         return Outcome(track, "It is no longer in the library")
-    shown = own.changed(**corrections.corrections_of(library, track.id))
     # The year shown is from an original date here, and writing it would replace the edition's.
     holds_year = "year" in names and own.year != own.release_year
     names = [name for name in names if not (holds_year and name == "year")]

@@ -41,8 +41,7 @@ def forget_tracks(library: Library, folder: bytes) -> int:
         corrections = {heir: corrections_of(library, heir) for (heir,) in heirs.fetchall()}
         _move_history_to_stand_ins(library, track_ids)
         db.execute(f"DELETE FROM files WHERE id {IN_IDS}", [json.dumps([row[1] for row in rows])])
-        for heir, values in corrections.items():
-            correct(library, heir, values)
+        correct(library, corrections)
     return sum(is_lost for _, _, is_lost in rows)
 
 

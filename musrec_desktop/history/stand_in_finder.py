@@ -6,7 +6,7 @@ that goes and comes back leaves them as they were.
 
 import os
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE, TEXTURE_B
 from musrec_desktop.audio.encodings import SECONDS_APART, are_encodings, texture_distances
 from musrec_desktop.library.analysis.analyses import read_mfs, read_results
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.hidden_duplicates import kept_copies
 from musrec_desktop.library.missing import set_links
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 from musrec_desktop.library.scan.spans import TrackExtent
@@ -28,6 +29,8 @@ from musrec_desktop.text import fold
 # With the same names and length, a rough likeness is enough.
 _NAMESAKE_TEXTURE_DISTANCE = 0.2
 _NAMESAKE_COSINE = 0.9
+
+_NEAREST_FIRST = ("present", "offline", "deleted")
 
 _RECORDINGS = """
 SELECT tracks.id, files.presence, image.id, image.digest, image.size, image.modified_ns,
@@ -101,6 +104,9 @@ def link_missing_tracks(library: Library, *, to_forget: bytes | None = None) -> 
     links = [link for row in range(len(finder.recordings)) for link in finder.links(row)]
     deleted = {one.track_id for one in finder.recordings if one.presence == "deleted"}
     with library.writing():
+        if kept_copies(library) != finder.kept_ids:  # the owner hid or showed a track meanwhile
+            link_missing_tracks(library, to_forget=to_forget)
+            return
         added = set_links(library, links)
         # Imported tags are filed by name, and a stand-in may have other names.
         for link in added if has_tags_from(library, IMPORTED) else ():
@@ -127,10 +133,14 @@ class _Finder:
                 self._rows_of_file[one.file_id].append(row)
         self._present = _Index(self.recordings, ("present",))
         self._undeleted = _Index(self.recordings, ("present", "offline"))
+        self.kept_ids = kept_copies(library)
+        self._chosen_rows = _chosen_stand_ins(self.recordings, self.kept_ids)
 
     def links(self, row: int) -> list[Link]:
-        """The links of a missing track. Only a deleted one may have an offline stand-in."""
+        """The links of a missing or hidden track. Only a deleted one's stand-in may be offline."""
         one = self.recordings[row]
+        if row in self._chosen_rows:
+            return self._numbered(row, [_Match(self._chosen_rows[row])])
         if one.presence == "present":
             return []
         own_file = self._rows_of_file[one.file_id] if one.is_retired else []
@@ -228,6 +238,26 @@ class _Finder:
         alike |= ~self._textures[row].any()
         found: list[int] = others[alike].tolist()
         return found
+
+
+def _chosen_stand_ins(
+    recordings: Sequence[_Recording], kept_ids: Mapping[int, int]
+) -> dict[int, int]:
+    """Stand-ins among the copies that the owner said are one recording, by row.
+
+    The kept copy stands in for the hidden ones. While it is missing, one of those takes its place.
+    """
+    row_of = {one.track_id: row for row, one in enumerate(recordings)} if kept_ids else {}
+    copies: dict[int, list[int]] = {}
+    for track_id, kept_id in sorted(kept_ids.items()):
+        copies.setdefault(kept_id, [kept_id]).append(track_id)
+    found: dict[int, int] = {}
+    for ids in copies.values():
+        rows = [row_of[one] for one in ids if one in row_of]
+        rows.sort(key=lambda row: _NEAREST_FIRST.index(recordings[row].presence))
+        if rows and recordings[rows[0]].presence != "deleted":
+            found |= dict.fromkeys(rows[1:], rows[0])
+    return found
 
 
 class _Index:

@@ -1,14 +1,19 @@
 """The owner's corrections, which override what a file says of a track."""
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress, count
+from operator import ne
+from typing import Any, NamedTuple
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.spellings import CREDIT_FIELDS, respelt, spellings_in
 from musrec_desktop.library.stand_ins import IN_IDS, Link, links_from, links_to
 from musrec_desktop.metadata.record import Metadata
 
 Values = Mapping[str, Any]  # by field of Metadata
+Corrections = Mapping[int, Values]  # by track
 
 METADATA_COLUMNS = ", ".join(Metadata._fields)
 METADATA_MARKS = ", ".join("?" * len(Metadata._fields))
@@ -27,61 +32,123 @@ def corrections_of(library: Library, track_id: int) -> dict[str, Any]:
 
 
 def corrected_fields(library: Library, track_ids: Sequence[int]) -> set[str]:
-    """The fields that are corrected in any of the tracks."""
-    query = f"SELECT id FROM tracks WHERE uncorrected NOT NULL AND id {IN_IDS}"
-    corrected = library.rows(query, [json.dumps(list(track_ids))]).fetchall()
-    return {field for (track_id,) in corrected for field in corrections_of(library, track_id)}
+    """The fields that any of the tracks shows otherwise than its file, spellings included."""
+    query = f"SELECT DISTINCT key FROM tracks, json_each(uncorrected) WHERE tracks.id {IN_IDS}"
+    return {field for (field,) in library.rows(query, [json.dumps(list(track_ids))])}
 
 
 def uncorrected(library: Library, track_id: int) -> Metadata | None:
     """What the file said when it was last read. None if the track has been forgotten."""
-    query = f"SELECT uncorrected, {METADATA_COLUMNS} FROM tracks WHERE id = ?"
-    if not (row := library.rows(query, [track_id]).fetchone()):
-        return None
-    return Metadata._make(row[1:])._replace(**json.loads(row[0] or "{}"))
+    row = _read(library, [track_id]).get(track_id)
+    return row and row.own
+
+
+def shown_metadata(library: Library, track_id: int) -> Metadata | None:
+    """The track's metadata with its corrections and its artists' shown spellings."""
+    row = _read(library, [track_id]).get(track_id)
+    return row and row.shown
 
 
 def store_metadata(library: Library, track_id: int, own: Metadata) -> None:
     """Store what the file says, with corrections applied. Drop those that it now agrees with."""
-    stored, linked = _stored(library, track_id), _linked(library, track_id, own)
-    for field, value in stored.items():
-        if getattr(own, field) == value and field not in linked:
-            query = "DELETE FROM corrections WHERE track_id = ? AND field = ?"
-            library.rows(query, [track_id, field])
-    shown = own.changed(**linked | stored) if linked or stored else own
-    replaced = {
-        field: was for field, was, now in zip(own._fields, own, shown, strict=True) if was != now
-    }
-    values = [json.dumps(replaced) if replaced else None, *shown]
-    # A track that is the same as before must not count as changed.
-    library.rows(
-        f"UPDATE tracks SET (uncorrected, {METADATA_COLUMNS}) = (?, {METADATA_MARKS}) "
-        f"WHERE id = ? AND (uncorrected, {METADATA_COLUMNS}) IS NOT (?, {METADATA_MARKS})",
-        [*values, track_id, *values],
-    )
+    if row := _read(library, [track_id]).get(track_id):
+        _store(library, {track_id: row}, {track_id: own})
 
 
-def show_corrections(library: Library, track_id: int) -> None:
-    """Apply a track's corrections again, after they or its links have changed."""
-    if own := uncorrected(library, track_id):
-        store_metadata(library, track_id, own)
+def show_corrections(library: Library, track_ids: Collection[int]) -> None:
+    """Apply these tracks' corrections again, after they, their links or a spelling has changed."""
+    rows = _read(library, track_ids)
+    _store(library, rows, {track_id: row.own for track_id, row in rows.items()})
 
 
-def correct(library: Library, track_id: int, values: Values) -> Values:
-    """Correct a track. Returns the values that were shown before, of the fields that changed."""
+def correct(library: Library, corrections: Corrections) -> dict[int, Values]:
+    """Correct tracks. Returns the values that were there before, of the fields that changed."""
     with library.writing() as db:
-        if not (own := uncorrected(library, track_id)):
-            return {}
-        before = own._asdict() | corrections_of(library, track_id)
-        changes = {field: value for field, value in values.items() if value != before[field]}
+        rows = _read(library, corrections)
+        owns = {track_id: row.own for track_id, row in rows.items()}
+        before: dict[int, Values] = {}
+        for track_id, (linked, stored) in _corrections(library, owns).items():
+            earlier = linked | stored
+            values = {f: earlier.get(f, getattr(owns[track_id], f)) for f in corrections[track_id]}
+            before[track_id] = {f: v for f, v in values.items() if v != corrections[track_id][f]}
         db.conn.executemany(
             "REPLACE INTO corrections VALUES (?, ?, ?)",
-            [(track_id, *change) for change in changes.items()],
+            [(one, field, corrections[one][field]) for one in before for field in before[one]],
         )
-        store_metadata(library, track_id, own)
-        for link in links_from(library, [track_id]).get(track_id, ()):
-            show_corrections(library, link.stand_in_id)
-    return {field: before[field] for field in changes}
+        _store(library, rows, owns)
+        links = links_from(library, rows).values()
+        show_corrections(library, {link.stand_in_id for own in links for link in own})
+    return before
+
+
+class _Row(NamedTuple):
+    own: Metadata  # as the file has it
+    shown: Metadata
+    artist_as_spelt: str
+
+
+def _read(library: Library, track_ids: Collection[int]) -> dict[int, _Row]:
+    query = (
+        f"SELECT id, uncorrected, artist_as_spelt, {METADATA_COLUMNS} FROM tracks WHERE id {IN_IDS}"
+    )
+    found = {}
+    for row in library.rows(query, [json.dumps(list(track_ids))]):
+        shown = Metadata._make(row[3:])
+        own = shown._replace(**json.loads(row[1])) if row[1] else shown
+        found[row[0]] = _Row(own, shown, row[2])
+    return found
+
+
+def _corrections(
+    library: Library, owns: Mapping[int, Metadata]
+) -> dict[int, tuple[dict[str, Any], dict[str, Any]]]:
+    """For each track, the corrections that it takes through its links, and its own."""
+    ids = [json.dumps(list(owns))]
+    query = f"SELECT stand_in_id FROM stand_ins WHERE stand_in_id {IN_IDS}"
+    stand_ins = {one for (one,) in library.rows(query, ids)}
+    stored: dict[int, dict[str, Any]] = defaultdict(dict)
+    for one, field, value in library.rows(
+        f"SELECT * FROM corrections WHERE track_id {IN_IDS}", ids
+    ):
+        stored[one][field] = value
+    return {
+        one: (_linked(library, one, own) if one in stand_ins else {}, stored[one])
+        for one, own in owns.items()
+    }
+
+
+def _store(library: Library, rows: Mapping[int, _Row], owns: Mapping[int, Metadata]) -> None:
+    """Update the rows from what their files say now. One that is the same is not written."""
+    corrected, agreed = {}, []
+    for track_id, (linked, stored) in _corrections(library, owns).items():
+        own, values = owns[track_id], linked | stored
+        same = [field for field in stored if getattr(own, field) == stored[field]]
+        agreed += [(track_id, field) for field in same if field not in linked]
+        corrected[track_id] = own.changed(**values) if values else own, values.keys() - same
+    connection = library.db.conn
+    connection.executemany("DELETE FROM corrections WHERE track_id = ? AND field = ?", agreed)
+    fields = [*CREDIT_FIELDS, *CREDIT_FIELDS.values()]
+    credits = (getattr(one, field) for one, _ in corrected.values() for field in fields)
+    spellings = spellings_in(library, credits)
+    updates = defaultdict(list)  # by the columns that they set
+    for track_id, (metadata, typed) in corrected.items():
+        own, shown, old = owns[track_id], respelt(metadata, spellings, typed), rows[track_id]
+        as_spelt = metadata.artist_lines if metadata.artist_lines != shown.artist_lines else ""
+        if (own, shown, as_spelt) != old:
+            replaced, changed = _differing(own, shown), _differing(shown, old.shown)
+            if "artist_lines" in changed:
+                changed["namesake"] = ""  # until artists are next told apart
+            notes = [json.dumps(replaced) if replaced else None, as_spelt]
+            columns = "uncorrected", "artist_as_spelt", *changed
+            updates[columns].append([*notes, *changed.values(), track_id])
+    for columns, parameters in updates.items():
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        connection.executemany(f"UPDATE tracks SET {assignments} WHERE id = ?", parameters)
+
+
+def _differing(first: Metadata, second: Metadata) -> dict[str, Any]:
+    """The values of `first` in the fields in which the two differ."""
+    return {Metadata._fields[at]: first[at] for at in compress(count(), map(ne, first, second))}
 
 
 def _stored(library: Library, track_id: int) -> dict[str, Any]:

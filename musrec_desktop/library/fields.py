@@ -220,6 +220,10 @@ class Track(NamedTuple):
     album_artist_names: Annotated[str, Field()]  # as `artist_names`
     is_track_zero: Annotated[bool, Field("?")]  # `number` is a stated 0, and not unknown
     pre_emphasis: Annotated[bool, Field("?")]  # its treble must be lowered to play it
+    artist_as_spelt: Annotated[str, Field(queries=("", "artist"))]  # if shown otherwise
+    namesake: Annotated[str, Field()]  # its artist's id, if a larger artist has the same name
+    cover_id: Annotated[int, Field(  # of a cover that the owner chose or fetched
+        "i4", "coalesce(cover_id, 0)", volatile=True)]
     artist_mbid: Annotated[str, Field()]
     album_mbid: Annotated[str, Field()]
     start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file

@@ -39,6 +39,9 @@ CREATE TABLE tracks (
     cue_track TEXT NOT NULL DEFAULT '',
     uncorrected TEXT,  -- JSON: what the file says of the fields that are corrected
     problem TEXT,  -- NULL until the track is analysed
+    artist_as_spelt TEXT NOT NULL DEFAULT '',  -- the credit, if the library spells it otherwise
+    namesake TEXT NOT NULL DEFAULT '',  -- its artist's id, if a larger artist has the same name
+    cover_id INTEGER REFERENCES covers,
     -- Metadata, with corrections applied.
     title TEXT NOT NULL,
     artist_lines TEXT NOT NULL,
@@ -95,6 +98,7 @@ CREATE TABLE tracks (
     last_played INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX tracks_by_file ON tracks (file_id);
+CREATE INDEX tracks_by_cover ON tracks (cover_id) WHERE cover_id IS NOT NULL;
 CREATE INDEX tracks_by_liking ON tracks (liked_at) WHERE liked_at > 0;
 -- Neither id is a foreign key, since a link outlasts the forgetting of its track.
 CREATE TABLE stand_ins (
@@ -132,21 +136,32 @@ CREATE TABLE file_writes (
     state INTEGER NOT NULL
 );
 CREATE INDEX file_writes_by_track ON file_writes (track_id);
--- Artists whose identity the owner has settled. Namesakes are rows with the same name.
-CREATE TABLE artists (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL,
-    mbid TEXT NOT NULL DEFAULT ''
-);
 CREATE TABLE artist_spellings (
-    spelling TEXT NOT NULL,  -- folded
-    album TEXT NOT NULL DEFAULT '',  -- folded; set where only this album's credit is meant
-    artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
-    PRIMARY KEY (spelling, album)
+    spelling TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    is_chosen INTEGER NOT NULL
 ) WITHOUT ROWID;
-CREATE TABLE chosen_covers (
-    album TEXT PRIMARY KEY,  -- its folded artist and name
+CREATE TABLE covers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     image BLOB NOT NULL
+);
+CREATE TABLE hidden_duplicates (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    kept_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE
+);
+CREATE INDEX hidden_duplicates_by_kept ON hidden_duplicates (kept_id);
+CREATE TABLE ignored_proposals (
+    key TEXT PRIMARY KEY
+) WITHOUT ROWID;
+-- What the Tidy page has read from files, which holds while their time is the same.
+CREATE TABLE file_formats (
+    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    modified_ns INTEGER NOT NULL,
+    codec TEXT NOT NULL,
+    sample_rate INTEGER NOT NULL,
+    bits INTEGER NOT NULL,
+    bitrate REAL NOT NULL,
+    has_picture INTEGER NOT NULL
 );
 """
 
@@ -214,6 +229,10 @@ CREATE TABLE owner_tags (
     name TEXT NOT NULL,
     accepted INTEGER NOT NULL,
     PRIMARY KEY (track_id, key)
+);
+CREATE TABLE renamed_tags (
+    key TEXT PRIMARY KEY,
+    new_name TEXT NOT NULL
 );
 CREATE TABLE hidden_tags (
     key TEXT PRIMARY KEY,
@@ -360,6 +379,8 @@ _TRIGGERS = [
     _changes_tracks(
         "unlinked", "DELETE ON stand_ins", "SELECT old.track_id AS id UNION SELECT old.stand_in_id"
     ),
+    _changes_tags("tag_renamed", "INSERT ON renamed_tags"),
+    _changes_tags("tag_name_restored", "DELETE ON renamed_tags"),
     _changes_tags("tags_linked", f"INSERT ON stand_ins {_HAS_TAGS.format('new')}"),
     _changes_tags("tags_unlinked", f"DELETE ON stand_ins {_HAS_TAGS.format('old')}"),
     *(

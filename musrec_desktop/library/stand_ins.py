@@ -1,4 +1,4 @@
-"""Links from missing tracks to the tracks that stand in for them, and reading through those links.
+"""Links from missing or hidden tracks to their stand-ins, and reading through those links.
 
 History stays on the track that it was made on. A stand-in shows it beside its own.
 """
@@ -35,8 +35,9 @@ class Substitution(NamedTuple):
     shown: tuple[int, ...]
 
 
-# A track is listed if it is present, or offline with nothing to stand in for it.
-IS_LISTED = """(presence = 'present' OR presence = 'offline'
+IS_HIDDEN = "EXISTS (SELECT 1 FROM hidden_duplicates AS hidden WHERE hidden.track_id = tracks.id)"
+# A track is listed if it is present, unless it is hidden or offline and another stands in for it.
+IS_LISTED = f"""(presence = 'present' AND NOT {IS_HIDDEN} OR presence IN ('present', 'offline')
     AND NOT EXISTS (SELECT 1 FROM stand_ins WHERE stand_ins.track_id = tracks.id))"""
 IN_IDS = "IN (SELECT value FROM json_each(?))"
 

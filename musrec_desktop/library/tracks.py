@@ -66,6 +66,12 @@ def stored_track(library: Library, track_id: int) -> Track:
     return Track._make(library.rows(f"{_SELECT_ANY} WHERE tracks.id = ?", [track_id]).fetchone())
 
 
+def stored_tracks(library: Library, ids: Iterable[int]) -> list[Track]:
+    """As `stored_track`, for many, in order of id. Forgotten ones are skipped."""
+    query = f"{_SELECT_ANY} WHERE tracks.id {IN_IDS} ORDER BY tracks.id"
+    return list(map(Track._make, library.rows(query, [json.dumps(list(ids))])))
+
+
 def find_tracks(library: Library, path: Path) -> list[Track]:
     """The tracks that a path names, in order: a file's, a CUE sheet's, or `image.flac#3`."""
     if path.suffix.lower() == CUE_SUFFIX:

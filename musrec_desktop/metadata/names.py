@@ -37,6 +37,10 @@ _MOVEMENT_NUMBER = re.compile(r"[IVX]+\. ")
 _LIVE_ALBUM = re.compile(r"\blive\b|unplugged|in concert|sessions?\b|remix|demos\b", re.IGNORECASE)
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+(.*?)[)\]]?$", re.IGNORECASE)
 _BETWEEN_COMPOSERS = re.compile(r";|(?<=[\w.]{3}) ?/ ?(?=[\w.]{2})")  # but not in AC/DC
+
+_BETWEEN_ARTISTS = re.compile(
+    r"(\s*[\n;]\s*|\s+[(\[]?(?:feat\.?|ft\.|featuring)\s+)", re.IGNORECASE
+)
 _TRAILING_ARTICLE = re.compile(r"^(.+), (the)$", re.IGNORECASE)
 _NOBODY = {
     "", "unknown", "unknown artist", "[unknown]", "<unknown>", "various", "various artists", "va",
@@ -99,6 +103,15 @@ def credited_artists(artist_lines: str, artist_names: str = "") -> tuple[str, ..
 
 def composers_in(credit: str) -> list[str]:
     return [*filter(None, map(str.strip, _BETWEEN_COMPOSERS.split(credit)))]
+
+
+@lru_cache(maxsize=50_000)
+def credit_parts(credit: str) -> tuple[str, ...]:
+    """A credit cut into its artists, at the even places, and the text between them."""
+    parts = _BETWEEN_ARTISTS.split(credit)
+    if len(parts) > 1 and parts[-2].lstrip()[:1] in ("(", "[") and parts[-1].endswith((")", "]")):
+        parts[-1:] = [parts[-1][:-1], parts[-1][-1], ""]
+    return tuple(parts)
 
 
 def without_guests(name: str) -> str:

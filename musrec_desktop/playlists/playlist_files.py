@@ -15,6 +15,7 @@ import numpy as np
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.hidden_duplicates import stand_ins_by_hidden_path
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.paths import PathEndings, last_parts
 from musrec_desktop.library.search.storage import current_catalogue
@@ -105,6 +106,8 @@ class _Finder:
         paths = map(os.fsdecode, catalogue.values("path", rows))
         for path, track_id in zip(paths, catalogue.ids[rows].tolist(), strict=True):
             self._by_path[path].append(track_id)
+        for hidden, stand_in_ids in stand_ins_by_hidden_path(library).items():
+            self._by_path.setdefault(os.fsdecode(hidden), stand_in_ids)
         self._endings = PathEndings(self._by_path)
         self._of_sheet = cache(lambda path: [one.id for one in find_tracks(library, Path(path))])
 

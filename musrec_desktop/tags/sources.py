@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from math import isclose
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.scan.inventory import track_ids_of
-from musrec_desktop.library.tracks import stored_track
+from musrec_desktop.library.tracks import stored_tracks
 from musrec_desktop.tags.normalising import clean_tags, tag_name
 from musrec_desktop.tags.targets import TagTarget, targets_of
 
@@ -72,21 +72,17 @@ def add_to_tag_set(library: Library, target_key: str, source: str, weights: Weig
 
 
 @contextmanager
-def keeping_imported_tags(library: Library, track_id: int) -> Iterator[None]:
-    """Wrap a change of a track's names, so that it keeps its imported tags."""
-    old = stored_track(library, track_id) if has_tags_from(library, IMPORTED) else None
+def keeping_imported_tags(library: Library, *track_ids: int) -> Iterator[None]:
+    """Wrap a change of tracks' names, so that they keep their imported tags."""
+    olds = stored_tracks(library, track_ids) if has_tags_from(library, IMPORTED) else []
     yield
-    if old:
-        carry_imported_tags(library, old, stored_track(library, track_id))
+    if olds:
+        for old, new in zip(olds, stored_tracks(library, track_ids), strict=True):
+            carry_imported_tags(library, old, new)
 
 
-@contextmanager
-def keeping_imported_tags_of_file(library: Library, file_id: int) -> Iterator[None]:
-    """As `keeping_imported_tags`, for each track of a file."""
-    with ExitStack() as stack:
-        for track_id in track_ids_of(library, file_id):
-            stack.enter_context(keeping_imported_tags(library, track_id))
-        yield
+def keeping_imported_tags_of_file(library: Library, file_id: int) -> AbstractContextManager[None]:
+    return keeping_imported_tags(library, *track_ids_of(library, file_id))
 
 
 def carry_imported_tags(library: Library, old: Track, new: Track) -> None:

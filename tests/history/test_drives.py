@@ -99,7 +99,7 @@ class Computer:
         playlists.create_playlist(self.library, mark, [track_id])
 
     def correct(self, place, **values):
-        correct(self.library, self.track(place).id, values)
+        correct(self.library, {self.track(place).id: values})
         self.scan()
 
     def bring(self, place, plays, *, listed_in=(), **given):

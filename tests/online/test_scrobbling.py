@@ -110,7 +110,7 @@ def test_a_guess_is_sent_once_both_names_are_corrected(empty_library, service, c
     path = "Downloads/New/track01.flac"
     track = add_track(empty_library, "track01", "Downloads", path=path, duration=99, guessed=True)
     scrobbler = signed_in(empty_library)
-    correct(empty_library, track.id, corrections)
+    correct(empty_library, {track.id: corrections})
     record_listen(empty_library, Listen(track.id, NOW, played=True))
     assert scrobbler.send_outbox().sent == (len(corrections) == 2)
 

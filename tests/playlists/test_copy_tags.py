@@ -24,7 +24,7 @@ def copy(tmp_path, empty_library, scan, pool):
         scan(empty_library, tmp_path / "music")
         _, catalogue = current_catalogue(empty_library)
         ids = [track.id for track in catalogue if not titles or track.title in titles]
-        job = PlaylistCopy(catalogue, ids, tmp_path / "phone/a.m3u8", lossy, pool)
+        job = PlaylistCopy(empty_library, catalogue, ids, tmp_path / "phone/a.m3u8", lossy, pool)
         list(job)
         assert not job.report.failures
         return job.report, sorted(p for p in (tmp_path / "phone").glob("*/**/*.*") if p.is_file())

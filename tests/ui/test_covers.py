@@ -17,12 +17,12 @@ from tests.audio_files import sound, write_audio
 from tests.factories import add_track
 
 
-def load_covers_beside_icons(track, icon):
+def load_covers_beside_icons(library, track, icon):
     QApplication([])
     load_image_plugins()
     sys.setswitchinterval(0.00005)  # as the window sets it
     with ThreadPoolExecutor(1) as thread:
-        covers = thread.submit(lambda: [read_cover(track, 8) for _ in range(300)])
+        covers = thread.submit(lambda: [read_cover(library, track, 8) for _ in range(300)])
         while not covers.done():
             assert not QIcon(str(icon)).pixmap(8, 8).isNull()
             QPixmapCache.clear()
@@ -38,7 +38,7 @@ def test_covers_and_icons_load_together_without_a_deadlock(library, scan, tmp_pa
     scan(library, song)
     (track,) = (track for track in all_tracks(library) if track.title == "covered")
     process = multiprocessing.get_context("spawn").Process(
-        target=load_covers_beside_icons, args=[track, tmp_path / "i.png"]
+        target=load_covers_beside_icons, args=[library, track, tmp_path / "i.png"]
     )
     process.start()
     process.join(60)

@@ -3,15 +3,19 @@
 import os
 from collections.abc import Iterator
 
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.covers import cover_candidates
 
 
 def cover_key(track: Track) -> str:
     """A key for the track's cover, which the tracks of one album in one folder share."""
-    return ascii((os.path.dirname(track.path), track.album or track.id))
+    return ascii(track.cover_id or (os.path.dirname(track.path), track.album or track.id))
 
 
-def cover_pictures(track: Track) -> Iterator[bytes]:
+def cover_pictures(track: Track, library: Library | None = None) -> Iterator[bytes]:
     """Encoded pictures, best first. The caller takes the first that it can decode."""
-    return cover_candidates(track.path, track.album)
+    query = "SELECT image FROM covers WHERE id = ?"
+    if track.cover_id and library and (chosen := library.value(query, [track.cover_id])):
+        yield chosen
+    yield from cover_candidates(track.path, track.album)

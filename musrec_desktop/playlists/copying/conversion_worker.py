@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.playlists.copying.tagging import Tags, device_cover, library_tags, media_file
 
@@ -19,6 +20,7 @@ class Recipe(NamedTuple):
 
 
 class Conversion(NamedTuple):
+    library: Library
     track: Track
     recipe: Recipe
     target: Path
@@ -47,7 +49,7 @@ def convert(conversion: Conversion) -> None:
 
     from musrec_desktop.audio.encode import encode
 
-    track, recipe, target = conversion
+    library, track, recipe, target = conversion
     if recipe.encoding:
         start, end = track.start, track.end
         encode(track.path, target, start=start, end=end, de_emphasise=track.pre_emphasis)
@@ -58,7 +60,7 @@ def convert(conversion: Conversion) -> None:
     if recipe.encoding:
         media.update(_carried_tags(track, target.suffix))
     media.update(recipe.tags or {})
-    if recipe.cover and (cover := device_cover(track)):
+    if recipe.cover and (cover := device_cover(library, track)):
         media.images = [Image(cover, type=ImageType.front)]
     media.save()
 

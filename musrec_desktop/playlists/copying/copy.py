@@ -16,6 +16,7 @@ from filelock import BaseFileLock, Timeout
 
 from musrec_desktop.errors import UserError, describe
 from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.exports import portable_name
@@ -81,12 +82,18 @@ class PlaylistCopy:
     """The job of copying. Dropping it leaves only whole files, and the next run carries on."""
 
     def __init__(
-        self, catalogue: Catalogue, ids: Sequence[int], m3u: Path, lossy: str, pool: WorkerPool
+        self,
+        library: Library,
+        catalogue: Catalogue,
+        ids: Sequence[int],
+        m3u: Path,
+        lossy: str,
+        pool: WorkerPool,
     ) -> None:
         """`lossy` is the format that lossless files become: one of LOSSY_FORMATS, or none."""
         self.report = CopyReport()
         self._catalogue, self._tracks = catalogue, catalogue.select(ids)
-        self._lossy, self._pool = lossy, pool
+        self._library, self._lossy, self._pool = library, lossy, pool
         self._cover_digests: dict[str, str] = {}  # by `cover_key`
         self._m3u = Path(os.path.realpath(m3u))
         self._names: dict[int, str] = {}  # by track id, of the files that are in place
@@ -185,12 +192,12 @@ class PlaylistCopy:
         if not encoding and not (media := media_file(track.path)):
             return Recipe()  # its tags cannot be written
         tags = changed_tags(track, is_whole_file=not is_span(track))
-        needs_cover = encoding or not media.images
+        needs_cover = encoding or track.cover_id or not media.images
         return Recipe(encoding, tags, self._cover_digest(track) if needs_cover else "")
 
     def _cover_digest(self, track: Track) -> str:
         if (key := cover_key(track)) not in self._cover_digests:
-            cover = next(cover_pictures(track), None)
+            cover = next(cover_pictures(track, self._library), None)
             self._cover_digests[key] = hashlib.sha256(cover).hexdigest() if cover else ""
         return self._cover_digests[key]
 
@@ -212,7 +219,10 @@ class PlaylistCopy:
         with TemporaryDirectory(prefix="musrec-", ignore_cleanup_errors=True) as scratch:
             conversions = (
                 Conversion(
-                    one.track, one.recipe, Path(scratch, f"{at}{Path(one.copy.name).suffix}")
+                    self._library,
+                    one.track,
+                    one.recipe,
+                    Path(scratch, f"{at}{Path(one.copy.name).suffix}"),
                 )
                 for at, one in enumerate(tasks)
                 if one.is_converted

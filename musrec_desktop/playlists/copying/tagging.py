@@ -13,6 +13,7 @@ from musrec_desktop.library.album_order import discs_of
 from musrec_desktop.library.browse.artwork import cover_pictures
 from musrec_desktop.library.browse.groups import VARIOUS, TrackGroup, albums_of
 from musrec_desktop.library.browse.lyrics import lyrics_of
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.record import Metadata
@@ -133,9 +134,9 @@ def media_file(path: bytes) -> Any:
     return None
 
 
-def device_cover(track: Track) -> bytes | None:
+def device_cover(library: Library, track: Track) -> bytes | None:
     """The track's cover as JPEG or PNG, made smaller if it is huge."""
-    for data in cover_pictures(track):
+    for data in cover_pictures(track, library):
         if data.startswith(_PICTURE_SIGNATURES) and len(data) <= _MAX_COVER_BYTES:
             return data
         from musrec_desktop.metadata.ffmpeg import as_jpeg

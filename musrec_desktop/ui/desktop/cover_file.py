@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.ui.state.covers import read_cover
 
@@ -13,9 +14,9 @@ _COVER_PX = 512
 _FILES_KEPT = 8  # a notification may still be showing an earlier one
 
 
-def cover_file(track: Track) -> Path | None:
+def cover_file(library: Library, track: Track) -> Path | None:
     """The cover's file, or None. It is named by content, as desktops cache by name."""
-    if (image := read_cover(track, _COVER_PX)) is None:
+    if (image := read_cover(library, track, _COVER_PX)) is None:
         return None
     folder = platformdirs.user_cache_path("musrec", ensure_exists=True) / "playing"
     folder.mkdir(exist_ok=True)

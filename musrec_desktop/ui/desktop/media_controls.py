@@ -82,7 +82,7 @@ class MediaControls(ABC, Generic[Cover]):
         self.show()
 
     def _read_cover(self, track: Track) -> Cover | None:
-        path = cover_file(track)
+        path = cover_file(self._store.library, track)
         return self.load_cover(path) if path else None
 
     def _show_cover(self, key: str, cover: Cover | None) -> None:

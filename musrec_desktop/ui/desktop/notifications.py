@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from musrec_desktop.core.player import Player
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.core.store import Store
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.runtime.executor import SerialExecutor
 from musrec_desktop.ui.state.covers import read_cover
@@ -28,7 +29,7 @@ class TrackNotifier:
 
     def __init__(self, store: Store, player: Player, tray: QSystemTrayIcon) -> None:
         self._settings, self._player, self._tray = store.settings, player, tray
-        self._executor = SerialExecutor(store.main)
+        self._library, self._executor = store.library, SerialExecutor(store.main)
         self._last_id = 0  # of the notification that the next one replaces
         self.close = self._executor.close
         player.started.connect(self._on_started)
@@ -41,7 +42,7 @@ class TrackNotifier:
                 self._executor.run(partial(self._send_over_dbus, track), purpose=self)
             else:
                 show = partial(self._show_from_tray, track)
-                self._executor.run(partial(_cover, track), show, purpose=self)
+                self._executor.run(partial(_cover, self._library, track), show, purpose=self)
 
     def _show_from_tray(self, track: Track, cover: QImage | None) -> None:
         icon = QIcon(QPixmap.fromImage(cover)) if cover else self._tray.icon()
@@ -54,7 +55,7 @@ class TrackNotifier:
         from dbus_fast.errors import AuthError, DBusError, InvalidAddressError
 
         hints = {"desktop-entry": Variant("s", "musrec"), "transient": Variant("b", True)}
-        if cover := _cover(track):
+        if cover := _cover(self._library, track):
             cover.convertTo(QImage.Format.Format_RGBA8888)
             layout = [cover.width(), cover.height(), cover.bytesPerLine(), True, 8, 4]
             hints["image-data"] = Variant("(iiibiiay)", [*layout, bytes(cover.constBits())])
@@ -92,7 +93,7 @@ def _details(track: Track) -> str:
     return " · ".join(filter(None, [track.artist, track.album]))
 
 
-def _cover(track: Track) -> QImage | None:
+def _cover(library: Library, track: Track) -> QImage | None:
     with suppress(OSError):
-        return read_cover(track, _COVER_PX)
+        return read_cover(library, track, _COVER_PX)
     return None

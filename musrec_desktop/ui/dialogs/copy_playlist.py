@@ -108,7 +108,7 @@ class CopyPlaylistDialog(Dialog):
             raise UserError("The folder is not there. Is the device connected?")
         catalogue, m3u = self._store.snapshot.catalogue, self._folder / m3u_name(self._name)
         with self._loop.workers(self._cores) as pool:
-            job = PlaylistCopy(catalogue, self._ids, m3u, self._lossy, pool)
+            job = PlaylistCopy(self._store.library, catalogue, self._ids, m3u, self._lossy, pool)
             with closing(iter(job)) as steps:
                 for progress in steps:
                     self._progress = progress

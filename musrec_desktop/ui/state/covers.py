@@ -23,6 +23,7 @@ from PySide6.QtGui import (
 
 from musrec_desktop.core.store import Store
 from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.record import album_folder, without_disc
 from musrec_desktop.runtime.executor import SerialExecutor
@@ -126,7 +127,9 @@ class Covers(QObject):
         if self._requests and not self._loading:
             self._loading, request = self._requests.popitem()
             self._executor.run(
-                partial(_render, request), self._keep, on_error=lambda _: self._keep(None)
+                partial(_render, self._store.library, request),
+                self._keep,
+                on_error=lambda _: self._keep(None),
             )
 
     def _keep(self, image: QImage | None) -> None:
@@ -140,11 +143,11 @@ class Covers(QObject):
         self._load_next()
 
 
-def _render(request: _CoverRequest) -> QImage | None:
+def _render(library: Library, request: _CoverRequest) -> QImage | None:
     side, wanted = request.side, 4 if request.shape is CoverShape.COLLAGE else 1
     images: list[QImage] = []
     for track in request.tracks:
-        if (image := read_cover(track, side)) is not None and image not in images:
+        if (image := read_cover(library, track, side)) is not None and image not in images:
             images.append(image)
         if len(images) == wanted:
             break
@@ -166,9 +169,9 @@ def load_image_plugins() -> None:
     QImageReader.supportedImageFormats()
 
 
-def read_cover(track: Track, side: int) -> QImage | None:
+def read_cover(library: Library, track: Track, side: int) -> QImage | None:
     """The track's cover, cropped to a square of `side` pixels, or None."""
-    for data in cover_pictures(track):
+    for data in cover_pictures(track, library):
         # Not from a QBuffer: Qt would call back into Python while it holds its image plugins'
         # lock, and deadlock with a UI thread that is loading an icon.
         with TemporaryDirectory() as folder:
