@@ -38,15 +38,15 @@ _SURE = 0.6
 _LEAST_LISTENERS = 4
 _LEAST_VOTES = 15
 _LEAST_CLIPS = 4
-_HALVES = 4
+_HALVES = 6
 _MISTAGGED_SHARE = 0.15
 _LISTED = 100
 _ABLATIONS = """
-GUIDE_WORTH_IN_TAGS=4 HEARD_TAG_SHARE=0 CONCEPT_WEIGHT=0 SOUND_WEIGHT=0 SOUND_FADE=0 YEAR_WEIGHT=0
-FAIR_SHARE=0 LEAST_BELIEF=1 REGRESSION_PENALTY=1e6 IMPLIED_GENRE_SHARE=0.0
-SIMILAR_ARTISTS_GENRE_SHARE=0.0 SIMILAR_ARTISTS_TAG_WEIGHT=0 GUIDE_LINK_WEIGHT=0
-GUIDE_POPULARITY_WEIGHT=0 UNLISTED_ODDS=1.0 SOUND_SAY_BY_KIND={} POOLING_BY_KIND={} TAGS_KEPT=24
-WEAKEST_TAG=0.05 FACTOR_LENGTH=0.01 POPULARITY_WEIGHT=0
+GUIDE_WORTH_IN_TAGS=4 HEARD_TAG_SHARE=0 HEARD_CONCEPT_SHARE=0 CONCEPT_WEIGHT=0 SOUND_WEIGHT=0
+SOUND_FADE=0 YEAR_WEIGHT=0 FAIR_SHARE=0 LEAST_BELIEF=1 REGRESSION_PENALTY=1e6 LISTENERS_SAY=0
+IMPLIED_GENRE_SHARE=0.0 SIMILAR_ARTISTS_GENRE_SHARE=0.0 SIMILAR_ARTISTS_TAG_WEIGHT=0
+GUIDE_LINK_WEIGHT=0 GUIDE_POPULARITY_WEIGHT=0 UNLISTED_ODDS=1.0 SOUND_SAY_BY_KIND={}
+POOLING_BY_KIND={} TAGS_KEPT=24 WEAKEST_TAG=0.05 FACTOR_LENGTH=0.01 POPULARITY_WEIGHT=0
 """
 
 
@@ -75,6 +75,7 @@ class Scorer:
         played = self.played
         halves = [played.tagged_at_random(0.5, seed) for seed in range(_HALVES // 2)]
         halves += [~half for half in halves]
+        seeds_known = np.stack(halves)[:, played.artist_of]
         genres = played.tags(True).toarray() * np.isin(played.keys, GENRES)
         genre = csr_array(np.eye(len(played.keys), dtype="f4")[genres.argmax(axis=1)])
 
@@ -83,10 +84,11 @@ class Scorer:
             return played.recommended(similarity_of(model))
 
         def by_halves(name: str, lists: list[np.ndarray]) -> dict[str, float]:
-            pairs = zip(halves, lists, strict=True)
-            unknown = [~half[own[half[played.artist_of]]] for half, own in pairs]
+            pairs = zip(halves, lists, seeds_known, strict=True)
+            unknown = [~half[own[known]] for half, own, known in pairs]
             return {
                 name: np.mean(list(map(played.ndcg, lists))),
+                f"{name} cold": np.mean(list(map(played.ndcg, lists, ~seeds_known))),
                 f"{name} found": np.concatenate(unknown).mean(),
             }
 

@@ -118,12 +118,11 @@ class Collection:
     def recommended(self, similarity: np.ndarray) -> np.ndarray:
         return self.other_artists(np.argsort(-similarity, axis=1, kind="stable"))
 
-    def ndcg(self, recommended: np.ndarray) -> float:
+    def ndcg(self, recommended: np.ndarray, seeds: np.ndarray | slice = slice(None)) -> float:
         gains = (self.overlap - np.diag(self.overlap.diagonal()))[self.artist_of]
         ideal = np.sort(gains)[:, ::-1][:, :DEPTH] @ _DISCOUNT
-        return float(
-            np.mean(np.take_along_axis(gains, recommended, 1) @ _DISCOUNT / np.maximum(ideal, 1e-9))
-        )
+        got = np.take_along_axis(gains, recommended, 1) @ _DISCOUNT
+        return float(np.mean((got / np.maximum(ideal, 1e-9))[seeds]))
 
 
 def similarity_of(model: Model) -> np.ndarray:

@@ -4,10 +4,11 @@ import zlib
 from collections import Counter
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
+from lab.network.factors import with_bias
 from lab.network.logistic import fit_logistic
 from musrec_desktop.metadata.names import first_credit
 from musrec_desktop.recommend.guide_features import guide_entries
@@ -19,6 +20,8 @@ FOLDS = 5
 WELL_TAGGED = 30  # votes, from which a tag that listeners never gave is taken not to fit
 # Of a tag's agreement: the logit's bias, and its weights on the tag's chance and the profile's.
 _USUAL_AGREEMENT, _AGREEMENT_PENALTIES = np.array([-3.5, 3, 10]), np.array([0.3, 0.5, 0.05])
+_ODDS_PRIOR = np.array([1.0, 0]), np.array([1e6, 1])  # the slope stays 1, and only the bias moves
+_ODDS_RANGE = 0.2, 2  # any more would make a merely implied genre look sure
 _MOST_REWEIGHTED = 4  # times, either way
 
 
@@ -57,6 +60,29 @@ class GuideLabels:
         return self.known * self.weights * ratios.clip(1 / _MOST_REWEIGHTED, _MOST_REWEIGHTED)
 
 
+def listeners_odds(hetrec: Hetrec, unseen: set[str], keys: list[str]) -> np.ndarray:
+    """For each tag, the factor on the odds of the guide's chance that best predicts listeners."""
+    both, vocabulary = _well_tagged(hetrec, unseen), dict.fromkeys(keys, "")
+    guide, rows = guide_entries([(entry,) for entry in both.values()], vocabulary)
+    chances = guide.tags[rows, : len(keys)].toarray()
+    given = hetrec.tag_matrix(list(both), keys) > 0
+    shifts = [
+        fit_logistic(with_bias(logit(own[own > 0.3])), said[own > 0.3], *_ODDS_PRIOR)[1]
+        for own, said in zip(chances.T, given.T, strict=True)
+    ]
+    return np.exp(shifts).clip(*_ODDS_RANGE)
+
+
+def _well_tagged(hetrec: Hetrec, unseen: set[str]) -> dict[str, GuideArtist]:
+    """The guide's entries for HetRec's well-tagged artists, by their ids."""
+    return {
+        artist: entry
+        for artist, votes in hetrec.votes.items()
+        if artist not in unseen and votes.total() >= WELL_TAGGED
+        if (entry := find_artist(hetrec.artist_names.get(artist, "")))
+    }
+
+
 def _main_genre(artist: GuideArtist) -> str:
     return broad_genres().get(artist.tags[0], artist.tags)[0]
 
@@ -76,12 +102,7 @@ def _agreement(
     It is learned from the artists who are, and whom the guide has too. Stray votes, which any
     artist gets, do not count.
     """
-    both = {
-        artist: entry
-        for artist, votes in hetrec.votes.items()
-        if artist not in unseen and votes.total() >= WELL_TAGGED
-        if (entry := find_artist(hetrec.artist_names.get(artist, "")))
-    }
+    both = _well_tagged(hetrec, unseen)
     given = hetrec.tag_matrix(list(both), list(built_in_vocabulary())) > 0
     examples = np.stack([given * 0 + 1, *_chances_and_profiles(list(both.values()))], axis=2)
     weights = [

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from lab.corpus import read_clips
 from lab.hetrec import Hetrec
 from lab.network import shipped
 from lab.network.factors import factor_targets, factorise, ridge, with_bias
-from lab.network.guide_labels import FOLDS, GuideLabels
+from lab.network.guide_labels import FOLDS, GuideLabels, listeners_odds
 from lab.network.labels import catalogue_labels, lastfm_labels, ruled_out
 from lab.network.logistic import fit_logistic
 from lab.network.tag_priors import indicators, tagged_artists
@@ -42,9 +43,12 @@ _LEAST_ARTISTS = 12  # with a tag that only YAMNet taught, for it to be learned 
 _SUREST_IF_UNCHECKED = 0.55
 _SLOPE_PENALTY = 30.0
 _LISTED = 0.35  # a lesser chance in the guide is only a hint from the similar artists
-# Listeners are more lenient than labels made from the guide. With this added to genres' logits,
-# they still gave more of the held-out genres than the chances say.
-_LENIENCE = 0.5
+_USUAL_LENIENCE = 0.55  # in logits: listeners give more genres than labels made from the guide do
+_LENIENCE_PENALTY = 4.0
+_LEAST_JUDGED_VOTES = 15
+_JUDGED_VOTES = 40  # a chance is for an artist whom listeners have tagged this often
+_LEAST_JUDGED_CHANCE = 0.15  # under which most votes for a genre are strays
+_FAME_SLOPE = 0.8  # of a tag's logit, on the logarithm of the artist's votes
 _USUAL_VOTES = 25
 _FACTOR_PENALTY = 3.0
 _GUIDE_FACTOR_WEIGHT = 0.5
@@ -122,6 +126,7 @@ class Retraining:
             "biases": weights[-1],
             "ceilings": ceilings,
             "typical": np.array(list(map(_typical, chances.T, self.guide.chances.T))),
+            "guide_odds": listeners_odds(self.hetrec, self.unseen, priors.keys),
             "indicators": indicators(tags, usual),
         }
         return Retrained(
@@ -149,7 +154,23 @@ class Retraining:
             teachers, prior = _teachers(network), 1.0
             truth, weights = self.guide.agreement[:, column], self.library_weights
         head = self._fitted(self._labels(candidate, column), teachers, prior)
-        return _calibrated(*head, truth, weights, _LENIENCE * (candidate.kind == "genre"))
+        head = _calibrated(*head, truth, weights)
+        return self._lenient(head, candidate) if candidate.kind == "genre" else head
+
+    def _lenient(self, head: Head, candidate: Candidate) -> Head:
+        """The head with the bias at which Last.fm's listeners bear out its held-out chances."""
+        likely = expit(head.held_out) >= _LEAST_JUDGED_CHANCE
+        rows = likely & (self.votes >= _LEAST_JUDGED_VOTES)
+        fame = np.log(self.votes[rows] / _JUDGED_VOTES)
+        *_, shift = fit_logistic(
+            with_bias(head.held_out[rows] + _FAME_SLOPE * fame),
+            lastfm_labels(candidate, self.clips, self.hetrec)[rows],
+            np.array([1, _USUAL_LENIENCE]),
+            np.array([1e6, _LENIENCE_PENALTY]),
+            self.library_weights[rows],
+        )
+        bias = shift * np.eye(len(head.weights))[-1]
+        return head._replace(weights=head.weights + bias, held_out=head.held_out + shift)
 
     def _gender_head(self, candidate: Candidate, network: np.ndarray) -> Head:
         """From the artists who have only a female voice or only a male one."""
@@ -251,11 +272,7 @@ def _teachers(network: np.ndarray) -> np.ndarray:
 
 
 def _calibrated(
-    weights: np.ndarray,
-    held_out: np.ndarray,
-    truth: np.ndarray,
-    row_weights: np.ndarray,
-    lenience: float = 0,
+    weights: np.ndarray, held_out: np.ndarray, truth: np.ndarray, row_weights: np.ndarray
 ) -> Head:
     """Platt's scaling, so that the held-out chances come true as often as they say."""
     rows, centre = ~np.isnan(truth), held_out.mean()
@@ -266,7 +283,6 @@ def _calibrated(
         np.array([_SLOPE_PENALTY, 0.01]),
         row_weights[rows],
     )
-    shift += lenience
     bias = np.eye(len(weights))[-1] * (shift - slope * centre)
     return Head(slope * weights + bias, slope * (held_out - centre) + shift, truth)
 

@@ -30,7 +30,8 @@ def model_arrays() -> Arrays:
 def tag_priors() -> TagPriors:
     arrays = model_arrays()
     names = arrays["keys"].tolist(), arrays["built_in"].tolist()
-    return TagPriors(*names, arrays["factors"], arrays["indicators"], arrays["typical"])
+    tables = (arrays[name] for name in ("factors", "indicators", "typical", "guide_odds"))
+    return TagPriors(*names, *tables)
 
 
 def built_in_vocabulary() -> dict[str, str]:

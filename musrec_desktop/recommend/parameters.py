@@ -10,10 +10,12 @@ step. That scores the training clips by heads that never saw their artists. A ba
 # Blending. A source's share of a track's description goes by how many tags it is worth.
 SOUND_WORTH_IN_TAGS = 2.0
 GUIDE_WORTH_IN_TAGS = 8.0  # [named -0.007 at half of this]
-HEARD_TAG_SHARE = 0.5  # of the factors from sound, by way of the built-in tags [half -0.008]
+HEARD_TAG_SHARE = 0.75  # of the factors from sound, through the built-in tags
+HEARD_CONCEPT_SHARE = 0.5  # of those tags' concepts
+HEARD_WEIGHT_BY_KIND = {"genre": 1.0, "era": 1.0, "voice": 0.3, "mood": 0.3, "instrument": 0.2}
 CONCEPTS = 40
 CONCEPT_WEIGHT = 0.55  # [named -0.018]
-SOUND_WEIGHT = 0.35  # it also tells an artist's ballads from their rockers [genre -0.020]
+SOUND_WEIGHT = 0.32  # it also tells an artist's ballads from their rockers [genre -0.020]
 SOUND_FADE = 0.75  # the share of that weight which full trust takes away [all -0.011]
 YEAR_WEIGHT = 0.2  # [years -0.022]
 YEARS_AROUND = 120  # the circle on which years lie
@@ -39,8 +41,11 @@ LEARNED_GUIDE_TAGS = 100  # of those, from the guide alone; more would slow a fi
 # The artist guide. Of its broad genres, well-tagged artists' listeners gave over 0.9, of its
 # styles 0.94 at the first place and 0.6 at the fifth, and of its decades about half.
 GUIDE_CHANCE_BY_RANK = tuple(0.95 - 0.05 * rank for rank in range(12))
+LISTENERS_SAY = 1.0  # in which of those tags come first
+UNCOMMON_TAG_ODDS = 0.4  # for a tag that HetRec's listeners seldom use
+LEAST_LISTED_CHANCE = 0.45  # their say takes no tag lower, so that searches still find it
 GUIDE_GUEST_SHARE = 0.6  # for a track's second artist; unmeasured
-IMPLIED_GENRE_SHARE = 0.6  # of a style's chance, for its broad genre [named AP -0.017]
+IMPLIED_GENRE_SHARE = 0.45  # of a style's chance, for its broad genre [named AP -0.017]
 SIMILAR_ARTISTS_GENRE_SHARE = 0.7  # [named sure -0.018]
 SIMILAR_ARTISTS_TAG_WEIGHT = 1.0  # against the artist's own [named -0.029]
 GUIDE_LINK_WEIGHT = 0.1  # in a query [named -0.005]

@@ -60,7 +60,7 @@ def likely(model, row):
 def test_an_artist_gets_the_guides_tags_in_order_and_is_still_untagged(method):
     model = made_up_model(metal_band(), method)
     chances = model.guide_tags(0)
-    assert chances["thrashmetal"] > chances["aggressive"] > chances["sungingerman"] > 0.6
+    assert chances["thrashmetal"] > chances["aggressive"] > chances["sungingerman"] > 0.4
     assert chances.keys() <= likely(model, 0)
     assert not model.tagged[0]
     assert not model.guide_tags(4)
@@ -69,6 +69,12 @@ def test_an_artist_gets_the_guides_tags_in_order_and_is_still_untagged(method):
 def test_a_style_implies_its_broad_genre_less_surely():
     chances = made_up_model(with_guide({0: artist("bebop")}, jazz=0.9)).guide_tags(0)
     assert chances["bebop"] > chances["jazz"] > LIKELY
+
+
+def test_a_tag_that_listeners_seldom_give_comes_later_but_stays_likely():
+    entry = artist("sung in german", "male vocalists", "british")
+    chances = made_up_model(with_guide({0: entry})).guide_tags(0)
+    assert chances["british"] > chances["malevocalists"] > LIKELY
 
 
 def test_a_name_that_is_in_doubt_counts_for_less():

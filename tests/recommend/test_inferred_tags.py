@@ -106,7 +106,8 @@ def test_a_reason_gives_the_telling_words():
     for key in ("metal", "heavymetal", "thrashmetal", "aggressive", "intense"):
         set_chance(features, key, np.s_[:8], 0.6)
     words = reason(made_up_model(features), 0, 4).removeprefix("sounds alike: ").split(", ")
-    assert sum("metal" in word for word in words) == 1
+    assert "thrashmetal" in words
+    assert "metal" not in words
     assert len({"aggressive", "intense"} & set(words)) == 1
     assert words[0] != "rock"
 

@@ -197,10 +197,12 @@ def _description(features: Features, known: Sparse, concepts: Floats) -> tuple[F
 
 
 def _first_guess(features: Features, concepts: Floats) -> Floats:
-    """The description from sound alone: factors, both direct and by way of the built-in tags."""
-    by_tags = unit(features.built_in) @ features.tag_priors.factors[: features.built_in.shape[1]]
+    """The description from sound alone: the built-in tags' own, and the predicted factors."""
+    count = features.built_in.shape[1]
+    heard = unit(features.built_in * features.by_kind(parameters.HEARD_WEIGHT_BY_KIND))
+    by_tags = heard @ features.tag_priors.factors[:count]
     factors = features.factors + parameters.HEARD_TAG_SHARE * (by_tags - features.factors)
-    return np.pad(factors, [(0, 0), (0, concepts.shape[1])])
+    return np.hstack([factors, parameters.HEARD_CONCEPT_SHARE * heard @ concepts[:count]])
 
 
 def _concepts(features: Features) -> Floats:

@@ -15,7 +15,7 @@ from musrec_desktop.recommend.linear_algebra import (
     scale_rows,
 )
 from musrec_desktop.recommend.models.pooling import GroupMeans
-from musrec_desktop.recommend.models.tag_trust import trust, without_unwanted
+from musrec_desktop.recommend.models.tag_trust import by_vocabulary, trust, without_unwanted
 from musrec_desktop.tags.guide_vocabulary import sections
 
 
@@ -51,7 +51,9 @@ def guide_tags(features: Features, known: Sparse) -> Sparse:
     ballad has of "aggressive", and where known tags are many.
     """
     shares = features.guide_confidence * (1 - parameters.GUIDE_FADE * trust(known) ** 2)
-    tags = scale_rows(features.guide.tags[features.guide_rows], shares)
+    tags = scale_rows(
+        _as_listeners_would(features.guide.tags[features.guide_rows], features), shares
+    )
     rows, typical = row_of_each_entry(tags), features.tag_priors.typical
     analysed = has_any(features.built_in)[rows]
     heard = np.flatnonzero(analysed & np.isin(tags.indices, np.flatnonzero(typical)))
@@ -65,6 +67,15 @@ def guide_tags(features: Features, known: Sparse) -> Sparse:
     denies_singer = tags.indices == features.keys.index("instrumental")
     tags.data *= np.select([analysed & needs_singer, analysed & denies_singer], [sung, 1 - sung], 1)
     return without_unwanted(scipy.sparse.csr_array(tags), features)
+
+
+def _as_listeners_would(tags: Sparse, features: Features) -> Sparse:
+    """`tags`, changed in place: those that listeners give readily go up, and the others down."""
+    odds = by_vocabulary(features.tag_priors, features.tag_priors.guide_odds, features.keys)
+    odds[odds == 0] = parameters.UNCOMMON_TAG_ODDS
+    moved = with_odds(tags.data, odds[tags.indices] ** parameters.LISTENERS_SAY)
+    tags.data = np.maximum(moved, tags.data.clip(max=parameters.LEAST_LISTED_CHANCE))
+    return tags
 
 
 def sung_chance(features: Features) -> Floats:
