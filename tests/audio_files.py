@@ -9,8 +9,6 @@ import numpy as np
 import soxr
 from mediafile import MediaFile
 
-import musrec_desktop.metadata.ffmpeg  # noqa: F401 (it makes PyAV safe beside Qt)
-
 RATE = 44_100
 CODECS = {
     ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "vorbis", ".opus": "libopus", ".m4a": "aac",

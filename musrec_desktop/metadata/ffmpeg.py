@@ -1,6 +1,5 @@
 """Opening a file with FFmpeg, and reading its encoding, length, pictures and fields that way."""
 
-import ctypes
 import io
 import os
 import sys
@@ -21,12 +20,6 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.metadata.containers import is_ogg_chain, read_at, read_layout
 from musrec_desktop.metadata.cue_sheets import Chapter
 from musrec_desktop.metadata.ogg_chains import OggChain
-
-# On Python 3.11, PyAV 19.2 loses a reference to None in most calls. It adds 2**61 to the count to
-# make up for that, but PySide6 looks at the low 32 bits only, and aborts the window when they reach
-# 0, after a few thousand covers. So those bits get a reserve too. Later Pythons do not count None.
-if sys.version_info < (3, 12) and sys.getrefcount(None) > 2**60:
-    ctypes.c_ssize_t.from_address(id(None)).value += 2**31 + 2**30
 
 # The whitelist stops a playlist that is named like a song from reaching the network.
 # The pixel limit stops FFmpeg from decoding a cover, however huge, just to learn its size.
