@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 STALLED_SECONDS = 300  # for which an app may read nothing, as it does while paused
 _CHUNK_BYTES = 256 * 1024
 _FIRST_POLL_SECONDS = 0.005  # for a growing file's first bytes
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.02
 _MIN_FIRST_BYTES = 1024  # more than a header
 
 
