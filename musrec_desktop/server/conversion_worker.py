@@ -47,7 +47,7 @@ def convert(span: Span, offset: float, kilobits: int, target: Path) -> None:
         stream = cast(AudioStream, output.add_stream(codec, rate, dict(options), layout=layout))
         stream.codec_context.bit_rate = 1000 * kilobits
 
-        def encode(samples: Floats) -> list[av.Packet[AudioStream]]:
+        def encode(samples: Floats) -> "list[av.Packet[AudioStream]]":
             packed = np.ascontiguousarray(samples[:, :channels], np.float32).reshape(1, -1)
             frame = av.AudioFrame.from_ndarray(packed, "flt", layout)
             frame.sample_rate = first.rate

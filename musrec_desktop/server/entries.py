@@ -104,7 +104,8 @@ def song(view: View, track_id: int) -> Reply:
 
 def _names(view: View, song: _Song, album: int, credited: list[int]) -> Reply:
     index = view.index
-    album_id, owner = index.albums.ids[album], _credit(view, index.artist_of_album[album])
+    album_id, group = index.albums.ids[album], index.albums.all[album]
+    owners = [_credit(view, at) for at in index.artists_of_album[album]]
     artists = [_credit(view, at) for at in credited]
     artist = joined_lines(song.artist_lines) or artists[0]["name"]
     return {
@@ -112,14 +113,14 @@ def _names(view: View, song: _Song, album: int, credited: list[int]) -> Reply:
         "parent": album_id,
         "isDir": False,
         "title": song.title,
-        "album": index.albums.all[album].name,
+        "album": group.name,
         "albumId": album_id,
         "artist": artist,
         "artistId": artists[0]["id"],
         "artists": artists,
         "displayArtist": artist,
-        "albumArtists": [owner],
-        "displayAlbumArtist": owner["name"],
+        "albumArtists": owners,
+        "displayAlbumArtist": group.artist or owners[0]["name"],
         "coverArt": album_id,
         "type": "music",
         "mediaType": "song",
@@ -202,14 +203,16 @@ def albums(view: View, positions: Iterable[int], *, as_folders: bool = False) ->
         ),
     )
     for at, seconds, plays, added, last_played in zip(*(c.tolist() for c in columns), strict=True):
-        album, artist = index.albums.all[at], _credit(view, index.artist_of_album[at])
+        album = index.albums.all[at]
+        owners = [_credit(view, artist) for artist in index.artists_of_album[at]]
+        credit = album.artist or owners[0]["name"]
         entry = {
             "id": index.albums.ids[at],
             "name": album.name,
-            "artist": artist["name"],
-            "artistId": artist["id"],
-            "artists": [artist],
-            "displayArtist": artist["name"],
+            "artist": credit,
+            "artistId": owners[0]["id"],
+            "artists": owners,
+            "displayArtist": credit,
             "coverArt": index.albums.ids[at],
             "songCount": len(album.ids),
             "duration": seconds,
@@ -218,7 +221,7 @@ def albums(view: View, positions: Iterable[int], *, as_folders: bool = False) ->
         }
         if as_folders:
             entry |= {"isDir": True, "title": album.name, "album": album.name}
-            entry["parent"] = artist["id"]
+            entry["parent"] = owners[0]["id"]
         if album.year:
             entry["year"] = album.year
         if last_played:

@@ -78,6 +78,7 @@ class Handler:
         self._file_threads = ThreadPoolExecutor(_FILE_THREADS, "musrec-api-files")
         self._has_mixes = False
         self._api_threads.submit(lambda: View(backend).genres)  # which needs the index too
+        backend.session.store.prepared.connect(self._make_index)
 
     async def respond(self, request: web.BaseRequest, form: bytes) -> web.StreamResponse:
         exchange, transfer = _Exchange(request, form), Transfer(request, self._file_threads)
@@ -102,6 +103,7 @@ class Handler:
         return transfer.response
 
     def close(self) -> None:
+        self._backend.session.store.prepared.disconnect(self._make_index)
         self._backend.close()
         self._conversions.close()
         for threads in (self._api_threads, self._file_threads):
@@ -134,6 +136,10 @@ class Handler:
             raise ApiError(Code.GENERIC, "musrec does not offer that", HTTPStatus.NOT_FOUND)
         answer = endpoint(Call(self._backend, exchange.device, exchange.parameters))
         return exchange.body(answer) if isinstance(answer, dict) else answer
+
+    def _make_index(self) -> None:
+        """Index a changed library before an app has to wait for that."""
+        self._api_threads.submit(lambda: View(self._backend).index)
 
     def _warm_up(self) -> None:
         """Prepare what is slow the first time, now that a device has come."""

@@ -74,8 +74,9 @@ class Index:
         self.album_of_row = np.zeros(len(catalogue), np.int64)
         self.album_of_row[self.albums.member_rows] = self.albums.member_groups
         self.album_years = id_array(album.year for album in self.albums.all)
-        self.artist_of_album = self._album_artists(catalogue)
+        self.artists_of_album = self._album_artists(catalogue)
         self.albums_of_artist = self._discographies()
+        self.album_artists = sorted(set(chain.from_iterable(self.artists_of_album)))
 
     def artists_named(self, name: str) -> list[int]:
         return self._artists_by_key.get(artist_key(name), [])
@@ -90,9 +91,7 @@ class Index:
         for row, artist in zip(rows[is_joint].tolist(), groups[is_joint].tolist(), strict=True):
             joint[row].append(artist)
         for row, credited in joint.items():
-            credit = fold(catalogue.texts["artist_lines"].at(row))
-            keys = {at: artist_key(self.artists.all[at].name) for at in credited}
-            credited.sort(key=lambda at: len(credit.partition(keys[at])[0]))
+            credited[:] = self._in_order_of(catalogue.texts["artist_lines"].at(row), credited)
             main[row] = credited[0]
         return main, dict(joint)
 
@@ -104,15 +103,24 @@ class Index:
             ids[artist].append(catalogue.ids.item(row))
         return [TrackGroup(UNKNOWN_ALBUM, self.artists.all[at].name, ids[at]) for at in sorted(ids)]
 
-    def _album_artists(self, catalogue: Catalogue) -> list[int]:
-        """Each album's artist. Of namesakes, it is the one whom its first track credits."""
-        spelt = {track: one.name for one in album_artists(catalogue) for track in one.ids}
+    def _album_artists(self, catalogue: Catalogue) -> list[list[int]]:
+        """Each album's artists. Of namesakes, it is the one whom its first track credits."""
         firsts = self.artist_of_row[self.albums.member_rows[self.albums.starts]].tolist()
-        found = []
-        for album, first in zip(self.albums.all, firsts, strict=True):
-            namesakes = self.artists_named(spelt.get(album.ids[0], album.artist))
-            found.append(namesakes[0] if namesakes and first not in namesakes else first)
-        return found
+        found: list[list[int]] = [[] for _ in firsts]
+        for artist in album_artists(catalogue):
+            namesakes = self.artists_named(artist.name)
+            for album in set(self.album_of_row[catalogue.rows_of(artist.ids)].tolist()):
+                found[album].append(firsts[album] if firsts[album] in namesakes else namesakes[0])
+        return [
+            self._in_order_of(album.artist, own) or [first]
+            for album, own, first in zip(self.albums.all, found, firsts, strict=True)
+        ]
+
+    def _in_order_of(self, credit: str, artists: list[int]) -> list[int]:
+        def place(artist: int) -> int:
+            return len(fold(credit).partition(artist_key(self.artists.all[artist].name))[0])
+
+        return sorted(artists, key=place) if len(artists) > 1 else artists
 
     def _discographies(self) -> list[list[int]]:
         """Each artist's own albums, and then those that they appear on, both oldest first."""
@@ -120,11 +128,12 @@ class Index:
         appearances = self.album_of_row[self.artists.member_rows].tolist()
         for artist, album in zip(self.artists.member_groups.tolist(), appearances, strict=True):
             found[artist].add(album)
-        owners, years = self.artist_of_album, self.album_years.tolist()
-        for album, artist in enumerate(owners):
-            found[artist].add(album)
+        owners, years = self.artists_of_album, self.album_years.tolist()
+        for album, own in enumerate(owners):
+            for artist in own:
+                found[artist].add(album)
         return [
-            sorted(own, key=lambda at: (owners[at] != artist, years[at] or np.inf, at))
+            sorted(own, key=lambda at: (artist not in owners[at], years[at] or np.inf, at))
             for artist, own in enumerate(found)
         ]
 

@@ -10,6 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from xml.etree import ElementTree
 
 from musrec_desktop.core.session import Session
+from musrec_desktop.library.tracks import track_count
 from musrec_desktop.server import devices
 from musrec_desktop.server.listener import Listener
 from musrec_desktop.server.options import ServerOptions
@@ -83,7 +84,7 @@ class ServedApp(App):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self.session = self.on_main_thread(self._open)
-        until(lambda: self.session.store.snapshot.model)
+        until(lambda: self.session.store.snapshot.model or not track_count(library))
         self.listener = Listener(self.session, options)
         super().__init__(self.listener.addresses[0], devices.pair(library, "Ann's phone"))
 

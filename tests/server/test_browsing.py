@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from musrec_desktop.server.protocol import rendered
 from tests.audio_files import sound, write_audio
-from tests.factories import by_title
+from tests.factories import add_track, by_title
 from tests.server.app import titles
 from tests.server.conftest import ODD_TITLE
 
@@ -36,6 +36,21 @@ def test_every_song_is_reached_through_an_artist_and_an_album_by_tags_and_by_fol
         for song in reader("getMusicDirectory", id=album["id"])["child"]
     }
     assert by_tags == by_folders == {str(track.id) for track in by_title(reader.library).values()}
+
+
+def test_an_empty_library_and_tracks_without_names_can_be_browsed(serve, empty_library):
+    app = serve(empty_library)
+    assert artists(app) == app("getGenres")["genre"] == app("getRandomSongs")["song"] == []
+    assert app("getAlbumList2", type="highest")["album"] == app.search("a")["song"] == []
+    assert all(playlist["songCount"] == 0 for playlist in app("getPlaylists")["playlist"])
+    add_track(empty_library, "Nameless")
+    add_track(empty_library, "Duet", "Zoe", album="Two", album_artist="Zoe; Al")
+    app.refresh()
+    assert names(artists(app)) == ["Al", "Unknown Artist", "Zoe"]
+    nameless, duet = app.search()["song"]
+    assert (nameless["artist"], nameless["album"]) == ("Unknown Artist", "Unknown Album")
+    assert names(duet["albumArtists"]) == ["Zoe", "Al"]
+    assert names(app("getArtist", id=artists(app)[0]["id"])["album"]) == ["Two"]
 
 
 def test_a_song_names_its_artists_and_album_and_never_its_real_path(reader):

@@ -12,7 +12,7 @@ from musrec_desktop.text import fold
 def artist_index(call: Call) -> Reply:
     """The album artists by initial. Guests are reached through their songs, or by a search."""
     by_initial = defaultdict(list)
-    for artist in entries.artists(call, sorted(set(call.index.artist_of_album))):
+    for artist in entries.artists(call, call.index.album_artists):
         initial = artist_key(artist["name"])[:1].upper()
         by_initial[initial if initial.isalpha() else "#"].append(artist)
     letters = [{"name": name, "artist": iter(by_initial[name])} for name in sorted(by_initial)]

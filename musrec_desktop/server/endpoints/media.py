@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from musrec_desktop.library.browse.artwork import cover_pictures
 from musrec_desktop.library.browse.lyrics import lyrics_of
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.server import entries, formats
 from musrec_desktop.server.call import Audio, Call, Endpoint, FromFiles, Picture
@@ -54,12 +55,12 @@ def get_cover_art(call: Call) -> FromFiles:
         rows = served_playlist(call, any_id).rows()
     firsts = np.sort(np.unique(call.index.album_of_row[rows], return_index=True)[1])
     tracks = list(call.catalogue.at(rows[firsts[:_ALBUMS_TRIED]]))
-    return FromFiles(partial(_cover, tracks, call.parameters.integer("size", 0)))
+    return FromFiles(partial(_cover, call.library, tracks, call.parameters.integer("size", 0)))
 
 
-def _cover(tracks: list[Track], side: int) -> Picture:
+def _cover(library: Library, tracks: list[Track], side: int) -> Picture:
     for track in tracks:
-        for data in cover_pictures(track):
+        for data in cover_pictures(track, library):
             with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
                 return _fitted(data, side)
     raise not_found("cover")
