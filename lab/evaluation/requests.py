@@ -57,7 +57,7 @@ def faults(recommender: Recommender, request: Request, seed: int) -> list[str]:
         mix = described_mix(recommender, description, RecommendOptions(length=0, seed=seed))
     except UserError as error:
         return [str(error)]
-    tracks = [entry.track for entry in mix.tracks]
+    tracks = search.catalogue.select(mix.ids.tolist())
     if len(tracks) < _FEWEST_TRACKS:
         return [f"{len(tracks)} tracks for {description}"]
     rows = search.catalogue.rows_of(track.id for track in tracks)

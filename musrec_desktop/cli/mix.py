@@ -58,9 +58,12 @@ def mix(library: Library, words: tuple[str, ...], seed: int | None, **given: Any
     wanted = options_from(library, given)._replace(
         seed=random.getrandbits(32) if seed is None else seed
     )
-    tracks, notes = described_mix(recommender, description, wanted)
+    found = described_mix(recommender, description, wanted)
+    tracks, notes = found.explained(recommender.search.catalogue), found.notes
     for remark in description.remarks:
         note(remark)
+    for other in description.other_readings:
+        note(f"If you meant {other.label}, ask for: {other.text}")
     if not tracks:
         raise UserError(" ".join(notes))
     labels = [criterion.label for criterion in description.criteria]

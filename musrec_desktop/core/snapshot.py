@@ -15,7 +15,8 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
 from musrec_desktop.library.stand_ins import final_links
 from musrec_desktop.mixes.describe.lexicon import lexicon
-from musrec_desktop.mixes.describe.phrases import artists_by_words
+from musrec_desktop.mixes.describe.names import artist_fame
+from musrec_desktop.mixes.describe.tag_strengths import styles_by_style
 from musrec_desktop.mixes.recommender import Recommender
 from musrec_desktop.mixes.search import Search
 from musrec_desktop.playlists.smart import SmartPlaylist, all_smart_playlists
@@ -86,8 +87,9 @@ class Snapshot:
         yield groups.albums(self.catalogue)
         yield artists.artists(self.catalogue)
         yield artists.artist_keys(self.catalogue)
-        yield self.catalogue.derived(artists_by_words)
         yield lexicon()
+        yield styles_by_style()
+        yield artist_fame(self.catalogue)
 
     def derived(self, derive: Callable[["Snapshot"], Derived]) -> Derived:
         """`derive(self)`, worked out once."""

@@ -43,16 +43,33 @@ class DiversityFilter:
         self._model = model
         self._artist_of = _artists_or_albums(model)
         self._artists: list[int] = []
+        self._favoured: set[int] = set()
         self._duplicates = DuplicateDetector(model)
+        self._held_back = np.zeros(len(model.ids), bool)
         welcome = np.bitwise_or.reduce(model.trait("kind")[seeds], initial=int(in_season))
         welcome |= np.bitwise_and.reduce(model.trait("kind"))  # a library of nothing else
         self.allowed: Flags = model.trait("playable") & (model.trait("kind") & ~welcome == 0)
         if other_artists:
             self.allowed &= ~np.isin(model.trait("artist"), model.trait("artist")[seeds])
 
+    def narrow(self, matching: Flags) -> None:
+        """Allow only these tracks."""
+        self.allowed &= matching
+        self._held_back &= matching
+        self._release_if_none_is_left()
+
+    def hold_back(self, unwanted: Flags) -> None:
+        """Take these tracks only for a list that would otherwise be empty."""
+        self._held_back |= unwanted & self.allowed
+        self.allowed &= ~unwanted
+
+    def favour(self, rows: Ints) -> None:
+        """Let these tracks' artists come as often as they rank, though never twice in a row."""
+        self._favoured = set(self._artist_of[rows].tolist())
+
     def rule_out(self, rows: Ints) -> None:
         """Exclude these tracks, and every other version of them."""
-        self.allowed[rows] = False
+        self.allowed[rows] = self._held_back[rows] = False
         self._duplicates.add(rows)
 
     def follow(self, rows: Ints) -> None:
@@ -67,6 +84,7 @@ class DiversityFilter:
 
         `before` is a row that will follow them.
         """
+        self._release_if_none_is_left()
         time = length if isinstance(length, PlayingTime) else None
         count = track_count(length)
         shortlists = [
@@ -94,6 +112,11 @@ class DiversityFilter:
                     time.spend(row)
         return chosen
 
+    def _release_if_none_is_left(self) -> None:
+        if not self.allowed.any():
+            self.allowed |= self._held_back
+            self._held_back[:] = False
+
     def _next(
         self, scores: Floats, shortlist: Ints, allowed: Flags, before: int | None
     ) -> int | None:
@@ -101,6 +124,7 @@ class DiversityFilter:
         recent = self._artists[1 - ARTIST_WINDOW :]
         adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
         overused = [artist for artist in recent if recent.count(artist) >= MOST_BY_ARTIST]
+        overused = [artist for artist in overused if artist not in self._favoured]
         for row in shortlist[allowed[shortlist]]:
             if int(artists[row]) not in adjacent + overused:
                 return int(row)

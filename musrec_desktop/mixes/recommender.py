@@ -33,6 +33,9 @@ GUESSED_SOURCES = (INFERRED, GUIDE)  # whose strengths are chances, unlike known
 _LEAST_SHARED_STRENGTH = 0.15
 _DOUBTED_SHARE = 0.3  # a tag is doubted if the model keeps less of its weight
 _DECEMBER = 12
+_FEWEST_SKIPS = 3  # of a track that is mostly skipped
+_SKIPS_PER_PLAY = 1.5
+_LIKED_STARS = 3
 LONGEST_MINUTES = 24 * 60
 MOST_TRACKS = 1000
 # The options that go from -1 to 1, with a word for each end.
@@ -57,7 +60,8 @@ _MEASURES = {
 class RecommendOptions(NamedTuple):
     more: tuple[str, ...] = ()  # tags
     less: tuple[str, ...] = ()
-    away_from: tuple[int, ...] = ()  # track ids
+    away_from: tuple[int, ...] = ()  # track ids, left out with what is like them
+    left_out: tuple[int, ...] = ()  # track ids
     familiarity: float = 0.0  # from -1, forgotten, to 1, familiar
     other_artists: bool = False
     length: int = 50  # in tracks
@@ -197,10 +201,21 @@ class Recommender:
             self.model, seeds, other_artists=options.other_artists, in_season=season | welcome
         )
         if options.only:
-            diversity.allowed &= self.matching(options.only)
-        unwanted = self.model.rows_of(options.away_from)
+            diversity.narrow(self.matching(options.only))
+        diversity.hold_back(self._disliked)
+        unwanted = self.model.rows_of(options.away_from + options.left_out)
         diversity.rule_out(unwanted if seeds_may_play else np.concatenate([seeds, unwanted]))
         return diversity
+
+    @cached_property
+    def _disliked(self) -> Flags:
+        """The tracks that have one star, or are mostly skipped, unless loved or rated well."""
+        stars, plays, skips, opinions = (
+            np.nan_to_num(self.measure(name)) for name in ("rating", "plays", "skips", "opinion")
+        )
+        is_skipped = (skips >= _FEWEST_SKIPS) & (skips > _SKIPS_PER_PLAY * plays)
+        is_disliked = ((stars > 0) & (stars <= 1)) | (is_skipped & (stars < _LIKED_STARS))
+        return np.asarray(is_disliked & (opinions <= 0))
 
     def length(self, options: RecommendOptions) -> Length:
         """The length that the options ask for. A playing time is used up by one list."""

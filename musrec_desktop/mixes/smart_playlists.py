@@ -86,8 +86,7 @@ def _described(playlist: SmartPlaylist, recommender: Recommender, seed: int) -> 
     options = RecommendOptions(
         length=playlist.most_tracks, minutes=playlist.most_minutes, only=playlist.query, seed=seed
     )
-    mix = described_mix(recommender, description, options)
-    return id_array(entry.track.id for entry in mix.tracks)
+    return described_mix(recommender, description, options).ids
 
 
 def _sorted(catalogue: Catalogue, rows: Ints, sort: str, seed: int) -> Ints:

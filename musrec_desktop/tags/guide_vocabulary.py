@@ -11,8 +11,12 @@ from musrec_desktop.tags.normalising import tag_name
 @cache
 def sections() -> dict[str, str]:
     """For each tag's key, its section of the file, such as "genres", "moods" or "languages"."""
-    lists = _file() | {"genres": [*_file()["genres"], *broad_genres()]}
-    return {tag_name(name).key: section for section, names in lists.items() for name in names}
+    return {tag_name(name).key: section for section in _file() for name in tags_in(section)}
+
+
+def tags_in(section: str) -> list[str]:
+    """The names of a section's tags. "genres" has the broad genres and their styles."""
+    return [*_file()[section], *(broad_genres() if section == "genres" else ())]
 
 
 @cache

@@ -30,8 +30,14 @@ def mix(recommender, words, **options):
     return described_mix(recommender, description, RecommendOptions(**{"length": 0} | options))
 
 
+def why_empty(recommender, words):
+    found = mix(recommender, words)
+    assert not len(found.ids)
+    return found.notes
+
+
 def tracks(recommender, words, **options):
-    return [entry.track for entry in mix(recommender, words, **options).tracks]
+    return recommender.search.catalogue.select(mix(recommender, words, **options).ids.tolist())
 
 
 @pytest.mark.parametrize(
@@ -40,8 +46,8 @@ def tracks(recommender, words, **options):
         ("quiet Sunday morning, no vocals, 2 hours", "calm · acoustic · no vocals · 2 h"),
         ("angry 90s guitars like this song", "angry · 90s · guitar · like this"),
         ("running at 160 BPM", "energetic · 160 BPM"),
-        ("morning run", "a bit acoustic · energetic · running pace"),
-        ("studying with vocals", "mellow · vocals · steady"),
+        ("morning run", "energetic · running pace"),
+        ("studying with vocals", "unobtrusive · vocals · steady"),
         ("the happiest, bounciest pop", "happy · upbeat · pop"),
         ("really calm, a bit dark", "very calm · a bit dark"),
         ("no rap, punk or metal, happy", "not rap · not punk · not metal · happy"),
@@ -51,7 +57,7 @@ def tracks(recommender, words, **options):
         ("not instrumental", "vocals"), ("jazz folk, no latin rock", "jazz folk · not latin rock"),
         ("1 hr 30", "1 h 30 min"), ("2 hours 90s", "90s · 2 h"),
         ("120 bpm or faster", "over 119 BPM"),
-        ("3-4 minute songs", "length:3m-4m"), ("happy but not cheesy", "happy"),
+        ("3-4 minute songs", "length:3m-4m"), ("happy but not cheesy", "happy · not cheesy"),
         ("rock but not hard rock", "rock · not hard rock"),
         ("an hour and a half", "1 h 30 min"), ("forty-five minutes", "45 min"),
         ("a couple of hours", "2 h"), ("1h15", "1 h 15 min"), ("half an hour", "30 min"),
@@ -59,11 +65,11 @@ def tracks(recommender, words, **options):
         ("sixties and late '70s", "60s · 1976-1979"), ("between 1985 and 1995", "1985-1995"),
         ("after 1999", "since 2000"), ("120-130bpm", "120-130 BPM"),
         ("added last month", "added in the last month"),
-        ("haven't heard in two years", "not played in the last 2 years"),
-        ("the who", "by The Who"), ("beach house", "by Beach House"),
+        ("haven't heard in two years", "not played for 2 years"),
+        ("the who", "The Who and similar"), ("beach house", "Beach House and similar"),
         ("like Low or earth, wind and fire", 'like Low · like "Earth, Wind & Fire"'),
-        ("nature", "calm · acoustic"), ("by Nature", "by Nature"), ("I feel like jazz", "jazz"),
-        ("sad like karma police, 1 hour", 'sad · like "karma police" · 1 h'),
+        ("nature", "calm · acoustic"), ("by Nature", 'by "Nature"'), ("I feel like jazz", "jazz"),
+        ("sad like karma police, 1 hour", 'sad · like "Karma Police 7" · 1 h'),
         ("jazz rating:>=4", "jazz · rating:>=4"),
     ],
 )  # fmt: skip
@@ -116,7 +122,7 @@ def test_any_words_give_a_mix_or_a_plain_error(recommender, words, gap):
         ("energetic, no rock or techno", lambda track: track.genre in ("Jazz", "Folk")),
         ("70s and 90s", lambda track: track.year // 10 in (197, 199)),
         ("160 bpm", lambda track: 152 <= track.bpm <= 168),
-        ("Beach House", lambda track: track.artist == "Beach House"),
+        ("by Beach House", lambda track: track.artist == "Beach House"),
         ("never played", lambda track: track.plays == 0),
         ("new", lambda track: track.id <= 18),
         ("forgotten", lambda track: track.plays and track.id > 12),
@@ -148,19 +154,19 @@ def test_energy_follows_the_shape_and_otherwise_flows(recommender):
         return np.array([track.energy for track in tracks(recommender, words)])
 
     assert np.corrcoef(energies("rising"), range(30))[0, 1] > 0.95
-    assert np.corrcoef(energies("jazz, winding down"), range(30))[0, 1] < -0.9
+    assert np.corrcoef(energies("jazz, winding down, 30 tracks"), range(30))[0, 1] < -0.9
     assert energies("steady, 10 tracks").std() < 15
-    free = energies("60s-90s")
+    free = energies("60s-90s, 30 tracks")
     assert np.abs(np.diff(free)).mean() < 0.7 * np.abs(free - free[:, None]).mean()
 
 
 def test_it_says_where_it_falls_short(recommender):
-    assert mix(recommender, "jazz, 1930s") == ([], ["No track matches “30s”."])
+    assert why_empty(recommender, "jazz, 1930s") == ["No track matches “30s”."]
     assert mix(recommender, "by Low, 3 hours").notes[0].startswith("It has only 4 tracks")
     assert "looser fit" in mix(recommender, "jazz, 5 hours").notes[0]
     assert mix(recommender, "banjo").notes == ["No track is clearly banjo."]
     assert mix(recommender, "modern, 60s").notes == ["No track is clearly modern."]
-    assert mix(recommender, "jazz, 1 min") == ([], ["No track that fits is as short as that."])
+    assert why_empty(recommender, "jazz, 1 min") == ["No track that fits is as short as that."]
     with pytest.raises(UserError, match="to 24 hours"):
         mix(recommender, "500 hours")
 

@@ -1,38 +1,64 @@
 """How badly each track fits a criterion. A cost is minus the logarithm of a fit, so costs add."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.search.query import Term
-from musrec_desktop.mixes.describe.criteria import VERY, Criterion, Kind
+from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Name
+from musrec_desktop.mixes.describe.lexicon import lexicon
+from musrec_desktop.mixes.describe.names import artist_fame, artist_index
+from musrec_desktop.mixes.describe.tag_strengths import TagStrengths, related_styles
 from musrec_desktop.mixes.recommender import Recommender
-from musrec_desktop.mixes.search import tags_called
+from musrec_desktop.mixes.search import realigned
 from musrec_desktop.mixes.similar import placed
 from musrec_desktop.recommend.linear_algebra import top, unit
+from musrec_desktop.tags.guide import GuideArtist, listed_by
+from musrec_desktop.tags.guide_vocabulary import sections
 from musrec_desktop.tags.normalising import tag_name
 
 MISS = 3.5  # the cost of wholly lacking a tag
 _LEAST_FIT = np.float32(np.exp(-MISS))
-# How far outside a range costs 0.5.
-_SPREADS = {"energy": 8, "valence": 10, "vocals": 20, "bpm": 7, "year": 5}
+
+# How far outside a range costs 0.5, and the middle of each measure.
+_SPREADS = {"energy": 8, "valence": 12, "vocals": 20, "bpm": 8, "year": 5, "fame": 18}
+_MIDDLES = {"energy": 50, "valence": 50, "vocals": 50, "bpm": 115, "year": 1995, "fame": 50}
+_CLEAR_DIFFERENCE = 1.5  # in spreads: by how much "calmer" is calmer
+_UNKNOWN_COST = np.float32(2.6)  # of a measure that a track lacks
+_UNDATED_COST = np.float32(1.0)  # of counting for a decade by its tag alone
+
 _WEAK_STRENGTH = 0.2  # of a tag
+_LEAST_FULL_STRENGTH = 0.5  # a weaker tag never fits fully
 _FULL_FIT_RANK = 30  # a tag's strongest tracks, down to this one, fit it fully
 _WEAKNESS_COST = 0.8
-_UNKNOWN_COST = np.float32(2.6)
-_RELATED_TAG_FIT = 0.4
-_TAG_WEIGHT_BESIDE_RANGES = 0.25
-_AVOIDED_TAG_COST = 3.0
-_DISTANCE_COST = 6.0
+_RELATED_TAG_FIT = 0.25
+_TAG_WEIGHT_BESIDE_RANGES = 0.3
+_AVOIDED_TAG_COST = 4.0
+_OTHER_STYLE_COST = 2.0
+_DIFFICULT_COST = 5.0
+_ASKED_FOR_STRENGTH = 0.25  # the mean among a subject's tracks, from which it is itself difficult
+_ACCOMPANIMENT = ("drums", "drum machine", "guitar", "saxophone", "trumpet", "synthesizer", "rock")
+
+_DISTANCE_COST = 5.0  # for a cosine of 0
+_UNSHARED_TAGS_COST = 2.0  # for having none of a named artist's tags
+_SIMILAR_ARTIST_BONUS = 0.8
+_NAMED_TRACK_BONUS = 1.5
+_STAND_IN_TRACKS = 12  # for an artist whom the library lacks
+_CLOSE_RANK = 10  # the tracks that are most like a name, down to this one, cost nothing
+_GUIDE_SECTION_WEIGHTS = {"genres": 1.0, "styles": 1.0, "languages": 0.3, "countries": 0.2}
+_OTHER_GUIDE_WEIGHT = 0.4
+_GUIDE_RANK_DECAY = 0.88
 
 
 def limit_query(criterion: Criterion) -> str:
     """What every track must match, as far as a query can say it."""
+    if criterion.kind is Kind.INSTRUMENT and criterion.degree is Degree.ONLY:
+        return "(vocals:no)"
     if not criterion.is_negated:
         return criterion.query and f"({criterion.query})"
-    if criterion.query:
+    if criterion.query and not criterion.tags:
         return f"-({criterion.query})"
     tags = criterion.tags if criterion.kind is Kind.GENRE else criterion.tags[:1]
     return f"-({' '.join(str(Term('tag', tag)) for tag in tags)})" if tags else ""
@@ -42,21 +68,10 @@ class Costs:
     """The limits and costs of some criteria, as arrays by the model's rows."""
 
     def __init__(self, recommender: Recommender, criteria: Sequence[Criterion]) -> None:
-        self._recommender, self._model = recommender, recommender.model
-        self._column_of = {key: column for column, key in enumerate(self._model.keys)}
-        # Taking out all the tags' columns in one pass makes each later sum quick.
-        self._columns = sorted(
-            {
-                column
-                for one in criteria
-                for columns in [*self._required(one), self._named(one.related + one.avoid)]
-                for column in columns
-            }
-        )
-        self._known, self._inferred = (
-            replace(tags, fitted=tags.fitted[:, self._columns], fresh=tags.fresh[:, self._columns])
-            for tags in (self._model.known, self._model.inferred)
-        )
+        self._recommender, self._model, self._criteria = recommender, recommender.model, criteria
+        self._tags = TagStrengths(self._model, _tags_needed(criteria))
+        self._nothing = np.zeros(len(self._model.ids), np.float32)
+        self._seeds: dict[Name, Ints] = {}
 
     def limit(self, criterion: Criterion) -> Flags | None:
         """The tracks that it allows at all, if it is a limit."""
@@ -64,80 +79,177 @@ class Costs:
             return self._recommender.matching(query)
         if criterion.content:
             matches: Flags = self._model.trait("kind") & criterion.content.value != 0
-        elif criterion.kind is Kind.ARTIST or (criterion.is_negated and criterion.track_ids):
+        elif criterion.kind is Kind.ARTIST or (criterion.is_negated and criterion.names):
             matches = np.isin(self._model.ids, criterion.track_ids)
         else:
             return None
         return ~matches if criterion.is_negated else matches
 
     def cost(self, criterion: Criterion) -> Floats:
+        is_opposed = criterion.is_negated or criterion.degree is Degree.LESS
         parts = [self._range_cost(criterion, name) for name in criterion.ranges]
-        if criterion.tags and not (criterion.is_negated and criterion.ranges):
-            parts += [self._tag_cost(criterion, columns) for columns in self._required(criterion)]
-        if criterion.avoid and not criterion.is_negated:
-            parts.append(_AVOIDED_TAG_COST * self._strength(self._named(criterion.avoid)))
+        if criterion.tags and not (is_opposed and criterion.ranges):
+            parts += [self._tag_cost(criterion, tags) for tags in _required(criterion)]
+        if not is_opposed:
+            parts += self._unsuitable_costs(criterion)
         share = np.float32(MISS / max(1, len(criterion.prefers)))
         parts += [share * ~self._recommender.matching(query) for query in criterion.prefers]
         if criterion.kind is Kind.LIKE:
-            parts.append(_DISTANCE_COST * self.distances(self._model.rows_of(criterion.track_ids)))
-        cost = sum(parts, np.zeros(len(self._model.ids), np.float32))
+            parts.append(self._unlikeness(criterion))
+        if criterion.kind is Kind.YEARS and not criterion.is_negated:
+            parts.append(_UNDATED_COST * (self._model.trait("year") == 0))
+        cost = sum(parts, self._nothing)
         if criterion.is_negated and parts:
-            return np.asarray(-np.log1p((_LEAST_FIT - 1) * np.exp(-cost)))
+            return np.asarray(-np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0))))
         return cost * np.float32(criterion.strength)
+
+    def difficulty(self, subject_rows: Ints) -> Floats:
+        """The cost of being hard to listen to, in ways that neither words nor subject ask for."""
+        asked = {tag for one in self._criteria if not one.is_negated for tag in one.tags}
+        cost = self._nothing
+        for tags in filter(asked.isdisjoint, lexicon().difficult):
+            strength = self._tags.any_of(tags)
+            if not len(subject_rows) or strength[subject_rows].mean() < _ASKED_FOR_STRENGTH:
+                cost = np.maximum(cost, _DIFFICULT_COST * strength**2)
+        return cost
 
     def distances(self, rows: Ints) -> Floats:
         """Each track's cosine distance from the mean of these rows."""
         if not len(rows := placed(self._model, rows)):
-            return np.zeros(len(self._model.ids), np.float32)
+            return self._nothing
         middle = unit(unit(self._model.points[rows]).mean(axis=0, keepdims=True))
         return np.asarray(1 - np.maximum(self._model.cosines(middle)[0], -1))
 
-    def is_unmet(self, criterion: Criterion, costs: Floats) -> bool:
-        """Whether it is a wish that no track with these costs meets, even weakly."""
-        if criterion.is_negated or criterion.track_ids:
+    def is_unmet(self, criterion: Criterion, costs: Floats, allowed: Flags) -> bool:
+        """Whether it is a wish that no allowed track meets, even weakly."""
+        if criterion.is_negated or criterion.names or not criterion.weight:
             return False
         if criterion.tags and not criterion.ranges:
-            return any(
-                self._strength(some).max() < _WEAK_STRENGTH for some in self._required(criterion)
-            )
-        return bool(costs.min() >= 0.95 * _UNKNOWN_COST * criterion.strength)
+            strongest = (self._tags.any_of(tags)[allowed].max() for tags in _required(criterion))
+            return any(strength < _WEAK_STRENGTH for strength in strongest)
+        floor = _UNKNOWN_COST * criterion.strength
+        return bool((costs - sum(self._unsuitable_costs(criterion)))[allowed].min() >= 0.95 * floor)
+
+    def _unsuitable_costs(self, criterion: Criterion) -> list[Floats]:
+        """The costs of tags that speak against it. What the description names never does."""
+        subjects = [one for one in self._criteria if one.is_subject]
+        avoided = set(criterion.avoid)
+        if criterion.kind is Kind.INSTRUMENT and criterion.degree is Degree.ONLY:
+            avoided |= {tag for tag in _ACCOMPANIMENT if tag not in criterion.name}
+        avoided -= {tag for one in subjects for tag in one.tags + one.related}
+        parts = [_AVOIDED_TAG_COST * self._tags.any_of(avoided)] if avoided else []
+        if criterion.styles and not subjects:
+            suiting = self._tags.any_of(criterion.styles) / _LEAST_FULL_STRENGTH
+            parts.append(_OTHER_STYLE_COST * (1 - suiting.clip(max=1)))
+        return parts
+
+    def _measure(self, name: str) -> Floats:
+        if name != "fame":
+            return self._recommender.measure(name)
+        catalogue = self._recommender.search.catalogue
+        return realigned(artist_fame(catalogue), catalogue.ids, self._model.ids, 0)
 
     def _range_cost(self, criterion: Criterion, name: str) -> Floats:
-        low, high = criterion.ranges[name]
-        if criterion.degree == VERY and name in ("energy", "valence") and high - low < 50:
-            middle = (low + high) / 2
-            low, high = (low, middle) if middle < 50 else (middle, high)
-        values = self._recommender.measure(name)
-        outside = np.maximum(0, np.maximum(low - values, values - high)) / _SPREADS[name]
+        values, (low, high) = self._measure(name), self._range(criterion, name)
+        outside = np.maximum(0, np.maximum(low - values, values - high)) / np.float32(
+            _SPREADS[name]
+        )
         cost = np.where(outside < 2, outside**2 / 2, 2 * outside - 2)  # Huber's loss
         return np.where(np.isnan(values), _UNKNOWN_COST, cost)
 
-    def _tag_cost(self, criterion: Criterion, columns: list[int]) -> Floats:
+    def _range(self, criterion: Criterion, name: str) -> tuple[float, float]:
+        low, high = criterion.ranges[name]
+        middle = (low + high) / 2
+        is_low = middle < _MIDDLES[name]
+        if criterion.degree in (Degree.MORE, Degree.LESS):
+            liked = [one for one in self._criteria if one.kind is Kind.LIKE and one.is_subject]
+            rows = np.concatenate([self._seed_rows(some) for one in liked for some in one.names])
+            known = self._measure(name)[rows]
+            known = known[~np.isnan(known)]
+            usual = float(np.median(known)) if len(known) else _MIDDLES[name]
+            step = _CLEAR_DIFFERENCE * _SPREADS[name]
+            goes_down = is_low == (criterion.degree is Degree.MORE)
+            return (-np.inf, usual - step) if goes_down else (usual + step, np.inf)
+        if criterion.degree is Degree.VERY and name in ("energy", "valence") and high - low < 50:
+            return (low, middle) if is_low else (middle, high)
+        return low, high
+
+    def _tag_cost(self, criterion: Criterion, tags: Sequence[str]) -> Floats:
         """The cost of lacking the tags, relative to the tracks that have them most strongly."""
-        strength = self._strength(columns)
+        strength = self._tags.any_of(tags)
         having = strength[strength > _WEAK_STRENGTH]
-        full = having[top(having, _FULL_FIT_RANK)[-1]] if len(having) else _WEAK_STRENGTH
-        fit = (strength / full).clip(max=1) ** 2
-        if criterion.related and not criterion.is_negated:
-            fit = np.maximum(fit, _RELATED_TAG_FIT * self._strength(self._named(criterion.related)))
-        cost = _WEAKNESS_COST * (1 - strength / max(_WEAK_STRENGTH, strength.max())) - np.log(
-            np.maximum(fit, _LEAST_FIT)
+        full = having[top(having, _FULL_FIT_RANK)[-1]] if len(having) else 0
+        strongest = max(_WEAK_STRENGTH, strength.max())
+        fit = (strength / max(full, min(_LEAST_FULL_STRENGTH, strongest))).clip(max=1) ** 2
+        if not criterion.is_negated and (related := _related(criterion)):
+            nearness = sum(map(self._tags.any_of, zip(related)), self._nothing)
+            fit = np.maximum(fit, _RELATED_TAG_FIT * (nearness / max(1, nearness.max())) ** 2)
+        cost = _WEAKNESS_COST * (1 - strength / strongest) - np.log(np.maximum(fit, _LEAST_FIT))
+        is_secondary = (
+            criterion.ranges and not criterion.query and criterion.degree is not Degree.MORE
         )
-        return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if criterion.ranges else cost)
+        return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if is_secondary else cost, np.float32)
 
-    def _strength(self, columns: list[int]) -> Floats:
-        """Each track's strength in these tags, up to 1. A weak known tag still counts well."""
-        marks = np.isin(self._columns, columns).astype(np.float32)
-        return np.asarray(
-            np.maximum(np.sqrt(self._known @ marks), self._inferred @ marks).clip(max=1)
+    def _unlikeness(self, criterion: Criterion) -> Floats:
+        """The cost of being unlike all that it names."""
+        cost = self._nothing
+        for name in criterion.names:
+            own = _DISTANCE_COST * self.distances(self._seed_rows(name))
+            own = own + (self._guide_cost(name.entry) if name.entry else 0)
+            cost = cost + own / len(criterion.names)
+        is_named = np.isin(self._model.ids, criterion.track_ids)
+        others = cost[~is_named]
+        cost = (cost - (others[top(-others, _CLOSE_RANK)[-1]] if len(others) else 0)).clip(min=0)
+        if criterion.includes_named:
+            return np.asarray(np.where(is_named, 0, cost + _NAMED_TRACK_BONUS), np.float32)
+        return np.asarray(cost, np.float32)
+
+    def _seed_rows(self, name: Name) -> Ints:
+        """A name's own tracks, or else those that the guide says are most like them."""
+        if name not in self._seeds:
+            rows = self._model.rows_of(name.track_ids)
+            if not len(rows) and name.entry:
+                rows = top(-self._guide_cost(name.entry), _STAND_IN_TRACKS)
+            self._seeds[name] = rows
+        return self._seeds[name]
+
+    def _guide_cost(self, entry: GuideArtist) -> Floats:
+        """The cost of lacking an artist's tags, less a bonus for being listed as similar."""
+        weights = _tag_weights(entry)
+        shared = sum((w * self._tags.any_of([tag]) for tag, w in weights.items()), self._nothing)
+        cost = _UNSHARED_TAGS_COST * (1 - shared / max(1e-3, shared.max()))
+        index = artist_index(self._recommender.search.catalogue)
+        similar = filter(None, map(index.named, [*entry.similar, *listed_by(entry)]))
+        ids = {track_id for artist in similar for track_id in artist.track_ids}
+        cost[self._model.rows_of(ids)] -= _SIMILAR_ARTIST_BONUS
+        return np.asarray(cost, np.float32)
+
+
+@cache
+def _tag_weights(entry: GuideArtist) -> dict[str, float]:
+    """How much each of an artist's tags says of their sound."""
+    weights = {}
+    for rank, tag in enumerate(entry.tags):
+        weight = _GUIDE_SECTION_WEIGHTS.get(
+            sections().get(tag_name(tag).key, ""), _OTHER_GUIDE_WEIGHT
         )
+        weights[tag] = weight * _GUIDE_RANK_DECAY**rank
+    return weights
 
-    def _required(self, criterion: Criterion) -> list[list[int]]:
-        """For each tag that is required, the columns that count as it: hard rock is rock."""
-        if criterion.kind in (Kind.GENRE, Kind.INSTRUMENT):
-            return [tags_called(self._model, tag) for tag in criterion.tags]
-        return [self._named(criterion.tags)]
 
-    def _named(self, tags: Sequence[str]) -> list[int]:
-        keys = (tag_name(name).key for name in tags)
-        return [self._column_of[key] for key in keys if key in self._column_of]
+def _required(criterion: Criterion) -> list[tuple[str, ...]]:
+    """Sets of tags, of each of which a track needs one."""
+    return list(zip(criterion.tags)) if criterion.kind is Kind.GENRE else [criterion.tags]
+
+
+def _related(criterion: Criterion) -> tuple[str, ...]:
+    styles = related_styles(criterion.tags[0]) if criterion.kind is Kind.GENRE else ()
+    return tuple(dict.fromkeys(criterion.related + styles))
+
+
+def _tags_needed(criteria: Sequence[Criterion]) -> Iterable[str]:
+    yield from (tag for tags in lexicon().difficult for tag in tags)
+    for one in criteria:
+        yield from (*one.tags, *one.styles, *one.avoid, *(_related(one) if one.tags else ()))
+        yield from _ACCOMPANIMENT if one.degree is Degree.ONLY else ()
+        yield from (tag for name in one.names if name.entry for tag in name.entry.tags)

@@ -3,16 +3,38 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum, auto
+from typing import NamedTuple
 
 from musrec_desktop.mixes.flow import Shape
 from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.tags.guide import GuideArtist
 
-VERY = "very"
-SLIGHTLY = "a bit"
-NOT = "not"
 LIKE_THIS = "like this"
-_WEIGHTS = {VERY: 1.5, SLIGHTLY: 0.4}
 _INSTRUMENT_WEIGHT = 0.7  # they are often played and not tagged
+_CONFLICTING_GAP = 30  # between the middles of two ranges of energy or valence
+
+
+class Degree(StrEnum):
+    PLAIN = ""
+    VERY = "very"
+    SLIGHTLY = "a bit"
+    NOT = "not"
+    ONLY = "only"
+    NOT_ONLY = "not only"
+    # These two compare with what the mix is to be like.
+    MORE = "more"
+    LESS = "less"
+
+
+_WEIGHTS = {Degree.VERY: 1.5, Degree.ONLY: 1.5, Degree.SLIGHTLY: 0.4}
+
+
+class Stage(StrEnum):
+    """The part of the mix that a criterion is about."""
+
+    WHOLE = ""
+    START = "start"
+    END = "end"
 
 
 class Kind(StrEnum):
@@ -20,6 +42,8 @@ class Kind(StrEnum):
     INSTRUMENT = auto()
     # Several criteria of one of these kinds are alternatives.
     GENRE = auto()
+    PLACE = auto()
+    LANGUAGE = auto()
     LIKE = auto()
     ARTIST = auto()
     YEARS = auto()
@@ -36,6 +60,17 @@ class Origin(IntEnum):
     SYNONYM = auto()
     ACTIVITY = auto()
     SETTING = auto()
+    CIRCUMSTANCE = auto()  # how the listener feels, or what went before
+
+
+@dataclass(frozen=True)
+class Name:
+    """An artist, song or album that a description names."""
+
+    label: str  # text that is read as this name
+    track_ids: tuple[int, ...] = field(hash=False)  # empty for an artist whom only the guide knows
+    is_artist: bool = False
+    entry: GuideArtist | None = None
 
 
 @dataclass(frozen=True)
@@ -44,18 +79,25 @@ class Criterion:
 
     name: str
     kind: Kind = Kind.QUALITY
-    degree: str = ""  # VERY, SLIGHTLY or NOT
+    degree: Degree = Degree.PLAIN
+    stage: Stage = Stage.WHOLE
     origin: Origin = Origin.STATED
     weight: float = 1.0
-    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # by field of Track
+    ranges: Mapping[str, tuple[float, float]] = field(
+        default_factory=dict, hash=False
+    )  # by measure
     tags: tuple[str, ...] = ()
     related: tuple[str, ...] = ()  # tags that count for less
+    styles: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     prefers: tuple[str, ...] = ()
     query: str = ""
     opposite: str = ""
+    comparative: str = ""
+    caveat: str = ""
     content: ContentType = ContentType.MUSIC
-    track_ids: tuple[int, ...] = ()  # an artist's, or those to sound like
+    names: tuple[Name, ...] = ()  # whose tracks to play, or to sound like
+    includes_named: bool = False  # their own tracks come before those that are like them
     minutes: float = 0
     count: int = 0
     shape: Shape | None = None
@@ -64,7 +106,13 @@ class Criterion:
     @property
     def label(self) -> str:
         """Text that is read as this very criterion."""
-        return f"{self.degree} {self.name}".strip()
+        is_compared = self.degree is Degree.MORE and self.comparative
+        words = self.comparative if is_compared else f"{self.degree} {self.name}".strip()
+        return f"{self.stage} {words}".strip()
+
+    @property
+    def track_ids(self) -> tuple[int, ...]:
+        return sum((name.track_ids for name in self.names), ())
 
     @property
     def strength(self) -> float:
@@ -73,7 +121,7 @@ class Criterion:
 
     @property
     def is_negated(self) -> bool:
-        return self.degree == NOT
+        return self.degree is Degree.NOT
 
     @property
     def is_about_tracks(self) -> bool:
@@ -84,27 +132,48 @@ class Criterion:
         is_soft = bool(self.ranges or self.tags) and not self.query
         return is_soft and self.kind in (Kind.QUALITY, Kind.INSTRUMENT, Kind.GENRE)
 
+    @property
+    def is_subject(self) -> bool:
+        """Whether it says what kind of music is wanted, as a genre or an artist does."""
+        kinds = Kind.GENRE, Kind.PLACE, Kind.LANGUAGE, Kind.LIKE, Kind.ARTIST
+        return self.kind in kinds and not self.is_negated
+
     def variants(self) -> list[str]:
         """Labels of what it can be adjusted to."""
-        degrees = [VERY, "", SLIGHTLY] if self.has_degrees else [""]
+        degrees = (
+            [Degree.VERY, Degree.PLAIN, Degree.SLIGHTLY] if self.has_degrees else [Degree.PLAIN]
+        )
         labels = [replace(self, degree=degree).label for degree in degrees]
-        if self.is_about_tracks:
-            labels.append(self.opposite or replace(self, degree=NOT).label)
+        if self.kind is Kind.ARTIST and not self.track_ids:
+            return []
+        if self.is_about_tracks and not (self.stage or self.includes_named):
+            labels.append(self.opposite or replace(self, degree=Degree.NOT).label)
         return [
             label for label in dict.fromkeys([*labels, *self.neighbours]) if label != self.label
         ]
 
     def overrules(self, other: "Criterion") -> bool:
         """Whether the two cannot both stay, given that this one counts for more."""
+        if self.stage and other.stage and self.stage is not other.stage:
+            return False
         if self.name == other.name or (self.kind is other.kind and not self.is_about_tracks):
             return True
-        if self.origin == other.origin or self.is_negated:
+        if self.origin == other.origin or other.origin <= Origin.SYNONYM:
+            return False
+        if self.is_negated or self.stage or other.is_negated:
             return False
         return self.kind is other.kind is Kind.GENRE or any(
-            self.kind is Kind.TEMPO or low > other.ranges[name][1] or high < other.ranges[name][0]
-            for name, (low, high) in self.ranges.items()
+            self.kind is Kind.TEMPO or _conflict(name, own, other.ranges[name])
+            for name, own in self.ranges.items()
             if name in other.ranges
         )
+
+
+class OtherReading(NamedTuple):
+    """Another way to take a description's words."""
+
+    label: str  # what it has that the likelier reading lacks
+    text: str  # the whole description, reworded so
 
 
 @dataclass(frozen=True)
@@ -112,6 +181,7 @@ class Description:
     criteria: tuple[Criterion, ...] = ()
     unknown: tuple[str, ...] = ()  # words
     notes: tuple[str, ...] = ()  # for the user, such as a spelling that was corrected
+    other_readings: tuple[OtherReading, ...] = ()
 
     def __str__(self) -> str:
         return " · ".join(criterion.label for criterion in self.criteria)
@@ -138,3 +208,9 @@ class Description:
         """The description's text with `label` in the criterion's place, or added if it is None."""
         labels = [label if one is criterion else one.label for one in self.criteria]
         return ", ".join(filter(None, labels if criterion else [*labels, label]))
+
+
+def _conflict(measure: str, first: tuple[float, float], second: tuple[float, float]) -> bool:
+    is_far = abs(sum(first) - sum(second)) / 2 > _CONFLICTING_GAP
+    is_disjoint = first[0] > second[1] or first[1] < second[0]
+    return is_disjoint or (is_far and measure in ("energy", "valence"))

@@ -5,18 +5,27 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Origin
+from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Origin
 from musrec_desktop.mixes.flow import Shape
+from musrec_desktop.mixes.typos import misspelled
 from musrec_desktop.recommend.features import ContentType
+from musrec_desktop.tags import guide_vocabulary
 from musrec_desktop.text import fold
 
-RANGED_FIELDS = ("energy", "valence", "vocals", "bpm", "year")
+RANGED_FIELDS = ("energy", "valence", "vocals", "bpm", "year", "fame")
 WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~·、。]+|&")
 _ORIGINS = {"synonyms": Origin.SYNONYM, "activities": Origin.ACTIVITY, "settings": Origin.SETTING}
+_GUIDE_KINDS = {
+    "genres": Kind.GENRE,
+    "styles": Kind.GENRE,
+    "instruments": Kind.INSTRUMENT,
+    "countries": Kind.PLACE,
+    "languages": Kind.LANGUAGE,
+}
 # An ending, and what may have stood in its place.
 _ENDINGS = {
     "s": [""],
@@ -36,41 +45,78 @@ _ENDINGS = {
     "ish": ["", "e"],
     "y": ["", "e"],
 }
-_SHORTEST_STEM = 3
+_SHORTEST_STEM = 3  # letters
 
 Words = tuple[str, ...]
 
 
 class Grammar(StrEnum):
+    """What a word does to those around it. resources/lexicon.toml explains each."""
+
     NOT = auto()
+    FREE = auto()
+    NOT_ONLY = auto()
+    ONLY = auto()
     VERY = auto()
     SLIGHTLY = auto()
+    MORE = auto()
+    LESS = auto()
+    TOO = auto()
+    THAN = auto()
     LIKE = auto()
+    ALIKE = auto()
+    AND_SIMILAR = auto()
     BY = auto()
+    MEETS = auto()
+    ALBUM = auto()
+    THIS = auto()
+    ABOUT = auto()
+    IN_TITLE = auto()
+    START = auto()
+    END = auto()
+    THEN = auto()
+    FROM = auto()
+    TO = auto()
+    FEELING = auto()
     OR = auto()
     AND = auto()
     BUT = auto()
-    THIS = auto()
-    IGNORED = auto()
+    WITH = auto()
     COMMA = auto()
+    MUSIC = auto()
+    LINK = auto()
+    IGNORED = auto()
 
 
 Meaning = Grammar | tuple[Criterion, ...]
+_UNINFLECTED = set(Grammar) - {Grammar.IGNORED, Grammar.MUSIC, Grammar.START, Grammar.END}
 
 
 @dataclass(frozen=True)
 class Lexicon:
     meanings: dict[Words, Meaning]
+    other_meanings: dict[Words, Meaning]  # less likely ones
+    named: dict[str, Criterion]
     words: frozenset[str]  # all that occur in `meanings`
+    ordinary: frozenset[str]  # those, and other common English words
+    nicknames: dict[Words, str]  # artists' names
+    difficult: tuple[tuple[str, ...], ...]  # groups of tags
 
     def base_forms(self, word: str) -> list[str]:
         """The word itself, and then known words that it may be an inflection of."""
-        return [word, *(stem for stem in _stems(word) if stem in self.words)]
+        stems = (stem for stem in _stems(word) if stem in self.words)
+        return [word, *(stem for stem in stems if self.meanings.get((stem,)) not in _UNINFLECTED)]
 
-    def criterion(self, name: str) -> Criterion:
-        meaning = self.meanings[words_of(name)]
-        assert isinstance(meaning, tuple)
-        return meaning[0]
+    def is_ordinary(self, word: str) -> bool:
+        return word.isdigit() or not self.ordinary.isdisjoint([word, *_stems(word)])
+
+    def corrected(self, word: str) -> str | None:
+        """The lexicon's word of which this is a misspelling, if it is one."""
+        return None if self.is_ordinary(word) else misspelled(word, self._sorted_words)
+
+    @cached_property
+    def _sorted_words(self) -> list[str]:
+        return sorted(self.words)
 
 
 def words_of(text: str) -> Words:
@@ -81,38 +127,71 @@ def words_of(text: str) -> Words:
 @cache
 def lexicon() -> Lexicon:
     tables = tomllib.loads((RESOURCES / "lexicon.toml").read_text("utf-8"))
-    meanings: dict[Words, Meaning] = {
+    named = {criterion.name: criterion for criterion in _guide_criteria()}
+    meanings: dict[Words, Meaning] = {words_of(name): (one,) for name, one in named.items()}
+    for criterion, phrases in _criteria(tables, named):
+        named[criterion.name] = criterion
+        meanings |= {words_of(phrase): (criterion,) for phrase in [criterion.name, *phrases]}
+    del meanings["no", "vocals"]  # read word by word, so that its "no" reaches "or drums"
+    meanings |= {
         words_of(phrase): Grammar(role)
         for role, phrases in tables["grammar"].items()
         for phrase in _listed(phrases)
     }
-    named = {}
-    for criterion, phrases in _criteria(tables):
-        named[criterion.name] = criterion
-        meanings |= {words_of(phrase): (criterion,) for phrase in [criterion.name, *phrases]}
     for table, origin in _ORIGINS.items():
-        for phrases, labels in tables[table].items():
-            implied = tuple(_implied(label, named, origin) for label in _listed(labels))
-            meanings |= {words_of(phrase): implied for phrase in _listed(phrases)}
+        meanings |= _implied_meanings(tables[table], named, origin)
     words = frozenset(word for phrase in meanings for word in phrase)
-    return Lexicon(meanings, words)
+    return Lexicon(
+        meanings,
+        _implied_meanings(tables["other_readings"], named, Origin.SYNONYM),
+        named,
+        words,
+        frozenset(tables["ordinary"].split()) | words,
+        {
+            words_of(nickname): name
+            for name, nicknames in tables["nicknames"].items()
+            for nickname in _listed(nicknames)
+        },
+        tuple(map(_listed, tables["difficult"])),
+    )
 
 
-def _criteria(tables: dict[str, Any]) -> Iterator[tuple[Criterion, tuple[str, ...]]]:
-    """Each with the other ways to say it."""
+def _guide_criteria() -> Iterator[Criterion]:
+    """One for each genre, style, instrument, country and language of the artist guide."""
+    for section, kind in _GUIDE_KINDS.items():
+        for tag in guide_vocabulary.tags_in(section):
+            name = f"{tag} artists" if kind is Kind.PLACE else tag
+            broad = tuple(guide_vocabulary.broad_genres().get(tag, ()))
+            yield Criterion(name, kind, tags=(tag,), related=broad)
+
+
+def _criteria(
+    tables: dict[str, Any], from_guide: dict[str, Criterion]
+) -> Iterator[tuple[Criterion, tuple[str, ...]]]:
+    """The lexicon's criteria, each with the other ways to say it."""
+    for one in list(from_guide.values()):
+        if one.kind is Kind.PLACE:
+            yield one, (one.tags[0], *_listed(tables["places"].get(one.tags[0], "")))
+        elif one.kind is Kind.LANGUAGE:
+            yield one, _ways_to_name_a_language(one.name.removeprefix("sung in "))
+    for name, entry in tables["regions"].items():
+        yield Criterion(name, Kind.PLACE, tags=_listed(entry["tags"])), _listed(entry["words"])
     for name, entry in tables["qualities"].items():
         quality = Criterion(
             name,
             weight=entry.get("weight", 1.0),
             ranges={field: tuple(entry[field]) for field in RANGED_FIELDS if field in entry},
             tags=_listed(entry.get("tags", "")),
+            styles=_listed(entry.get("styles", "")),
             avoid=_listed(entry.get("avoid", "")),
             prefers=tuple(entry.get("prefers", ())),
             query=entry.get("query", ""),
             opposite=entry.get("opposite", ""),
+            comparative=entry.get("comparative", ""),
+            caveat=entry.get("caveat", ""),
             content=ContentType[entry.get("content", "music").upper()],
         )
-        yield quality, _listed(entry.get("words", ""))
+        yield quality, _listed(f"{entry.get('words', '')}, {quality.comparative}")
     for name, phrases in tables["shapes"].items():
         shape = Criterion(name, Kind.SHAPE, shape=Shape(name), neighbours=tuple(tables["shapes"]))
         yield shape, _listed(phrases)
@@ -121,9 +200,25 @@ def _criteria(tables: dict[str, Any]) -> Iterator[tuple[Criterion, tuple[str, ..
             yield Criterion(name, kind, tags=(name,), related=_listed(related)), ()
 
 
+def _ways_to_name_a_language(language: str) -> tuple[str, ...]:
+    nouns = "language", "lyric", "vocal", "speaking"
+    before = "in", "sing in", "singing in", "lyrics in", "vocals in"
+    return (*(f"{language} {noun}" for noun in nouns), *(f"{some} {language}" for some in before))
+
+
+def _implied_meanings(
+    table: dict[str, str], named: dict[str, Criterion], origin: Origin
+) -> dict[Words, Meaning]:
+    return {
+        words_of(phrase): tuple(_implied(label, named, origin) for label in _listed(labels))
+        for phrases, labels in table.items()
+        for phrase in _listed(phrases)
+    }
+
+
 def _implied(label: str, named: dict[str, Criterion], origin: Origin) -> Criterion:
-    degree, name = re.findall("(very|a bit|) ?(.+)", label)[0]
-    return replace(named[name], degree=degree, origin=origin)
+    degree, name = re.findall("(very |a bit |not |)(.+)", label)[0]
+    return replace(named[name], degree=Degree(degree.strip()), origin=origin)
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -1,4 +1,8 @@
-"""From a description's phrases to its criteria: negation, degree, "like" and "by"."""
+"""From a description's phrases to its criteria.
+
+Words such as "no", "very" and "like" open a scope. It reaches over filler to the next thing that
+means something, and on along a list of such things, and ends with its clause at the latest.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,153 +12,329 @@ from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.query import Term
 from musrec_desktop.mixes.describe.criteria import (
     LIKE_THIS,
-    NOT,
-    SLIGHTLY,
-    VERY,
     Criterion,
+    Degree,
     Description,
     Kind,
+    Name,
+    Origin,
+    OtherReading,
+    Stage,
 )
 from musrec_desktop.mixes.describe.lexicon import Grammar, lexicon
-from musrec_desktop.mixes.describe.phrases import Phrase, PhraseReader, by_artist
+from musrec_desktop.mixes.describe.phrases import Phrase, read_phrases
 from musrec_desktop.mixes.recommender import Recommender
 
-LONGEST_DESCRIPTION = 500
-_DEGREES = {Grammar.VERY: VERY, Grammar.SLIGHTLY: SLIGHTLY}
-_NOUNS = {Kind.GENRE, Kind.INSTRUMENT, Kind.ARTIST, Kind.YEARS}
+LONGEST_DESCRIPTION = 500  # characters
+_FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
+_DEGREES = {
+    Grammar.NOT_ONLY: Degree.NOT_ONLY,
+    Grammar.LESS: Degree.LESS,
+    Grammar.MORE: Degree.MORE,
+    Grammar.SLIGHTLY: Degree.SLIGHTLY,
+    Grammar.VERY: Degree.VERY,
+    Grammar.ONLY: Degree.ONLY,
+}
+_FILLER = {Grammar.IGNORED, Grammar.LINK, Grammar.MUSIC, Grammar.ALBUM, Grammar.THIS}
+_JOINTS = {Grammar.AND, Grammar.OR, Grammar.COMMA}
+_CLAUSE_ENDS = {Grammar.COMMA, Grammar.BUT, Grammar.THEN}
+_COMPARING = {Grammar.LIKE, Grammar.THAN, Grammar.MEETS}
+_NOUNS = set(Kind) - {Kind.QUALITY, Kind.LENGTH, Kind.SHAPE, Kind.TEMPO}
 
 
 def parse_description(recommender: Recommender, text: str, this: Sequence[int] = ()) -> Description:
     """What the text asks for. `this` holds the ids that "this song" stands for."""
     if len(text) > LONGEST_DESCRIPTION:
         raise UserError(f"A description can have at most {LONGEST_DESCRIPTION} characters")
-    reader = PhraseReader(recommender.search.catalogue, recommender.model)
-    return _Parser(recommender, reader.phrases(text), tuple(this)).parse()
+    readings = read_phrases(recommender.search.catalogue, recommender.model, text)
+    likeliest, *others = (_Parser(phrases, tuple(this)).parse() for phrases in readings)
+    labels, offered = {one.label for one in likeliest.criteria}, {}
+    for other in others:
+        label = ", ".join(one.label for one in other.criteria if one.label not in labels)
+        if label and len(other.unknown) <= len(likeliest.unknown):
+            offered[label] = OtherReading(label, other.reworded(None, ""))
+    return replace(likeliest, other_readings=tuple(offered.values()))
 
 
 class _Parser:
-    def __init__(self, recommender: Recommender, phrases: list[Phrase], this: tuple[int, ...]):
-        self._search, self._rest, self._this = recommender.search, phrases, this
-        self._criteria: list[Criterion] = []
+    def __init__(self, phrases: list[Phrase], this: tuple[int, ...]) -> None:
+        self._rest, self._this = list(phrases), this
+        self._groups: list[list[Criterion]] = []  # what each phrase stands for
         self._unknown: list[str] = []
         self._notes: list[str] = []
-        self._pending: set[Grammar] = set()  # words that wait for what they are about
+        self._scope: set[Grammar] = set()  # words that wait for what they are about
+        self._stage = Stage.WHOLE
 
     def parse(self) -> Description:
+        asks_for_anything = any(
+            one.meaning in (Grammar.MUSIC, Grammar.IGNORED) for one in self._rest
+        )
         while self._rest:
             self._read(self._rest.pop(0))
-        kept: list[Criterion] = []
-        for criterion in sorted(self._criteria, key=lambda one: one.origin):
-            if not any(other.overrules(criterion) for other in kept):
-                kept.append(criterion)
-        places = [criterion.name for criterion in self._criteria]
-        kept.sort(key=lambda one: (not one.is_about_tracks, places.index(one.name)))
-        return Description(tuple(kept), tuple(dict.fromkeys(self._unknown)), tuple(self._notes))
+        criteria = _comparisons_settled(_names_settled(_without_overruled(self._groups)))
+        if asks_for_anything and not (criteria or self._unknown or self._notes):
+            criteria = [lexicon().named["surprise me"]]
+        for one in criteria:
+            self._notes += [one.caveat] * bool(one.caveat)
+        criteria.sort(key=lambda one: not one.is_about_tracks)
+        unknown, notes = (tuple(dict.fromkeys(texts)) for texts in (self._unknown, self._notes))
+        return Description(tuple(criteria), unknown, notes)
 
     def _read(self, phrase: Phrase) -> None:
-        meaning, pending = phrase.meaning, self._pending
-        if phrase.corrected:
-            self._notes.append(f"Took “{phrase.text}” for {phrase.corrected}.")
-        if phrase.artist and self._means_the_artist(phrase):
-            artist = by_artist(phrase.artist)
-            like = _like(artist.name.removeprefix("by "), artist.track_ids)
-            self._add(
-                [replace(like, neighbours=(artist.name,)) if Grammar.LIKE in pending else artist]
-            )
-        elif Grammar.LIKE in pending and meaning is Grammar.THIS:
-            if not self._this:
-                self._notes.append(
-                    "“Like this” needs a playing or named track, so it was left out."
-                )
-            self._add([Criterion(LIKE_THIS, Kind.LIKE, track_ids=self._this)] if self._this else [])
-        elif (Grammar.LIKE in pending or phrase.is_quoted) and (song := self._named_song(phrase)):
-            self._add([song])
+        meaning, scope = phrase.meaning, self._scope
+        self._notes += [phrase.note] * bool(phrase.note)
+        if self._is_a_topic(phrase):
+            self._add([_about(phrase.text)])
+        elif isinstance(meaning, Name):
+            self._add([self._named(meaning)])
         elif isinstance(meaning, tuple):
-            self._add(meaning)
+            scope |= {Grammar.MORE} if phrase.is_comparative else set()
+            self._add(self._blended(meaning))
         elif meaning is None:
             self._unknown.append(phrase.text)
             self._add([])
-        elif meaning in (Grammar.COMMA, Grammar.BUT):
-            pending.clear()
+        elif meaning is Grammar.THIS and scope & _COMPARING:
+            self._add(self._like_this())
         else:
-            pending.add(meaning)
+            self._read_grammar(meaning)
 
-    def _means_the_artist(self, phrase: Phrase) -> bool:
-        """Whether the phrase names its artist. If it is a word too, "by" or "like" must say so."""
-        if not phrase.meaning:
-            return True
-        is_introduced = bool(self._pending & {Grammar.LIKE, Grammar.BY})
-        is_last = not self._rest or self._rest[0].meaning in (
-            Grammar.COMMA,
-            Grammar.OR,
-            Grammar.AND,
-        )
+    def _read_grammar(self, word: Grammar) -> None:
+        scope = self._scope
+        if word in (Grammar.START, Grammar.END):
+            self._stage = Stage(word.value)
+        elif word is Grammar.FROM and self._leads_from_one_sound_to_another():
+            self._stage = Stage.START
+        elif word is Grammar.TO and self._stage is Stage.START and self._has_a_start():
+            self._stage = Stage.END
+        elif word is Grammar.THEN and self._groups and self._is_sound(self._next_meaningful()):
+            if not self._has_a_start():
+                self._groups[-1] = [_staged(one, Stage.START) for one in self._groups[-1]]
+            self._stage = Stage.END if self._has_a_start() else Stage.WHOLE
+        elif word in (Grammar.COMMA, Grammar.BUT):
+            self._stage = Stage.WHOLE
+        if word in _CLAUSE_ENDS:
+            scope.clear()
+        elif word not in _FILLER:
+            scope.add(word)
+        else:
+            scope -= {Grammar.FEELING} if word is Grammar.MUSIC else {Grammar.ONLY}
+
+    def _is_a_topic(self, phrase: Phrase) -> bool:
+        """Whether the phrase is what songs are to be about, and no mood, as in "about trains"."""
         if isinstance(phrase.meaning, Grammar):
-            return is_introduced and is_last and phrase.meaning is not Grammar.THIS
-        return is_introduced
+            return False
+        if self._next_is(Grammar.IN_TITLE) or Grammar.IN_TITLE in self._scope:
+            return True
+        first = phrase.meaning[0] if isinstance(phrase.meaning, tuple) else None
+        is_criterion = first and first.origin <= Origin.SYNONYM
+        return Grammar.ABOUT in self._scope and not is_criterion
 
-    def _named_song(self, first: Phrase) -> Criterion | None:
-        """The longest run of phrases from here that is in a title, with any "by" and artist."""
-        clause = [first, *takewhile(lambda one: one.meaning is not Grammar.COMMA, self._rest)]
-        for count in range(1 if first.is_quoted else min(len(clause), 8), 0, -1):
-            if any(phrase.meaning is None for phrase in clause[:count]):
-                title = " ".join(phrase.text for phrase in clause[:count])
-                name, query = f'"{title}"', str(Term("title", title, quoted=True))
-                by, artist = [*clause[count:], Phrase(""), Phrase("")][:2]
-                if by.meaning is Grammar.BY and artist.artist:
-                    name += f" {by_artist(artist.artist).name}"
-                    query, count = f"{query} {Term('artist', artist.artist.name)}", count + 2
-                if ids := self._search.catalogue.ids[self._search(query)].tolist():
-                    del self._rest[: count - 1]
-                    return _like(name, tuple(ids))
-        return None
+    def _like_this(self) -> list[Criterion]:
+        if self._this:
+            return [Criterion(LIKE_THIS, Kind.LIKE, names=(Name("this", self._this),))]
+        self._notes.append("“Like this” needs a playing or named track, so it was left out.")
+        return []
+
+    def _named(self, name: Name) -> Criterion:
+        names, scope = [name], self._scope
+        while self._next_is(Grammar.MEETS) and isinstance(other := self._peek(1), Name):
+            self._notes += [note] if (note := self._rest[1].note) else []
+            names.append(other)
+            del self._rest[:2]
+        following = takewhile(_continues_names, self._rest)
+        is_alike = any(one.meaning is Grammar.ALIKE for one in following)
+        if len(names) > 1 or scope & _COMPARING or is_alike:
+            return _like(*names)
+        if self._next_is(Grammar.AND_SIMILAR):
+            return _with_similar(name)
+        if not name.track_ids and Grammar.NOT not in scope:
+            self._notes.append(f"The library has nothing by {name.label}, so this is like them.")
+            return _like(name)
+        is_stated = scope & {Grammar.BY, Grammar.ONLY, Grammar.NOT} or self._ends_with_only()
+        return replace(_by(name), origin=Origin.STATED if is_stated else Origin.SYNONYM)
+
+    def _blended(self, meaning: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
+        """Two genres in a row, as in "latin rock" or "jazz meets funk", are one that needs both."""
+        skipped = self._next_is(Grammar.MEETS)
+        match meaning, self._peek(skipped):
+            case [Criterion(kind=Kind.GENRE) as one], [Criterion(kind=Kind.GENRE) as other]:
+                if one.name != other.name:
+                    del self._rest[: 1 + skipped]
+                    name, tags = f"{one.name} {other.name}", one.tags + other.tags
+                    related = one.related + other.related
+                    return (Criterion(name, Kind.GENRE, tags=tags, related=related),)
+        return meaning
 
     def _add(self, criteria: Sequence[Criterion]) -> None:
-        pending = self._pending
-        if self._rest and self._rest[0].text == "free":  # vocal-free
-            pending.add(Grammar.NOT)
+        scope = self._scope
+        if self._next_is(Grammar.FREE):
+            scope.add(Grammar.NOT)
+        if self._ends_with_only():
+            scope.add(Grammar.ONLY)
             del self._rest[0]
-        if Grammar.NOT in pending:
-            criteria = [_negated(first) for first in criteria[:1]]
-        elif degrees := [_DEGREES[word] for word in _DEGREES if word in pending]:
-            criteria = [
-                replace(one, degree=degrees[0]) if one.has_degrees else one for one in criteria
-            ]
-        self._criteria += criteria
-        is_noun = not criteria or criteria[0].kind in _NOUNS or "vocals" in criteria[0].name
-        lasting = {Grammar.LIKE, Grammar.BY} if self._next_is(Grammar.AND, Grammar.OR) else set()
-        if self._list_goes_on(is_noun):
+        is_noun = bool(criteria) and (criteria[0].kind in _NOUNS or "vocals" in criteria[0].name)
+        if Grammar.NOT in scope:
+            criteria = [_negated(one) for one in criteria[:1]]
+        else:
+            degree = next((_DEGREES[word] for word in _DEGREES if word in scope), None)
+            criteria = [_in_degree(one, degree) for one in criteria[:1]] + [*criteria[1:]]
+            criteria = [_staged(one, self._stage) for one in criteria]
+            if Grammar.FEELING in scope and not is_noun:
+                criteria = [replace(one, origin=Origin.CIRCUMSTANCE) for one in criteria]
+        if criteria:
+            self._groups.append(list(criteria))
+            if criteria[0].shape and self._next_is(Grammar.TO):
+                self._stage = Stage.END
+        scope &= self._lasting_scope(criteria, is_noun)
+
+    def _lasting_scope(self, criteria: Sequence[Criterion], is_noun: bool) -> set[Grammar]:
+        """The words whose scope goes on past these criteria, to the next."""
+        scope, lasting = self._scope, set[Grammar]()
+        is_name = bool(criteria and criteria[0].names)
+        if self._next_is(Grammar.AND, Grammar.OR):
+            lasting |= {*_COMPARING, Grammar.BY, Grammar.ABOUT, Grammar.FEELING, Grammar.LESS}
+        if self._next_is(Grammar.COMMA) and isinstance(self._peek(1), Name) and is_name:
+            lasting |= {*_COMPARING, Grammar.BY, Grammar.NOT}
+        if not is_name and isinstance(self._peek(0), Name):  # "like early Beatles"
+            lasting |= {*_COMPARING, Grammar.BY}
+        is_adjective = not is_noun and not scope & {Grammar.TOO, Grammar.VERY}
+        describes_next = is_adjective and isinstance(self._peek(0), tuple)  # "no sad ballads"
+        if describes_next or self._list_goes_on(is_noun or not criteria):
             lasting.add(Grammar.NOT)
-            if Grammar.NOT in pending and self._next_is(Grammar.COMMA):
-                del self._rest[0]
-        pending &= lasting
+        if self._next_is(Grammar.COMMA) and scope & lasting:
+            del self._rest[0]
+        return lasting
+
+    def _list_goes_on(self, is_noun: bool) -> bool:
+        """Whether a negated list goes on, as in "no rap and metal" or "no rap, punk or ska"."""
+        rest = [one.meaning for one in self._rest if one.meaning is not Grammar.MUSIC]
+        for count, (joint, item) in enumerate(zip(rest[::2], rest[1::2], strict=False)):
+            if joint is Grammar.OR:
+                return True
+            if joint not in _JOINTS or isinstance(item, Grammar):
+                return False
+            is_also_noun = not isinstance(item, tuple) or _is_noun(item)
+            if is_noun != is_also_noun:
+                return False
+            if joint is Grammar.AND:
+                return not count or is_noun
+        return False
+
+    def _ends_with_only(self) -> bool:
+        """Whether "only" follows and is about what went before, as in "piano only"."""
+        after = self._peek(1)
+        is_last = len(self._rest) == 1 or isinstance(after, Grammar)
+        return self._next_is(Grammar.ONLY) and self._rest[0].text == "only" and is_last
+
+    def _leads_from_one_sound_to_another(self) -> bool:
+        rest = [one for one in self._rest if one.meaning not in _FILLER]
+        first = list(takewhile(self._is_sound, rest))
+        following = [*rest[len(first) :], Phrase(""), Phrase("")]
+        return bool(first) and following[0].meaning is Grammar.TO and self._is_sound(following[1])
+
+    def _has_a_start(self) -> bool:
+        return any(one.stage is Stage.START for group in self._groups for one in group)
+
+    def _next_meaningful(self) -> Phrase:
+        clause = takewhile(lambda one: one.meaning not in _CLAUSE_ENDS, self._rest)
+        return next((one for one in clause if not isinstance(one.meaning, Grammar)), Phrase(""))
+
+    @staticmethod
+    def _is_sound(phrase: Phrase) -> bool:
+        meaning = phrase.meaning
+        return isinstance(meaning, tuple) and meaning[0].has_degrees
+
+    def _peek(self, at: int) -> object:
+        return self._rest[at].meaning if at < len(self._rest) else Grammar.COMMA
 
     def _next_is(self, *words: Grammar) -> bool:
         return bool(self._rest) and self._rest[0].meaning in words
 
-    def _list_goes_on(self, is_noun: bool) -> bool:
-        """Whether a negated list goes on, as in "no rap and metal" or "no rap, punk or ska"."""
-        joints, items = self._rest[::2], self._rest[1::2]
-        for joint, item in zip(joints, items, strict=False):
-            if joint is joints[0] and joint.meaning is Grammar.OR:
-                return True
-            kinds = {one.kind for one in item.meaning} if isinstance(item.meaning, tuple) else set()
-            if not (is_noun and (kinds & _NOUNS or (item.artist and not item.meaning))):
-                return False
-            if joint.meaning is not Grammar.COMMA:
-                return joint.meaning is Grammar.OR or (
-                    joint is joints[0] and joint.meaning is Grammar.AND
-                )
-        return False
+
+def _is_noun(meaning: Name | tuple[Criterion, ...]) -> bool:
+    return isinstance(meaning, Name) or meaning[0].kind in _NOUNS or "vocals" in meaning[0].name
 
 
-def _like(name: str, ids: tuple[int, ...]) -> Criterion:
-    return Criterion(f"like {name}", Kind.LIKE, track_ids=ids)
+def _continues_names(phrase: Phrase) -> bool:
+    return isinstance(phrase.meaning, Name) or phrase.meaning in {*_JOINTS, Grammar.ALIKE}
+
+
+def _by(name: Name) -> Criterion:
+    label = f"{'by' if name.is_artist else 'only'} {name.label}"
+    others = _with_similar(name).name, _like(name).name
+    return Criterion(label, Kind.ARTIST, names=(name,), neighbours=others)
+
+
+def _like(*names: Name) -> Criterion:
+    label = f"like {' meets '.join(name.label for name in names)}"
+    others = tuple(f"{name.label} and similar" for name in names if name.track_ids)
+    return Criterion(label, Kind.LIKE, names=names, neighbours=others)
+
+
+def _with_similar(name: Name) -> Criterion:
+    label, others = f"{name.label} and similar", (f"like {name.label}",)
+    return Criterion(label, Kind.LIKE, names=(name,), includes_named=True, neighbours=others)
+
+
+def _about(text: str) -> Criterion:
+    word = lexicon().base_forms(text)[-1] if text.endswith("s") else text
+    word = word.removesuffix("s") if word == text and not word.endswith("ss") else word
+    caveat = "musrec cannot tell what a song is about, so it goes by titles."
+    return Criterion(f"about {text}", prefers=(str(Term("title", word)),), caveat=caveat)
 
 
 def _negated(criterion: Criterion) -> Criterion:
-    if not criterion.is_about_tracks:  # "no more than an hour"
-        return criterion
+    if not criterion.is_about_tracks:
+        return lexicon().named["steady"] if criterion.shape else criterion  # "not over an hour"
     if criterion.opposite:
-        return lexicon().criterion(criterion.opposite)
-    return replace(criterion, degree="" if criterion.is_negated else NOT)
+        return lexicon().named[criterion.opposite]
+    degree = Degree.PLAIN if criterion.is_negated else Degree.NOT
+    return replace(criterion, degree=degree, origin=min(criterion.origin, Origin.SYNONYM))
+
+
+def _in_degree(criterion: Criterion, degree: Degree | None) -> Criterion:
+    """The criterion in that degree. A limit has none, but "less" of it still leaves it out."""
+    if degree is Degree.LESS and not (criterion.has_degrees and criterion.ranges):
+        return _negated(criterion)
+    if degree is Degree.ONLY and criterion.kind is Kind.QUALITY:
+        degree = None if criterion.origin > Origin.SYNONYM else Degree.VERY
+    if not degree or not criterion.has_degrees or criterion.is_negated:
+        return criterion
+    return replace(criterion, degree=degree)
+
+
+def _staged(criterion: Criterion, stage: Stage) -> Criterion:
+    can_have_one = criterion.has_degrees or criterion.kind is Kind.LIKE
+    return (
+        replace(criterion, stage=stage) if can_have_one and not criterion.is_negated else criterion
+    )
+
+
+def _without_overruled(groups: list[list[Criterion]]) -> list[Criterion]:
+    """The criteria, less those that a weightier one contradicts, with all that came with them."""
+    kept: list[Criterion] = []
+    for group in sorted(groups, key=lambda group: group[0].origin):
+        first, earlier = group[0], list(kept)
+        if not any(one.overrules(first) and one.name != first.name for one in earlier):
+            kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
+    places = [criterion.name for group in groups for criterion in group]
+    return sorted(kept, key=lambda one: places.index(one.name))
+
+
+def _names_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """A bare name means its own tracks alone only if they are enough, and all that is asked for."""
+    wanted = [one for one in criteria if one.kind is Kind.ARTIST and not one.is_negated]
+    is_enough = sum(len(one.track_ids) for one in wanted) >= _FEWEST_TRACKS_ALONE
+    has_company = any(one.kind in (Kind.LIKE, Kind.GENRE) and one.is_subject for one in criteria)
+    is_stated = any(one.origin is Origin.STATED for one in wanted)
+    if is_stated or (is_enough and not has_company):
+        return criteria
+    return [_with_similar(one.names[0]) if one in wanted else one for one in criteria]
+
+
+def _comparisons_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """With nothing to compare with, "calmer" is calm and "less sad" is not sad."""
+    if any(one.kind is Kind.LIKE and one.is_subject for one in criteria):
+        return criteria
+    absolute = {Degree.MORE: Degree.PLAIN, Degree.LESS: Degree.NOT}
+    return [replace(one, degree=absolute.get(one.degree, one.degree)) for one in criteria]

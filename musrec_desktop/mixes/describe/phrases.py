@@ -1,146 +1,417 @@
-"""Cutting a description into phrases, each with its meaning."""
+"""Cutting a description into phrases, each with its likeliest meaning.
+
+Every run of words that the lexicon, a tag, a quantity or a name could account for is a candidate,
+and the cheapest sequence of candidates wins (Viterbi's algorithm). Its state is how strongly the
+words so far lead one to expect a name, which settles whether "rain" is the weather or a singer.
+"""
 
 import re
-from dataclasses import replace
-from difflib import get_close_matches
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from musrec_desktop.library.browse.artists import artists
-from musrec_desktop.library.browse.groups import TrackGroup
+import numpy as np
+
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import PREFIXES
-from musrec_desktop.mixes.describe.criteria import Criterion, Kind
+from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Name
 from musrec_desktop.mixes.describe.lexicon import WORD, Grammar, Meaning, Words, lexicon, words_of
+from musrec_desktop.mixes.describe.names import (
+    ArtistMatch,
+    TitleField,
+    artist_index,
+    rows_containing,
+    titled,
+)
 from musrec_desktop.mixes.describe.quantities import read_quantity
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.kinds import tag_kind
 from musrec_desktop.tags.normalising import tag_name
 from musrec_desktop.text import fold
 
-_LONGEST_PHRASE = 12  # words
-_SHORTEST_CORRECTED = 6  # letters
-_LEAST_SIMILARITY = 0.85
-_QUERY_TERM = re.compile(rf'-?({"|".join(PREFIXES)})(?::|(?=[<>=]))(?:=?"[^"]*"?|[^\s,]+)')
-_QUOTED = re.compile(r'"([^"]+)"')
-_PUNCTUATION = {",": Grammar.COMMA, ";": Grammar.COMMA, ".": Grammar.COMMA, "/": Grammar.OR}
+_LONGEST_PHRASE = 10  # tokens
+_LONGEST_INFLECTED = 4  # words
+_QUERY_TERM = rf'-?(?:{"|".join(PREFIXES)})(?::|(?=[<>=]))(?:=?"[^"]*"?|[^\s,]+)'
+_TOKEN = re.compile(
+    rf"""(?P<term>{_QUERY_TERM})|(?P<quoted>"[^"]+"|(?<!\w)'[^'\d][^']*'(?!\w))
+    |(?P<minus>(?<![^\s,])-(?=\S))|(?P<free>(?<=\w)-free\b)|(?P<word>{WORD.pattern})
+    |(?P<mark>[,;.!?:/+()]|(?<=\s)-+(?=\s))""",
+    re.VERBOSE,
+)
+_MARKS = {"/": Grammar.OR, "+": Grammar.AND}
 _KINDS = {"genre": Kind.GENRE, "instrument": Kind.INSTRUMENT}
+_TITLE_FIELDS: tuple[TitleField, ...] = "title", "album"
+
+# What each phrase costs. A known one costs 1, so that longer phrases win.
+_NAME_COST = 0.9
+_CORRECTED_COST = 0.6  # added for a misspelling
+_UNKNOWN_COST = 2.0
+_FORCED_COST = -100.0
+_MOST_OTHER_READINGS = 4
+
+# Points for taking words as a name.
+_WORTH_OFFERING = -2
+_ENOUGH = 2
+_BEYOND_DOUBT = 12
+_OWNED = 2
+_NOT_OWNED = -1
+_FULL_FAME = 3
+_SEVERAL_WORDS = 2
+_CAPITALISED = 2
+_QUOTED = 20
+_INEXACT = -1
+_ORDINARY_APART = -2  # ordinary words that stand by themselves
+_ORDINARY = -4
+_HAS_A_MEANING = -6
+_IS_A_GENRE = -9
+
+
+class _Expecting(IntEnum):
+    """The points that a name gets from the words before it."""
+
+    NOTHING = 0
+    ANYTHING = 1  # a clause begins
+    LISTED_NAME = 2
+    AFTER_NAME = -1  # which a comma, "and" or "or" turns into LISTED_NAME
+    NAME = 5
+
+
+_CUES = {Grammar.LIKE, Grammar.BY, Grammar.THAN, Grammar.MEETS, Grammar.ALBUM}
+_JOINTS = {Grammar.AND, Grammar.OR, Grammar.COMMA}
+_INSIDE_A_CLAUSE = {
+    Grammar.LINK,
+    Grammar.FROM,
+    Grammar.TO,
+    Grammar.ABOUT,
+    Grammar.FEELING,
+    Grammar.WITH,
+}
 
 
 class Phrase(NamedTuple):
     text: str  # folded
-    meaning: Meaning | None = None  # None for an unknown word, or for a name in quotes
-    artist: TrackGroup | None = None  # of that name, whatever else it means
-    corrected: str = ""  # the word that it was taken for
-    is_quoted: bool = False
+    meaning: Meaning | Name | None = None  # None for an unknown word
+    note: str = ""  # for the user, such as a spelling that was corrected
+    is_comparative: bool = False
 
 
-def artists_by_words(catalogue: Catalogue) -> dict[Words, TrackGroup]:
-    """The library's artists by the words of their names, with and without "the"."""
-    named = {words_of(artist.name): artist for artist in artists(catalogue)}
-    return {words[1:]: artist for words, artist in named.items() if words[:1] == ("the",)} | named
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    end: int  # the next token
+    phrase: Phrase
+    cost: float = 1.0
+    points: float | None = None  # for a name, less those from the words before it
+    is_ordinary: bool = False  # a name whose words are everyday ones, or have a meaning
+    is_runner_up: bool = False  # another meaning of the same words is likelier
+
+    def points_in(self, state: _Expecting) -> float:
+        if self.points is None:
+            return _ENOUGH
+        is_inside_a_clause = self.is_ordinary and state <= _Expecting.NOTHING
+        return self.points + max(state, 0) + _ORDINARY_APART * is_inside_a_clause
 
 
-def by_artist(artist: TrackGroup) -> Criterion:
-    name = artist.name.replace('"', "")
-    name = name if re.fullmatch(r"[\w' -]+", name) else f'"{name}"'
-    ids = tuple(artist.ids)
-    return Criterion(f"by {name}", Kind.ARTIST, track_ids=ids, neighbours=(f"like {name}",))
+_Step = tuple[int, _Expecting, _Candidate]  # a token, the state there, and what is read from it
 
 
-def _blend(first: Phrase, second: Phrase) -> Phrase | None:
-    """Two genres with nothing between them, as in "latin jazz", are one that needs both."""
-    match first.meaning, second.meaning:
-        case [Criterion(kind=Kind.GENRE, tags=[one])], [Criterion(kind=Kind.GENRE, tags=[other])]:
-            blend = Criterion(f"{one} {other}", Kind.GENRE, tags=(one, other))
-            return Phrase(f"{first.text} {second.text}", (blend,))
-    return None
+def read_phrases(catalogue: Catalogue, model: Model, text: str) -> list[list[Phrase]]:
+    """The likeliest reading of the text, and then others that differ from it in one choice."""
+    return _Reader(catalogue, model, text).readings()
 
 
-class PhraseReader:
-    """Cuts text into the longest phrases: the lexicon's, else a tag, else an artist."""
+class _Reader:
+    def __init__(self, catalogue: Catalogue, model: Model, text: str) -> None:
+        self._catalogue, self._model, self._lexicon = catalogue, model, lexicon()
+        self._artists = artist_index(catalogue)
+        self._text = fold(text.replace("\u2014", " - "))
+        self._tokens = list(_TOKEN.finditer(self._text))
+        self._capitalised = _capitalised_words(text)
+        self._candidates: dict[int, list[_Candidate]] = {}  # by their first token
+        self._corrected = cache(self._lexicon.corrected)
 
-    def __init__(self, catalogue: Catalogue, model: Model) -> None:
-        self._artists = catalogue.derived(artists_by_words)
-        self._model, self._tags, self._lexicon = model, model.vocabulary, lexicon()
+    def readings(self) -> list[list[Phrase]]:
+        best, choices = self._cheapest({}), list[dict[_Candidate, float]]()
+        for at, state, chosen in best:
+            rivals = [one for one in self._candidates[at] if one is not chosen]
+            choices += [{one: -np.inf} for one in rivals if _is_worth_offering(one, chosen, state)]
+            if chosen.is_ordinary and chosen.points_in(state) < _BEYOND_DOUBT:
+                choices.append({one: np.inf for one in [chosen, *rivals] if one.points is not None})
+        paths = [best, *map(self._cheapest, choices[:_MOST_OTHER_READINGS])]
+        return [[one.phrase for _, _, one in path] for path in paths]
 
-    def phrases(self, text: str) -> list[Phrase]:
-        text, at, phrases = fold(text), 0, list[Phrase]()
-        while at < len(text):
-            phrase, at = self._read(text, at)
-            if phrase and phrases and (blend := _blend(phrases[-1], phrase)):
-                phrases[-1] = blend
-            elif phrase:
-                phrases.append(phrase)
-        return phrases
+    def _cheapest(self, choice: dict[_Candidate, float]) -> list[_Step]:
+        """The cheapest path through the text. `choice` forces candidates in, or keeps them out."""
+        paths: list[dict[_Expecting, tuple[float, list[_Step]]]] = [{} for _ in self._tokens]
+        paths.append({})
+        paths[0][_Expecting.ANYTHING] = 0.0, []
+        for at, reached in enumerate(paths[:-1]):
+            if reached and at not in self._candidates:
+                self._candidates[at] = [*self._words(at), *self._names(at, max(reached))]
+            for (state, (cost, path)), one in product(
+                reached.items(), self._candidates.get(at, ())
+            ):
+                stands = one.points_in(state) >= _ENOUGH and not one.is_runner_up
+                total = cost + max(_FORCED_COST, choice.get(one, one.cost if stands else np.inf))
+                following = _following(state, one.phrase.meaning)
+                if total < paths[one.end].get(following, (np.inf,))[0]:
+                    paths[one.end][following] = total, [*path, (at, state, one)]
+        return min(paths[-1].values(), key=lambda found: found[0])[1]
 
-    def _read(self, text: str, at: int) -> tuple[Phrase | None, int]:
-        starts_word = not text[at - 1 : at].strip(" ,")
-        if term := _QUERY_TERM.match(text, at):
-            return Phrase(term[0], (Criterion(term[0], query=term[0]),)), term.end()
-        if quoted := _QUOTED.match(text, at):
-            artist = self._artists.get(words_of(quoted[1]))
-            return Phrase(quoted[1], artist=artist, is_quoted=True), quoted.end()
-        if text[at] == "-" and starts_word and text[at + 1 : at + 2].strip():
-            return Phrase("-", Grammar.NOT), at + 1
-        if not WORD.match(text, at):
-            mark = _PUNCTUATION.get(text[at])
-            return Phrase(text[at], mark) if mark else None, at + 1
-        phrase, end = self._read_words(text, at)
-        quantity = read_quantity(text, at)
-        if quantity and (quantity[1] >= end or not phrase.artist):
-            return Phrase(text[at : quantity[1]], quantity[:1], phrase.artist), quantity[1]
-        return phrase, end
+    def _words(self, at: int) -> Iterator[_Candidate]:
+        """What starts at this token, names aside. There is always something."""
+        token = self._tokens[at]
+        if token["term"]:
+            yield _Candidate(at + 1, Phrase(token[0], (Criterion(token[0], query=token[0]),)))
+        elif token["minus"] or token["free"] or token["mark"]:
+            grammar = Grammar.NOT if token["minus"] else _MARKS.get(token[0], Grammar.COMMA)
+            yield _Candidate(at + 1, Phrase(token[0], Grammar.FREE if token["free"] else grammar))
+        elif token["quoted"]:
+            typed = token[0][1:-1]
+            yield _Candidate(at + 1, Phrase(typed, self._meaning(words_of(typed))), _UNKNOWN_COST)
+        elif quantity := read_quantity(self._text, token.start()):
+            end = sum(other.start() < quantity[1] for other in self._tokens)
+            yield _Candidate(end, Phrase(self._typed(at, end), quantity[:1]), _NAME_COST + 0.05)
+        else:
+            yield _Candidate(at + 1, Phrase(token[0]), _UNKNOWN_COST)
+        for end in self._ends(at):
+            if not self._tokens[end - 1]["word"] and self._tokens[end - 1][0] != "/":
+                break
+            yield from self._lexical(at, end)
 
-    def _read_words(self, text: str, at: int) -> tuple[Phrase, int]:
-        ends = [word.end() for word in WORD.finditer(text, at)][:_LONGEST_PHRASE]
-        for end in reversed(ends):
-            if words := words_of(typed := text[at:end]):
-                artist = self._artists.get(words)
-                if len(words) > 1 and "," in typed and artist and "," not in artist.name:
-                    artist = None
-                meaning = None if "," in typed else self._built_in(words) or self._tag(words)
-                if meaning or artist:
-                    return Phrase(typed, self._with_own_tag(meaning, typed), artist), end
-        return self._corrected(text[at : ends[0]]), ends[0]
+    def _lexical(self, at: int, end: int) -> Iterator[_Candidate]:
+        words = words_of(typed := self._typed(at, end))
+        meant = tuple(self._corrected(word) or word for word in words)
+        if meaning := self._meaning(words):
+            is_comparative = len(words) == 1 and _is_comparative(words[0], meaning)
+            meaning = self._with_own_tag(meaning, typed)
+            yield _Candidate(end, Phrase(typed, meaning, "", is_comparative))
+            if other := self._lexicon.other_meanings.get(words):
+                yield _Candidate(end, Phrase(typed, other), is_runner_up=True)
+        elif meant != words and (meaning := self._meaning(meant)):
+            note = f"Took “{typed}” for {' '.join(meant)}." * isinstance(meaning, tuple)
+            yield _Candidate(end, Phrase(typed, meaning, note), 1 + _CORRECTED_COST)
+
+    def _meaning(self, words: Words) -> Meaning | None:
+        return (self._built_in(words) or self._tag(words)) if words else None
 
     def _built_in(self, words: Words) -> Meaning | None:
-        forms = product(*map(self._lexicon.base_forms, words)) if len(words) <= 4 else [words]
+        is_short = len(words) <= _LONGEST_INFLECTED
+        forms = product(*map(self._lexicon.base_forms, words)) if is_short else [words]
         return next(filter(None, map(self._lexicon.meanings.get, forms)), None)
 
     def _tag(self, words: Words) -> Meaning | None:
         """The tag of this name, unless its single words say it better, as in "sad songs"."""
-        key = tag_name(" ".join(words)).key
-        if key not in self._tags and (key := key.removesuffix("s")) not in self._tags:
+        key, tags = tag_name(" ".join(words)).key, self._model.vocabulary
+        if key not in tags and (key := key.removesuffix("s")) not in tags:
             return None
-        kind, name = _KINDS.get(tag_kind(key), Kind.QUALITY), self._tags[key]
+        kind, name = _KINDS.get(tag_kind(key), Kind.QUALITY), tags[key]
         parts = [self._built_in((word,)) for word in words]
         if Grammar.NOT in parts or (all(parts) and (kind is Kind.QUALITY or self._is_unused(key))):
             return None
         if words_of(name) in self._lexicon.meanings:
             return self._lexicon.meanings[words_of(name)]
-        broader = (
-            tuple(name.split()[1:][-1:]) if kind is not Kind.QUALITY else ()
-        )  # soft rock: rock
+        broader = () if kind is Kind.QUALITY else tuple(name.split()[1:][-1:])  # soft rock: rock
         return (Criterion(name, kind, tags=(name,), related=broader),)
 
     def _is_unused(self, key: str) -> bool:
-        model, column = self._model, self._model.keys.index(key)
-        return not model.strength(column).any()
+        return not self._model.strength(self._model.keys.index(key)).any()
 
-    def _with_own_tag(self, meaning: Meaning | None, typed: str) -> Meaning | None:
+    def _with_own_tag(self, meaning: Meaning, typed: str) -> Meaning:
         """The meaning, also favouring tracks that have the typed word as a tag."""
-        if isinstance(meaning, tuple) and (name := self._tags.get(tag_name(typed).key)):
+        if isinstance(meaning, tuple) and (name := self._model.vocabulary.get(tag_name(typed).key)):
             first, *rest = meaning
             if first.kind is Kind.QUALITY and (first.tags or first.ranges) and not first.query:
                 return (replace(first, tags=(*first.tags, name)), *rest)
         return meaning
 
-    def _corrected(self, word: str) -> Phrase:
-        """A known word, if this is a misspelling of one."""
-        if len(word) >= _SHORTEST_CORRECTED:
-            known = sorted(one for one in self._lexicon.words if one[0] == word[0])
-            for near in get_close_matches(word, known, 1, _LEAST_SIMILARITY):
-                if abs(len(near) - len(word)) <= 1 and (meaning := self._built_in((near,))):
-                    return Phrase(word, meaning, corrected=near)
-        return Phrase(word)
+    def _names(self, at: int, state: _Expecting) -> Iterator[_Candidate]:
+        """The artists, songs and albums that start at this token."""
+        for end, matches in self._artists_from(at):
+            artist, how = matches[0]
+            points = _OWNED * bool(artist.track_ids) + _FULL_FAME * artist.fame
+            points += _INEXACT * (how != "whole") + _NOT_OWNED * (not artist.track_ids)
+            note = f"Took “{self._typed(at, end)}” for {artist.name}." * (how == "misspelled")
+            others = [match.artist.named() for match in matches[1:] if match.artist.track_ids]
+            yield from self._name(
+                at, end, [artist.named(), *others * (how != "whole")], points, note
+            )
+            after = end + (end < len(self._tokens) and self._tokens[end][0] == "-")
+            if artist.track_ids:  # "Radiohead's Creep"
+                for last, names in self._titles_from(after, artist.track_ids):
+                    yield from self._name(at, last, names, _OWNED + _SEVERAL_WORDS)
+        if state > _Expecting.NOTHING or self._is_marked_as_name(at, at + 1):
+            yield from self._songs_and_albums(at, is_cued=state is _Expecting.NAME)
+
+    def _songs_and_albums(self, at: int, *, is_cued: bool) -> Iterator[_Candidate]:
+        for end, names in self._titles_from(at, partly=is_cued):
+            yield from self._name(at, end, names, _OWNED + _INEXACT)
+        for end in self._ends(at):
+            if (
+                is_cued
+                and end > at + 1
+                and self._is_marked_as_name(at, end)
+                and self._ends_a_clause(end)
+            ):
+                unknown = Phrase(self._typed(at, end))  # a name that neither library nor guide has
+                yield _Candidate(end, unknown, _NAME_COST + 1, _ENOUGH, is_ordinary=True)
+        for by in self._ends(at):
+            if by + 1 >= len(self._tokens) or self._tokens[by][0] not in ("by", "from", "-"):
+                continue
+            for end, ((artist, _), *_) in self._artists_from(by + 1):
+                by_them = dict(self._titles_from(at, artist.track_ids, partly=True))
+                if by in by_them:
+                    yield from self._name(at, end, by_them[by], _OWNED + 2 * _SEVERAL_WORDS)
+                elif (is_cued or self._is_marked_as_name(at, by)) and self._may_be_a_title(at, by):
+                    title = self._typed(at, by).strip("\"'")
+                    note = (
+                        f"The library has no “{title}” by {artist.name}, so it goes by the artist."
+                    )
+                    phrase = Phrase(self._typed(at, end), artist.named(), note)
+                    yield _Candidate(end, phrase, _NAME_COST + _CORRECTED_COST, _ENOUGH)
+
+    def _may_be_a_title(self, at: int, end: int) -> bool:
+        """Whether the words before "by" may be a title, unlike those in "like calm songs by"."""
+        last = self._built_in(words_of(self._tokens[end - 1][0]))
+        is_one_clause = not any(token["mark"] for token in self._tokens[at:end])
+        is_vague = last in (Grammar.MUSIC, Grammar.IGNORED) and not self._is_marked_as_name(at, end)
+        return is_one_clause and not is_vague and self._tokens[end][0] == "by"
+
+    def _artists_from(self, at: int) -> Iterator[tuple[int, list[ArtistMatch]]]:
+        for end in self._ends(at):
+            words = words_of(typed := self._typed(at, end))
+            if not words or self._tokens[end - 1]["mark"] or self._tokens[at]["mark"]:
+                continue
+            forgiving = len(words) <= _LONGEST_INFLECTED and not self._are_ordinary(words)
+            matches = self._artists.matches(typed.removesuffix("'s")) * typed.endswith("'s")
+            matches = self._artists.matches(typed) or matches
+            edges = [self._built_in((word,)) for word in (words[0], words[-1]) if word != "the"]
+            forgiving &= not any(isinstance(edge, Grammar) for edge in edges)  # "Coltrane or"
+            if not matches and forgiving and not self._meaning(words):
+                matches = self._artists.matches(typed, forgiving=True)
+            if self._meaning(words) and not self._is_marked_as_name(at, end):
+                matches = [one for one in matches if one.how == "whole"]
+            if matches and ("," not in typed or "," in matches[0].artist.name or len(words) == 2):
+                yield end, matches
+
+    def _titles_from(
+        self, at: int, track_ids: tuple[int, ...] | None = None, *, partly: bool = False
+    ) -> Iterator[tuple[int, list[Name]]]:
+        """The songs and albums whose titles start at this token, of these tracks or of any."""
+        wants_album = at > 0 and self._built_in(words_of(self._tokens[at - 1][0])) is Grammar.ALBUM
+        found: dict[int, list[Name]] = {}
+        for field in reversed(_TITLE_FIELDS) if wants_album else _TITLE_FIELDS:
+            for end in self._ends(at):
+                words = words_of(typed := self._typed(at, end))
+                is_marked = self._is_marked_as_name(at, end)
+                if self._tokens[end - 1]["mark"] or not words:
+                    continue
+                if self._built_in(words) and not is_marked and track_ids is None:
+                    continue
+                if not (among := rows_containing(self._catalogue, field, typed)).any():
+                    break
+                if track_ids is not None:
+                    among &= np.isin(self._catalogue.ids, track_ids)
+                if is_marked or self._ends_a_clause(end):
+                    is_telling = len(words) > 1 and not all(map(self._built_in, zip(words)))
+                    may_be_part = bool(self._tokens[at]["quoted"]) or (partly and is_telling)
+                    names = titled(self._catalogue, field, typed, among, partly=may_be_part)
+                    found.setdefault(end, []).extend(names)
+        return ((end, names) for end, names in found.items() if names)
+
+    def _name(
+        self, at: int, end: int, names: list[Name], points: float, note: str = ""
+    ) -> Iterator[_Candidate]:
+        """Candidates for the names that these words may be, with the points that the words add."""
+        words = words_of(typed := self._typed(at, end))
+        words = words[1:] if words[0] == "the" and len(words) > 1 else words
+        meaning = self._meaning(words_of(typed)) or self._meaning(words)
+        if quantity := read_quantity(self._text, self._tokens[at].start()):
+            meaning = meaning or (
+                quantity[:1] if quantity[1] >= self._tokens[end - 1].end() else None
+            )
+        points += self._ends_a_clause(end) + _SEVERAL_WORDS * (len(words) > 1)
+        if self._tokens[at]["quoted"]:
+            points += _QUOTED
+        elif self._is_marked_as_name(at, end):
+            points += _CAPITALISED / (2 if meaning else 1)
+        is_filler_after_the = typed.startswith("the ") and isinstance(meaning, Grammar)  # The Who
+        if meaning and not is_filler_after_the:
+            is_genre = isinstance(meaning, tuple) and meaning[0].kind is Kind.GENRE
+            points += _IS_A_GENRE if is_genre else _HAS_A_MEANING
+        is_ordinary = (is_filler_after_the or not meaning) and self._are_ordinary(words)
+        if is_ordinary:
+            is_apart = self._ends_a_clause(end) and not all(map(self._built_in, zip(words)))
+            points += _ORDINARY_APART if is_apart else _ORDINARY
+        cost = _NAME_COST - points / 1000 + _CORRECTED_COST * bool(note)
+        for rank, name in enumerate(names[:_MOST_OTHER_READINGS]):
+            phrase = Phrase(typed, name, note)
+            yield _Candidate(end, phrase, cost, points, is_ordinary or bool(meaning), rank > 0)
+
+    def _are_ordinary(self, words: Words) -> bool:
+        return all(map(self._lexicon.is_ordinary, words))
+
+    def _is_marked_as_name(self, at: int, end: int) -> bool:
+        """Whether the words are in quotes, or the first and last are capitalised."""
+        ends = self._tokens[at], self._tokens[end - 1]
+        return all(token["quoted"] or token[0] in self._capitalised for token in ends)
+
+    def _ends_a_clause(self, end: int) -> bool:
+        if end == len(self._tokens) or not self._tokens[end]["word"]:
+            return True
+        following = self._built_in(words_of(self._tokens[end][0]))
+        return isinstance(following, Grammar) and following is not Grammar.IGNORED
+
+    def _ends(self, at: int) -> Iterator[int]:
+        """The ends of the runs of tokens from here that could be one phrase."""
+        for end in range(at + 1, min(len(self._tokens), at + _LONGEST_PHRASE) + 1):
+            token = self._tokens[end - 1]
+            if token["term"] or token["minus"] or (token["quoted"] and end > at + 1):
+                return
+            yield end
+            if token["quoted"]:
+                return
+
+    def _typed(self, at: int, end: int) -> str:
+        return self._text[self._tokens[at].start() : self._tokens[end - 1].end()]
+
+
+def _is_worth_offering(rival: _Candidate, chosen: _Candidate, state: _Expecting) -> bool:
+    """Whether the rival is a runner-up for the same words, or one of the library's names."""
+    if rival.is_runner_up:
+        return rival.end == chosen.end and (rival.points is None) == (chosen.points is None)
+    name, is_filler = rival.phrase.meaning, isinstance(chosen.phrase.meaning, Grammar)
+    if not isinstance(name, Name) or not name.track_ids or chosen.points is not None:
+        return False
+    return rival.end >= chosen.end + is_filler and rival.points_in(state) >= _WORTH_OFFERING
+
+
+def _following(state: _Expecting, meaning: Meaning | Name | None) -> _Expecting:
+    if isinstance(meaning, Name):
+        return _Expecting.AFTER_NAME
+    if not isinstance(meaning, Grammar) or meaning in _INSIDE_A_CLAUSE:
+        return _Expecting.NOTHING
+    if meaning in _CUES:
+        return _Expecting.NAME
+    if meaning in _JOINTS and state in (_Expecting.AFTER_NAME, _Expecting.LISTED_NAME):
+        return _Expecting.LISTED_NAME
+    is_still_cued = state is _Expecting.NAME and meaning is Grammar.MUSIC  # "like the song"
+    return _Expecting.NAME if is_still_cued else _Expecting.ANYTHING
+
+
+def _is_comparative(word: str, meaning: Meaning) -> bool:
+    if not isinstance(meaning, tuple) or not meaning[0].has_degrees:
+        return False
+    is_inflected = word.endswith("er") and (word,) not in lexicon().meanings
+    return is_inflected or word == meaning[0].comparative
+
+
+def _capitalised_words(text: str) -> set[str]:
+    """Those that a capital marks as names: none if all have one, and no sentence's first word."""
+    words = WORD.findall(text)
+    if text.isupper() or (len(words) > 4 and all(word[0].isupper() for word in words)):
+        return set()
+    inner = re.sub(r"(^|[.!?] )\W*\w+(?! [A-Z])\b", " ", text)
+    return {fold(word) for word in WORD.findall(inner) if word[0].isupper() and word != "I"}

@@ -6,11 +6,12 @@ from datetime import date
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.intervals import Interval, year_or_decade
-from musrec_desktop.mixes.describe.criteria import NOT, Criterion, Kind
+from musrec_desktop.mixes.describe.criteria import Criterion, Kind
 from musrec_desktop.mixes.recommender import LONGEST_MINUTES, MOST_TRACKS
 from musrec_desktop.text import counted
 
 _TEMPO_TOLERANCE = 0.05
+_PLAYED_BEFORE = "(plays:>0 OR -played:never)"
 _ONES = "one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = (
@@ -21,6 +22,8 @@ _NUMBERS = (
 _DECADES = {f"{word[:-1]}ies": f"{_NUMBERS[word]}s" for word in _TENS.split()[1:]} | {
     "twenties": "1920s",
     "noughties": "2000s",
+    "aughts": "2000s",
+    "y2k": "2000s",
 }
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 6), "late": (6, 9)}
 USUAL_LENGTHS = ("15 min", "30 min", "45 min", "1 h", "1 h 30 min", "2 h", "3 h")
@@ -37,7 +40,7 @@ _TO = r" ?(?:-|to|and|until|through) ?"
 _BELOW = "under|below|less than|up to|at most"
 _ABOVE = "over|above|more than|at least"
 _AGE = (
-    r"(?: (?:in|for|within|since|over|more than|at least|the|last|past|this))*"
+    r"(?: (?:in|for|within|since|over|more than|at least|the|last|past|this|like|about))*"
     rf"(?: (?P<amount>{_NUMBER}))? (?P<unit>day|week|month|year)s?\b"
 )
 
@@ -129,18 +132,25 @@ def _years_bound(found: re.Match[str]) -> Criterion:
     return Criterion(f"since {start}", Kind.YEARS, query=f"year:>={start}")
 
 
+@_pattern(rf"(?:late[ -])({_PERIOD})(?:{_TO}| ?[/,] ?| or | )(?:the )?early[ -]({_PERIOD})")
+def _turn_of_a_decade(found: re.Match[str]) -> Criterion:
+    first, last = sorted(map(_period, found.groups()))
+    return _years(int(first.high) - 4, int(last.low) + 4)
+
+
 @_pattern(rf"(?:between (?:the )?|(?!\S+ and))({_PERIOD}){_TO}(?:the )?({_PERIOD})")
 def _years_range(found: re.Match[str]) -> Criterion:
     first, last = sorted(map(_period, found.groups()))
     return _years(int(first.low), int(last.high) - 1)
 
 
-@_pattern(rf"(?:(early|mid|late)[ -])?({_PERIOD})")
+@_pattern(rf"(?:(early|mid|late)(?:(?:[ -]to|/)?[ -]?(mid|late))?[ -])?({_PERIOD})")
 def _one_period(found: re.Match[str]) -> Criterion:
-    start, end = map(int, _period(found[2]))
+    start, end = map(int, _period(found[3]))
     if end - start == 1:
         return _years(start, start)
     first, last = _PARTS_OF_A_DECADE.get(found[1], (0, 9))
+    last = _PARTS_OF_A_DECADE[found[2]][1] if found[2] else last
     return _years(start + first, start + last)
 
 
@@ -152,17 +162,31 @@ def _recent_years(found: re.Match[str]) -> Criterion:
     return _years(now - (found[1] != "this"), now - (found[1] == "last"))
 
 
-@_pattern(rf"(?:added|bought|ripped|downloaded){_AGE}")
+@_pattern(rf"(?:last|past) ({_NUMBER}) years\b")
+def _last_years(found: re.Match[str]) -> Criterion:
+    now = date.today().year
+    return _years(max(1500, now - round(_number(found[1]))), now)
+
+
+@_pattern(rf"(?:rated (?:at least )?)?([1-5]|{'|'.join(_ONES.split()[:5])})\+?[ -]stars?\b")
+def _stars(found: re.Match[str]) -> Criterion:
+    stars = round(_number(found[1]))
+    return Criterion(term := f"rating:{'>=' * (stars > 2)}{stars}", query=term)
+
+
+@_pattern(rf"(?:added|bought|ripped|downloaded|imported){_AGE}")
 def _added(found: re.Match[str]) -> Criterion:
     words, age = _age(found)
     return Criterion(f"added in the last {words}", query=f"added:<{age}")
 
 
-@_pattern(rf"(?P<no>(?:haven'?t|not|never) (?:been )?|un)?(?:played|heard|listened to){_AGE}")
+@_pattern(rf"(?P<no>(?:ha(?:ve|s)n'?t|not|never) (?:been )?|un)?(?:played|heard|listened to){_AGE}")
 def _played(found: re.Match[str]) -> Criterion:
     words, age = _age(found)
-    degree = NOT if found["no"] else ""
-    return Criterion(f"played in the last {words}", degree=degree, query=f"played:<{age}")
+    if found["no"]:
+        query = f"played:>{age} {_PLAYED_BEFORE}"
+        return Criterion(f"not played for {'a ' * words.isalpha()}{words}", query=query)
+    return Criterion(f"played in the last {words}", query=f"played:<{age}")
 
 
 @_pattern(rf"(?!an? )({_NUMBER})(?=(?: [a-z0-9&'-]+){{0,3}} (?:track|song|tune)s?\b)")

@@ -103,7 +103,7 @@ def searched_mix(call: Call, query: str) -> Ints | None:
     if not description.criteria:
         return None
     options = RecommendOptions(length=0, seed=date.today().toordinal())
-    return _rows(call, described_mix(recommender, description, options).tracks)
+    return call.catalogue.rows_of(described_mix(recommender, description, options).ids)
 
 
 ENDPOINTS: dict[str, Endpoint] = {

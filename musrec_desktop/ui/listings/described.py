@@ -5,7 +5,7 @@ from dataclasses import replace
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.errors import UserError
-from musrec_desktop.mixes.describe.mixing import as_limit, described_mix
+from musrec_desktop.mixes.describe.mixing import DEFAULT_COUNT, as_limit, described_mix
 from musrec_desktop.mixes.describe.parser import parse_description
 from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.mixes.smart_playlists import smart_track_ids
@@ -29,19 +29,26 @@ def mix(snapshot: Snapshot, route: Route) -> Listing:
         return Listing(_TITLE, empty=WAITING if route.name else _INVITATION)
     try:
         description = parse_description(recommender, route.name, route.ids)
-        tracks, notes = described_mix(recommender, description, route.options)
+        found = described_mix(recommender, description, route.options)
     except UserError as error:
         return Listing(_TITLE, empty=f"This cannot be made\n{error}")
     if not description.criteria:
         return Listing(_TITLE, empty=f"Nothing was understood\n{description.why_empty}")
     title = route.name[0].upper() + route.name[1:]
-    listing = recommended(title, tracks, f"Nothing fits\n{' '.join(notes)}")
+    listing = recommended(title, [], f"Nothing fits\n{' '.join(found.notes)}")
     limit = RecommendOptions(only=as_limit(description))
+
+    def why(at: int) -> str:
+        track = snapshot.catalogue.get(int(found.ids[at]))
+        return found.why(at, track) if track else ""
+
     return replace(
         listing,
+        ids=found.ids,
+        note=why,
         description=description,
-        remarks=description.remarks + (notes if tracks else []),
-        station=Station(title, tuple(listing.ids.tolist()), options=limit),
+        remarks=description.remarks + (found.notes if len(found.ids) else []),
+        station=Station(title, tuple(found.ids[:DEFAULT_COUNT].tolist()), options=limit),
     )
 
 

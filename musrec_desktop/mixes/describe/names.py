@@ -1,0 +1,201 @@
+"""Finding the artists, songs and albums that words may name, in the library and the guide."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from math import log1p
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from musrec_desktop.arrays import Flags, Floats
+from musrec_desktop.library.browse.artists import artists, composers
+from musrec_desktop.library.search.catalogue import Catalogue
+from musrec_desktop.metadata.names import first_credit, is_somebody, plain_title
+from musrec_desktop.mixes.describe.criteria import Name
+from musrec_desktop.mixes.describe.lexicon import Words, lexicon, words_of
+from musrec_desktop.mixes.typos import misspelled
+from musrec_desktop.tags.guide import GuideArtist, all_artists, find_artist, listed_by, name_key
+from musrec_desktop.tags.guide_matching import match_credit, same_artist
+from musrec_desktop.text import fold_for_search
+
+_FEWEST_TAGS = 6  # of an entry in the guide
+_FAME_PER_ENTRY = 0.082  # for each further tag, and each similar artist
+_FAME_PER_LISTING = 0.12  # times the logarithm of the entries that list the artist
+_LEAST_FAME_FOR_SHORT_NAMES = 0.55  # of an artist whom the library lacks
+_OWNED_BONUS = 0.3  # as fame, in choosing between artists of one short name
+_MOST_TITLES_COMPARED = 2000
+_BACKING_BAND = re.compile(
+    r" (?:&|and|with) (?:the|his|her) .*| (?:trio|quartet|quintet|band)$", re.I
+)
+_BRACKETS = re.compile(r"\s*[(\[][^)\]]*[)\]]")
+
+TitleField = Literal["title", "album"]
+
+
+class Artist(NamedTuple):
+    name: str
+    track_ids: tuple[int, ...]
+    entry: GuideArtist | None
+
+    @property
+    def fame(self) -> float:
+        """From 0 to 1, by how much the guide has to say of the artist, and how often it lists them.
+
+        The weights are from a regression on the logarithm of HetRec's listeners (r = 0.64).
+        """
+        if not self.entry:
+            return 0.0
+        entries = len(self.entry.tags) - _FEWEST_TAGS + len(self.entry.similar)
+        score = _FAME_PER_ENTRY * entries + _FAME_PER_LISTING * log1p(len(listed_by(self.entry)))
+        return min(1.0, score) ** 2
+
+    def named(self) -> Name:
+        name = self.name.replace('"', "")
+        is_plain = re.fullmatch(r"[\w' -]+", name) and words_of(name) not in lexicon().meanings
+        return Name(name if is_plain else f'"{name}"', self.track_ids, True, self.entry)
+
+
+class ArtistMatch(NamedTuple):
+    artist: Artist
+    how: Literal["whole", "part", "misspelled"]
+
+
+class ArtistIndex:
+    """A library's artists and composers by the ways that people name them, and the guide's."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._owned: dict[str, Artist] = {}  # by the key of the guide's name, or else its own
+        for group in [*artists(catalogue), *composers(catalogue)]:
+            if is_somebody(group.name):
+                self._add(group.name, group.ids)
+        self._by_short_name = _by_short_name(list(self._owned.values()))
+        self._keys = [*self._owned, *self._by_short_name, *_well_known()]
+
+    def _add(self, credit: str, track_ids: list[int]) -> None:
+        """Give the tracks to the credit's own artist, and to each whom the guide finds in it."""
+        own = same_artist(credit)
+        within = match_credit(credit).artists or [same_artist(_BACKING_BAND.sub("", credit))]
+        for entry in dict.fromkeys([own, *within]):
+            name = entry.name if entry else credit
+            known = self._owned.get(name_key(name), Artist(name, (), entry))
+            ids = tuple(dict.fromkeys([*known.track_ids, *track_ids]))
+            self._owned[name_key(name)] = known._replace(track_ids=ids)
+
+    def matches(self, text: str, *, forgiving: bool = False) -> list[ArtistMatch]:
+        """The artists whom the text may name, the likeliest first. `forgiving` allows a typo."""
+        whole = self.named(lexicon().nicknames.get(words_of(text), text))
+        key = name_key(text)
+        short = [*self._by_short_name.get(key, ()), *map(self._owning, _well_known().get(key, ()))]
+        found = [ArtistMatch(whole, "whole")] if whole else []
+        found += [ArtistMatch(one, "part") for one in dict.fromkeys(short) if one != whole]
+        if not found and forgiving and (meant := misspelled(key, self._keys)):
+            return [ArtistMatch(match.artist, "misspelled") for match in self.matches(meant)]
+        return sorted(found, key=_likelihood, reverse=True)
+
+    def named(self, name: str) -> Artist | None:
+        """The artist with this whole name, or with one of the guide's spellings of it."""
+        if owned := self._owned.get(name_key(name)):
+            return owned
+        entry = find_artist(name)
+        return self._owning(Artist(entry.name, (), entry)) if entry else None
+
+    def fame(self) -> Floats:
+        """For each row of the catalogue, its artist's fame, from 0 to 100."""
+        fame = np.zeros(len(self._catalogue), np.float32)
+        for artist in self._owned.values():
+            if artist.entry:
+                rows = self._catalogue.ids.searchsorted(artist.track_ids)
+                fame[rows] = np.maximum(fame[rows], 100 * artist.fame)
+        return fame
+
+    def _owning(self, artist: Artist) -> Artist:
+        return self._owned.get(name_key(artist.name), artist)
+
+
+def artist_index(catalogue: Catalogue) -> ArtistIndex:
+    return catalogue.derived(ArtistIndex)
+
+
+def artist_fame(catalogue: Catalogue) -> Floats:
+    return catalogue.derived(_artist_fame)
+
+
+def rows_containing(catalogue: Catalogue, field: TitleField, text: str) -> Flags:
+    """The rows whose title or album has the text in it, with or without its punctuation."""
+    forms = {fold_for_search(text), fold_for_search(text, " ")} - {""}
+    found = [catalogue.texts[field].containing(form) for form in forms]
+    return np.asarray(np.logical_or.reduce(found)) if found else np.zeros(len(catalogue), bool)
+
+
+def titled(
+    catalogue: Catalogue, field: TitleField, text: str, among: Flags, *, partly: bool = False
+) -> list[Name]:
+    """The songs or albums of this title among some rows, one an artist, the best known first.
+
+    With `partly`, a title that only holds these words will do, for want of a whole one.
+    """
+    rows = np.flatnonzero(among)[:_MOST_TITLES_COMPARED]
+    titles, places = catalogue.distinct(field, rows)
+    key, words = name_key(text), f" {' '.join(words_of(text))} "
+    fits = [key in (name_key(title), name_key(_bare(title))) for title in titles]
+    if partly and not any(fits):
+        fits = [words in f" {' '.join(words_of(title))} " for title in titles]
+    rows = rows[np.array(fits, bool)[places]]
+    likelihood = artist_fame(catalogue)[rows] + catalogue.numbers["plays"][rows]
+    by_artist = defaultdict(list)
+    for track in catalogue.at(rows[np.argsort(-likelihood, kind="stable")]):
+        owner = "" if field == "album" and track.album_artist else first_credit(track.artist_lines)
+        by_artist[owner].append(track)
+    names = []
+    for owner, tracks in by_artist.items():
+        title = _bare(getattr(tracks[0], field)).replace('"', "")
+        label = f'{"album " * (field == "album")}"{title}"'
+        if len(by_artist) > 1 and owner:
+            label += f" by {Artist(owner, (), None).named().label}"
+        names.append(Name(label, tuple(track.id for track in tracks)))
+    return names
+
+
+def _bare(title: str) -> str:
+    return _BRACKETS.sub("", plain_title(title)) or title
+
+
+def _artist_fame(catalogue: Catalogue) -> Floats:
+    return artist_index(catalogue).fame()
+
+
+def _likelihood(match: ArtistMatch) -> float:
+    is_owned, is_whole = bool(match.artist.track_ids), match.how == "whole"
+    return match.artist.fame + _OWNED_BONUS * (is_owned + is_whole + 2 * (is_owned and is_whole))
+
+
+@cache
+def _well_known() -> dict[str, list[Artist]]:
+    """The guide's better-known artists, by their whole and their short names."""
+    everybody = (Artist(entry.name, (), entry) for entry in all_artists() if entry.similar)
+    known = [artist for artist in everybody if artist.fame >= _LEAST_FAME_FOR_SHORT_NAMES]
+    return {name_key(artist.name): [] for artist in known} | _by_short_name(known)
+
+
+def _by_short_name(some: list[Artist]) -> dict[str, list[Artist]]:
+    found = defaultdict(list)
+    for artist in some:
+        for words in _short_names(artist.name):
+            found[name_key(" ".join(words))].append(artist)
+    return dict(found)
+
+
+def _short_names(name: str) -> Iterator[Words]:
+    """Surname, first name, the last or first two words, the other word order and initials."""
+    leader = _BACKING_BAND.sub("", name)
+    words = words_of(leader)
+    words = words[1:] if words[:1] == ("the",) else words
+    if leader != name:
+        yield words
+    if len(words) > 1:
+        yield from (words[-1:], words[:1], (words[-1], *words[:-1]))
+    if len(words) > 2:
+        yield from (words[-2:], words[:2], ("".join(word[0] for word in words),))
