@@ -24,13 +24,13 @@ BrandingText "musrec ${VERSION}"
 
 !define MUI_ICON "../build/musrec/musrec.ico"
 !define MUI_UNICON "${MUI_ICON}"
-!define MUI_PAGE_HEADER_TEXT "Install musrec"
-!define MUI_PAGE_HEADER_SUBTEXT "A player and recommender for your own music."
-!define MUI_LICENSEPAGE_TEXT_TOP "musrec is free software under the GNU GPL. Its model is not:"
-!define MUI_LICENSEPAGE_TEXT_BOTTOM "It is installed for you alone, with a Start menu entry, a \
-    place in $\"Open with$\" and a musrec command."
-!define MUI_LICENSEPAGE_BUTTON "&Install"
-!insertmacro MUI_PAGE_LICENSE "../resources/MODEL-LICENSE.md"
+!define MUI_WELCOMEPAGE_TITLE "Install musrec"
+!define MUI_WELCOMEPAGE_TEXT "musrec is a player and recommender for your own music.$\n$\n\
+    It is installed for you alone, with a Start menu entry, a place in $\"Open with$\" and a \
+    musrec command.$\n$\n\
+    It is free software under the GNU GPL, and its model is for non-commercial use only. Both \
+    licences are installed with it."
+!insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !define MUI_FINISHPAGE_RUN "${WINDOW_PROGRAM}"
 !insertmacro MUI_PAGE_FINISH
@@ -63,6 +63,7 @@ BrandingText "musrec ${VERSION}"
     Delete "${WINDOW_PROGRAM}"
     Delete "$INSTDIR\musrec.exe"
     Delete "$INSTDIR\LICENSE.txt"
+    Delete "$INSTDIR\MODEL-LICENSE.txt"
 !macroend
 
 ; These offer musrec for a type of file, and leave the user's default player as it is.
@@ -83,6 +84,7 @@ Section
     SetOutPath $INSTDIR
     File /r "..\dist\musrec\*"
     File /oname=LICENSE.txt "..\LICENSE"
+    File /oname=MODEL-LICENSE.txt "..\resources\MODEL-LICENSE.md"
     WriteUninstaller "${UNINSTALLER}"
     CreateShortcut "$SMPROGRAMS\musrec.lnk" "${WINDOW_PROGRAM}"
     !insertmacro AddToUserPath $INSTDIR

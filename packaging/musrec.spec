@@ -80,7 +80,10 @@ analysis = Analysis(
         *collect_submodules("chardet"),
         *collect_submodules("dbus_fast"),
     ],
-    excludes=["librosa", "llvmlite", "matplotlib", "numba", "pandas", "soundfile", "tkinter"],
+    excludes=[
+        "cryptography", "librosa", "llvmlite", "matplotlib", "numba", "pandas", "PIL", "pytest",
+        "soundfile", "tkinter",
+    ],
 )
 archive = PYZ(analysis.pure)
 parts = [

@@ -7,14 +7,18 @@ module or a file that any one of them loads. The rest of the tests check what th
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
-from contextlib import chdir, closing, contextmanager
+from contextlib import chdir, closing, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
+from urllib.error import URLError
+from urllib.parse import urlencode
+from urllib.request import urlopen
 
 import platformdirs
 import psutil
@@ -78,7 +82,8 @@ def started(*command):
         if process.poll() is None:
             family = [process, *process.children(recursive=True)]
             for member in family:
-                member.kill()
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
             psutil.wait_procs(family)
 
 
@@ -95,6 +100,7 @@ def check_library(musrec, song):
     assert [track["status"] for track in musrec.lines("list")] == ["ready"] * 20
     assert "Кино" in musrec("list", "artist:Кино")
     assert "inferred" in {source for source, _ in musrec.tags(song)}
+    assert "jazz" in musrec.lines("guide", "Miles Davis")[0]["tags"]
     musrec("edit", song, "--set", "title=Corrected", "--write")
     assert b"Corrected" in song.read_bytes()
 
@@ -128,6 +134,31 @@ def check_files(musrec, song):
     write_itunes(Path("iTunes.xml"), [Row("/old/1.mp3", "Calm B", "calm song 2", plays=9)])
     assert musrec.lines("import-history", "iTunes.xml")[0]["path"]
     assert musrec.lines("for-you")
+
+
+def check_server(musrec, song):
+    def ask(call, **parameters):
+        query = urlencode({"apiKey": login["api_key"], "f": "json", "c": "smoke", **parameters})
+        with urlopen(f"http://127.0.0.1:{port}/rest/{call}?{query}", timeout=60) as reply:
+            return reply.read()
+
+    def songs():
+        assert server.poll() is None, f"the server ended with {server.returncode}"
+        with suppress(URLError):  # it is not listening yet
+            found = json.loads(ask("search3", query="Corrected"))
+            return found["subsonic-response"]["searchResult3"]["song"]
+
+    (login,) = musrec.lines("pair", "phone")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    musrec.commands.add("serve")
+    with started(musrec.path, "serve", "--host", "127.0.0.1", "--port", str(port)) as server:
+        wait_until(songs)
+        song_id = songs()[0]["id"]
+        assert ask("download", id=song_id) == song.read_bytes()
+        assert ask("stream", id=song_id, format="opus").startswith(b"OggS")
+        assert b'"title"' in ask("getSimilarSongs", id=song_id)
+    musrec("pair", "phone", "--revoke")
 
 
 def sign_in():
@@ -185,6 +216,7 @@ def _use(musrec, window_program, service):
     check_library(musrec, song)
     check_recommendations(musrec, song)
     check_files(musrec, song)
+    check_server(musrec, song)
     sign_in()
     check_fetching(musrec, song, service)
     check_window(musrec, window_program)
