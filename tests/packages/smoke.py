@@ -11,8 +11,8 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 from contextlib import chdir, closing, contextmanager, suppress
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -34,6 +34,9 @@ from tests.isolation import isolated_environment
 from tests.stand_in import KEY, SECRET, TOKEN, StandIn
 from tests.stand_in.lastfm import SESSION
 
+PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))[
+    "project"
+]
 PATIENCE_SECONDS = 300
 SCROBBLED_SECONDS = 31  # shorter tracks are not scrobbled
 
@@ -212,7 +215,7 @@ def _use(musrec, window_program, service):
     write_audio(
         music / "Группа.mp3", sound("harsh", 7, SCROBBLED_SECONDS), title="Long", artist="Кино"
     )
-    assert version("musrec_desktop") in musrec("--version")
+    assert PROJECT["version"] in musrec("--version")
     check_library(musrec, song)
     check_recommendations(musrec, song)
     check_files(musrec, song)
