@@ -81,7 +81,7 @@ analysis = Analysis(
         *collect_submodules("dbus_fast"),
     ],
     excludes=[
-        "cryptography", "librosa", "llvmlite", "matplotlib", "numba", "pandas", "PIL", "pytest",
+        "cryptography", "librosa", "llvmlite", "matplotlib", "numba", "pandas", "pytest",
         "soundfile", "tkinter",
     ],
 )
