@@ -33,9 +33,12 @@ class Page(StrEnum):
     PLAYLIST = auto()
     PLAYLISTS = auto()
     PROBLEMS = auto()
+    SEARCH = auto()
     SIMILAR = auto()
     SMART_PLAYLIST = auto()
     TAG = auto()
+    TAG_ALBUMS = auto()
+    TAG_ARTISTS = auto()
     TAG_EXAMPLES = auto()
     TAGS = auto()
     TRACKS = auto()
@@ -49,6 +52,7 @@ class Route(NamedTuple):
     name: str = ""  # of an artist, a folder, a tag or a mix, or of what the seeds are
     ids: tuple[int, ...] = ()  # a playlist's, one track of an album, seeds, or a journey's ends
     options: RecommendOptions = RecommendOptions()
+    query: str = ""  # what the search box holds when the page first opens
 
 
 def album_route(track: Track) -> Route:

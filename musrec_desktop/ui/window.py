@@ -252,7 +252,7 @@ class Window(QMainWindow):
                 make("Show the selected track", self.show_selected, "", ["Ctrl+Shift+U"]),
                 self.workspace.panel_toggle,
             ],
-            table=[columns.menuAction(), sorts.menuAction()],
+            table=[browser.page.columns_toggle, columns.menuAction(), sorts.menuAction()],
         )
 
     def _lay_out(self) -> None:

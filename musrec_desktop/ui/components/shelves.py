@@ -22,6 +22,10 @@ class Shelves(QWidget):
         self.setLayout(self._column)
         self.hide()
 
+    @property
+    def first_grid(self) -> CardGrid | None:
+        return self._rows[0].grid if self.shelves else None
+
     def grid(self, title: str) -> CardGrid | None:
         shown = zip(self._rows, self.shelves, strict=False)
         return next((row.grid for row, shelf in shown if shelf.title == title), None)

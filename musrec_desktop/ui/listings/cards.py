@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
 from musrec_desktop.arrays import Ints, positions
 from musrec_desktop.library.browse import artists, groups
+from musrec_desktop.library.browse.grouping import Grouping
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.names import artist_key
@@ -30,13 +30,12 @@ class GroupIndex:
     """Every album, or every artist, album artist or composer, with its card."""
 
     def __init__(self, catalogue: Catalogue, page: Page) -> None:
-        self.groups = _GROUPS[page](catalogue)
+        self.grouping = Grouping.of(catalogue, _GROUPS[page])
+        self.groups = self.grouping.groups
         self.cards = [group_card(page, group) for group in self.groups]
         # Pairs of a track and its group's position, in order of track id.
-        ids = np.fromiter(chain.from_iterable(group.ids for group in self.groups), np.int64)
-        sizes, order = [len(group.ids) for group in self.groups], np.argsort(ids)
-        self.member_ids: Ints = ids[order]
-        self.member_groups: Ints = np.repeat(np.arange(len(sizes)), sizes)[order]
+        self.member_ids: Ints = catalogue.ids[self.grouping.member_rows]
+        self.member_groups = self.grouping.member_groups
         self._by_name: dict[str, list[int]] = defaultdict(list)
         if page is not Page.ALBUM:
             for at, group in enumerate(self.groups):

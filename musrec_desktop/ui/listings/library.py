@@ -8,10 +8,11 @@ from musrec_desktop.arrays import id_array
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.history.listening import recent_listens
 from musrec_desktop.library.fields import Opinion
+from musrec_desktop.playlists.stored import Playlist
 from musrec_desktop.text import counted
 from musrec_desktop.ui.listings.cards import collage, list_card
 from musrec_desktop.ui.listings.described import smart_playlist_card
-from musrec_desktop.ui.listings.listing import Banner, Listing
+from musrec_desktop.ui.listings.listing import Banner, Card, Listing
 from musrec_desktop.ui.routes import Page, Route
 
 _LISTENS_SHOWN = 2000
@@ -71,16 +72,17 @@ def history(snapshot: Snapshot, _: Route) -> Listing:
 
 
 def playlists(snapshot: Snapshot, _: Route) -> Listing:
-    catalogue = snapshot.catalogue
-    cards = [
-        list_card(catalogue, Route(Page.PLAYLIST, ids=(playlist_id,)), name, list(ids), "playlist")
-        for playlist_id, name, ids in snapshot.playlists
-    ]
+    cards = [playlist_card(snapshot, playlist) for playlist in snapshot.playlists]
     cards += [smart_playlist_card(snapshot, playlist) for playlist in snapshot.smart_playlists]
     empty = (
         "No playlists yet\nChoose “Add to playlist” from any track's menu, or import an M3U file."
     )
     return Listing("Playlists", cards=cards, subtitle=counted(len(cards), "playlist"), empty=empty)
+
+
+def playlist_card(snapshot: Snapshot, playlist: Playlist) -> Card:
+    route = Route(Page.PLAYLIST, ids=(playlist.id,))
+    return list_card(snapshot.catalogue, route, playlist.name, list(playlist.track_ids), "playlist")
 
 
 def playlist(snapshot: Snapshot, route: Route) -> Listing:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
+from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.mixes.describe.criteria import Description
 from musrec_desktop.mixes.stations import Station
 from musrec_desktop.playlists.smart import SmartPlaylist
@@ -64,6 +65,8 @@ class Listing:
     # With shelves, the page scrolls as a whole; without, its tracks or cards scroll by themselves.
     shelves_above: list[Shelf] = field(default_factory=list)
     shelves_below: list[Shelf] = field(default_factory=list)
+    # Makes the shelves above from a query, on a page where searching does not hide them.
+    shelves_for_query: Callable[[Snapshot, str], list[Shelf]] | None = None
     tracks_title: str = ""  # a heading between the shelves and the tracks
     only_shelves: bool = False  # the cards are listed only while they are searched or sorted
     as_tiles: bool = False  # the cards are small

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse.grouping import Grouping, genres
 from musrec_desktop.ui.listings.cards import GroupIndex
 from musrec_desktop.ui.listings.folders import top_folder
 from musrec_desktop.ui.listings.home import home
@@ -25,4 +26,7 @@ def prefetch(snapshot: Snapshot) -> Iterator[object]:
         yield snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
         yield GroupIndex.of(snapshot.catalogue, page)
+    for page in (Page.ALBUM, Page.ARTIST):
+        yield GroupIndex.of(snapshot.catalogue, page).grouping.names
+    yield Grouping.of(snapshot.catalogue, genres)
     yield snapshot.catalogue.derived(top_folder)

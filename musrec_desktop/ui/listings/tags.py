@@ -1,4 +1,4 @@
-"""The pages of tags."""
+"""The page of all tags, and that of the examples which a tag was inferred from."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,12 +8,10 @@ import numpy as np
 from musrec_desktop.arrays import id_array
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.browse import groups
-from musrec_desktop.mixes.search import by_catalogue_row
-from musrec_desktop.mixes.stations import Station
+from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.kinds import tag_kind
 from musrec_desktop.text import counted
-from musrec_desktop.ui.listings.cards import collage
-from musrec_desktop.ui.listings.listing import Banner, Card, Listing, Shelf
+from musrec_desktop.ui.listings.listing import Card, Listing, Shelf
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.widgets.artwork import Artwork
 
@@ -64,10 +62,14 @@ def tag_cards(snapshot: Snapshot) -> dict[str, list[Card]]:
         counts = model.tag_counts
         columns = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
         for column, cover in zip(columns, _cover_tracks(snapshot, columns), strict=True):
-            name, count = model.tag_name(column), counted(int(counts[column]), "track")
-            card = Card(Route(Page.TAG, name), name, count, [], Artwork(cover, "tag", name))
+            card = tag_card(model, column, cover)
             by_kind[tag_kind(model.keys[column])].append(card)
     return by_kind
+
+
+def tag_card(model: Model, column: int, cover_ids: tuple[int, ...] = ()) -> Card:
+    name, count = model.tag_name(column), counted(int(model.tag_counts[column]), "track")
+    return Card(Route(Page.TAG, name), name, count, [], Artwork(cover_ids, "tag", name))
 
 
 def _cover_tracks(snapshot: Snapshot, columns: list[int]) -> Iterator[tuple[int, ...]]:
@@ -90,31 +92,6 @@ def _cover_tracks(snapshot: Snapshot, columns: list[int]) -> Iterator[tuple[int,
             best = min(candidates, key=lambda row: uses[albums[row]])
             uses[albums[best]] += 1
         yield (int(ids[best]),) if candidates else ()
-
-
-def tag(snapshot: Snapshot, route: Route) -> Listing:
-    catalogue, model, key = snapshot.catalogue, snapshot.model, snapshot.tag_key(route.name)
-    if not model or not key:
-        return Listing(route.name, empty="No track has this tag")
-    columns = [model.keys.index(key)]
-    known = by_catalogue_row(catalogue, model, model.known_strength(columns))
-    inferred = by_catalogue_row(catalogue, model, model.likely_strength(columns))
-    strengths = np.where(known > 0, known, inferred)
-    rows = catalogue.order()[np.argsort(-strengths[catalogue.order()], kind="stable")]
-    rows = rows[strengths[rows] > 0]
-    return Listing(
-        route.name,
-        catalogue.ids[rows],
-        empty="No track has this tag",
-        banner=Banner(
-            "Tag", collage(catalogue, catalogue.ids[rows[:40]].tolist(), "tag", route.name)
-        ),
-        shows_covers=True,
-        note_title="Tag",
-        station=Station(route.name, tag=route.name),
-        is_about_tags=True,
-        note=lambda at: f"{strengths[rows[at]]:.0%} {'known' if known[rows[at]] else 'inferred'}",
-    )
 
 
 def tag_examples(snapshot: Snapshot, route: Route) -> Listing:

@@ -1,5 +1,7 @@
 """A listing as the user has searched and sorted it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.browse.grouping import Facet, GroupKey, narrowed
 from musrec_desktop.library.browse.groups import sort_names
 from musrec_desktop.library.fields import FIELDS
 from musrec_desktop.library.search.catalogue import Catalogue
@@ -20,6 +23,7 @@ from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route
 
 _SUMMED_FIELDS = {"duration", "plays"}
+Choices = Sequence[frozenset[GroupKey]]
 
 
 class Sort(NamedTuple):
@@ -35,6 +39,8 @@ class View(NamedTuple):
     empty: str
     query: str
     sort: Sort | None
+    facets: Sequence[Facet] = ()  # for the column browser
+    is_narrowed: bool = False  # by a choice in the column browser
 
     def position_of(self, row: int) -> int:
         """The position in the listing's ids of a row that is shown, or their end."""
@@ -42,10 +48,16 @@ class View(NamedTuple):
 
 
 def view_of(
-    snapshot: Snapshot, route: Route, listing: Listing, query: str, sort: Sort | None
+    snapshot: Snapshot,
+    route: Route,
+    listing: Listing,
+    query: str,
+    sort: Sort | None,
+    choices: Choices = (),
 ) -> View:
+    """`choices` are those in the column browser, or empty if that is not shown."""
     try:
-        return _view_of(snapshot, route, listing, query, sort)
+        return _view_of(snapshot, route, listing, query, sort, choices)
     except QueryError as error:
         return View(
             route, listing, id_array(), "", f"This search cannot be read\n{error}", query, sort
@@ -53,10 +65,16 @@ def view_of(
 
 
 def _view_of(
-    snapshot: Snapshot, route: Route, listing: Listing, query: str, sort: Sort | None
+    snapshot: Snapshot,
+    route: Route,
+    listing: Listing,
+    query: str,
+    sort: Sort | None,
+    choices: Choices,
 ) -> View:
     catalogue = snapshot.catalogue
-    advice = "Try fewer words" if route.page is Page.TRACKS else "Press Enter to search all tracks"
+    lists_all = route.page in (Page.TRACKS, Page.SEARCH)
+    advice = "Try fewer words" if lists_all else "Press Enter to search everything"
     empty = f"Nothing matches “{query}”\n{advice}." if query else listing.empty
     if listing.cards is not None:
         shown = _matching_cards(snapshot, listing, query)
@@ -67,9 +85,14 @@ def _view_of(
         return View(route, listing, shown, listing.subtitle, empty, query, sort)
     shown = np.flatnonzero(np.isin(listing.ids, catalogue.ids))
     rows = catalogue.rows_of(listing.ids)
-    if query:
-        matches = snapshot.search(query)[rows]
-        shown, rows = shown[matches], rows[matches]
+    facets: list[Facet] = []
+    if query and listing.shelves_for_query:
+        listing = replace(listing, shelves_above=listing.shelves_for_query(snapshot, query))
+    if query or choices:
+        matches = snapshot.search(query)
+        if choices:
+            matches, facets = narrowed(catalogue, matches, choices)
+        shown, rows = shown[matches[rows]], rows[matches[rows]]
         if not len(shown) and (advice := query_advice(snapshot.search, query)):
             empty = f"Nothing matches “{query}”\n{advice}"
     if sort:
@@ -78,7 +101,8 @@ def _view_of(
         shown = shown[np.argsort(-rank[rows] if sort.descending else rank[rows])]
     length = span(float(catalogue.numbers["duration"][rows].sum()))
     parts = [listing.subtitle, counted(len(shown), "track"), length] if len(shown) else []
-    return View(route, listing, shown, " · ".join(filter(None, parts)), empty, query, sort)
+    summary = " · ".join(filter(None, parts))
+    return View(route, listing, shown, summary, empty, query, sort, facets, any(choices))
 
 
 def _matching_cards(snapshot: Snapshot, listing: Listing, query: str) -> Ints:

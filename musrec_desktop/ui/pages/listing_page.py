@@ -26,6 +26,7 @@ from musrec_desktop.ui.actions.describe import DescribeActions
 from musrec_desktop.ui.actions.playlists import PlaylistActions, SmartPlaylistActions
 from musrec_desktop.ui.actions.tags import TagActions
 from musrec_desktop.ui.components.card_grid import CardGrid
+from musrec_desktop.ui.components.column_browser import ColumnBrowser
 from musrec_desktop.ui.components.shelves import Shelves
 from musrec_desktop.ui.components.tag_chip import TagChip
 from musrec_desktop.ui.components.track_table import TrackTable
@@ -91,16 +92,24 @@ class ListingPage(QScrollArea):
         self.credit = link("Includes tags from Last.fm", "https://www.last.fm/")
         self.sort_button = icon_button(action(self, "Sort by", lambda: None, "arrows-down-up"))
         self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.column_browser = ColumnBrowser()
+        self.columns_toggle = action(
+            self, "Column browser", self.column_browser.changed.emit, "columns", ["Ctrl+Shift+B"],
+            checkable=True,
+        )  # fmt: skip
+        self._columns_button = icon_button(self.columns_toggle)
         self._track_tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))
-        self._tools = boxed(row(self.edit_rules, self._track_tools, self.sort_button))
+        self._tools = boxed(
+            row(self.edit_rules, self._columns_button, self._track_tools, self.sort_button)
+        )
         self.header = PageHeader(covers, navigator, self._tools)
         self.title = self.header.title
         self.heading = column(
             self._chips, self.describe, self.steering, spacing=10, margins=(7, 0, 7, 0)
         )
         self._column = column(
-            self.header, self.heading, self.above, self._tracks_title, self.body, self.below,
-            self.credit, STRETCH, spacing=10,
+            self.header, self.heading, self.column_browser, self.above, self._tracks_title,
+            self.body, self.below, self.credit, STRETCH, spacing=10,
         )  # fmt: skip
         self.credit.setContentsMargins(7, 0, 7, 4)
         self._tracks_title.setContentsMargins(7, 6, 7, 0)
@@ -113,6 +122,7 @@ class ListingPage(QScrollArea):
         self._tools.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.table.selectionModel().currentRowChanged.connect(self._keep_in_sight)
         DropTarget(self.notice, self._fill_playlist, lambda _: self.table.can_reorder)
+        self.column_browser.activated.connect(self._play_when_shown)
         self.table.chosen.connect(self._play)
         self.table.reordered.connect(self._reorder)
         self.table.inserted.connect(self._insert)
@@ -148,6 +158,8 @@ class ListingPage(QScrollArea):
         self.notice.say(view.empty)
         self._tools.show()
         self.sort_button.setVisible(listing.searched_by_tracks and len(shown) > 1)
+        self._columns_button.setVisible(view.route.page is Page.TRACKS)
+        self.column_browser.show_facets(view.facets)
         is_playlist = bool(listing.playlist_id or listing.smart_playlist)
         self._track_tools.setVisible(listing.cards is None and (len(shown) > 0 or is_playlist))
         self.edit_rules.setText("Edit" if listing.smart_playlist else "New smart playlist")
@@ -174,10 +186,12 @@ class ListingPage(QScrollArea):
     def _show_body(self, view: View, *, is_new: bool) -> None:
         listing, shown = view.listing, view.shown
         has_shelves = not view.query and (not view.sort or listing.cards is None)
+        has_shelves = has_shelves or listing.shelves_for_query is not None
         self.above.show_shelves(listing.shelves_above if has_shelves else [])
         self.below.show_shelves(listing.shelves_below if has_shelves else [])
-        self._tracks_title.show_text(listing.tracks_title if self.above.shelves else "")
-        only_shelves = listing.only_shelves and bool(self.above.shelves)
+        only_shelves = (listing.only_shelves or not len(shown)) and bool(self.above.shelves)
+        is_headed = self.above.shelves and not only_shelves
+        self._tracks_title.show_text(listing.tracks_title if is_headed else "")
         self.table.can_remove = listing.playlist_id is not None
         self.table.can_reorder = self.table.can_remove and not view.query and not view.sort
         if listing.cards is None:
@@ -227,6 +241,10 @@ class ListingPage(QScrollArea):
         if self.view and self.view.listing.recommended:
             self._player.recommended.update(self.ids)
         self._player.play_tracks(self.ids, start)
+
+    def _play_when_shown(self) -> None:
+        """Play the list, once any change to it that is being worked out has been shown."""
+        self._store.ask(lambda _: None, lambda _: self._play(0))
 
     def _accept_inferred(self) -> None:
         """Accept the inferred tags of the selected tracks or, after asking, of all shown."""
@@ -300,5 +318,7 @@ def _as_smart_playlist(view: View) -> SmartPlaylist | None:
     """A draft smart playlist for a search of all tracks or a described mix, or else None."""
     if view.route.page is Page.DESCRIBE:
         return SmartPlaylist(0, view.listing.title, view.query, view.route.name)
-    is_search = view.route.page is Page.TRACKS and view.query
+    is_search = (
+        view.route.page in (Page.TRACKS, Page.SEARCH) and view.query and not view.is_narrowed
+    )
     return SmartPlaylist(0, view.query, view.query) if is_search else None

@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QWidget
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.ui.actions.all import Actions
 from musrec_desktop.ui.actions.cards import CardActions
-from musrec_desktop.ui.listings import browsing, described, folders, library, recommendations, tags
+from musrec_desktop.ui.listings import (
+    browsing,
+    described,
+    folders,
+    library,
+    recommendations,
+    search,
+    tag_page,
+    tags,
+)
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.pages.home_page import HomePage
 from musrec_desktop.ui.pages.map.page import MapPage
@@ -53,6 +62,7 @@ def _problems(context: Context, _: Actions) -> QWidget:
 PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.HOME: PageSpec(widget=_home, title="Home", icon="house"),
     Page.TRACKS: PageSpec(library.tracks, title="Tracks", icon="music-notes"),
+    Page.SEARCH: PageSpec(search.search),
     Page.ALBUMS: PageSpec(browsing.albums, title="Albums", icon="disc", restored=True),
     Page.ALBUM: PageSpec(browsing.album, parent=Page.ALBUMS, restored=True),
     Page.ARTISTS: PageSpec(browsing.people, title="Artists", icon="users", restored=True),
@@ -62,7 +72,9 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.COMPOSERS: PageSpec(browsing.people, parent=Page.ARTISTS, restored=True),
     Page.COMPOSER: PageSpec(browsing.person, parent=Page.ARTISTS, restored=True),
     Page.TAGS: PageSpec(tags.tags, title="Tags", icon="tag"),
-    Page.TAG: PageSpec(tags.tag, parent=Page.TAGS),
+    Page.TAG: PageSpec(tag_page.tag, parent=Page.TAGS),
+    Page.TAG_ARTISTS: PageSpec(tag_page.tag_groups, parent=Page.TAGS),
+    Page.TAG_ALBUMS: PageSpec(tag_page.tag_groups, parent=Page.TAGS),
     Page.TAG_EXAMPLES: PageSpec(tags.tag_examples),
     Page.PLAYLISTS: PageSpec(library.playlists, title="Playlists", icon="playlist", restored=True),
     Page.PLAYLIST: PageSpec(library.playlist, parent=Page.PLAYLISTS, restored=True),

@@ -12,7 +12,7 @@ from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.core.store import Store
 from musrec_desktop.ui.dialogs.ask_query import query_edit
 from musrec_desktop.ui.listings.listing import Listing
-from musrec_desktop.ui.listings.view import Sort, View, view_of
+from musrec_desktop.ui.listings.view import Choices, Sort, View, view_of
 from musrec_desktop.ui.pages.listing_page import ListingPage
 from musrec_desktop.ui.pages.registry import PAGES
 from musrec_desktop.ui.routes import Page, Route
@@ -22,6 +22,7 @@ from musrec_desktop.ui.widgets.controls import action, icon_button
 from musrec_desktop.ui.widgets.labels import Text
 from musrec_desktop.ui.widgets.layouts import column, row
 
+_COLUMNS_SETTING = "column browser"
 _Standard = QKeySequence.StandardKey
 
 
@@ -71,6 +72,9 @@ class Browser(QWidget):
             self.search.addAction(shortcut)
         self.page.table.sort_wanted.connect(self._set_sort)
         self.page.table.typed.connect(self._type_on)
+        page.columns_toggle.setChecked(store.settings.get(_COLUMNS_SETTING, False))
+        page.columns_toggle.triggered.connect(self._on_columns_toggled)
+        page.column_browser.changed.connect(self._refresh_from_top)
         navigator.moved.connect(self._on_moved)
         store.changed.connect(self._refresh)
         store.method_changed.connect(self._on_moved)
@@ -88,7 +92,8 @@ class Browser(QWidget):
         """Select this track: here if it is on this page, or else among all tracks."""
         self._reveal_id = track_id
         if not self.page.table.isVisible() or track_id not in self.page.table.tracks.ids:
-            self._search_all_tracks("")
+            self.page.column_browser.clear()
+            self._open_with_query(Page.TRACKS, "")
         self._refresh()
 
     def leave_now_playing(self) -> None:
@@ -107,21 +112,30 @@ class Browser(QWidget):
 
     def _on_typed(self, query: str) -> None:
         if self._route.page in self.own_pages:
-            self._search_all_tracks(query)
+            self._open_with_query(Page.SEARCH, query)
+        self._refresh_from_top()
+
+    def _on_columns_toggled(self, is_on: bool) -> None:
+        self._store.settings.remember(_COLUMNS_SETTING, is_on)
+        self.page.column_browser.clear()
+        if is_on and self._route.page is not Page.TRACKS:
+            self._navigator.go(Route(Page.TRACKS))
+
+    def _refresh_from_top(self) -> None:
         self._scroll_to = 0
         self._refresh()
 
     def _on_entered(self) -> None:
-        if self.page.results:
+        if self.page.results or (self.search.text() and self.page.above.first_grid):
             self._focus_results()
-        elif self.search.text() and self._route.page is not Page.TRACKS:
-            self._search_all_tracks(self.search.text())
+        elif self.search.text() and self._route.page is not Page.SEARCH:
+            self._open_with_query(Page.SEARCH, self.search.text())
 
-    def _search_all_tracks(self, query: str) -> None:
+    def _open_with_query(self, page: Page, query: str) -> None:
         self.search.clear()
-        self._visited[Route(Page.TRACKS)] = query, 0
+        self._visited[Route(page)] = query, 0
         is_typing = self.search.hasFocus()
-        self._navigator.go(Route(Page.TRACKS))
+        self._navigator.go(Route(page))
         if is_typing:
             self.search.setFocus()
 
@@ -130,7 +144,7 @@ class Browser(QWidget):
         self._visited[self._route] = self.search.text(), self.page.scroll_bar.value()
         is_other_page = navigator.route.page is not self._route.page
         self._route, self._visit = navigator.route, object()
-        query, self._scroll_to = self._visited.get(self._route, ("", 0))
+        query, self._scroll_to = self._visited.get(self._route, (self._route.query, 0))
         self.search.setText(query)
         self.search.setPlaceholderText(_placeholder(self._route.page))
         self.back.setEnabled(navigator.can_step(-1))
@@ -152,24 +166,31 @@ class Browser(QWidget):
         self._store.settings.remember(
             "sorts", {page: list(sort) for page, sort in self._sorts.items()}
         )
-        self._scroll_to = 0
-        self._refresh()
+        self._refresh_from_top()
 
     def _refresh(self) -> None:
         store, sort = self._store, self._sorts.get(self._route.page)
         if self._route.page not in self.own_pages and store.snapshot.is_open:
             self.page.table.show_sort(sort)
+            has_columns = self._route.page is Page.TRACKS and self.page.columns_toggle.isChecked()
             question = partial(
                 self._view,
                 route=self._route,
                 visit=self._visit,
                 query=self.search.text().strip(),
                 sort=sort,
+                choices=self.page.column_browser.choices if has_columns else (),
             )
             store.ask(question, self._show, purpose=self)
 
     def _view(
-        self, snapshot: Snapshot, route: Route, visit: object, query: str, sort: Sort | None
+        self,
+        snapshot: Snapshot,
+        route: Route,
+        visit: object,
+        query: str,
+        sort: Sort | None,
+        choices: Choices,
     ) -> View:
         earlier, earlier_visit, listing = self._listed or (None, None, None)
         # Library changes do not refresh a list of recommendations while it is shown.
@@ -183,7 +204,7 @@ class Browser(QWidget):
             assert make_listing
             listing = make_listing(snapshot, route)
             self._listed = ref(snapshot), visit, listing
-        return view_of(snapshot, route, listing, query, sort)
+        return view_of(snapshot, route, listing, query, sort, choices)
 
     def _show(self, view: View) -> None:
         if view.route != self._route:
@@ -202,12 +223,14 @@ class Browser(QWidget):
         self.shown.emit()
 
     def _focus_results(self) -> None:
-        if results := self.page.results:
+        if results := self.page.results or self.page.above.first_grid:
             results.setFocus()
             results.setCurrentIndex(results.indexAt(results.viewport().rect().topLeft()))
 
 
 def _placeholder(page: Page) -> str:
-    if page is Page.TRACKS or PAGES[page].widget:
+    if page is Page.SEARCH or PAGES[page].widget:
+        return "Search artists, albums, tracks, tags and playlists"
+    if page is Page.TRACKS:
         return "Search titles, artists, albums and tags"
     return f"Search {PAGES[page].title.lower() or 'this list'}"
