@@ -185,7 +185,11 @@ def window(library: Library, count: int) -> dict[str, str]:
         return json.loads(subprocess.check_output(command, env=environment))
 
     music = os.fsdecode(all_roots(library)[0].path)
-    return run("first_scan", music, count) | run("window", library.path)
+    return (
+        run("first_scan", music, count)
+        | run("window", library.path)
+        | run("everyday", library.path)
+    )
 
 
 @click.command()

@@ -25,6 +25,7 @@ class Page(StrEnum):
     HISTORY = auto()
     HOME = auto()
     JOURNEY = auto()
+    LISTENING = auto()
     LOVED = auto()
     MAP = auto()
     MIX = auto()

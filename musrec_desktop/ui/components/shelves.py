@@ -60,8 +60,8 @@ class _ShelfRow(QWidget):
         self._more = shelf.more
         self._title.show_text(shelf.title)
         self._subtitle.show_text(shelf.subtitle)
-        self._see_all.setVisible(shelf.more is not None)
-        self._see_all.setAccessibleName(f"See all: {shelf.title}")
+        self._see_all.show_text(shelf.more_title if shelf.more else "")
+        self._see_all.setAccessibleName(f"{shelf.more_title}: {shelf.title}")
         self.grid.show_cards(
             shelf.title or "Cards", shelf.cards, as_tiles=shelf.as_tiles, most_rows=shelf.rows
         )

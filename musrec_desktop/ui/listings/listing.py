@@ -33,7 +33,8 @@ class Shelf(NamedTuple):
     subtitle: str = ""
     rows: int = 1  # at most; 0 for all of the cards
     as_tiles: bool = False  # small, with the text beside the picture
-    more: Route | None = None  # where "See all" leads
+    more: Route | None = None  # where the link beside the heading leads
+    more_title: str = "See all"
 
 
 class Banner(NamedTuple):

@@ -11,6 +11,7 @@ from musrec_desktop.arrays import Ints
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.mixes.library_map import LibraryMap, stored_map
 from musrec_desktop.recommend.linear_algebra import row_of_each_entry
+from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.kinds import tag_kind
 
 _MOST_CLASSES = 9
@@ -48,6 +49,21 @@ def colouring(snapshot: Snapshot, found: LibraryMap, by: ColourBy) -> Colouring:
     return _by_energy(values) if by is ColourBy.ENERGY else _by_decade(values)
 
 
+def leading_tags(model: Model, ids: Ints, kind: str) -> Ints:
+    """For each track, the model's column of its strongest tag of this kind, or -1."""
+    is_of_kind, rows = np.array([tag_kind(key) == kind for key in model.keys]), model.rows_of(ids)
+    strongest, leading = np.full(len(rows), -1), np.full(len(ids), -1)
+    for start in range(0, len(rows), _TRACKS_AT_A_TIME):
+        run = rows[start : start + _TRACKS_AT_A_TIME]
+        for tags in (model.inferred[run], model.known[run]):  # a known tag outranks the inferred
+            owners, strengths = row_of_each_entry(tags), tags.data * is_of_kind[tags.indices]
+            np.maximum.at(best := np.zeros(tags.shape[0], np.float32), owners, strengths)
+            wins = (strengths > 0) & (strengths == best[owners])
+            strongest[start + owners[wins]] = tags.indices[wins]
+    leading[np.isin(ids, model.ids)] = strongest
+    return leading
+
+
 def _by_energy(energies: NDArray[np.float64]) -> Colouring:
     classes = np.where(np.isnan(energies), -1, np.digitize(energies, _ENERGY_STEPS[1:-1]))
     return Colouring(classes, [f"{low} to {high}" for low, high in pairwise(_ENERGY_STEPS)], True)
@@ -66,19 +82,9 @@ def _by_decade(years: NDArray[np.float64]) -> Colouring:
 
 def _by_tag(snapshot: Snapshot, ids: Ints, kind: str) -> Colouring:
     """Classes by each track's strongest tag of this kind, for the commonest such tags."""
-    leading, model = np.full(len(ids), -1), snapshot.model
-    if not model:
-        return Colouring(leading, [])
-    is_of_kind = np.array([tag_kind(key) == kind for key in model.keys])
-    strongest = np.full(len(model.ids), -1)
-    for start in range(0, len(model.ids), _TRACKS_AT_A_TIME):
-        run = slice(start, start + _TRACKS_AT_A_TIME)
-        for tags in (model.inferred[run], model.known[run]):  # a known tag outranks the inferred
-            rows, strengths = row_of_each_entry(tags), tags.data * is_of_kind[tags.indices]
-            np.maximum.at(best := np.zeros(tags.shape[0], np.float32), rows, strengths)
-            wins = (strengths > 0) & (strengths == best[rows])
-            strongest[start + rows[wins]] = tags.indices[wins]
-    leading[np.isin(ids, model.ids)] = strongest[model.rows_of(ids)]
+    if not (model := snapshot.model):
+        return Colouring(np.full(len(ids), -1), [])
+    leading = leading_tags(model, ids, kind)
     counts = np.bincount(leading[leading >= 0], minlength=len(model.keys))
     columns = np.argsort(-counts, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(counts))]
     class_of = np.full(len(model.keys) + 1, -1)  # the last is for tracks without one

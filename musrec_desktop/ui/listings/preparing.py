@@ -7,6 +7,7 @@ from musrec_desktop.library.browse.grouping import Grouping, genres
 from musrec_desktop.ui.listings.cards import GroupIndex
 from musrec_desktop.ui.listings.folders import top_folder
 from musrec_desktop.ui.listings.home import home
+from musrec_desktop.ui.listings.listening import all_time_report
 from musrec_desktop.ui.listings.map_colours import map_so_far
 from musrec_desktop.ui.listings.recommendations import mix_cards
 from musrec_desktop.ui.listings.tags import tag_cards
@@ -22,7 +23,7 @@ def preparations(snapshot: Snapshot) -> Iterator[object]:
 
 def prefetch(snapshot: Snapshot) -> Iterator[object]:
     """Fill the slow caches, yielding after each. This runs once the library stops changing."""
-    for derive in (home, mix_cards, tag_cards, map_so_far):
+    for derive in (home, mix_cards, tag_cards, map_so_far, all_time_report):
         yield snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
         yield GroupIndex.of(snapshot.catalogue, page)

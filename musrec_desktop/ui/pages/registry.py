@@ -21,6 +21,7 @@ from musrec_desktop.ui.listings import (
 )
 from musrec_desktop.ui.listings.listing import Listing
 from musrec_desktop.ui.pages.home_page import HomePage
+from musrec_desktop.ui.pages.listening_page import ListeningPage
 from musrec_desktop.ui.pages.map.page import MapPage
 from musrec_desktop.ui.pages.now_playing_page import NowPlayingPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
@@ -43,6 +44,11 @@ class PageSpec:
 def _home(context: Context, actions: Actions) -> QWidget:
     cards = CardActions(context.store, context.navigator, context.player)
     return HomePage(context.store, context.covers, cards, actions.describe)
+
+
+def _listening(context: Context, _: Actions) -> QWidget:
+    cards = CardActions(context.store, context.navigator, context.player)
+    return ListeningPage(context.store, context.covers, context.navigator, cards)
 
 
 def _now_playing(context: Context, actions: Actions) -> QWidget:
@@ -91,6 +97,7 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.HISTORY: PageSpec(
         library.history, title="History", icon="clock-counter-clockwise", restored=True
     ),
+    Page.LISTENING: PageSpec(widget=_listening, title="Your listening", icon="chart-bar"),
     Page.UNTAGGED: PageSpec(library.untagged, title="Untagged", icon="circle-dashed"),
     Page.FOLDERS: PageSpec(folders.folder, title="Folders", icon="folder", restored=True),
     Page.PROBLEMS: PageSpec(widget=_problems, title="Problems", icon="warning-circle"),
