@@ -45,6 +45,7 @@ def make_up_scrobbles(library: Library) -> None:
 
 
 def searching(bench: Bench) -> dict[str, str]:
+    bench.go("tracks")
     bench.go("home")
     box, model = bench.browser.search, bench.context.store.snapshot.model
     keys = [bench.painted(lambda key=key: QTest.keyClick(box, key)) for key in "dustla rock"]

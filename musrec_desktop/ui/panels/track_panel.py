@@ -79,7 +79,7 @@ class TrackPanel(QScrollArea):
             self, "Tag this song", lambda: tags.ask_to_add([self._details.track_id]), "plus"
         )
         start_radio = action(self, "Start radio from this song", self._start_radio, "broadcast")
-        self.guide_link = TextLink("", self._on_guide_link, scale=0.85, muted=True)
+        self.guide_link = TextLink("Artist guide", self._on_guide_link, scale=0.85, muted=True)
         self.guide_link.hide()
         self.credit = link("", "")
         self.credit.setFont(theme.font(0.85))
