@@ -153,7 +153,7 @@ def test_energy_follows_the_shape_and_otherwise_flows(recommender):
     def energies(words):
         return np.array([track.energy for track in tracks(recommender, words)])
 
-    assert np.corrcoef(energies("rising"), range(30))[0, 1] > 0.95
+    assert np.corrcoef(energies("rising, 30 tracks"), range(30))[0, 1] > 0.95
     assert np.corrcoef(energies("jazz, winding down, 30 tracks"), range(30))[0, 1] < -0.9
     assert energies("steady, 10 tracks").std() < 15
     free = energies("60s-90s, 30 tracks")
