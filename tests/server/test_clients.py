@@ -14,6 +14,7 @@ from musrec_desktop.library.roots import add_root
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 from tests.server.app import until
+from tests.systems import IS_WINDOWS
 
 
 def test_pairing_serving_and_two_clients(library, tmp_path):
@@ -47,7 +48,8 @@ def test_pairing_serving_and_two_clients(library, tmp_path):
                 old.getLicense()
         finally:
             server.send_signal(signal.SIGTERM)
-        assert (server.wait(60), server.stderr.read()) == (0, "")
+        assert server.wait(60) == 0 or IS_WINDOWS  # where the signal kills it
+        assert server.stderr.read() == ""
 
 
 def browse_with_py_sonic(client, library):

@@ -4,6 +4,7 @@ import logging
 import socket
 import ssl
 import stat
+import sys
 import time
 from ipaddress import ip_network
 
@@ -17,7 +18,11 @@ from musrec_desktop.server.listener import Listener
 from tests.conftest import AUTHORITY
 from tests.server.app import LOOPBACK, App, until
 from tests.server.specification import SCHEMA, specified_endpoints
+from tests.systems import IS_WINDOWS
 
+needs_more_addresses = pytest.mark.skipif(
+    sys.platform == "darwin", reason="macOS has only 127.0.0.1"
+)
 _PARAMETERS = [
     "id", "query", "type", "genre", "size", "count", "offset", "fromYear", "toYear", "artist",
     "title", "startSongId", "endSongId", "name", "playlistId", "songId", "songIdToAdd", "time",
@@ -63,6 +68,7 @@ def test_every_way_of_logging_in(reader):
     until(lambda: devices.device_named(reader.library, user).last_seen)
 
 
+@needs_more_addresses
 def test_wrong_logins_are_slowed_and_right_ones_are_not(reader, monkeypatch):
     monkeypatch.setattr(logins, "FIRST_DELAY_SECONDS", 0.25)
     wrong = logins.WrongLogins()
@@ -78,7 +84,8 @@ def test_a_secret_is_private_never_logged_and_stays_revoked_in_a_backup(app, cap
     caplog.set_level(logging.DEBUG)
     device, library = app.device, app.library
     assert len(device.secret) >= 29
-    assert stat.S_IMODE(credentials_path(f"device-{device.key}").stat().st_mode) == 0o600
+    mode = stat.S_IMODE(credentials_path(f"device-{device.key}").stat().st_mode)
+    assert mode == 0o600 or IS_WINDOWS
     app("ping")
     with socket.create_connection(("127.0.0.1", app.port)) as connection:
         connection.sendall(f"GET {app.path('ping')} with spaces HTTP/1.1\r\n\r\n".encode())
@@ -98,6 +105,7 @@ def test_private_addresses():
     assert not any(map(options.is_private, public.split()))
 
 
+@needs_more_addresses
 def test_other_addresses_are_answered_only_on_request(reader, monkeypatch):
     monkeypatch.setattr(options, "_PRIVATE_NETWORKS", [ip_network("127.0.0.1/32")])
     outsider = reader.connect("127.0.0.2")
@@ -128,6 +136,7 @@ def test_tls(reader, tmp_path):
         Listener(reader.session, LOOPBACK._replace(certificate=str(pem)))
 
 
+@needs_more_addresses
 def test_limits_on_requests_and_connections(reader, monkeypatch):
     connection = reader.connect()
     connection.request("POST", "/rest/ping", headers={"Content-Length": str(10**9)})

@@ -25,7 +25,7 @@ from musrec_desktop.ui.widgets.properties import set_properties
 _SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse
 _PEM_FILES = "PEM files (*.pem *.crt *.cer *.key);;All files (*)"
 _PIXELS_PER_QR_MODULE = 4
-_OFF = "Your library and its mixes, in an OpenSubsonic app such as Symfonium or Amperfy."
+_OFF = "Your library and its mixes, in any OpenSubsonic app."
 
 
 class DeviceSettings(QWidget):
