@@ -98,6 +98,22 @@ def test_a_search_from_home_shows_artists_albums_tags_and_playlists(collector):
     user.arrive("playlist")
 
 
+def test_a_large_library_s_artists_follow_its_tracks_into_the_results(collector, monkeypatch):
+    monkeypatch.setattr("musrec_desktop.ui.listings.search._MAX_TRACKS_GROUPED_AT_ONCE", 0)
+    user = collector
+    user.choose("Home")
+    user.store.puts_off_refits = True  # as while tracks pour in
+    user.store.write(lambda library: add_track(library, "Hey", "!!!", album="Myth Takes"))
+    user.window.browser.set_query("myth")
+    user.wait(lambda: user.titles() == ["Hey"])
+    assert "Albums" not in shelves(user)
+    user.store.puts_off_refits = False
+    user.store.refresh()
+    user.wait(lambda: shelves(user).get("Albums") == ["Myth Takes"])
+    user.window.browser.set_query("!!!")
+    user.wait(lambda: shelves(user).get("Artists") == ["!!!"])
+
+
 def test_a_genre_s_page_starts_with_its_artists_albums_and_styles(collector):
     user = collector
     user.go("tag", "rock")

@@ -13,7 +13,6 @@ from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.browse.artists import artists
 from musrec_desktop.library.browse.groups import TrackGroup, albums
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.library.search.name_index import NameIndex
 from musrec_desktop.text import fold_for_search
 
 FindGroups = Callable[[Catalogue], list[TrackGroup]]
@@ -61,11 +60,6 @@ class Grouping:
         for position in range(len(self.groups)):
             found[self.key(position)].append(position)
         return dict(found)
-
-    @cached_property
-    def names(self) -> NameIndex:
-        """The groups' names for searching. An album is found by its artist too."""
-        return NameIndex([one.name for one in self.groups], [one.artist for one in self.groups])
 
 
 def best_first(scores: NDArray[Any], most: int | None = None) -> list[int]:

@@ -111,6 +111,10 @@ class Catalogue:
         result: Derived = self._derived[derive, arguments]
         return result
 
+    def has_derived(self, derive: Callable[..., object], *arguments: Hashable) -> bool:
+        """Whether `derived` would answer at once."""
+        return (derive, arguments) in self._derived
+
     def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
         """A copy in which `changed_ids` are replaced by `changed`, those of them that remain."""
         fresh, stale = Catalogue.of(changed), self._differing_fields(changed_ids, changed)

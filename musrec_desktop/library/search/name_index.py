@@ -10,17 +10,18 @@ from musrec_desktop.text import fold_for_search
 
 _START = "\x02"
 _END = "\x03"
+_NAMES_PER_FOLD = 250  # folding many at once is quick, but holds the GIL
 
 
 class NameIndex:
     def __init__(self, names: Sequence[str], bylines: Sequence[str] = ()) -> None:
         """Each name may have a byline, such as an album's artist, which is searched too."""
-        self._names = PackedTexts.of(list(map(_searchable, names)))
-        self._bylines = PackedTexts.of(list(map(_searchable, bylines or [""] * len(names))))
+        self._names = _searchable(names)
+        self._bylines = _searchable(bylines or [""] * len(names))
 
     def scores(self, words: Sequence[str]) -> Floats:
         """How well each name fits, from 4 for the whole name down to 1; 0 if a word is missing."""
-        folded = [_fold(word) for word in words]
+        folded = [fold_for_search(word) or word.replace("\0", "") for word in words]
         in_name = np.array([_starts_a_word(self._names, word) for word in folded])
         in_byline = np.array([_starts_a_word(self._bylines, word) for word in folded])
         start = f"{_START} {' '.join(folded).removeprefix('the ')}"
@@ -28,15 +29,17 @@ class NameIndex:
         return np.asarray((in_name | in_byline).all(axis=0) * (1.0 + np.sum(bonuses, axis=0)))
 
 
-def _fold(text: str, punctuation: str = "") -> str:
-    return fold_for_search(text, punctuation) or text.replace("\0", "")  # as for the band !!!
-
-
-def _searchable(name: str) -> str:
-    """The name in each way that it may be typed: "jayz" and "jay z", with and without "the"."""
-    joined = _fold(name)
-    forms = joined, _fold(name, " "), joined.removeprefix("the ")
-    return "".join(f"{_START} {form}{_END}" for form in dict.fromkeys(forms))
+def _searchable(names: Sequence[str]) -> PackedTexts:
+    """Each name in the ways that it may be typed: "jayz" and "jay z", with and without "the"."""
+    texts = []
+    for start in range(0, len(names), _NAMES_PER_FOLD):
+        some = names[start : start + _NAMES_PER_FOLD]
+        folds = (fold_for_search("\0".join(some), mark).split("\0") for mark in ("", " "))
+        for name, joined, spaced in zip(some, *folds, strict=True):
+            joined = joined.strip() or name  # as for the band !!!
+            forms = {joined, spaced.strip(), joined.removeprefix("the ")}
+            texts.append("".join([f"{_START} {form}{_END}" for form in forms]))
+    return PackedTexts.of(texts)
 
 
 def _starts_a_word(texts: PackedTexts, word: str) -> Flags:

@@ -10,6 +10,7 @@ from musrec_desktop.ui.listings.home import home
 from musrec_desktop.ui.listings.listening import all_time_report
 from musrec_desktop.ui.listings.map_colours import map_so_far
 from musrec_desktop.ui.listings.recommendations import mix_cards
+from musrec_desktop.ui.listings.search import name_index
 from musrec_desktop.ui.listings.tags import tag_cards
 from musrec_desktop.ui.routes import Page
 
@@ -19,6 +20,7 @@ def preparations(snapshot: Snapshot) -> Iterator[object]:
     yield from snapshot.preparations()
     for page in (Page.ALBUM, Page.ARTIST):
         yield GroupIndex.of(snapshot.catalogue, page)
+        yield snapshot.catalogue.derived(name_index, page)
 
 
 def prefetch(snapshot: Snapshot) -> Iterator[object]:
@@ -27,7 +29,5 @@ def prefetch(snapshot: Snapshot) -> Iterator[object]:
         yield snapshot.derived(derive)
     for page in (Page.ALBUM_ARTIST, Page.COMPOSER):
         yield GroupIndex.of(snapshot.catalogue, page)
-    for page in (Page.ALBUM, Page.ARTIST):
-        yield GroupIndex.of(snapshot.catalogue, page).grouping.names
     yield Grouping.of(snapshot.catalogue, genres)
     yield snapshot.catalogue.derived(top_folder)

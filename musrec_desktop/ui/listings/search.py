@@ -4,6 +4,7 @@ import numpy as np
 
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.browse.grouping import best_first
+from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.name_index import NameIndex
 from musrec_desktop.library.search.query import Term, parse_query
 from musrec_desktop.mixes.search import tags_called
@@ -15,6 +16,7 @@ from musrec_desktop.ui.listings.tags import tag_card
 from musrec_desktop.ui.routes import Page, Route
 
 _CARDS_SHOWN = 12
+_MAX_TRACKS_GROUPED_AT_ONCE = 2000  # grouping more would hold up the tracks
 
 
 def search(snapshot: Snapshot, _: Route) -> Listing:
@@ -25,6 +27,12 @@ def search(snapshot: Snapshot, _: Route) -> Listing:
         tracks_title="Tracks",
         shelves_for_query=_shelves,
     )
+
+
+def name_index(catalogue: Catalogue, page: Page) -> NameIndex:
+    """The names of all artists, or of all albums, which are found by their artist too."""
+    groups = GroupIndex.of(catalogue, page).groups
+    return NameIndex([one.name for one in groups], [one.artist for one in groups])
 
 
 def _shelves(snapshot: Snapshot, query: str) -> list[Shelf]:
@@ -53,10 +61,13 @@ def _plain_words(query: str) -> list[str]:
 
 def _group_cards(snapshot: Snapshot, page: Page, query: str, words: list[str]) -> list[Card]:
     """The groups with these words in their names or, without words, the most matching tracks."""
-    index = GroupIndex.of(snapshot.catalogue, page)
+    catalogue = snapshot.catalogue
+    if len(catalogue) > _MAX_TRACKS_GROUPED_AT_ONCE and not catalogue.has_derived(name_index, page):
+        return []  # the page is shown again once the snapshot is prepared
+    index = GroupIndex.of(catalogue, page)
     grouping = index.grouping
     if words:
-        fit, plays = grouping.names.scores(words), snapshot.catalogue.numbers["plays"]
+        fit, plays = catalogue.derived(name_index, page).scores(words), catalogue.numbers["plays"]
         # Of those that fit equally, the largest and most played come first.
         scores = fit * (1 - 0.1 / np.log(2 + grouping.sizes + grouping.totals(plays)))
     else:

@@ -1,5 +1,6 @@
 """The page of one tag or genre: its artists, albums and styles, and then its tracks."""
 
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.library.browse.grouping import best_first
 from musrec_desktop.mixes.search import by_catalogue_row
 from musrec_desktop.mixes.stations import Station
+from musrec_desktop.recommend.linear_algebra import column_values
 from musrec_desktop.recommend.model import LIKELY, Model
 from musrec_desktop.tags.guide_vocabulary import broad_genres, is_broad_genre
 from musrec_desktop.tags.kinds import is_narrower, tag_kind
@@ -23,7 +25,8 @@ _NO_TRACKS = "No track has this tag"
 _CARDS_SHOWN = 12
 _MIN_SHARE_OF_GROUP = 0.25  # of an artist's or album's tracks, that must have the tag
 _MIN_SHARE_OF_STYLE = 0.6  # of an unknown style's tracks, that must have the genre
-_TRACKS_SAMPLED = 1000
+_TRACKS_SAMPLED = 400
+_TAGS_CONSIDERED = 300  # the commonest among the tracks, from which styles are taken
 _GROUPS = {Page.TAG_ARTISTS: (Page.ARTIST, "artist"), Page.TAG_ALBUMS: (Page.ALBUM, "album")}
 
 
@@ -81,10 +84,12 @@ def tag_groups(snapshot: Snapshot, route: Route) -> Listing:
 
 def _strengths(snapshot: Snapshot, model: Model, key: str) -> tuple[Floats, Floats]:
     """For each row of the catalogue, the tag's known strength, and its known or likely one."""
-    columns = [model.keys.index(key)]
-    known = by_catalogue_row(snapshot.catalogue, model, model.known_strength(columns))
-    inferred = by_catalogue_row(snapshot.catalogue, model, model.likely_strength(columns))
-    return known, np.where(known > 0, known, inferred)
+    values = partial(column_values, column=model.keys.index(key))
+    known, inferred = (
+        by_catalogue_row(snapshot.catalogue, model, tags.each(values))
+        for tags in (model.known, model.inferred)
+    )
+    return known, np.where(known > 0, known, inferred * (inferred >= LIKELY))
 
 
 def _group_cards(
@@ -115,4 +120,5 @@ def _styles(model: Model, key: str, ids: Ints) -> list[int]:
         is_within = shared[column] >= _MIN_SHARE_OF_STYLE * counts[column]
         return bool(is_within and counts[column] < len(ids) and not is_broad_genre(other))
 
-    return list(islice(filter(is_listed, best_first(shared * (counts > 0))), _CARDS_SHOWN))
+    candidates = best_first(shared * (counts > 0), _TAGS_CONSIDERED)
+    return list(islice(filter(is_listed, candidates), _CARDS_SHOWN))

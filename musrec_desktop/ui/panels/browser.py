@@ -77,6 +77,7 @@ class Browser(QWidget):
         page.column_browser.changed.connect(self._refresh_from_top)
         navigator.moved.connect(self._on_moved)
         store.changed.connect(self._refresh)
+        store.prepared.connect(self._complete_search)
         store.method_changed.connect(self._on_moved)
         self._on_moved()
 
@@ -120,6 +121,11 @@ class Browser(QWidget):
         self.page.column_browser.clear()
         if is_on and self._route.page is not Page.TRACKS:
             self._navigator.go(Route(Page.TRACKS))
+
+    def _complete_search(self) -> None:
+        """Add the artists and albums, which a search of a large library may not have had."""
+        if self._route.page is Page.SEARCH:
+            self._refresh()
 
     def _refresh_from_top(self) -> None:
         self._scroll_to = 0
