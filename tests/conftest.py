@@ -26,7 +26,7 @@ from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.scan import scanning
-from musrec_desktop.online import credentials, lastfm, listenbrainz_api, rate_limit
+from musrec_desktop.online import cover_art, credentials, lastfm, listenbrainz_api, rate_limit
 from musrec_desktop.online.services import SERVICES
 from musrec_desktop.recommend.method_names import DEFAULT_METHOD
 from musrec_desktop.recommend.refit import refit
@@ -98,11 +98,12 @@ def empty_library(tmp_path):
 
 @pytest.fixture
 def service(monkeypatch):
-    """A stand-in for Last.fm and ListenBrainz, asked without the usual waits."""
+    """A stand-in for every online service, asked without the usual waits."""
     credentials.save_credentials(LISTENBRAINZ, credentials.Credentials(contact="me@example.org"))
     with StandIn(AUTHORITY) as stand_in:
-        for name in ("MUSREC_LASTFM_HOST", "MUSREC_LISTENBRAINZ_HOST"):
+        for name in ("MUSREC_LASTFM_HOST", "MUSREC_LISTENBRAINZ_HOST", "MUSREC_COVER_ART_HOST"):
             monkeypatch.setenv(name, stand_in.netloc)
+        monkeypatch.setattr(cover_art, "SECONDS_APART", 0)
         monkeypatch.setattr(lastfm, "SECONDS_APART", 0)
         monkeypatch.setattr(listenbrainz_api, "SECONDS_APART", 0)
         monkeypatch.setattr(rate_limit, "FIRST_BACK_OFF_SECONDS", 0.001)

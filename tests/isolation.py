@@ -18,7 +18,7 @@ def private_folders(home):
 
 
 def isolated_environment(home, authority, host="127.0.0.1:1"):
-    """Private folders, no sound or session bus, and both services at `host`.
+    """Private folders, no sound or session bus, and every service at `host`.
 
     Only `authority`'s certificates are trusted, so no real service can be reached.
     """
@@ -28,6 +28,7 @@ def isolated_environment(home, authority, host="127.0.0.1:1"):
         "SSL_CERT_FILE": certificate,
         "MUSREC_LASTFM_HOST": host,
         "MUSREC_LISTENBRAINZ_HOST": host,
+        "MUSREC_COVER_ART_HOST": host,
         "LASTFM_API_KEY": "",
         "no_proxy": "127.0.0.1",
         "NO_PROXY": "127.0.0.1",

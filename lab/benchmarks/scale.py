@@ -189,6 +189,7 @@ def window(library: Library, count: int) -> dict[str, str]:
         run("first_scan", music, count)
         | run("window", library.path)
         | run("everyday", library.path)
+        | run("tidying", library.path)
     )
 
 

@@ -22,6 +22,7 @@ _COMMANDS = {
     "scan": ("scan", "Add folders, or rescan the known ones, and analyse what is new."),
     "list": ("list_tracks", "List the tracks that match a query, or all of them."),
     "edit": ("edit", "Correct metadata in the library, and on request in the files."),
+    "duplicates": ("duplicates", "List each recording that the library has more than once."),
     "tags": ("tags", "Show each file's known and inferred tags, strongest first."),
     "guide": ("guide", "Show what the built-in artist guide says of each name."),
     "import-tags": ("tags", "Add tags from a CSV file."),

@@ -17,6 +17,7 @@ _MOST_OFFERED = 8
 _MOST_CONSIDERED = 200
 _FEWEST_LETTERS = 2
 _NAMES = ("artist", "album", "albumartist", "composer", "genre")
+_NAMES_FOR_EDITING = {name: name for name in _NAMES} | {"album_artist": "artist"}
 
 
 class Completion(NamedTuple):
@@ -34,6 +35,14 @@ def completions(snapshot: Snapshot, typed: str) -> list[Completion]:
         return [Completion(text, f"{typed[:start]}{text} ") for text in terms]
     names = [name for name in PREFIXES if len(begun) >= _FEWEST_LETTERS and name.startswith(begun)]
     return [Completion(f"{name}:", f"{typed[:start]}{name}:") for name in names]
+
+
+def name_completions(snapshot: Snapshot, field: str, typed: str) -> list[Completion]:
+    """Completions of the last name in an editable field, from the names that the library has."""
+    before, separator, last = typed.rpartition(";") if field != "album" else ("", "", typed)
+    prefix, start = _NAMES_FOR_EDITING.get(field, ""), f"{before}{separator} ".lstrip()
+    names = values_for(snapshot, prefix, last.strip()) if last.strip() else []
+    return [Completion(name, start + name) for name in names if name != last.strip()]
 
 
 def values_for(snapshot: Snapshot, prefix: str, begun: str) -> list[str]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mutagen.id3 import TCON
 
-from musrec_desktop.core.genres import as_genre
 from musrec_desktop.editing.file_writing import Batch, Outcome
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.database import Library
@@ -17,10 +16,11 @@ from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.metadata.writing import Values
 from musrec_desktop.mixes.recommender import GUESSED_SOURCES, Recommender
 from musrec_desktop.tags.merging import FILE, Tag
-from musrec_desktop.tags.normalising import tag_name
+from musrec_desktop.tags.normalising import as_genre, tag_name
 from musrec_desktop.text import one_line
 
-_SURE_ENOUGH = 35
+_OFFERED_PERCENT = 35  # the strength from which a guess is offered, and a known tag is sure
+_SURE_GUESS_PERCENT = 75
 _ID3_GENRES = {tag_name(name).key for name in TCON.GENRES} - {
     "instrumental",
     "acoustic",
@@ -39,6 +39,11 @@ class Change(NamedTuple):
     track: Track
     genre: str
     guessed: bool
+    strength: float = 100  # of the tag, from 0 to 100; for a guess, its chance of being right
+
+    @property
+    def is_sure(self) -> bool:
+        return self.strength >= (_SURE_GUESS_PERCENT if self.guessed else _OFFERED_PERCENT)
 
 
 def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
@@ -53,10 +58,10 @@ def propose(recommender: Recommender, tracks: Sequence[Track]) -> list[Change]:
             if track.available and not track.cue_track
             else []
         )
-        if tag := min(tags, key=lambda tag: tag.source in GUESSED_SOURCES, default=None):
-            genre = as_genre(tag.name)
-            if tag.key != tag_name(track.genre_lines).key:
-                changes.append(Change(track, genre, tag.source in GUESSED_SOURCES))
+        tag = min(tags, key=lambda tag: tag.source in GUESSED_SOURCES, default=None)
+        if tag and tag.key != tag_name(track.genre_lines).key:
+            guessed = tag.source in GUESSED_SOURCES
+            changes.append(Change(track, as_genre(tag.name), guessed, tag.weight))
     return changes
 
 
@@ -81,6 +86,6 @@ def _is_genre(tag: Tag) -> bool:
     trusted = (
         tag.source != FILE
         and not tag.doubted
-        and (tag.source not in GUESSED_SOURCES or tag.weight >= _SURE_ENOUGH)
+        and (tag.source not in GUESSED_SOURCES or tag.weight >= _OFFERED_PERCENT)
     )
     return trusted and (tag.key in _ID3_GENRES or bool(_GENRE_ENDING.search(tag.name)))

@@ -1,6 +1,5 @@
 """Every track's genres: its file's, or else the strongest among its tags."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -10,7 +9,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.mixes.search import realigned
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.kinds import tag_kind
-from musrec_desktop.tags.normalising import clean_tags, tag_name
+from musrec_desktop.tags.normalising import as_genre, clean_tags, tag_name
 from musrec_desktop.text import fold
 
 _ROWS_PER_BLOCK = 2000
@@ -40,11 +39,6 @@ class Genres:
 
     def _named(self, genres: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._names.setdefault(_key(one), one) for one in genres))
-
-
-def as_genre(tag: str) -> str:
-    """A tag's name as files spell a genre: "Drum and Bass"."""
-    return re.sub(r"\b(?!and\b)[a-z]", lambda letter: letter[0].upper(), tag)
 
 
 def _each_genre(lines: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from musrec_desktop.audio.config import ANALYSER_VERSIONS
+from musrec_desktop.editing.artist_spellings import unify_artists
 from musrec_desktop.history.stand_in_finder import link_missing_tracks
 from musrec_desktop.library.analysis import analyses
 from musrec_desktop.library.analysis.analysing import analyse_tracks
@@ -20,6 +21,7 @@ from musrec_desktop.runtime.workers import (
 from musrec_desktop.tags.sources import keeping_imported_tags_of_file
 
 _MATCHED_AT = "missing tracks matched at"  # a setting: the library's revision then
+_UNIFIED_AT = "artists unified at"  # likewise
 
 _URGENT_KEPT = 4
 
@@ -79,12 +81,19 @@ class Indexer:
 
 def scan_and_analyse(library: Library, pool: WorkerPool) -> Job:
     yield from Scan(library, pool, keeping_imported_tags_of_file)
+    _unify_artists(library, pool)
     _match_missing_tracks(library, pool)
     if track_ids := analyses.ids_to_analyse(library, ANALYSER_VERSIONS):
         yield Progress(Activity.ANALYSING, 0, len(track_ids))  # the first result takes a second
         yield from analyse_tracks(library, pool, track_ids)
         _match_missing_tracks(library, pool)
         analyses.drop_superseded(library, ANALYSER_VERSIONS)
+
+
+def _unify_artists(library: Library, pool: WorkerPool) -> None:
+    if library.setting(_UNIFIED_AT) != latest_revision(library):
+        pool.submit(unify_artists, library).result()
+        library.set_setting(_UNIFIED_AT, latest_revision(library))
 
 
 def _match_missing_tracks(library: Library, pool: WorkerPool) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from musrec_desktop.core.cover_fetching import CoverFetching
 from musrec_desktop.core.edits import Edits
 from musrec_desktop.core.indexing import Indexing
 from musrec_desktop.core.online import Online
@@ -10,6 +11,7 @@ from musrec_desktop.core.radio import Radio
 from musrec_desktop.core.sleep_timer import SleepTimer
 from musrec_desktop.core.snapshot import Snapshot
 from musrec_desktop.core.store import Prepare, Store
+from musrec_desktop.core.tidying import Tidying
 from musrec_desktop.errors import UserError, describe, is_damage
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
@@ -34,11 +36,15 @@ class Session:
         self.sleep_timer = SleepTimer(self.main, self.player)
         self.online = Online(self.store, self.player)
         self.radio = Radio(self.store, self.player)
+        self.tidying = Tidying(self.store, self.edits, self.indexing)
+        self.cover_fetching = CoverFetching(self.store, self.edits)
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.player.loading.connect(self.indexing.prioritise)
 
     def close(self) -> None:
         """Stop all background work, and wait until every write is done."""
+        self.tidying.close()
+        self.cover_fetching.close()
         for part in (self.player, self.online, self.indexing, self._backups, self.store, self.main):
             part.close()
 

@@ -1,13 +1,19 @@
 """The owner's changes to tags."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.editing.correcting import genre_renaming, set_values
+from musrec_desktop.library.corrections import Corrections
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.undo import Done, Edit, reversible
 from musrec_desktop.tags import user_labels
 from musrec_desktop.tags.guide_matching import Namesake, set_namesake
+from musrec_desktop.tags.normalising import as_genre, tag_name
+from musrec_desktop.tags.renaming import Renames, renaming, set_renames
 from musrec_desktop.tags.user_labels import UserLabel
+from musrec_desktop.text import one_line
 
 
 def label(track_ids: Sequence[int], name: str, *, accepted: bool) -> Edit[None]:
@@ -38,6 +44,31 @@ def mark_namesake(namesake: Namesake, track_id: int, *, is_namesake: bool) -> Ed
         return Done(None, mark_namesake(namesake, track_id, is_namesake=not is_namesake))
 
     return edit
+
+
+def rename(olds: Sequence[str], new: str) -> Edit[None]:
+    """Rename tags, or merge them into another. Tracks with one as a genre are corrected too."""
+    keys = {tag_name(old).key for old in olds}
+    genre_name = one_line(as_genre(new) if new.islower() else new)
+
+    def new_genre(genre: str) -> str | None:
+        return genre_name if tag_name(genre).key in keys else None
+
+    def edit(library: Library) -> Done[None]:
+        changes = _Renaming(renaming(library, keys, new), genre_renaming(library, new_genre))
+        return reversible(_apply_renaming, changes)(library)
+
+    return edit
+
+
+class _Renaming(NamedTuple):
+    tags: Renames
+    genres: Corrections
+
+
+def _apply_renaming(library: Library, changes: _Renaming) -> _Renaming:
+    with library.writing():
+        return _Renaming(set_renames(library, changes.tags), set_values(library, changes.genres))
 
 
 def hidden_tags(snapshot: Snapshot) -> list[str]:

@@ -26,6 +26,7 @@ class TrackInfo(NamedTuple):
     corrected: dict[str, str | None]  # likewise, what the file says of each corrected field
     sections: dict[str, Facts]
     can_write: bool
+    can_revert: bool  # there are corrections, and not only spellings of artists
 
 
 def track_info(snapshot: Snapshot, track_ids: Sequence[int]) -> TrackInfo:
@@ -52,6 +53,7 @@ def track_info(snapshot: Snapshot, track_ids: Sequence[int]) -> TrackInfo:
         if is_one
         else {"Files": _files(tracks), "History": _history(tracks)},
         any(track.available and not track.cue_track for track in tracks),
+        corrections.has_corrections(library, track_ids),
     )
 
 
@@ -65,7 +67,7 @@ def _file(library: Library, track: Track) -> Facts:
     if not file or track.status == "offline":
         return facts | {"Problem": "Its drive or folder is not there"}
     try:
-        codec, rate, bits, channels, bitrate, size = read_format(track.path, file.duration)
+        codec, rate, bits, channels, bitrate, size, _ = read_format(track.path, file.duration)
     except (UserError, OSError) as error:
         return facts | {"Problem": track.problem or describe(error)}
     layout = _LAYOUTS.get(channels, f"{channels} channels")

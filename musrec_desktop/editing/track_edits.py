@@ -3,25 +3,23 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from musrec_desktop.editing.correcting import setting
 from musrec_desktop.editing.file_writing import Batch, Outcome
 from musrec_desktop.library import corrections
-from musrec_desktop.library.corrections import Corrections, Values
+from musrec_desktop.library.corrections import Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import tracks_by_id
-from musrec_desktop.library.undo import Edit, reversible
+from musrec_desktop.library.undo import Edit
 from musrec_desktop.metadata import writing
 from musrec_desktop.metadata.editable import EDITABLE, as_written
 from musrec_desktop.metadata.record import Metadata
-from musrec_desktop.tags.sources import keeping_imported_tags
-
-_NAMES = {"title", "artist_lines", "album", "album_artist"}  # under which tags are filed
 
 
 def correct(track_ids: Iterable[int], typed: Mapping[str, str]) -> Edit[None]:
     """An edit that sets fields, by keys of EDITABLE. Raises UserError at once for a bad value."""
     values = {EDITABLE[name].stored_as: EDITABLE[name].parse(text) for name, text in typed.items()}
-    return _setting(dict.fromkeys(track_ids, values))
+    return setting(dict.fromkeys(track_ids, values))
 
 
 def revert(track_ids: Sequence[int]) -> Edit[None]:
@@ -31,20 +29,9 @@ def revert(track_ids: Sequence[int]) -> Edit[None]:
         own = corrections.uncorrected(library, track_id)
         return {name: getattr(own, name) for name in corrections.corrections_of(library, track_id)}
 
-    return lambda library: _setting(
+    return lambda library: setting(
         {track_id: own_values(library, track_id) for track_id in track_ids}
     )(library)
-
-
-def _setting(changes: Corrections) -> Edit[None]:
-    return reversible(set_values, changes)
-
-
-def set_values(library: Library, changes: Corrections) -> Corrections:
-    """Correct tracks, which keep their imported tags. Returns the corrections that undo it."""
-    renamed = [one for one, values in changes.items() if not _NAMES.isdisjoint(values)]
-    with library.writing(), keeping_imported_tags(library, *renamed):
-        return corrections.correct(library, changes)
 
 
 def corrected_fields(library: Library, track_id: int) -> list[str]:

@@ -13,7 +13,12 @@ import numpy as np
 
 from musrec_desktop.arrays import Ints, id_array
 from musrec_desktop.audio.config import ANALYSER_VERSIONS, SOUND_SIZE, TEXTURE_BANDS
-from musrec_desktop.audio.encodings import SECONDS_APART, are_encodings, texture_distances
+from musrec_desktop.audio.encodings import (
+    SECONDS_APART,
+    are_encodings,
+    are_roughly_alike,
+    texture_distances,
+)
 from musrec_desktop.library.analysis.analyses import read_mfs, read_results
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.hidden_duplicates import kept_copies
@@ -25,10 +30,6 @@ from musrec_desktop.library.tracks import stored_track
 from musrec_desktop.metadata.names import song_name
 from musrec_desktop.tags.sources import IMPORTED, carry_imported_tags, has_tags_from
 from musrec_desktop.text import fold
-
-# With the same names and length, a rough likeness is enough.
-_NAMESAKE_TEXTURE_DISTANCE = 0.2
-_NAMESAKE_COSINE = 0.9
 
 _NEAREST_FIRST = ("present", "offline", "deleted")
 
@@ -232,10 +233,7 @@ class _Finder:
         """The rows that sound roughly like this one; all of them, if it was never analysed."""
         distances = texture_distances(self._textures[np.append(row, others)])
         cosines = self._sounds[others] @ self._sounds[row]  # 0 unless one network made both
-        alike = (distances < _NAMESAKE_TEXTURE_DISTANCE) & (
-            (cosines > _NAMESAKE_COSINE) | (cosines == 0)
-        )
-        alike |= ~self._textures[row].any()
+        alike = are_roughly_alike(cosines, distances) | ~self._textures[row].any()
         found: list[int] = others[alike].tolist()
         return found
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.spellings import CREDIT_FIELDS, respelt, spellings_in
-from musrec_desktop.library.stand_ins import IN_IDS, Link, links_from, links_to
+from musrec_desktop.library.stand_ins import IN_IDS, IS_LISTED, Link, links_from, links_to
+from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.metadata.record import Metadata
 
 Values = Mapping[str, Any]  # by field of Metadata
@@ -35,6 +36,25 @@ def corrected_fields(library: Library, track_ids: Sequence[int]) -> set[str]:
     """The fields that any of the tracks shows otherwise than its file, spellings included."""
     query = f"SELECT DISTINCT key FROM tracks, json_each(uncorrected) WHERE tracks.id {IN_IDS}"
     return {field for (field,) in library.rows(query, [json.dumps(list(track_ids))])}
+
+
+def corrected_track_ids(library: Library) -> list[int]:
+    """The listed tracks with a file of their own, which says otherwise in an editable field."""
+    editable = json.dumps([field.stored_as for field in EDITABLE.values()])
+    rows = library.rows(
+        "SELECT tracks.id FROM tracks JOIN files ON files.id = file_id WHERE presence = 'present' "
+        f"AND cue_track = '' AND {IS_LISTED} "
+        f"AND EXISTS (SELECT 1 FROM json_each(uncorrected) WHERE key {IN_IDS})",
+        [editable],
+    )
+    return [track_id for (track_id,) in rows]
+
+
+def has_corrections(library: Library, track_ids: Sequence[int]) -> bool:
+    """Whether any of the tracks has a correction, of its own or through a link."""
+    query = f"SELECT id FROM tracks WHERE uncorrected NOT NULL AND id {IN_IDS}"
+    rows = library.rows(query, [json.dumps(list(track_ids))]).fetchall()
+    return any(corrections_of(library, track_id) for (track_id,) in rows)
 
 
 def uncorrected(library: Library, track_id: int) -> Metadata | None:

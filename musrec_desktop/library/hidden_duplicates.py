@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.library.fields import Track
 from musrec_desktop.library.missing import FROM_TRACKS, replace_links
 from musrec_desktop.library.stand_ins import IN_IDS, Link, links_from
-from musrec_desktop.library.tracks import tracks_by_id
+from musrec_desktop.library.tracks import stored_tracks, tracks_by_id
 
 
 class Hiding(NamedTuple):
@@ -20,6 +21,13 @@ class Hiding(NamedTuple):
 def kept_copies(library: Library) -> dict[int, int]:
     """The id of the copy that is kept, by the id of each hidden or trashed track."""
     return dict(library.rows("SELECT track_id, kept_id FROM hidden_duplicates"))
+
+
+def hidden_tracks(library: Library) -> list[tuple[Track, int]]:
+    """Each hidden track whose file is still there, with the id of the copy that is kept."""
+    kept_ids = kept_copies(library)
+    links = links_from(library, kept_ids)  # one has none while its kept copy is missing
+    return [(one, kept_ids[one.id]) for one in stored_tracks(library, links) if one.available]
 
 
 def stand_ins_by_hidden_path(library: Library) -> dict[bytes, list[int]]:

@@ -155,7 +155,7 @@ CREATE TABLE ignored_proposals (
 ) WITHOUT ROWID;
 -- What the Tidy page has read from files, which holds while their time is the same.
 CREATE TABLE file_formats (
-    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
     modified_ns INTEGER NOT NULL,
     codec TEXT NOT NULL,
     sample_rate INTEGER NOT NULL,

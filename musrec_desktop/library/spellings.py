@@ -45,12 +45,12 @@ def respelt(metadata: Metadata, spellings: Spellings, typed: Iterable[str] = ())
     for field, listing in CREDIT_FIELDS.items() if spellings else ():
         for name in (field, listing):
             credit = getattr(metadata, name)
-            if (shown := _respelt(credit, spellings, only_chosen=field in typed)) != credit:
+            if (shown := respelt_credit(credit, spellings, only_chosen=field in typed)) != credit:
                 changes[name] = shown
     return metadata._replace(**changes) if changes else metadata  # type: ignore[arg-type]
 
 
-def _respelt(credit: str, spellings: Spellings, *, only_chosen: bool) -> str:
+def respelt_credit(credit: str, spellings: Spellings, *, only_chosen: bool = False) -> str:
     parts = list(credit_parts(credit))
     for at in range(0, len(parts), 2):
         if (found := spellings.get(parts[at])) and (found.is_chosen or not only_chosen):

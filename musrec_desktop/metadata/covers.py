@@ -12,7 +12,7 @@ from musrec_desktop.text import fold
 
 MAX_COVER_MEGABYTES = 30
 _COVER_NAMES = ("front", "cover", "folder", "albumart", "album")  # the likeliest first
-_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
 _ARTWORK_FOLDERS = ("artwork", "art", "covers", "cover", "scans", "images")
 _NOT_THE_FRONT = re.compile(
     r"(?<![a-z])(cover)?(back|rear|inlay|inside|inner|tray|spine|booklet|leaflet|media|obi|matrix"
@@ -25,9 +25,7 @@ def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
     embedded = [picture for picture in _embedded(path) if _is_small(len(picture[1]))]
     embedded.sort(key=lambda picture: "front" not in picture[0].lower())
     yield from (data for label, data in embedded if not _is_other_side(label, album))
-    near = [file for folder in _folders(path, album) for file in _named_like_covers(folder, album)]
-    near.sort(key=lambda file: _is_other_side(file.stem, album))
-    for file in near:
+    for file in cover_files(path, album):
         with suppress(OSError):
             if (
                 file.is_file()
@@ -36,6 +34,12 @@ def cover_candidates(path: bytes, album: str = "") -> Iterator[bytes]:
             ):
                 yield file.read_bytes()
     yield from (data for label, data in embedded if _is_other_side(label, album))
+
+
+def cover_files(path: bytes, album: str) -> list[Path]:
+    """The pictures near a track that may be its cover, fronts first."""
+    near = [file for folder in _folders(path, album) for file in _named_like_covers(folder, album)]
+    return sorted(near, key=lambda file: _is_other_side(file.stem, album))
 
 
 def _embedded(path: bytes) -> list[tuple[str, bytes]]:
@@ -64,15 +68,15 @@ def _folders(path: bytes, album: str) -> Iterator[Path]:
         folders.append(folders[0].parent)
     yield from folders
     for folder in folders:
-        yield from (child for child in _children(folder) if child.name.lower() in _ARTWORK_FOLDERS)
+        yield from (folder / one for one in _names_in(folder) if one.lower() in _ARTWORK_FOLDERS)
 
 
 def _named_like_covers(folder: Path, album: str) -> list[Path]:
     """The folder's pictures that are named like a cover, best first, or else its only picture."""
     files = [
-        file
-        for file in _children(folder)
-        if file.suffix.lower() in _SUFFIXES and not file.name.startswith("._")
+        folder / name
+        for name in _names_in(folder)
+        if name.lower().endswith(PICTURE_SUFFIXES) and not name.startswith("._")
     ]
     names = [*_COVER_NAMES, fold(album)] if album else _COVER_NAMES
     named = [file for name in names for file in files if name in fold(file.stem)]
@@ -81,8 +85,8 @@ def _named_like_covers(folder: Path, album: str) -> list[Path]:
     return list(dict.fromkeys(named + only))
 
 
-def _children(folder: Path) -> list[Path]:
+def _names_in(folder: Path) -> list[str]:
     try:
-        return sorted(folder.iterdir())
+        return sorted(os.listdir(folder))
     except OSError:
         return []

@@ -169,13 +169,19 @@ def probe(path: bytes) -> Probed:
 
 def embedded_pictures(path: bytes) -> list[Picture]:
     with suppress(UndecodableError, av.InvalidDataError), open_audio(path) as container:
-        streams = [s for s in container.streams.video if s.disposition & Disposition.attached_pic]
-        if streams:
-            packets = islice(container.demux(*streams), len(streams))  # they precede the audio
-            return [
-                Picture(" ".join(p.stream.metadata.values()), bytes(p)) for p in packets if p.stream
-            ]
-    # FFmpeg passes over an APE tag's picture if it has no file name.
+        if pictures := _attached_pictures(container):
+            return pictures
+    return _ape_pictures(path)
+
+
+def _attached_pictures(container: InputContainer) -> list[Picture]:
+    streams = [s for s in container.streams.video if s.disposition & Disposition.attached_pic]
+    packets = islice(container.demux(*streams), len(streams))  # they precede the audio
+    return [Picture(" ".join(p.stream.metadata.values()), bytes(p)) for p in packets if p.stream]
+
+
+def _ape_pictures(path: bytes) -> list[Picture]:
+    """An APE tag's pictures, which FFmpeg passes over if they have no file name."""
     with suppress(MutagenError), open(path, "rb") as file:
         items = (item for item in APEv2(file).items() if item[0].lower().startswith("cover art"))
         return [Picture(key, bytes(value).partition(b"\0")[2]) for key, value in items]
@@ -189,14 +195,16 @@ class AudioFormat(NamedTuple):
     channels: int
     bitrate: float  # bits a second, on average
     size: int
+    has_picture: bool
 
 
 def read_format(path: bytes, seconds: float) -> AudioFormat:
     """How a file that is `seconds` long is encoded. Raises OSError or UndecodableError."""
     size = os.path.getsize(path)
-    audio_bytes = size - sum(len(picture.data) for picture in embedded_pictures(path))
-    average = 8 * audio_bytes / seconds if seconds else 0
     with open_audio(path) as container:
+        pictures = _attached_pictures(container) or _ape_pictures(path)
+        audio_bytes = size - sum(len(picture.data) for picture in pictures)
+        average = 8 * audio_bytes / seconds if seconds else 0
         decoder = container.streams.audio[0].codec_context
         codec, stated = decoder.codec.canonical_name, decoder.bit_rate or 0
         name = next(
@@ -205,7 +213,9 @@ def read_format(path: bytes, seconds: float) -> AudioFormat:
         # A stated rate leaves out the metadata, but with a variable rate it may be far off.
         bitrate = stated if abs(stated - average) < _BITRATE_TOLERANCE * average else average
         bits = _bits(path) if decoder.codec.lossless else 0
-        return AudioFormat(name, decoder.sample_rate, bits, decoder.channels, bitrate, size)
+        return AudioFormat(
+            name, decoder.sample_rate, bits, decoder.channels, bitrate, size, bool(pictures)
+        )
 
 
 def _bits(path: bytes) -> int:

@@ -30,7 +30,7 @@ class RejectedError(UserError):
 class Subject(NamedTuple):
     scope: str  # "song", "album" or "artist"
     artist: str
-    title: str = ""
+    title: str = ""  # for an artist, `Song.namesake`
 
 
 class Song(NamedTuple):
@@ -43,6 +43,7 @@ class Song(NamedTuple):
     album_artist: str = ""
     recording_mbid: str = ""
     artist_mbid: str = ""
+    namesake: str = ""  # as in Track
 
 
 class Lookup(NamedTuple):

@@ -33,10 +33,12 @@ def plan(tracks: Iterable[Track], purposes: Collection[str], done: set[str]) -> 
             key = target.key
             by_scope[target.scope].setdefault(key, Question(key, target, [])).tracks.append(track)
     artists, albums, songs = (list(questions.values()) for questions in by_scope.values())
+    # Similar artists are stored by name, so a namesake can have none.
+    named = [artist for artist in artists if not artist.target.title]
     favourites = _most_played_first([song for song in songs if _liking(song) >= _FAVOURITE_PLAYS])
     stages = [
         Stage(Purpose.TAGS, artists),
-        Stage(Purpose.SIMILAR, _for_similar(_most_played_first(artists))),
+        Stage(Purpose.SIMILAR, _for_similar(_most_played_first(named))),
         Stage(Purpose.SIMILAR, _for_similar(favourites[:_MOST_FAVOURITES])),
         Stage(Purpose.TAGS, albums),
         Stage(Purpose.TAGS, songs),
@@ -52,7 +54,7 @@ def main_targets(track: Track) -> list[TagTarget]:
     """The track's artist, album and song, where they are named well enough to look up."""
     artist = main_artist(track)
     targets = (
-        TagTarget("artist", artist),
+        TagTarget("artist", artist, track.namesake),
         album_target(track),
         TagTarget("song", artist, track.title),
     )

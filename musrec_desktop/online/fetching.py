@@ -156,7 +156,7 @@ class Fetch:
             track.album,
             track.first_album_artist,
         )
-        return Song(*names, *musicbrainz_ids(self._library, track.id))
+        return Song(*names, *musicbrainz_ids(self._library, track.id), track.namesake)
 
 
 def _spread(tracks: list[Track]) -> list[Track]:

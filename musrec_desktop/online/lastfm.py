@@ -90,7 +90,9 @@ class LastFm:
         def read(entity: Any) -> Weights:
             return {str(top.item): float(top.weight) for top in entity.get_top_tags()}
 
-        return {subject: self._first_answer(subject, read) for subject, _ in lookups}
+        # Last.fm has one page for all artists of a name, which mostly tells of the best known.
+        subjects = (one for one, _ in lookups if not (one.scope == "artist" and one.title))
+        return {subject: self._first_answer(subject, read) for subject in subjects}
 
     def identify(self, lookups: Sequence[Lookup]) -> dict[Subject, str]:
         return {subject: "" for subject, _ in lookups}  # it goes by names

@@ -12,7 +12,7 @@ from musrec_desktop.online.client import (
     RejectedError,
     SignedOutError,
 )
-from musrec_desktop.online.contact import contact_address
+from musrec_desktop.online.contact import HEADER_WORD, check_contact, contact_address
 from musrec_desktop.online.credentials import Credentials
 from musrec_desktop.online.rate_limit import USER_AGENT, shared_client
 from musrec_desktop.text import one_line
@@ -22,8 +22,6 @@ Parsed = TypeVar("Parsed")
 SECONDS_APART = 1.0
 _MAIN_HOST = "api.listenbrainz.org"
 _LABS_HOST = "labs.api.listenbrainz.org"
-_WORD = r"[!-'*-~]+"  # what a header can hold, less the brackets that surround a contact
-_CONTACT = re.compile(rf"https?://{_WORD}|{_WORD}@{_WORD}\.{_WORD}")
 _NO_CONTACT = (
     "Nothing is sent to ListenBrainz until you give it the contact address that it requires; "
     "enter one in Settings, or add --contact ADDRESS to the command"
@@ -32,9 +30,8 @@ _NO_CONTACT = (
 
 class Api:
     def __init__(self, credentials: Credentials) -> None:
-        if credentials.contact and not _CONTACT.fullmatch(credentials.contact):
-            raise RefusedError("The contact must be an email or web address, in plain letters")
-        if credentials.session_key and not re.fullmatch(_WORD, credentials.session_key):
+        check_contact(credentials.contact)
+        if credentials.session_key and not re.fullmatch(HEADER_WORD, credentials.session_key):
             raise RefusedError("That is not a ListenBrainz token; copy it again")
         self._contact = contact_address(credentials)
         if not self._contact:  # it may block the user's IP address for a request without one

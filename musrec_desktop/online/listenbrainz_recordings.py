@@ -87,7 +87,7 @@ def _recording(song: Song, mbid: str, entry: Any) -> Recording:
     ]
     tags = {
         Subject("song", song.artist, song.title): _weights(_tags(entry, "recording")),
-        Subject("artist", song.artist): _weights(of_artist),
+        Subject("artist", song.artist, song.namesake): _weights(of_artist),
     }
     # The tags are those of the recording's first album, which a compilation does not share.
     release = (entry.get("release") or {}).get("name") or ""

@@ -27,6 +27,7 @@ def load_features(
     vectors = {"mfs": read_mfs(library, ids), **_network_vectors(library, ids)}
     merger, namesakes = TagMerger(library), stored_namesakes(library)
     matches = [match_track(track, namesakes) for track in tracks]
+    vocabulary.update(merger.renamed.values())
     known = _tag_matrix(merger, tracks, vocabulary)
     guide, guide_rows = guide_entries([match.artists for match in matches], vocabulary)
     keys = list(vocabulary)

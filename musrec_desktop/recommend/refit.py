@@ -17,9 +17,11 @@ from musrec_desktop.recommend.loading import load_features
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.recommend.models.methods import fit_embedding, place
 from musrec_desktop.recommend.network_results import built_in_vocabulary
+from musrec_desktop.recommend.renamed_tags import with_renamed_tags
 from musrec_desktop.recommend.serialising import pack, unpack
 from musrec_desktop.runtime.garbage import collection_paused
 from musrec_desktop.tags.guide import guide_version
+from musrec_desktop.tags.renaming import renamed_tags
 
 _FIT_VERSION = 17  # raise it when fitting or its stored form changes
 # Up to this many changed tracks, and this share of the library, are placed without a refit.
@@ -57,7 +59,8 @@ def caught_up(library: Library, model: Model) -> Model:
         return model
     vocabulary = dict(model.vocabulary)
     features, traits = load_features(library, tracks_by_id(library, changed), vocabulary)
-    fresh = Model.of(revision, vocabulary, traits, place(features, model.learned))
+    placed = with_renamed_tags(place(features, model.learned), features, renamed_tags(library))
+    fresh = Model.of(revision, vocabulary, traits, placed)
     return model.patched(changed, fresh)
 
 
@@ -93,11 +96,12 @@ def refit(library: Library, method: str, *, must_store: bool = True) -> Model:
         revision, tracks = latest_revision(library), all_tracks(library)
         features, traits = load_features(library, tracks, vocabulary)
         co_listening = load_co_listening(library, traits) if method == "best" else None
-        measures = guided_measures.read_measures(library)
+        measures, renamed = guided_measures.read_measures(library), renamed_tags(library)
     catalogue = Catalogue.of(tracks)
     del tracks  # fitting needs the room
     embedding = fit_embedding(method, features, co_listening)
     corrections = guided_measures.corrections(measures, traits["id"], features, embedding.guide)
+    embedding = with_renamed_tags(embedding, features, renamed)
     try:
         if corrections:
             revision = _correct(library, corrections, revision, traits, catalogue)

@@ -45,7 +45,7 @@ def traits_of(
 ) -> Traits:
     traits = blank_traits(len(tracks), sound.shape[1])
     traits["id"] = [track.id for track in tracks]
-    traits["artist"] = [_artist_code(main_artist(track)) or -track.id for track in tracks]
+    traits["artist"] = [_artist_code(main_artist(t), t.namesake) or -t.id for t in tracks]
     traits["song"] = list(map(_song_code, tracks))
     generic = (traits["song"] < 0).nonzero()[0].tolist()
     traits["generic_name"][generic] = [_names_code(tracks[row]) for row in generic]
@@ -117,8 +117,8 @@ def _word_bits(name: str) -> int:
 
 
 @lru_cache(maxsize=50_000)
-def _artist_code(artist: str) -> int | None:
-    return name_code(artist_key(artist)) if is_somebody(artist) else None
+def _artist_code(artist: str, namesake: str = "") -> int | None:
+    return name_code(artist_key(artist) + namesake) if is_somebody(artist) else None
 
 
 def name_code(name: str | None) -> int | None:

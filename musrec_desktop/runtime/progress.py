@@ -18,6 +18,7 @@ class Activity(StrEnum):
     WAITING_FOR_FOLDER = "Waiting for another copy to this folder"
     COPYING = "Copying"
     FETCHING_TAGS = "Fetching tags"
+    FETCHING_COVERS = "Fetching covers"
 
 
 class Progress(NamedTuple):

@@ -1,6 +1,6 @@
 """Settling, for many tracks at once, which source's word on each tag stands."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,7 +31,9 @@ class KnownTags(NamedTuple):
 class Claims:
     """Sets of weighted tags, each held once however many tracks it applies to."""
 
-    def __init__(self) -> None:
+    def __init__(self, renamed: Mapping[str, TagName]) -> None:
+        """`renamed` has the tag that stands for each renamed one, by the old key."""
+        self._renamed = renamed
         self._origins: list[Origin] = []
         self._shares: list[float] = []
         self._sizes: list[int] = []
@@ -81,10 +83,10 @@ class Claims:
         texts, text = factorised(self._tags)
         sets = np.repeat(np.arange(len(self._sizes)), self._sizes)
         weight = np.array(self._weights, float) * np.array(self._shares)[sets]
-        tags = [
-            [tag for tag in _tags_in(one) if tag.key not in hidden] if hidden else _tags_in(one)
-            for one in texts
-        ]
+        tags: list[Sequence[TagName]] = list(map(_tags_in, texts))
+        if hidden or self._renamed:
+            shown = ([self._renamed.get(tag.key, tag) for tag in own] for own in tags)
+            tags = [[tag for tag in own if tag.key not in hidden] for own in shown]
         sizes = id_array(map(len, tags))
         counts = sizes[text] * ((weight > 0) & ~self._names_its_artist(texts, text, sets))
         return (

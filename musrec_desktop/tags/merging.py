@@ -11,6 +11,7 @@ from musrec_desktop.library.fields import Track
 from musrec_desktop.tags.claims import Claims, KnownTags, Origin, keys_of_artist
 from musrec_desktop.tags.kinds import TagKind, tag_kind
 from musrec_desktop.tags.normalising import TagName, clean_tags, tag_name
+from musrec_desktop.tags.renaming import renamed_tags
 from musrec_desktop.tags.sources import IMPORTED, tag_sets_of
 from musrec_desktop.tags.targets import Scope, TagTarget, targets_of
 from musrec_desktop.tags.user_labels import labels_by_track
@@ -51,14 +52,16 @@ class TagMerger:
         self._library = library
         self._own_genres = own_genres(library)
         self.hidden: set[str] = {key for (key,) in library.rows("SELECT key FROM hidden_tags")}
+        self.renamed = renamed_tags(library)
         self._rejected: dict[int, set[str]] = defaultdict(set)
         self._accepted: dict[int, list[TagName]] = defaultdict(list)
         for track_id, labels in labels_by_track(library).items():
             for key, (name, accepted) in labels.items():
-                if accepted:
-                    self._accepted[track_id].append(TagName(key, name))
-                else:
-                    self._rejected[track_id].add(key)
+                tag = self.renamed.get(key, TagName(key, name))
+                if not accepted:
+                    self._rejected[track_id].add(tag.key)
+                elif tag not in self._accepted[track_id]:
+                    self._accepted[track_id].append(tag)
 
     def known(self, track: Track) -> list[Tag]:
         """A track's tags, strongest first. For each, the owner's or the strongest source stands."""
@@ -84,7 +87,7 @@ class TagMerger:
         return _genres(lines, track.artist)
 
     def known_of_all(self, tracks: Sequence[Track]) -> KnownTags:
-        claims, targets = Claims(), list(map(targets_of, tracks))
+        claims, targets = Claims(self.renamed), list(map(targets_of, tracks))
         keys = {target: target.key for target in dict.fromkeys(chain(*targets))}
         by_key = tag_sets_of(self._library, list(keys.values()))
 

@@ -83,6 +83,11 @@ def clean_tags(text: str) -> tuple[TagName, ...]:
     return tuple(dict.fromkeys(tags))
 
 
+def as_genre(name: str) -> str:
+    """A tag's name as files spell a genre: "Drum and Bass"."""
+    return re.sub(r"(?<![\w'])(?!and\b)[a-z]", lambda letter: letter[0].upper(), name)
+
+
 def _describes_music(text: str) -> bool:
     key = _squeeze(text)
     return (

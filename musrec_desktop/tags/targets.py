@@ -13,7 +13,7 @@ Scope = Literal["song", "album", "artist"]
 class TagTarget(NamedTuple):
     scope: Scope
     artist: str
-    title: str = ""
+    title: str = ""  # of the song or album; for an artist, `Track.namesake`
 
     @property
     def key(self) -> str:
@@ -23,7 +23,8 @@ class TagTarget(NamedTuple):
 
 def targets_of(track: Track) -> list[TagTarget]:
     """Narrowest first."""
-    names, wider = _shared(track.artist_lines, track.artist_names, track.album_artist, track.album)
+    credit = track.artist_lines, track.artist_names, track.artist_as_spelt, track.namesake
+    names, wider = _shared(*credit, track.album_artist, track.album)
     return [TagTarget("song", name, track.title) for name in names] + wider
 
 
@@ -33,14 +34,22 @@ def album_target(track: Track) -> TagTarget | None:
 
 @lru_cache(maxsize=1000)
 def _shared(
-    artist_lines: str, artist_names: str, album_artist: str, album: str
+    artist_lines: str,
+    artist_names: str,
+    as_spelt: str,
+    namesake: str,
+    album_artist: str,
+    album: str,
 ) -> tuple[list[str], list[TagTarget]]:
     """The names that a song is filed under, and the targets that an album's tracks share."""
     artists = credited_artists(artist_lines, artist_names)
-    names = list(
-        dict.fromkeys([joined_lines(artist_lines), *credited_artists(artist_lines), *artists])
-    )
+    credits = [artist_lines, as_spelt] if as_spelt else [artist_lines]
+    spelt = [name for lines in credits for name in (joined_lines(lines), *credited_artists(lines))]
+    names = list(dict.fromkeys([*spelt, *artists]))
     owner = album_artist or next(iter(artists), "")
     owners = dict.fromkeys([owner.partition("; ")[0], owner]) if album else ()
     albums = [TagTarget("album", name, album) for name in owners]
-    return names, albums + [TagTarget("artist", name) for name in names if name]
+    guests = artists[1:]
+    return names, albums + [
+        TagTarget("artist", name, "" if name in guests else namesake) for name in names if name
+    ]

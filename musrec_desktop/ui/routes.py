@@ -42,6 +42,7 @@ class Page(StrEnum):
     TAG_ARTISTS = auto()
     TAG_EXAMPLES = auto()
     TAGS = auto()
+    TIDY = auto()
     TRACKS = auto()
     UNTAGGED = auto()
 

@@ -160,16 +160,20 @@ class Window(QMainWindow):
             self.context.store.refresh()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.all_actions.selection.pop_up_menu(event.globalPos())
+        if not self.all_actions.tags.pop_up_menu(event.globalPos()):
+            self.all_actions.selection.pop_up_menu(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if not has_tracks(event) and any(url.isLocalFile() for url in event.mimeData().urls()):
+        has_files = any(url.isLocalFile() for url in event.mimeData().urls())
+        if not has_tracks(event) and (has_files or event.mimeData().hasImage()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+        if self.all_actions.covers.drop(event.mimeData(), event.position().toPoint()):
+            return
         urls = [url for url in event.mimeData().urls() if url.isLocalFile()]
         self.all_actions.files.open_paths(
             [Path(path_of_uri(bytes(url.toEncoded().data()).decode())) for url in urls]
@@ -216,6 +220,11 @@ class Window(QMainWindow):
             actions.tags,
             actions.describe,
         )
+        listing_page.page_actions = {
+            Page.ALBUM: actions.covers.entries,
+            Page.ARTIST: actions.artists.entries,
+            Page.ALBUM_ARTIST: actions.artists.entries,
+        }
         own_pages = {
             page: spec.widget(context, actions) for page, spec in PAGES.items() if spec.widget
         }

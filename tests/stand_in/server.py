@@ -5,6 +5,7 @@ from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from tests.stand_in.cover_art import CoverArt
 from tests.stand_in.lastfm import LastFm
 from tests.stand_in.listenbrainz import ListenBrainz
 
@@ -17,6 +18,7 @@ class StandIn(ThreadingHTTPServer):
         self.socket = context.wrap_socket(self.socket, server_side=True)
         self.netloc = f"127.0.0.1:{self.server_port}"
         self.lastfm, self.listenbrainz = LastFm(), ListenBrainz()
+        self.cover_art = CoverArt(self.netloc)
         self.faults = deque()  # one a request: None, "cut", "cut after", "hang" or (status, body)
         self.requests, self.connections = [], 0
         self.closing = threading.Event()
@@ -56,7 +58,10 @@ class _Handler(BaseHTTPRequestHandler):
             server.requests.append({"method": address.path, "query": query, **self.headers})
         fault = server.faults.popleft() if server.faults else None
         status, reply = fault if isinstance(fault, tuple) else (200, "")
-        if fault in (None, "cut after") and is_lastfm:
+        headers = {}
+        if fault is None and server.cover_art.serves(address.path):
+            status, reply, headers = server.cover_art.answer(address.path, query, self.headers)
+        elif fault in (None, "cut after") and is_lastfm:
             reply = server.lastfm.answer(query)
         elif fault in (None, "cut after"):
             status, answer = server.listenbrainz.answer(address.path, query, self.headers)
@@ -68,7 +73,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         data = reply if isinstance(reply, bytes) else reply.encode()
         self.send_response(status)
-        self.send_header("Content-Length", str(len(data)))
+        for name, value in (headers | {"Content-Length": str(len(data))}).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
 

@@ -72,7 +72,13 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
     user.choose("Write genres to files…")
     dialog = user.dialog()
     user.wait(lambda: dialog.table.texts.rows)
-    ((track, old, new),) = dialog.table.texts.rows
+    ((track, old, new, confidence),) = dialog.table.texts.rows
+    percent, source = confidence.split("% ")
+    is_sure = int(percent) >= (75 if source == "inferred" else 35)
+    assert dialog.accept_button.isEnabled() == is_sure
+    user.click_row(dialog.table, 0)
+    assert dialog.accept_button.isEnabled() != is_sure
+    dialog.tick_all.click()
     assert (track, old, read_fields(bytes(empty), ["genre"])["genre"]) == ("a", "", [])
     dialog.accept_button.click()
     user.wait(lambda: "Wrote the genre of 1 file" in user.messages)
@@ -80,7 +86,7 @@ def test_genres_are_previewed_fill_only_empty_ones_and_can_be_undone(
         read_fields(bytes(empty), ["genre"])["genre"],
         read_fields(bytes(full), ["genre"])["genre"],
     ) == (
-        [new.removesuffix(" (inferred)")],
+        [new],
         ["Waltz"],
     )
     user.choose("Undo writing to files")

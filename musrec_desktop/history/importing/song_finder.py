@@ -12,6 +12,7 @@ from typing import NamedTuple
 from musrec_desktop.history.importing.formats.entries import Song
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.search.paths import PathEndings
+from musrec_desktop.library.spellings import all_spellings, respelt_credit
 from musrec_desktop.library.stand_ins import IS_LISTED
 from musrec_desktop.metadata.names import (
     artist_key,
@@ -69,11 +70,13 @@ class SongFinder:
         )
         self.tracks = {row[0]: Candidate(row[0], os.fsdecode(row[1]), *row[2:]) for row in rows}
         self._by_title: dict[str, dict[str, list[Candidate]]] = {}
+        self._spellings = all_spellings(library)
         self.found: dict[Song, Match | None] = {}  # all that was asked for
 
     def find(self, song: Song) -> Match | None:
         if song not in self.found:
-            self.found[song] = self._match(song)
+            artist = respelt_credit(song.artist, self._spellings)
+            self.found[song] = self._match(song._replace(artist=artist))
         return self.found[song]
 
     def _match(self, song: Song) -> Match | None:

@@ -3,23 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from musrec_desktop.arrays import Ints
 from musrec_desktop.library.browse.groups import TrackGroup, albums, sort_names
+from musrec_desktop.library.namesakes import Credit, by_namesake, credits_in
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.names import artist_key, composers_in, credited_artists, sort_key
-
-
-class _Credit(NamedTuple):
-    """A run of tracks that credit one artist."""
-
-    name: str
-    mbid: str
-    album: str
-    ids: list[int]
 
 
 def artists(catalogue: Catalogue) -> list[TrackGroup]:
@@ -44,12 +35,10 @@ def composers(catalogue: Catalogue) -> list[TrackGroup]:
 
 
 def _artists(catalogue: Catalogue) -> list[TrackGroup]:
-    credits: dict[str, list[_Credit]] = defaultdict(list)
+    credits: dict[str, list[Credit]] = defaultdict(list)
     fields = "artist_lines", "artist_names", "artist_mbid", "album"
     for (lines, listed, mbid_lines, album), ids in _runs(catalogue, catalogue.order(), fields):
-        names, mbids = credited_artists(lines, listed), mbid_lines.split()
-        mbids = mbids if len(mbids) == len(names) else [""] * len(names)
-        each = (_Credit(name, mbid, album, ids) for name, mbid in zip(names, mbids, strict=True))
+        each = credits_in(lines, listed, mbid_lines, album, ids)
         for key, credit in {artist_key(credit.name): credit for credit in each}.items():
             credits[key].append(credit)
     return _sorted(
@@ -61,13 +50,9 @@ def _artist_keys(catalogue: Catalogue) -> set[str]:
     return {artist_key(group.name) for group in artists(catalogue)}
 
 
-def _namesakes(credits: list[_Credit]) -> Iterator[TrackGroup]:
-    """Split one name's credits by MusicBrainz id. Others go by album, or else with the first."""
-    mbid_by_album = {credit.album: credit.mbid for credit in credits if credit.mbid}
-    first = next(iter(mbid_by_album.values()), "")
-    by_mbid = defaultdict(list)
-    for credit in credits:
-        by_mbid[credit.mbid or mbid_by_album.get(credit.album, first)].append(credit)
+def _namesakes(credits: list[Credit]) -> Iterator[TrackGroup]:
+    """A group for each artist among one name's credits."""
+    by_mbid = by_namesake(credits)
     for own in by_mbid.values():
         label = own[0].album if len(by_mbid) > 1 else ""
         name = max((credit.name for credit in own), key=len)  # with its "The", if any has it
@@ -75,11 +60,20 @@ def _namesakes(credits: list[_Credit]) -> Iterator[TrackGroup]:
 
 
 def _album_artists(catalogue: Catalogue) -> list[TrackGroup]:
-    found: dict[str, TrackGroup] = {}
+    """Among namesakes, an album goes to the one who is credited on most of its tracks."""
+    namesakes = defaultdict(list)
+    for artist in artists(catalogue):
+        namesakes[artist_key(artist.name)].append(artist)
+    found: dict[tuple[str, int], TrackGroup] = {}
     listed = catalogue.sort_names("album_artist", "album_artist_names")
     for album in albums(catalogue):
         for name in dict.fromkeys(credited_artists(album.artist, listed.get(album.artist, ""))):
-            found.setdefault(artist_key(name), TrackGroup(name, "", [])).ids.extend(album.ids)
+            key, which, label = artist_key(name), 0, ""
+            if len(namesakes[key]) > 1:
+                shares = [len(set(album.ids).intersection(one.ids)) for one in namesakes[key]]
+                which = shares.index(max(shares))
+                label = namesakes[key][which].artist
+            found.setdefault((key, which), TrackGroup(name, label, [])).ids.extend(album.ids)
     return _sorted(sort_names(catalogue), list(found.values()))
 
 

@@ -13,9 +13,9 @@ def cover_key(track: Track) -> str:
     return ascii(track.cover_id or (os.path.dirname(track.path), track.album or track.id))
 
 
-def cover_pictures(track: Track, library: Library | None = None) -> Iterator[bytes]:
+def cover_pictures(track: Track, library: Library) -> Iterator[bytes]:
     """Encoded pictures, best first. The caller takes the first that it can decode."""
     query = "SELECT image FROM covers WHERE id = ?"
-    if track.cover_id and library and (chosen := library.value(query, [track.cover_id])):
+    if track.cover_id and (chosen := library.value(query, [track.cover_id])):
         yield chosen
     yield from cover_candidates(track.path, track.album)

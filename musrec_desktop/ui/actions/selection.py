@@ -13,6 +13,7 @@ from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.text import counted
 from musrec_desktop.ui.actions.playlists import PlaylistActions
+from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import album_route, artist_route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets.controls import Keys, action, popup_menu
@@ -30,6 +31,11 @@ class HasSelection(Protocol):
 
     def extend_menu(self, menu: QMenu) -> None:
         """Add the widget's own entries to the context menu."""
+
+
+@runtime_checkable
+class HasCards(Protocol):
+    def selected_cards(self) -> list[Card]: ...
 
 
 class Section(Enum):
@@ -87,6 +93,15 @@ class SelectionActions:
             catalogue = self._store.snapshot.catalogue
             return catalogue.values("id", catalogue.rows_of(selected))
         return [self._player.track.id] if self._player.track else []
+
+    def selected_ids(self) -> list[int]:
+        """As `ids`, but never the playing track."""
+        return self.ids() if (view := self._focused_view()) and view.selected_ids() else []
+
+    def cards(self) -> list[Card]:
+        """The cards that are selected in the grid with the focus."""
+        view = self._focused_view()
+        return view.selected_cards() if isinstance(view, HasCards) else []
 
     def name(self, ids: list[int]) -> str:
         view = self._focused_view()

@@ -26,6 +26,7 @@ _TILE_COVER_PX = 52
 _MIN_TILE_WIDTH_PX = 210
 _PADDING_PX = 8
 _PLAY_BUTTON_PX = 36
+_SELECTING_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
 class CardGrid(QListView):
@@ -37,6 +38,7 @@ class CardGrid(QListView):
         self.as_tiles, self._most_rows = False, 0
         self._titles, self._shown = QStringListModel(self), list[str]()
         self.setModel(self._titles)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setFlow(QListView.Flow.LeftToRight)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
@@ -63,12 +65,21 @@ class CardGrid(QListView):
         self._show_titles()
         self.viewport().update()
 
+    def selected_cards(self) -> list[Card]:
+        """The selected cards in order, or else the current one."""
+        rows = sorted(index.row() for index in self.selectedIndexes() or [self.currentIndex()])
+        return [self.cards[row] for row in rows if 0 <= row < len(self.cards)]
+
     def selected_ids(self) -> list[int]:
-        index = self.currentIndex()
-        return self.cards[index.row()].ids if index.isValid() else []
+        cards = self.selected_cards()
+        if len(cards) == 1:
+            return cards[0].ids
+        ids = (one for card in cards for one in (card.ids[:1] if card.is_track else card.ids))
+        return list(dict.fromkeys(ids))
 
     def selection_name(self) -> str:
-        return self.cards[self.currentIndex().row()].title if self.selected_ids() else ""
+        cards = self.selected_cards()
+        return cards[0].title if len(cards) == 1 and cards[0].ids else ""
 
     def extend_menu(self, menu: QMenu) -> None:
         pass
@@ -86,7 +97,9 @@ class CardGrid(QListView):
         return button
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        self._actions.drag(self, self.cards[self.currentIndex().row()])
+        first, *others = self.selected_cards()
+        all_of_them = first._replace(title="", ids=self.selected_ids(), plays=False)
+        self._actions.drag(self, all_of_them if others else first)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -94,6 +107,7 @@ class CardGrid(QListView):
         index = self.indexAt(point)
         if (
             event.button() == Qt.MouseButton.LeftButton
+            and not event.modifiers() & _SELECTING_KEYS
             and index.isValid()
             and index == self.currentIndex()
         ):

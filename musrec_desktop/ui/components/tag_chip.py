@@ -97,6 +97,7 @@ class TagChip(Chip):
                 )
             menu.addSeparator()
         menu.addAction("Start radio from this tag", partial(actions.start_radio, name))
+        menu.addAction("Rename or merge…", partial(actions.ask_to_rename, name))
         menu.addAction("Hide this tag everywhere", partial(actions.hide, name))
         return menu
 

@@ -45,12 +45,14 @@ def change_files(
         store.message.emit(f"{did} {counted(len(done) - len(failed), 'file')}")
         indexing.rescan()
         if failed:
-            _show_failures(window, store, failed, is_undo)
+            show_failures(window, store, failed, is_undo)
 
     step()
 
 
-def _show_failures(window: QWidget, store: Store, failed: list[Outcome], is_undo: bool) -> None:
+def show_failures(
+    window: QWidget, store: Store, failed: list[Outcome], is_undo: bool = False
+) -> None:
     dialog = Dialog(window, "Left unchanged")
     table = TextTable("Files left unchanged", ["Track", "Why"])
     table.show_rows([[track.headline, problem] for track, problem in failed])

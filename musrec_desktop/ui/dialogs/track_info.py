@@ -1,6 +1,6 @@
 """Track information, and correcting the fields of one track or many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from musrec_desktop.core.completion import name_completions
 from musrec_desktop.core.edits import Edits
 from musrec_desktop.core.indexing import Indexing
 from musrec_desktop.core.store import Store
@@ -23,6 +24,7 @@ from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files
+from musrec_desktop.ui.widgets.completing_edit import CompletingEdit, Offers
 from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.file_manager import reveal
 from musrec_desktop.ui.widgets.labels import Line, Text, tooltip
@@ -60,7 +62,7 @@ class TrackInfoDialog(Dialog):
         super().__init__(window, "Track information")
         self._edits, self._ids, self._info, self._say = edits, ids, info, store.message.emit
         self._change_files = partial(change_files, window, store, indexing)
-        self._touched: set[str] = set()
+        self._store, self._touched = store, set[str]()
         self.fields = {name: self._field(name) for name in EDITABLE}
         files = "file" if len(ids) == 1 else "files"
         self.write = QCheckBox(f"Write the corrections to the {files} too")
@@ -72,7 +74,7 @@ class TrackInfoDialog(Dialog):
             "Show in file manager", partial(reveal, window, path, self._say), "folder-open"
         )
         self.revert = button("Drop the corrections", self._revert)
-        for extra in [show, self.revert] if info.corrected else [show]:
+        for extra in [show, self.revert] if info.can_revert else [show]:
             self.buttons.addButton(extra, QDialogButtonBox.ButtonRole.ResetRole)
         left = column(self._form(), self.write, self.mistake, STRETCH, spacing=12)
         right = boxed(column(_facts_form(info.sections), STRETCH))
@@ -86,10 +88,14 @@ class TrackInfoDialog(Dialog):
 
     def _field(self, name: str) -> QLineEdit:
         value = self._info.values[name]
-        field = QLineEdit(value or "", cursorPosition=0)
+        field = CompletingEdit(EDITABLE[name].label, partial(self._complete, name))
+        set_properties(field, text=value or "", cursorPosition=0, clearButtonEnabled=False)
         field.setPlaceholderText("Several values" if value is None else _HINTS.get(name, ""))
-        field.textEdited.connect(lambda _: self._on_edited(name))
-        return set_properties(field, accessibleName=EDITABLE[name].label)
+        field.edited.connect(lambda _: self._on_edited(name))
+        return field
+
+    def _complete(self, name: str, typed: str, offer: Callable[[Offers], None]) -> None:
+        self._store.ask(partial(name_completions, field=name, typed=typed), offer, purpose=self)
 
     def _form(self) -> QGridLayout:
         """The grid of editable fields. Text fields take a row each, and numbers half a row."""

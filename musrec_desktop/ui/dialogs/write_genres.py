@@ -13,8 +13,10 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.text import counted
 from musrec_desktop.ui.dialogs.basic import Dialog
 from musrec_desktop.ui.dialogs.file_changes import change_files
+from musrec_desktop.ui.widgets.controls import button
 from musrec_desktop.ui.widgets.labels import Text
-from musrec_desktop.ui.widgets.text_table import TextTable
+from musrec_desktop.ui.widgets.layouts import STRETCH, row
+from musrec_desktop.ui.widgets.text_table import TickTable
 
 
 class WriteGenresDialog(Dialog):
@@ -24,20 +26,26 @@ class WriteGenresDialog(Dialog):
         super().__init__(parent, "Write genres to files")
         self._change_files = partial(change_files, parent, store, indexing)
         self._proposed: list[Change] = []
-        self.table = TextTable("Changes", ["Track", "Genre now", "New genre"])
+        self.table = TickTable("Changes", ["Track", "Genre now", "New genre", "Confidence"])
+        self.table.set_widths({1: 130, 2: 140, 3: 130})
+        self.table.toggled.connect(self._show_count)
         self.overwrite = QCheckBox("Also replace genres that the files already have")
         self.overwrite.toggled.connect(self._show)
         self._summary = Text("Choosing genres…", muted=True)
         promise = Text(
-            "Only the genre changes. “Undo writing to files”, in the Edit menu, puts it back."
+            "Only the sure ones are ticked, and only the genre changes. “Undo writing to files”, "
+            "in the Edit menu, puts it back."
         )
-        self.lay_out(promise, self.table, self.overwrite, self._summary, accept="Write")
+        self.tick_all = button("Tick all", partial(self.table.tick_all, True))
+        none = button("Tick none", partial(self.table.tick_all, False))
+        choices = row(self.overwrite, STRETCH, self.tick_all, none)
+        self.lay_out(promise, self.table, choices, self._summary, accept="Write")
         self.accept_button.setEnabled(False)
-        self.resize(680, 460)
+        self.resize(760, 480)
         self.accepted.connect(self._write)
         self.ask(store, partial(_propose, ids=ids), self._set_proposed)
 
-    def _changes(self) -> list[Change]:
+    def _offered(self) -> list[Change]:
         return [
             change
             for change in self._proposed
@@ -49,21 +57,26 @@ class WriteGenresDialog(Dialog):
         self._show()
 
     def _show(self) -> None:
-        changes = self._changes()
-        self.table.show_rows(
-            [
-                [track.headline, track.genre, genre + " (inferred)" * guessed]
-                for track, genre, guessed in changes
-            ]
-        )
+        offered = self._offered()
+        rows = [
+            [one.track.headline, one.track.genre, one.genre, _confidence(one)] for one in offered
+        ]
+        self.table.show_ticked_rows(rows, (change.is_sure for change in offered))
+
+    def _show_count(self) -> None:
+        changes = self.table.ticked(self._offered())
         self._summary.setText(f"{counted(len(changes), 'file')} will change.")
         self.accept_button.setEnabled(bool(changes))
 
     def _write(self) -> None:
         self._change_files(
             "Wrote the genre of",
-            partial(genre_writing.write, changes=self._changes()),
+            partial(genre_writing.write, changes=self.table.ticked(self._offered())),
         )
+
+
+def _confidence(change: Change) -> str:
+    return f"{change.strength:.0f}% {'inferred' if change.guessed else 'known'}"
 
 
 def _propose(snapshot: Snapshot, ids: Sequence[int]) -> list[Change]:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QMenu,
@@ -70,6 +71,7 @@ class ListingPage(QScrollArea):
         self._navigator, self._playlists, self._tags = navigator, playlists, tags
         self._smart_playlists = smart_playlists
         self.view: View | None = None
+        self.page_actions: dict[Page, list[QAction]] = {}  # further entries of the More menu
         cards = CardActions(store, navigator, player)
         self.table, self.grid = TrackTable(store, covers, player), CardGrid(covers, cards)
         self.notice, self._chips, self._tracks_title = Notice(), Flow(), Line(scale=1.2, bold=True)
@@ -284,6 +286,9 @@ class ListingPage(QScrollArea):
             )
             menu.addAction("Export as M3U…", partial(playlists.ask_to_export, listing.title, ids))
             menu.addAction("Copy to a folder…", partial(playlists.ask_to_copy, listing.title, ids))
+        if self.view.route.page is Page.TAG:
+            menu.addAction("Rename or merge…", partial(self._tags.ask_to_rename, listing.title))
+        menu.addActions(self.page_actions.get(self.view.route.page, []))
         if draft := _as_smart_playlist(self.view):
             menu.addAction(
                 "Save as smart playlist…", partial(self._smart_playlists.ask_to_edit, draft)

@@ -25,6 +25,7 @@ from musrec_desktop.ui.pages.listening_page import ListeningPage
 from musrec_desktop.ui.pages.map.page import MapPage
 from musrec_desktop.ui.pages.now_playing_page import NowPlayingPage
 from musrec_desktop.ui.pages.problems_page import ProblemsPage
+from musrec_desktop.ui.pages.tidy_page import TidyPage
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 
@@ -59,6 +60,10 @@ def _now_playing(context: Context, actions: Actions) -> QWidget:
 
 def _map(context: Context, _: Actions) -> QWidget:
     return MapPage(context.store, context.player, context.navigator)
+
+
+def _tidy(context: Context, actions: Actions) -> QWidget:
+    return TidyPage(context.tidying, context.cover_fetching, actions.tidy)
 
 
 def _problems(context: Context, _: Actions) -> QWidget:
@@ -100,6 +105,7 @@ PAGES: dict[Page, PageSpec] = {  # in the sidebar's order
     Page.LISTENING: PageSpec(widget=_listening, title="Your listening", icon="chart-bar"),
     Page.UNTAGGED: PageSpec(library.untagged, title="Untagged", icon="circle-dashed"),
     Page.FOLDERS: PageSpec(folders.folder, title="Folders", icon="folder", restored=True),
+    Page.TIDY: PageSpec(widget=_tidy, title="Tidy", icon="magic-wand"),
     Page.PROBLEMS: PageSpec(widget=_problems, title="Problems", icon="warning-circle"),
 }
 SIDEBAR = [page for page, spec in PAGES.items() if spec.title]

@@ -24,12 +24,17 @@ class Flow(QWidget):
         self.widgets = widgets
         for widget in widgets:
             widget.setParent(self)
-        hints = (widget.sizeHint().expandedTo(widget.minimumSize()) for widget in widgets)
-        self._sizes = [(hint.width(), hint.height()) for hint in hints]
-        self._arrange()
+        self.measure()
         for widget in widgets:
             widget.show()
         self.setVisible(bool(widgets))
+        self.updateGeometry()
+
+    def measure(self) -> None:
+        """Arrange the widgets by their sizes now, which may have changed with their text."""
+        hints = (widget.sizeHint().expandedTo(widget.minimumSize()) for widget in self.widgets)
+        self._sizes = [(hint.width(), hint.height()) for hint in hints]
+        self._arrange()
         self.updateGeometry()
 
     def hasHeightForWidth(self) -> bool:

@@ -1,0 +1,1 @@
+"""What is doubtful in the library, and proposals to put it right."""
