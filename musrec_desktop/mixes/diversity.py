@@ -1,6 +1,8 @@
 """The rules that every list of recommendations obeys."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -42,7 +44,7 @@ class DiversityFilter:
     ) -> None:
         self._model = model
         self._artist_of = _artists_or_albums(model)
-        self._artists: list[int] = []
+        self._credits: list[set[int]] = []  # for each track of the list so far
         self._favoured: set[int] = set()
         self._duplicates = DuplicateDetector(model)
         self._held_back = np.zeros(len(model.ids), bool)
@@ -50,7 +52,11 @@ class DiversityFilter:
         welcome |= np.bitwise_and.reduce(model.trait("kind"))  # a library of nothing else
         self.allowed: Flags = model.trait("playable") & (model.trait("kind") & ~welcome == 0)
         if other_artists:
-            self.allowed &= ~np.isin(model.trait("artist"), model.trait("artist")[seeds])
+            own = {*model.trait("artist")[seeds].tolist(), *model.trait("credits")[seeds].flat} - {
+                0
+            }
+            self.allowed &= ~np.isin(model.trait("artist"), list(own))
+            self.allowed &= ~np.isin(model.trait("credits"), list(own)).any(axis=1)
 
     def narrow(self, matching: Flags) -> None:
         """Allow only these tracks."""
@@ -65,7 +71,7 @@ class DiversityFilter:
 
     def favour(self, rows: Ints) -> None:
         """Let these tracks' artists come as often as they rank, though never twice in a row."""
-        self._favoured = set(self._artist_of[rows].tolist())
+        self._favoured = set[int]().union(*map(self._credited, rows.tolist()))
 
     def rule_out(self, rows: Ints) -> None:
         """Exclude these tracks, and every other version of them."""
@@ -75,7 +81,7 @@ class DiversityFilter:
     def follow(self, rows: Ints) -> None:
         """Treat these tracks as already in the list."""
         self.rule_out(rows)
-        self._artists += self._artist_of[rows].tolist()
+        self._credits += map(self._credited, rows[-ARTIST_WINDOW:].tolist())
 
     def take(
         self, rankings: Sequence[Floats], length: Length, *, before: int | None = None
@@ -107,7 +113,7 @@ class DiversityFilter:
             if not self._duplicates.includes(row):
                 chosen.append(row)
                 self._duplicates.add(np.array([row]))
-                self._artists.append(int(self._artist_of[row]))
+                self._credits.append(self._credited(row))
                 if time:
                     time.spend(row)
         return chosen
@@ -120,17 +126,22 @@ class DiversityFilter:
     def _next(
         self, scores: Floats, shortlist: Ints, allowed: Flags, before: int | None
     ) -> int | None:
-        artists = self._artist_of
-        recent = self._artists[1 - ARTIST_WINDOW :]
-        adjacent = recent[-1:] + ([] if before is None else [int(artists[before])])
-        overused = [artist for artist in recent if recent.count(artist) >= MOST_BY_ARTIST]
-        overused = [artist for artist in overused if artist not in self._favoured]
-        for row in shortlist[allowed[shortlist]]:
-            if int(artists[row]) not in adjacent + overused:
+        recent = self._credits[1 - ARTIST_WINDOW :]
+        adjacent = set[int]().union(*recent[-1:], () if before is None else self._credited(before))
+        counts = Counter(chain.from_iterable(recent))
+        overused = {code for code in counts if counts[code] >= MOST_BY_ARTIST} - self._favoured
+        unwanted = adjacent | overused
+        for row in shortlist[allowed[shortlist]].tolist():
+            if unwanted.isdisjoint(self._credited(row)):
                 return int(row)
         # Look further down, and bend the rules on artists only if the library leaves no choice.
         rows = np.flatnonzero(allowed & (scores > -np.inf))
-        for unwanted in (adjacent + overused, adjacent, []):
-            if len(choices := rows[~np.isin(artists[rows], unwanted)]):
+        credits = np.column_stack([self._artist_of[rows], self._model.trait("credits")[rows]])
+        for codes in (unwanted, adjacent, set()):
+            if len(choices := rows[~np.isin(credits, list(codes)).any(axis=1)]):
                 return int(choices[scores[choices].argmax()])
         return None
+
+    def _credited(self, row: int) -> set[int]:
+        """The artists whose limit the track counts against."""
+        return {self._artist_of.item(row), *self._model.trait("credits")[row].tolist()} - {0}

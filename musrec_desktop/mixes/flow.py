@@ -38,7 +38,9 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
     due = places[np.argsort(np.argsort(slope * energies, kind="stable"))]
     weight = _SHAPE_WEIGHT * (np.ptp(slope * energies) > 0)
     misplaced = weight * (due[:, None] - places) ** 2  # (track, place)
-    order, artists = np.arange(count), model.trait("artist")[rows].tolist()
+    leaders = model.trait("credits")[rows, 0]
+    order = np.arange(count)
+    artists = np.where(leaders, leaders, model.trait("artist")[rows]).tolist()
     for _ in range(_MOST_PASSES):
         swapped = [_improve(order, artists, at, steps, misplaced) for at in range(count)]
         if not any(swapped):

@@ -96,6 +96,7 @@ def blank_traits(count: int, sound_size: int) -> Traits:
     fields = [
         ("id", "i8"),
         ("artist", "i8"),  # a hash of the name; a track without an artist has its own
+        ("credits", "i8", 3),  # hashes of a joint credit's first two and of the album artist, or 0
         ("song", "i8"),  # likewise, shared by every version of a song with a proper name
         ("generic_name", "i8"),  # a hash of the names, if many pieces could share them; else 0
         ("source", "i8"),  # for a track without an artist, a hash of its album or folder; else 0

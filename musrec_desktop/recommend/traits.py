@@ -22,6 +22,7 @@ from musrec_desktop.metadata.names import (
 )
 from musrec_desktop.metadata.record import album_folder
 from musrec_desktop.recommend.features import ContentType, Traits, blank_traits
+from musrec_desktop.tags.guide_matching import members_of
 from musrec_desktop.text import fold
 
 _SHORTEST_SECONDS = 19.5
@@ -46,6 +47,11 @@ def traits_of(
     traits = blank_traits(len(tracks), sound.shape[1])
     traits["id"] = [track.id for track in tracks]
     traits["artist"] = [_artist_code(main_artist(t), t.namesake) or -t.id for t in tracks]
+    # A namesake goes by its own code alone, as its name is another artist's too.
+    credits = [
+        (0, 0, 0) if t.namesake else _credit_codes(t.artists[:2], t.album_artist) for t in tracks
+    ]
+    traits["credits"] = np.array(credits, np.int64).reshape(-1, 3)
     traits["song"] = list(map(_song_code, tracks))
     generic = (traits["song"] < 0).nonzero()[0].tolist()
     traits["generic_name"][generic] = [_names_code(tracks[row]) for row in generic]
@@ -92,6 +98,13 @@ def _kind(track: Track) -> int:
         | ContentType.LONG.value * (track.duration > _LONGEST_SECONDS)
         | ContentType.SHORT.value * (0 < track.duration < _SHORTEST_SECONDS)
     )
+
+
+@lru_cache(maxsize=50_000)
+def _credit_codes(artists: tuple[str, ...], album_artist: str) -> tuple[int, ...]:
+    """Those whose limit in a mix a track counts against: two of its artists, and its album's."""
+    names = [*(name for artist in artists for name in members_of(artist)), "", ""][:2]
+    return tuple(_artist_code(name) or 0 for name in [*names, members_of(album_artist)[0]])
 
 
 def _song_code(track: Track) -> int:

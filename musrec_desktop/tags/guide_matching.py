@@ -92,6 +92,11 @@ def match_credit(credit: str) -> GuideMatch:
     return GuideMatch(artists, _PART_OF_CREDIT) if artists else GuideMatch()
 
 
+def members_of(credit: str) -> list[str]:
+    """The names in a credit: the guide's, or else its parts, as in "Kelp & Di". Never empty."""
+    return [artist.name for artist in match_credit(credit).artists] or _JOINT.split(credit)
+
+
 def stored_namesakes(library: Library) -> set[Namesake]:
     return set(map(Namesake._make, library.rows("SELECT entry, album FROM guide_namesakes")))
 
