@@ -38,7 +38,8 @@ def evaluate(data: Path, work: Path, clips: str) -> None:
     collection = Collection(linked, hetrec, work)
     large = Collection(list(dict.fromkeys([*linked, *read_clips(data / "train")])), hetrec, work)
     for text in (
-        for_you(collection),
+        for_you(collection, named=False),
+        for_you(collection, named=True),
         radio(large, len(linked)),
         journeys(large),
         mix_rules(collection),
@@ -52,10 +53,10 @@ def _mix(model: Model, seeds: list[int]) -> DiversityFilter:
     return diversity
 
 
-def for_you(collection: Collection) -> str:
-    """From sound alone. Each listener's hidden artists are to be found among those not played."""
+def for_you(collection: Collection, *, named: bool) -> str:
+    """Without tags. Each listener's hidden artists are to be found among those not played."""
     hetrec, artist_of, rng = collection.hetrec, collection.artist_of, np.random.default_rng(0)
-    model = collection.fit("best", False)
+    model = collection.model("best", collection.features(collection.tags(False), named))
     plays = hetrec.plays[:, [hetrec.column[artist] for artist in collection.artists]].toarray()
     fans = (plays > 0).sum(axis=0)
     precisions: dict[str, list[float]] = defaultdict(list)
@@ -64,15 +65,15 @@ def for_you(collection: Collection) -> str:
         hidden, played = np.split(own, [round(_HIDDEN_SHARE * len(own))])
         r = (counts / np.bincount(artist_of))[artist_of] * np.isin(artist_of, played)
         heard = np.flatnonzero(r)
-        mixes = [
-            np.argsort(-model.cosines(taste.listener_vector(model, rows, r[rows])[None])[0])
-            for rows in [heard, *taste.tastes(model, r)]
-        ]
+        kinds = taste.tastes(model, r)
+        scores = taste.rankings(model, [np.concatenate(kinds), *kinds], r)
+        blends = taste.blended(scores[0], scores[1:])[taste.turns(kinds, r)]
+        unheard = ~np.isin(artist_of, played)
         rankings = {
             "random": np.argsort(rng.random(len(counts))[artist_of]),
             _MEAN: np.argsort(-model.cosines(unit(model.points[heard].mean(axis=0))[None])[0]),
-            "For you: All your tastes": mixes[0],
-            "For you: the mixes for each taste, in turn": np.column_stack(mixes[1:]).ravel(),
+            "For you: All your tastes": _in_turn(blends, artist_of, unheard),
+            "For you: the mixes for each taste, in turn": _in_turn(scores[1:4], artist_of, unheard),
             "popularity, which needs other listeners": np.argsort(((counts > 0) - fans)[artist_of]),
         }
         for name, rows in rankings.items():
@@ -87,8 +88,17 @@ def for_you(collection: Collection) -> str:
         rows.append(
             [name, float(np.mean(found)), f"{ratio:.2f}", f"{lead.mean():+.3f} ± {error:.3f}"]
         )
-    listeners = f"{len(precisions[_MEAN])} listeners"
+    listeners = f"{len(precisions[_MEAN])} listeners, {'real names' if named else 'sound alone'}"
     return table([listeners, "Precision at 10", "Times random", "Over the mean"], rows)
+
+
+def _in_turn(rankings: np.ndarray, artist_of: np.ndarray, allowed: np.ndarray) -> list[int]:
+    """The best row of each ranking in turn, one an artist."""
+    rows, allowed = [], allowed.copy()
+    for turn in range(DEPTH):
+        rows.append(np.where(allowed, rankings[turn % len(rankings)], -np.inf).argmax())
+        allowed &= artist_of != artist_of[rows[-1]]
+    return rows
 
 
 def radio(collection: Collection, seed_count: int) -> str:

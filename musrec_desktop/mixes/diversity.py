@@ -52,11 +52,7 @@ class DiversityFilter:
         welcome |= np.bitwise_and.reduce(model.trait("kind"))  # a library of nothing else
         self.allowed: Flags = model.trait("playable") & (model.trait("kind") & ~welcome == 0)
         if other_artists:
-            own = {*model.trait("artist")[seeds].tolist(), *model.trait("credits")[seeds].flat} - {
-                0
-            }
-            self.allowed &= ~np.isin(model.trait("artist"), list(own))
-            self.allowed &= ~np.isin(model.trait("credits"), list(own)).any(axis=1)
+            self.allowed &= ~self._is_credited(np.arange(len(model.ids)), self._all_credited(seeds))
 
     def narrow(self, matching: Flags) -> None:
         """Allow only these tracks."""
@@ -71,7 +67,7 @@ class DiversityFilter:
 
     def favour(self, rows: Ints) -> None:
         """Let these tracks' artists come as often as they rank, though never twice in a row."""
-        self._favoured = set[int]().union(*map(self._credited, rows.tolist()))
+        self._favoured = self._all_credited(rows)
 
     def rule_out(self, rows: Ints) -> None:
         """Exclude these tracks, and every other version of them."""
@@ -136,12 +132,20 @@ class DiversityFilter:
                 return int(row)
         # Look further down, and bend the rules on artists only if the library leaves no choice.
         rows = np.flatnonzero(allowed & (scores > -np.inf))
-        credits = np.column_stack([self._artist_of[rows], self._model.trait("credits")[rows]])
         for codes in (unwanted, adjacent, set()):
-            if len(choices := rows[~np.isin(credits, list(codes)).any(axis=1)]):
+            if len(choices := rows[~self._is_credited(rows, codes)]):
                 return int(choices[scores[choices].argmax()])
         return None
 
     def _credited(self, row: int) -> set[int]:
         """The artists whose limit the track counts against."""
-        return {self._artist_of.item(row), *self._model.trait("credits")[row].tolist()} - {0}
+        others = filter(None, self._model.trait("credits")[row].tolist())
+        return {self._artist_of.item(row), *others}
+
+    def _all_credited(self, rows: Ints) -> set[int]:
+        return set[int]().union(*map(self._credited, rows.tolist()))
+
+    def _is_credited(self, rows: Ints, artists: set[int]) -> Flags:
+        """Whether each of these tracks counts against any of the artists."""
+        others = np.isin(self._model.trait("credits")[rows], list(artists - {0})).any(axis=1)
+        return np.isin(self._artist_of[rows], list(artists)) | others

@@ -12,7 +12,7 @@ from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.mixes import taste
 from musrec_desktop.mixes.recommender import Recommendation, Recommender, RecommendOptions
-from musrec_desktop.mixes.similar import Pick, picks
+from musrec_desktop.mixes.similar import Pick, likeness_to, picks
 from musrec_desktop.online.scrobbling import lastfm_history
 from musrec_desktop.recommend.traits import name_code
 from musrec_desktop.text import counted, day
@@ -23,6 +23,8 @@ _FAVOURITE_PLAYS = 3
 _LIKED_STARS = 3
 _FORGOTTEN_SECONDS = 45 * 86_400
 _TRACKS_NAMED_BY = 100
+_MOST_TASTE_MIXES = 3
+_AWAY_WEIGHT = 0.8  # against a cosine of 1 with the listener
 
 
 class TasteMix(NamedTuple):
@@ -46,27 +48,25 @@ def for_you(
 ) -> list[TasteMix]:
     """The mixes for the owner's tastes, or `only` one. There are none without any history."""
     model, r = recommender.model, liking(recommender)
-    tastes = {
-        name: rows for name, rows in _named_tastes(recommender, r).items() if only in (None, name)
-    }
-    disliked, mixes = taste.strongest(model, -r), []
-    if tastes:
-        rated = [np.append(liked, disliked) for liked in tastes.values()]
-        rankings = np.where(r >= 0, taste.rankings(model, rated, r), np.float32(-np.inf))
-        for (name, liked), rows, scores in zip(tastes.items(), rated, rankings, strict=True):
-            diversity = recommender.diversity(id_array(), options)
-            diversity.rule_out(rows)
-            mixes.append(
-                TasteMix(
-                    name,
-                    picks(
-                        model,
-                        diversity.take([scores], recommender.length(options)),
-                        [scores],
-                        liked,
-                    ),
+    kinds, mixes = taste.tastes(model, r), []
+    if kinds and only != FORGOTTEN:
+        liked, disliked = taste.strongest(model, r), taste.strongest(model, -r)
+        rated = [np.append(rows, disliked) for rows in (np.concatenate(kinds), *kinds)]
+        away = _AWAY_WEIGHT * likeness_to(model, model.rows_of(options.away_from))
+        scores = np.where(r >= 0, taste.rankings(model, rated, r) - away, np.float32(-np.inf))
+        blends = taste.blended(scores[0], scores[1:])
+        in_turn = [blends[kind] for kind in taste.turns(kinds, r)]
+        wanted = {EVERYTHING: (np.concatenate(kinds), in_turn)} if len(kinds) > 1 else {}
+        for name, rows, own in zip(_names(recommender, kinds), kinds, scores[1:], strict=False):
+            wanted[name] = rows, [own]
+        for name, (rows, rankings) in wanted.items():
+            if only in (None, name):
+                diversity = recommender.diversity(id_array(), options)
+                diversity.rule_out(
+                    np.concatenate([rows, disliked, liked[r[liked] >= _FAVOURITE_PLAYS]])
                 )
-            )
+                chosen = diversity.take(rankings, recommender.length(options))
+                mixes.append(TasteMix(name, picks(model, chosen, rankings, rows)))
     if only in (None, FORGOTTEN):
         mixes.append(TasteMix(FORGOTTEN, _forgotten(recommender, r, options)))
     return [mix for mix in mixes if mix.picks]
@@ -87,14 +87,14 @@ def liking(recommender: Recommender) -> Floats:
     return taste.strength(plays, skips, opinions, stars / 5)
 
 
-def _named_tastes(recommender: Recommender, r: Floats) -> dict[str, Ints]:
-    kinds = taste.tastes(recommender.model, r)
-    named = {EVERYTHING: np.concatenate(kinds)} if len(kinds) > 1 else {}
-    for rows in kinds:
+def _names(recommender: Recommender, kinds: list[Ints]) -> list[str]:
+    """A name for each of the tastes that get a mix of their own."""
+    named: list[str] = []
+    for rows in kinds[:_MOST_TASTE_MIXES]:
         ids = recommender.model.ids[rows[:_TRACKS_NAMED_BY]].tolist()
         tags = recommender.telling_tags(ids, 3)
         names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
-        named[next((name for name in names if name not in named), f"Mix {len(named) + 1}")] = rows
+        named.append(next((name for name in names if name not in named), f"Mix {len(named) + 1}"))
     return named
 
 

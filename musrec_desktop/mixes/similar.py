@@ -61,6 +61,13 @@ def similarities(model: Model, vectors: Floats) -> Floats:
     return np.where(model.placed, model.vectors.dots(vectors), np.float32(-np.inf))
 
 
+def likeness_to(model: Model, rows: Ints) -> Floats:
+    """Each track's squared cosine with the nearest of these rows; 0 if it is like none."""
+    if not len(rows := placed(model, rows)):
+        return np.zeros(len(model.ids), np.float32)
+    return np.asarray(model.cosines(unit(model.points[rows])).max(axis=0).clip(min=0) ** 2)
+
+
 def picks(model: Model, rows: list[int], rankings: list[Floats], seeds: Ints) -> list[Pick]:
     """Each row with its score and nearest seed. The rows came from the rankings in turn."""
     scores = [float(rankings[turn % len(rankings)][row]) for turn, row in enumerate(rows)]

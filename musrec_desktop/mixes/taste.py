@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from musrec_desktop.arrays import Floats, Ints
-from musrec_desktop.recommend.linear_algebra import clusters, top_among, unit
+from musrec_desktop.recommend.linear_algebra import top_among, unit
 from musrec_desktop.recommend.model import Model
 
 _ALPHA = 10.0  # this and the next are in `listener_vector`'s formula
@@ -14,11 +14,18 @@ _LOVE_PLAYS = 8  # what a love counts for, in plays
 _FIVE_STAR_PLAYS = 6
 _SKIP_PLAYS = 0.5
 _PENALTY = 0.3  # for each track in the library
-_MOST_TASTES = 3
+_MOST_TASTES = 6
 _MOST_LIKED_TRACKS = 1000
-_SAME_TASTE_COSINE = 0.3
+_SAME_TASTE_COSINE = 0.45
+_LEAST_REPEATED_PLAYS = 2  # a track with fewer may have been heard by chance
+_FEWEST_REPEATED_TRACKS = 10  # from which the others are passed over
+_LEAST_TASTE_SHARE = 0.06  # of all liking
+_TURNS = 8  # that the tastes share, in a mix of them all
+_OWN_TASTE_SHARE = 0.5  # of a turn's score; the rest is by all that is liked
 _LISTED_WEIGHT = 0.5
 _POPULARITY_WEIGHT = 0.12
+_GUIDE_LISTED_WEIGHT = 3.0
+_GUIDE_POPULARITY_WEIGHT = 0.12
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
@@ -33,13 +40,48 @@ def strongest(model: Model, r: Floats) -> Ints:
 
 
 def tastes(model: Model, r: Floats) -> list[Ints]:
-    """The liked rows by kind, largest first."""
-    if not len(liked := strongest(model, r)):
+    """The rows that are played often, by kind, the most played kind first.
+
+    Each kind forms around the densest liking that is left, so that strays form none.
+    """
+    liked = strongest(model, r)
+    if len(repeated := liked[r[liked] >= _LEAST_REPEATED_PLAYS]) >= _FEWEST_REPEATED_TRACKS:
+        liked = repeated
+    directions, weights = unit(model.points[liked]), _weights(r[liked])
+    nearness = (directions @ directions.T - _SAME_TASTE_COSINE).clip(min=0)
+    left, centres = weights.copy(), list[Floats]()
+    while len(centres) < _MOST_TASTES and left.any():
+        densest = np.argmax((nearness @ left) * (left > 0))
+        centre = unit((nearness[densest] * left) @ directions)
+        members = directions @ centre >= _SAME_TASTE_COSINE
+        members[densest] = True
+        if centres and left[members].sum() < _LEAST_TASTE_SHARE * weights.sum():
+            break
+        centres.append(centre)
+        left[members] = 0
+    if not centres:
         return []
-    return [
-        liked[kind]
-        for kind in clusters(model.points[liked], _MOST_TASTES, alike=_SAME_TASTE_COSINE)
-    ]
+    nearest = (directions @ np.stack(centres).T).argmax(axis=1)
+    kinds = [liked[(nearest == kind) & (left == 0)] for kind in range(len(centres))]
+    return sorted(filter(len, kinds), key=lambda rows: -_weights(r[rows]).sum())
+
+
+def turns(kinds: Sequence[Ints], r: Floats) -> list[int]:
+    """A round of turns for the tastes, by position: one each, and more for those played more."""
+    shares = np.array([_weights(r[rows]).sum() for rows in kinds])
+    counts = np.maximum(1, np.rint(_TURNS * shares / shares.sum())).astype(int)
+    due = [(turn / count, kind) for kind, count in enumerate(counts) for turn in range(count)]
+    return [kind for _, kind in sorted(due)]
+
+
+def blended(of_all: Floats, of_each: Floats) -> Floats:
+    """Each taste's scores, drawn towards those for everything that is liked."""
+    return np.asarray(_OWN_TASTE_SHARE * of_each + (1 - _OWN_TASTE_SHARE) * of_all, np.float32)
+
+
+def _weights(r: Floats) -> Floats:
+    """How much each track counts towards a taste. One song on repeat does not make one."""
+    return np.log1p(r) ** 2
 
 
 def listener_vector(model: Model, rated: Ints, r: Floats) -> Floats:
@@ -58,7 +100,7 @@ def rankings(model: Model, tastes: Sequence[Ints], r: Floats) -> Floats:
     """Every track's score for each of `tastes`, which hold the rows that are liked or disliked.
 
     To the cosine with the listener's vector are added a track's places in the lists of the liked
-    artists and songs, and its artist's popularity.
+    artists and songs, and its artist's popularity, by the services and by the guide.
     """
     listeners = model.listeners
     scores = model.cosines(np.stack([listener_vector(model, rows, r[rows]) for rows in tastes]))
@@ -66,5 +108,7 @@ def rankings(model: Model, tastes: Sequence[Ints], r: Floats) -> Floats:
         liking = np.log1p(r[rows].clip(min=0))
         listed = _LISTED_WEIGHT * listeners.artists.listed_for(rows, liking)
         listeners.artists.add_to(own, listed + _POPULARITY_WEIGHT * listeners.popularity)
+        listed = _GUIDE_LISTED_WEIGHT * listeners.guide.listed_for(rows, liking)
+        listeners.guide.add_to(own, listed + _GUIDE_POPULARITY_WEIGHT * listeners.guide_popularity)
         listeners.songs.add_to(own, _LISTED_WEIGHT * listeners.songs.listed_for(rows, liking))
     return scores

@@ -69,7 +69,7 @@ class Listeners:
         self.songs = LinkTable(arrays, "lists.songs", songs)
         self.guide = LinkTable(arrays, "guide.artists", artists)
         # By node, standardised, and 0 for those without links.
-        self.popularity, self._guide_popularity = (
+        self.popularity, self.guide_popularity = (
             np.append(arrays.get(f"{name}.popularity", ()), 0).astype(np.float32)
             for name in ("lists", "guide")
         )
@@ -81,9 +81,9 @@ class Listeners:
             links = parameters.MUTUAL_LINK_WEIGHT * self.artists.mutual(seeds)
             self.artists.add_to(scores, links + parameters.POPULARITY_WEIGHT * self.popularity)
             self.songs.add_to(scores, parameters.SONG_LINK_WEIGHT * self.songs.listed_for(seeds))
-        if len(self._guide_popularity) > 1:
+        if len(self.guide_popularity) > 1:
             links = parameters.GUIDE_LINK_WEIGHT * self.guide.listed_for(seeds)
-            popularity = parameters.GUIDE_POPULARITY_WEIGHT * self._guide_popularity
+            popularity = parameters.GUIDE_POPULARITY_WEIGHT * self.guide_popularity
             self.guide.add_to(scores, links + popularity)
         return scores
 

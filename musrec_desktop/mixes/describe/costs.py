@@ -7,7 +7,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.library.search.query import Term
-from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Name
+from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Name, Origin
 from musrec_desktop.mixes.describe.lexicon import lexicon
 from musrec_desktop.mixes.describe.names import artist_fame, artist_index
 from musrec_desktop.mixes.describe.tag_strengths import TagStrengths, related_styles
@@ -21,6 +21,8 @@ from musrec_desktop.tags.normalising import tag_name
 
 MISS = 3.5  # the cost of wholly lacking a tag
 _LEAST_FIT = np.float32(np.exp(-MISS))
+_SUBJECT_WEIGHT = 1.5
+_BESIDE_SUBJECT_WEIGHT = 0.55
 
 # How far outside a range costs 0.5, and the middle of each measure.
 _SPREADS = {"energy": 8, "valence": 12, "vocals": 20, "bpm": 8, "year": 5, "fame": 18}
@@ -37,18 +39,20 @@ _RELATED_TAG_FIT = 0.25
 _TAG_WEIGHT_BESIDE_RANGES = 0.3
 _AVOIDED_TAG_COST = 4.0
 _OTHER_STYLE_COST = 2.0
+_BLEND_SHARE = 0.35  # of the cost of missing the other half of "latin rock" or "X meets Y"
 _DIFFICULT_COST = 5.0
 _ASKED_FOR_STRENGTH = 0.25  # the mean among a subject's tracks, from which it is itself difficult
 _ACCOMPANIMENT = ("drums", "drum machine", "guitar", "saxophone", "trumpet", "synthesizer", "rock")
 
-_DISTANCE_COST = 5.0  # for a cosine of 0
-_UNSHARED_TAGS_COST = 2.0  # for having none of a named artist's tags
+_DISTANCE_COST = 4.0  # for a cosine of 0
+_STAND_IN_DISTANCE_COST = 2.0  # the same, from tracks that stand in for an artist
+_UNSHARED_TAGS_COST = 2.5  # for having none of a named artist's tags
 _SIMILAR_ARTIST_BONUS = 0.8
 _NAMED_TRACK_BONUS = 1.5
 _STAND_IN_TRACKS = 12  # for an artist whom the library lacks
 _CLOSE_RANK = 10  # the tracks that are most like a name, down to this one, cost nothing
 _GUIDE_SECTION_WEIGHTS = {"genres": 1.0, "styles": 1.0, "languages": 0.3, "countries": 0.2}
-_OTHER_GUIDE_WEIGHT = 0.4
+_OTHER_GUIDE_WEIGHT = 0.6  # for moods, decades, voices and instruments
 _GUIDE_RANK_DECAY = 0.88
 
 
@@ -89,7 +93,8 @@ class Costs:
         is_opposed = criterion.is_negated or criterion.degree is Degree.LESS
         parts = [self._range_cost(criterion, name) for name in criterion.ranges]
         if criterion.tags and not (is_opposed and criterion.ranges):
-            parts += [self._tag_cost(criterion, tags) for tags in _required(criterion)]
+            each = [self._tag_cost(criterion, tags) for tags in _required(criterion)]
+            parts.append(sum(each, self._nothing) if is_opposed else _of_a_blend(each))
         if not is_opposed:
             parts += self._unsuitable_costs(criterion)
         share = np.float32(MISS / max(1, len(criterion.prefers)))
@@ -101,7 +106,15 @@ class Costs:
         cost = sum(parts, self._nothing)
         if criterion.is_negated and parts:
             return np.asarray(-np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0))))
-        return cost * np.float32(criterion.strength)
+        return cost * np.float32(self.weight(criterion))
+
+    def weight(self, criterion: Criterion) -> float:
+        """The criterion's strength, where a genre or a name counts for more than an occasion."""
+        if criterion.is_subject:
+            return _SUBJECT_WEIGHT * criterion.strength
+        is_lesser = criterion.origin > Origin.SYNONYM or criterion.degree is Degree.MORE
+        has_subject = any(one.is_subject for one in self._criteria)
+        return criterion.strength * (_BESIDE_SUBJECT_WEIGHT if is_lesser and has_subject else 1)
 
     def difficulty(self, subject_rows: Ints) -> Floats:
         """The cost of being hard to listen to, in ways that neither words nor subject ask for."""
@@ -127,7 +140,7 @@ class Costs:
         if criterion.tags and not criterion.ranges:
             strongest = (self._tags.any_of(tags)[allowed].max() for tags in _required(criterion))
             return any(strength < _WEAK_STRENGTH for strength in strongest)
-        floor = _UNKNOWN_COST * criterion.strength
+        floor = _UNKNOWN_COST * self.weight(criterion)
         return bool((costs - sum(self._unsuitable_costs(criterion)))[allowed].min() >= 0.95 * floor)
 
     def _unsuitable_costs(self, criterion: Criterion) -> list[Floats]:
@@ -162,7 +175,7 @@ class Costs:
         middle = (low + high) / 2
         is_low = middle < _MIDDLES[name]
         if criterion.degree in (Degree.MORE, Degree.LESS):
-            liked = [one for one in self._criteria if one.kind is Kind.LIKE and one.is_subject]
+            liked = _compared_with(criterion, self._criteria)
             rows = np.concatenate([self._seed_rows(some) for one in liked for some in one.names])
             known = self._measure(name)[rows]
             known = known[~np.isnan(known)]
@@ -191,15 +204,16 @@ class Costs:
         return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if is_secondary else cost, np.float32)
 
     def _unlikeness(self, criterion: Criterion) -> Floats:
-        """The cost of being unlike all that it names."""
-        cost = self._nothing
-        for name in criterion.names:
-            own = _DISTANCE_COST * self.distances(self._seed_rows(name))
-            own = own + (self._guide_cost(name.entry) if name.entry else 0)
-            cost = cost + own / len(criterion.names)
+        """The cost of being unlike its first name and, in part, any others."""
         is_named = np.isin(self._model.ids, criterion.track_ids)
-        others = cost[~is_named]
-        cost = (cost - (others[top(-others, _CLOSE_RANK)[-1]] if len(others) else 0)).clip(min=0)
+        each = []
+        for name in criterion.names:
+            weight = _DISTANCE_COST if name.track_ids else _STAND_IN_DISTANCE_COST
+            own = weight * self.distances(self._seed_rows(name))
+            own = own + (self._guide_cost(name.entry) if name.entry else 0)
+            each.append(_beyond_the_closest(own, is_named))
+        blend = each[0] + _BLEND_SHARE * (np.mean(each[1:] or each, axis=0) - each[0])
+        cost = _beyond_the_closest(blend, is_named)
         if criterion.includes_named:
             return np.asarray(np.where(is_named, 0, cost + _NAMED_TRACK_BONUS), np.float32)
         return np.asarray(cost, np.float32)
@@ -215,7 +229,11 @@ class Costs:
 
     def _guide_cost(self, entry: GuideArtist) -> Floats:
         """The cost of lacking an artist's tags, less a bonus for being listed as similar."""
-        weights = _tag_weights(entry)
+        rarity = self._model.rarity
+        weights = {
+            tag: w * rarity.get(tag_name(tag).key, 0) ** 0.5
+            for tag, w in _tag_weights(entry).items()
+        }
         shared = sum((w * self._tags.any_of([tag]) for tag, w in weights.items()), self._nothing)
         cost = _UNSHARED_TAGS_COST * (1 - shared / max(1e-3, shared.max()))
         index = artist_index(self._recommender.search.catalogue)
@@ -223,6 +241,25 @@ class Costs:
         ids = {track_id for artist in similar for track_id in artist.track_ids}
         cost[self._model.rows_of(ids)] -= _SIMILAR_ARTIST_BONUS
         return np.asarray(cost, np.float32)
+
+
+def _of_a_blend(costs: list[Floats]) -> Floats:
+    """The cost for several things at once: a track must fit one, and had better fit all."""
+    least = np.minimum.reduce(costs)
+    return np.asarray(least + _BLEND_SHARE * (np.maximum.reduce(costs) - least), np.float32)
+
+
+def _beyond_the_closest(costs: Floats, is_named: Flags) -> Floats:
+    """The costs, less that of the closest tracks that are not themselves named."""
+    others = costs[~is_named]
+    return (costs - (others[top(-others, _CLOSE_RANK)[-1]] if len(others) else 0)).clip(min=0)
+
+
+def _compared_with(comparative: Criterion, criteria: Sequence[Criterion]) -> list[Criterion]:
+    """What "calmer" is calmer than: the next thing to be like, or else all of them."""
+    liked = [one for one in criteria if one.kind is Kind.LIKE and one.is_subject]
+    following = criteria[criteria.index(comparative) :]
+    return [one for one in following if one in liked][:1] or liked
 
 
 @cache

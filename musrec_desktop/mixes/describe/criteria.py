@@ -10,7 +10,7 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.tags.guide import GuideArtist
 
 LIKE_THIS = "like this"
-_INSTRUMENT_WEIGHT = 0.7  # they are often played and not tagged
+_INSTRUMENT_WEIGHT = 0.9  # they are often played and not tagged
 _CONFLICTING_GAP = 30  # between the middles of two ranges of energy or valence
 
 
@@ -158,9 +158,9 @@ class Criterion:
             return False
         if self.name == other.name or (self.kind is other.kind and not self.is_about_tracks):
             return True
-        if self.origin == other.origin or other.origin <= Origin.SYNONYM:
+        if other.origin <= Origin.SYNONYM:
             return False
-        if self.is_negated or self.stage or other.is_negated:
+        if self.degree in (Degree.NOT, Degree.SLIGHTLY) or self.stage or other.is_negated:
             return False
         return self.kind is other.kind is Kind.GENRE or any(
             self.kind is Kind.TEMPO or _conflict(name, own, other.ranges[name])

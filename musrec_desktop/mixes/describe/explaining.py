@@ -13,8 +13,9 @@ from musrec_desktop.mixes.recommender import Recommendation, RecommendOptions
 from musrec_desktop.text import counted, span
 
 MARGIN = 2.0  # a track that costs this much more than the best ones does not fit
-_MOST_COST_NAMED = 1.8  # a criterion is given as a reason up to this cost
+_MOST_COST_NAMED = 2.0  # a criterion is given as a reason up to this cost
 _LEAST_SHARE_OF_LENGTH = 0.97
+_FEW_TRACKS = 8
 
 
 @dataclass(frozen=True)
@@ -59,5 +60,7 @@ def shortfalls(durations: Floats, costs: Floats, options: RecommendOptions) -> I
         yield f"It has only {counted(count, 'track')} ({span(seconds)}), since no more fit."
     elif is_short:
         yield "No track that fits is as short as that."
+    elif 0 < count < _FEW_TRACKS and not (options.minutes or options.length):
+        yield f"Only {counted(count, 'track')} {'fits' if count == 1 else 'fit'}."
     if misfits := int(np.count_nonzero(costs > MARGIN)):
         yield f"To fill the length, it has {counted(misfits, 'track')} of a looser fit."

@@ -1,7 +1,8 @@
 """Choosing and ordering the tracks for a description."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,11 +18,12 @@ from musrec_desktop.mixes.describe.criteria import (
     Stage,
 )
 from musrec_desktop.mixes.describe.explaining import MARGIN, DescribedMix, shortfalls
-from musrec_desktop.mixes.diversity import DiversityFilter
+from musrec_desktop.mixes.diversity import MOST_BY_ARTIST, DiversityFilter
 from musrec_desktop.mixes.flow import Shape, in_flowing_order
 from musrec_desktop.mixes.for_you import liking
 from musrec_desktop.mixes.playing_time import track_count
 from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
+from musrec_desktop.mixes.similar import likeness_to
 from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top_among, unit
 from musrec_desktop.recommend.model import Model
@@ -41,6 +43,8 @@ _STYLE_CANDIDATES = 150  # tracks, among which a style is chosen
 _SAME_STYLE_COSINE = 0.45
 _FEWEST_TRACKS = 15  # that are kept, if as many fit
 _MOST_UNWELCOME = 1.0  # the cost of difficulty that these may have
+_FEWEST_OF_A_SUBJECT = 12
+_LOOSEST_FIT = 2 * MARGIN
 _STEADY_SPREAD = 12  # of energy
 _STAGE_STEP = 8  # of energy, for each unit of cost by which a track suits the end better
 _AWAY_COST = 4.0  # for a cosine of 1 with a track that the listener wants less of
@@ -63,15 +67,15 @@ def described_mix(
     A length in `options` wins over the description's. Without either, the mix has only tracks
     that fit well, and then every other match if the description does nothing but limit.
     """
-    model, criteria = (
-        recommender.model,
-        [one for one in description.criteria if one.is_about_tracks],
-    )
+    sides = tuple(side for one in description.criteria for side in _sides(one))
+    model, description = recommender.model, replace(description, criteria=sides)
+    criteria = [one for one in sides if one.is_about_tracks]
     if not description.criteria:
         return DescribedMix()
     if not (options.length or options.minutes):
         for stated in description.of_kind(Kind.LENGTH):
             options = options._replace(length=stated.count, minutes=stated.minutes)
+
     costs = Costs(recommender, criteria)
     matching = model.trait("playable") & recommender.matching(options.only)
     if why_none := _apply_limits(matching, costs, criteria):
@@ -85,14 +89,19 @@ def described_mix(
     rng = np.random.default_rng(options.seed)
     liked = _taste(recommender)
     luck = liked + rng.gumbel(size=len(allowed)).astype(np.float32)
-    unwelcome = _difficulty(costs, criteria, each, allowed) + _away_cost(model, options)
+    unwelcome = _difficulty(costs, criteria, each, allowed)
+    unwelcome = unwelcome + _AWAY_COST * likeness_to(model, model.rows_of(options.away_from))
     totals = []
     for total in _totals(criteria, each, len(allowed)):
         fit = _from_best(total, allowed)
+        if any(one.is_subject for one in criteria):  # the nearest styles eke out a rare one
+            near = _few_by_each_artist(model, fit, allowed & (fit <= _LOOSEST_FIT))
+            fit = _with_enough(fit, near, _FEWEST_OF_A_SUBJECT)
         fitting = allowed & (fit <= MARGIN)
         total = fit + unwelcome
         total += _incoherence(recommender, costs, description, total, fitting, luck + liked)
-        total = _with_enough(_from_best(total, fitting), fitting & (unwelcome < _MOST_UNWELCOME))
+        welcome = fitting & (unwelcome < _MOST_UNWELCOME)
+        total = _with_enough(_from_best(total, fitting), welcome, _FEWEST_TRACKS)
         totals.append(np.where(fitting, total, np.maximum(total, fit)))
     rows = _draw(recommender, diversity, totals, luck, options)
     rows = rows[_order(recommender, description, rows, each)]
@@ -110,6 +119,16 @@ def as_limit(description: Description) -> str:
     """A query that keeps a radio within the description's limits."""
     groups = _grouped([one for one in description.criteria if limit_query(one)])
     return " ".join(f"({' OR '.join(map(limit_query, group))})" for group in groups)
+
+
+def _sides(criterion: Criterion) -> list[Criterion]:
+    """For "X meets Y", one criterion that leans to X and one to Y, so that both are heard."""
+    if len(names := criterion.names) < 2:
+        return [criterion]
+    return [
+        replace(criterion, name=f"like {name.label}", names=names[at:] + names[:at])
+        for at, name in enumerate(names)
+    ]
 
 
 def _only_limits(description: Description) -> bool:
@@ -164,13 +183,6 @@ def _difficulty(
     return np.asarray(
         np.minimum.reduce([costs.difficulty(rows) for rows in typical or [id_array()]])
     )
-
-
-def _away_cost(model: Model, options: RecommendOptions) -> Floats:
-    rows = model.rows_of(options.away_from)
-    if not len(rows := rows[model.placed[rows]]):
-        return np.zeros(len(model.ids), np.float32)
-    return np.asarray(_AWAY_COST * model.cosines(unit(model.points[rows])).max(axis=0).clip(0) ** 2)
 
 
 def _totals(criteria: list[Criterion], each: dict[str, Floats], tracks: int) -> list[Floats]:
@@ -233,11 +245,20 @@ def _incoherence(
     return np.asarray(total)
 
 
-def _with_enough(costs: Floats, candidates: Flags) -> Floats:
+def _with_enough(costs: Floats, candidates: Flags, count: int) -> Floats:
     """The costs, with those of the best candidates lowered so that enough are within the margin."""
-    if len(best := top_among(-costs, candidates, _FEWEST_TRACKS)):
+    if len(best := top_among(-costs, candidates, count)):
         costs[best] *= MARGIN / max(MARGIN, costs[best[-1]] + _TIED_COST)
     return costs
+
+
+def _few_by_each_artist(model: Model, costs: Floats, candidates: Flags) -> Flags:
+    """The best candidates, with no more by one artist than a short mix could hold."""
+    kept, counts = np.zeros_like(candidates), Counter[int]()
+    for row in top_among(-costs, candidates, _STYLE_CANDIDATES):
+        counts[artist := model.trait("credits")[row, 0] or model.trait("artist")[row]] += 1
+        kept[row] = counts[artist] <= MOST_BY_ARTIST
+    return kept
 
 
 def _from_best(costs: Floats, allowed: Flags) -> Floats:

@@ -27,7 +27,7 @@ _LEAST_FAME_FOR_SHORT_NAMES = 0.55  # of an artist whom the library lacks
 _OWNED_BONUS = 0.3  # as fame, in choosing between artists of one short name
 _MOST_TITLES_COMPARED = 2000
 _BACKING_BAND = re.compile(
-    r" (?:&|and|with) (?:the|his|her) .*| (?:trio|quartet|quintet|band)$", re.I
+    r" (?:&|and|with) (?:the|his|her) .*| (?:trio|quartet|quintet|sextet|band)$", re.I
 )
 _BRACKETS = re.compile(r"\s*[(\[][^)\]]*[)\]]")
 
@@ -77,7 +77,8 @@ class ArtistIndex:
     def _add(self, credit: str, track_ids: list[int]) -> None:
         """Give the tracks to the credit's own artist, and to each whom the guide finds in it."""
         own = same_artist(credit)
-        within = match_credit(credit).artists or [same_artist(_BACKING_BAND.sub("", credit))]
+        parts = (_BACKING_BAND.sub("", part) for part in credit.split("/"))
+        within = match_credit(credit).artists or map(same_artist, parts)
         for entry in dict.fromkeys([own, *within]):
             name = entry.name if entry else credit
             known = self._owned.get(name_key(name), Artist(name, (), entry))

@@ -71,7 +71,9 @@ class _Parser:
         )
         while self._rest:
             self._read(self._rest.pop(0))
-        criteria = _comparisons_settled(_names_settled(_without_overruled(self._groups)))
+        criteria = _comparisons_settled(
+            _names_settled(_without_overruled(self._groups, self._notes))
+        )
         if asks_for_anything and not (criteria or self._unknown or self._notes):
             criteria = [lexicon().named["surprise me"]]
         for one in criteria:
@@ -106,7 +108,7 @@ class _Parser:
             self._stage = Stage.START
         elif word is Grammar.TO and self._stage is Stage.START and self._has_a_start():
             self._stage = Stage.END
-        elif word is Grammar.THEN and self._groups and self._is_sound(self._next_meaningful()):
+        elif word is Grammar.THEN and self._groups and self._is_a_turn(self._next_meaningful()):
             if not self._has_a_start():
                 self._groups[-1] = [_staged(one, Stage.START) for one in self._groups[-1]]
             self._stage = Stage.END if self._has_a_start() else Stage.WHOLE
@@ -183,7 +185,9 @@ class _Parser:
                 criteria = [replace(one, origin=Origin.CIRCUMSTANCE) for one in criteria]
         if criteria:
             self._groups.append(list(criteria))
-            if criteria[0].shape and self._next_is(Grammar.TO):
+            if criteria[0].names:
+                self._stage = Stage.WHOLE
+            elif criteria[0].shape and self._next_is(Grammar.TO):
                 self._stage = Stage.END
         scope &= self._lasting_scope(criteria, is_noun)
 
@@ -243,6 +247,11 @@ class _Parser:
     def _is_sound(phrase: Phrase) -> bool:
         meaning = phrase.meaning
         return isinstance(meaning, tuple) and meaning[0].has_degrees
+
+    def _is_a_turn(self, phrase: Phrase) -> bool:
+        """Whether "then" leads to this: another sound, or a change of energy."""
+        meaning = phrase.meaning
+        return self._is_sound(phrase) or (isinstance(meaning, tuple) and bool(meaning[0].shape))
 
     def _peek(self, at: int) -> object:
         return self._rest[at].meaning if at < len(self._rest) else Grammar.COMMA
@@ -310,13 +319,19 @@ def _staged(criterion: Criterion, stage: Stage) -> Criterion:
     )
 
 
-def _without_overruled(groups: list[list[Criterion]]) -> list[Criterion]:
-    """The criteria, less those that a weightier one contradicts, with all that came with them."""
+def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
+    """The criteria, less those that a weightier one contradicts, with all that came with them.
+
+    A setting or a circumstance gives way quietly, and an activity with a line in `notes`.
+    """
     kept: list[Criterion] = []
     for group in sorted(groups, key=lambda group: group[0].origin):
         first, earlier = group[0], list(kept)
-        if not any(one.overrules(first) and one.name != first.name for one in earlier):
+        rival = next((one for one in earlier if one.overrules(first)), first)
+        if rival.name == first.name:
             kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
+        elif first.origin is Origin.ACTIVITY:
+            notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
     places = [criterion.name for group in groups for criterion in group]
     return sorted(kept, key=lambda one: places.index(one.name))
 

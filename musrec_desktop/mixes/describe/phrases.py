@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -179,7 +179,8 @@ class _Reader:
         for end in self._ends(at):
             if not self._tokens[end - 1]["word"] and self._tokens[end - 1][0] != "/":
                 break
-            yield from self._lexical(at, end)
+            if self._tokens[at]["word"] and self._tokens[end - 1]["word"]:
+                yield from self._lexical(at, end)
 
     def _lexical(self, at: int, end: int) -> Iterator[_Candidate]:
         words = words_of(typed := self._typed(at, end))
@@ -234,10 +235,15 @@ class _Reader:
             points = _OWNED * bool(artist.track_ids) + _FULL_FAME * artist.fame
             points += _INEXACT * (how != "whole") + _NOT_OWNED * (not artist.track_ids)
             note = f"Took “{self._typed(at, end)}” for {artist.name}." * (how == "misspelled")
-            others = [match.artist.named() for match in matches[1:] if match.artist.track_ids]
-            yield from self._name(
-                at, end, [artist.named(), *others * (how != "whole")], points, note
+            is_doubtful = how == "part" and not (
+                artist.track_ids or self._is_marked_as_name(at, end)
             )
+            points += _INEXACT * (is_doubtful and state <= _Expecting.ANYTHING)
+            owned = (one.artist for one in matches[1:] if one.artist.track_ids)
+            others = [one.named() for one in owned if one.entry or not artist.entry]
+            names = [artist.named(), *others * (how != "whole")]
+            for one in self._name(at, end, names, points, note):
+                yield replace(one, is_ordinary=True) if is_doubtful else one
             after = end + (end < len(self._tokens) and self._tokens[end][0] == "-")
             if artist.track_ids:  # "Radiohead's Creep"
                 for last, names in self._titles_from(after, artist.track_ids):
@@ -248,15 +254,10 @@ class _Reader:
     def _songs_and_albums(self, at: int, *, is_cued: bool) -> Iterator[_Candidate]:
         for end, names in self._titles_from(at, partly=is_cued):
             yield from self._name(at, end, names, _OWNED + _INEXACT)
-        for end in self._ends(at):
-            if (
-                is_cued
-                and end > at + 1
-                and self._is_marked_as_name(at, end)
-                and self._ends_a_clause(end)
-            ):
-                unknown = Phrase(self._typed(at, end))  # a name that neither library nor guide has
-                yield _Candidate(end, unknown, _NAME_COST + 1, _ENOUGH, is_ordinary=True)
+        capitalised = takewhile(lambda end: self._is_marked_as_name(at, end), self._ends(at))
+        if is_cued and (end := max(capitalised, default=at)) > at + 1 and self._ends_a_clause(end):
+            unknown = Phrase(self._typed(at, end))  # a name that neither library nor guide has
+            yield _Candidate(end, unknown, _NAME_COST + 1, _ENOUGH, is_ordinary=True)
         for by in self._ends(at):
             if by + 1 >= len(self._tokens) or self._tokens[by][0] not in ("by", "from", "-"):
                 continue
@@ -404,7 +405,8 @@ def _following(state: _Expecting, meaning: Meaning | Name | None) -> _Expecting:
 def _is_comparative(word: str, meaning: Meaning) -> bool:
     if not isinstance(meaning, tuple) or not meaning[0].has_degrees:
         return False
-    is_inflected = word.endswith("er") and (word,) not in lexicon().meanings
+    stems = lexicon().base_forms(word)[1:] if word.endswith("er") else []
+    is_inflected = any(lexicon().meanings.get((stem,)) == meaning for stem in stems)
     return is_inflected or word == meaning[0].comparative
 
 

@@ -11,6 +11,7 @@ from musrec_desktop.mixes.recommender import LONGEST_MINUTES, MOST_TRACKS
 from musrec_desktop.text import counted
 
 _TEMPO_TOLERANCE = 0.05
+_YEARS_AROUND = 3  # either way
 _PLAYED_BEFORE = "(plays:>0 OR -played:never)"
 _ONES = "one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -130,6 +131,11 @@ def _years_bound(found: re.Match[str]) -> Criterion:
         return Criterion(f"before {start}", Kind.YEARS, query=f"year:<{start}")
     start = start if found[0].startswith("since") else end
     return Criterion(f"since {start}", Kind.YEARS, query=f"year:>={start}")
+
+
+@_pattern(rf"(?:around|circa|about|roughly) ({_YEAR})\b(?!'?s|{_TO}[0-9])")
+def _around_a_year(found: re.Match[str]) -> Criterion:
+    return _years(int(found[1]) - _YEARS_AROUND, int(found[1]) + _YEARS_AROUND)
 
 
 @_pattern(rf"(?:late[ -])({_PERIOD})(?:{_TO}| ?[/,] ?| or | )(?:the )?early[ -]({_PERIOD})")
