@@ -44,7 +44,7 @@ def all_devices(library: Library) -> list[Device]:
     return [
         Device(key, name, last_seen, secret)
         for key, name, last_seen in rows
-        if (secret := load_credentials(_credentials_name(key)).api_key)
+        if (secret := _secret(key))
     ]
 
 
@@ -99,6 +99,14 @@ def login_text(device: Device, address: str) -> str:
 
 def _credentials_name(key: str) -> str:
     return f"device-{key}"
+
+
+def _secret(key: str) -> str:
+    """A device's secret; empty if its file is gone or damaged, which must not shut others out."""
+    try:
+        return load_credentials(_credentials_name(key)).api_key
+    except UserError:
+        return ""
 
 
 def _new_secret() -> str:

@@ -6,6 +6,7 @@ import logging
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
@@ -139,7 +140,8 @@ class Handler:
 
     def _make_index(self) -> None:
         """Index a changed library before an app has to wait for that."""
-        self._api_threads.submit(lambda: View(self._backend).index)
+        with suppress(RuntimeError):  # the server has just closed, on its own thread
+            self._api_threads.submit(lambda: View(self._backend).index)
 
     def _warm_up(self) -> None:
         """Prepare what is slow the first time, now that a device has come."""

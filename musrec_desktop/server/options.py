@@ -4,6 +4,8 @@ import socket
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
+import psutil
+
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library
 
@@ -50,8 +52,6 @@ def is_private(address: str) -> bool:
 
 def _own_addresses() -> list[str]:
     """This computer's IPv4 addresses on real networks, a home network's first."""
-    import psutil  # which the window starts without
-
     states = psutil.net_if_stats()
     found = [
         entry.address

@@ -60,6 +60,7 @@ def browse_with_py_sonic(client, library):
         assert client.stream(song["id"]).read() == file.read()
     assert client.getSimilarSongs2(song["id"], 2)["similarSongs2"]["song"][0]["genre"]
     client.scrobble(song["id"], listenTime=1_700_000_000)
+    assert client.startScan()["scanStatus"]["count"] == 18
     client.star([song["id"]])
     client.createPlaylist(name="Mine", songIds=[song["id"]])
     assert client.getPlaylists()["playlists"]["playlist"][0]["name"] == "Mine"

@@ -94,6 +94,7 @@ def test_a_secret_is_private_never_logged_and_stays_revoked_in_a_backup(app, cap
     assert device.secret not in caplog.text + repr(device) + backup.read_text("latin-1")
     other = App(app.listener.addresses[0], devices.pair(library, "Tablet"))
     devices.revoke(library, "Ann's phone")
+    credentials_path(f"device-{devices.pair(library, 'Damaged').key}").write_text("{")
     assert (app.error("ping"), other("ping")) == (40, None)
     assert [one.name for one in devices.all_devices(type(library).open(backup))] == []
 
