@@ -87,6 +87,7 @@ class Bench:
 
     def interactions(self) -> dict[str, str]:
         search, table, grid = self.browser.search, self.table, self.browser.page.grid
+        self.go("tracks")
         keys = [self.painted(lambda key=key: QTest.keyClick(search, key)) for key in "dustla rock"]
         self.painted(lambda: self.browser.set_query(""))
         sorts = [
