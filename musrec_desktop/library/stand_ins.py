@@ -5,7 +5,7 @@ History stays on the track that it was made on. A stand-in shows it beside its o
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
@@ -118,10 +118,25 @@ def links_to(library: Library, stand_in_id: int) -> list[Link]:
 
 def final_links(library: Library, track_ids: Iterable[int]) -> dict[int, list[Link]]:
     """As `links_from`, but following on from any stand-in that has a stand-in itself."""
-    found = links_from(library, track_ids)
+    return _followed(library, links_from(library, track_ids), final_links)
+
+
+def links_to_heirs(library: Library, track_ids: Iterable[int]) -> dict[int, list[Link]]:
+    """For the forgotten ones among these tracks, links to the tracks that hold their history."""
+    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM tracks)"
+    forgotten = library.rows(query, [json.dumps(list(set(map(int, track_ids))))]).fetchall()
+    return _followed(library, links_from(library, [one for (one,) in forgotten]), links_to_heirs)
+
+
+def _followed(
+    library: Library,
+    found: dict[int, list[Link]],
+    follow: Callable[[Library, set[int]], dict[int, list[Link]]],
+) -> dict[int, list[Link]]:
+    """The links, each replaced by those that `follow` finds from its stand-in, if it finds any."""
     if not found:
         return found
-    onward = final_links(library, {link.stand_in_id for own in found.values() for link in own})
+    onward = follow(library, {link.stand_in_id for own in found.values() for link in own})
     return {
         track_id: [last for link in links for last in onward.get(link.stand_in_id, [link])]
         for track_id, links in found.items()

@@ -3,7 +3,8 @@
 import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
@@ -12,6 +13,8 @@ from musrec_desktop.library.stand_ins import (
     IN_IDS,
     Substitution,
     final_links,
+    links_from,
+    links_to_heirs,
     substitutions,
     with_stand_ins,
 )
@@ -37,6 +40,7 @@ class Splice(NamedTuple):
     playlist_id: int
     removed: Sequence[Entry] = ()
     inserted: Sequence[Entry] = ()  # in order of row
+    is_stored: bool = False  # the entries are those stored, and not the stand-ins shown for them
 
 
 def all_playlists(library: Library) -> list[Playlist]:
@@ -62,9 +66,10 @@ def create_playlist(library: Library, name: str, track_ids: Sequence[int]) -> Pl
 
 
 def save_playlist(library: Library, playlist: Playlist) -> None:
-    """Store a playlist, or bring back one that was deleted. Forgotten tracks are left out."""
+    """Store a playlist, or bring back one that was deleted. Heirs replace forgotten tracks."""
     with library.writing() as db:
-        track_ids = list(_stored_form(library, playlist))
+        entries = _with_heirs(library, _entries(list(_stored_form(library, playlist))))
+        track_ids = [entry.track_id for entry in entries]
         db.execute("REPLACE INTO playlists VALUES (?, ?)", [playlist.id, playlist.name])
         _store_ids(library, playlist.id, track_ids)
 
@@ -80,7 +85,7 @@ def delete_playlist(library: Library, playlist_id: int) -> Playlist:
 
 def replace_with_stand_ins(library: Library, track_ids: Sequence[int]) -> None:
     """Give these tracks' places in every playlist to their stand-ins, for good."""
-    links = final_links(library, track_ids)
+    links = links_from(library, track_ids)
     query = f"SELECT DISTINCT playlist_id FROM playlist_tracks WHERE track_id {IN_IDS}"
     for (playlist_id,) in library.rows(query, [json.dumps(list(links))]).fetchall():
         entries = substitutions(_stored_ids(library, playlist_id), links)
@@ -105,23 +110,59 @@ def splice_playlist(library: Library, splice: Splice) -> Splice:
     """
     with library.writing():
         playlist = read_playlist(library, splice.playlist_id)
-        removed = _locate(playlist.track_ids, splice.removed)
-        gone = Counter(entry.track_id for entry in splice.removed)
-        gone.subtract(entry.track_id for entry in removed)
-        rows = {entry.row for entry in removed}
-        kept = (track_id for row, track_id in enumerate(playlist.track_ids) if row not in rows)
-        track_ids: list[int] = []
-        inserted: list[Entry] = []
-        for number, (row, track_id) in enumerate(splice.inserted):
-            if gone[track_id]:
-                gone[track_id] -= 1
-                continue
-            left_out = number - len(inserted)
-            track_ids += islice(kept, max(0, row - left_out - len(track_ids)))
-            inserted.append(Entry(len(track_ids), track_id))
-            track_ids.append(track_id)
-        save_playlist(library, playlist._replace(track_ids=(*track_ids, *kept)))
-    return Splice(playlist.id, inserted, removed)
+        before = _stored_ids(library, playlist.id)
+        removed, inserted = (_with_heirs(library, one) for one in (splice.removed, splice.inserted))
+        if splice.is_stored or playlist.track_ids == before:
+            track_ids, removed, inserted = _spliced(before, removed, inserted)
+            _store_ids(library, playlist.id, track_ids)
+        else:
+            track_ids, _, _ = _spliced(playlist.track_ids, removed, inserted)
+            save_playlist(library, playlist._replace(track_ids=track_ids))
+            removed, inserted = _differing(before, _stored_ids(library, playlist.id))
+    # The undo names stored entries, since other tracks may stand in for them by then.
+    return Splice(playlist.id, inserted, removed, is_stored=True)
+
+
+def _spliced(
+    before: Sequence[int], to_remove: Sequence[Entry], to_insert: Sequence[Entry]
+) -> tuple[tuple[int, ...], list[Entry], list[Entry]]:
+    """The track ids after a splice, and the entries that it really removed and inserted."""
+    removed = _locate(before, to_remove)
+    gone = Counter(entry.track_id for entry in to_remove)
+    gone.subtract(entry.track_id for entry in removed)
+    rows = {entry.row for entry in removed}
+    kept = (track_id for row, track_id in enumerate(before) if row not in rows)
+    track_ids: list[int] = []
+    inserted: list[Entry] = []
+    for number, (row, track_id) in enumerate(to_insert):
+        if gone[track_id]:
+            gone[track_id] -= 1
+            continue
+        left_out = number - len(inserted)
+        track_ids += islice(kept, max(0, row - left_out - len(track_ids)))
+        inserted.append(Entry(len(track_ids), track_id))
+        track_ids.append(track_id)
+    return (*track_ids, *kept), removed, inserted
+
+
+def _differing(old: Sequence[int], new: Sequence[int]) -> tuple[list[Entry], list[Entry]]:
+    """The entries of each list between the start and the end that the two have in common."""
+    start = sum(takewhile(bool, map(eq, old, new)))
+    end = sum(takewhile(bool, map(eq, old[start:][::-1], new[start:][::-1])))
+    return _entries(old)[start : len(old) - end], _entries(new)[start : len(new) - end]
+
+
+def _entries(track_ids: Sequence[int]) -> list[Entry]:
+    return list(map(Entry._make, enumerate(track_ids)))
+
+
+def _with_heirs(library: Library, entries: Sequence[Entry]) -> list[Entry]:
+    """The entries, with each forgotten track's given to the tracks that took its history."""
+    track_ids, found, at = [entry.track_id for entry in entries], [], 0
+    for replaced, heirs in substitutions(track_ids, links_to_heirs(library, track_ids)):
+        found += [Entry(entries[at].row, heir) for heir in heirs]
+        at += len(replaced)
+    return found
 
 
 def _locate(track_ids: Sequence[int], entries: Sequence[Entry]) -> list[Entry]:

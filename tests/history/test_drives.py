@@ -188,6 +188,57 @@ def test_editing_a_playlist_while_the_drive_is_away_keeps_its_other_places(compu
     assert computer.playlists() == {"rainy": ["laptop/a/song1.mp3", "drive/a/song0.flac"]}
 
 
+def test_playlist_edits_are_undone_after_the_drive_has_gone_come_or_been_forgotten(computer):
+    original, copy, other = "drive/a/song0.flac", "laptop/a/song0.mp3", "laptop/a/song1.mp3"
+    for place in (original, copy, other):
+        computer.put(place)
+    library, names = computer.library, ("append", "remove", "move", "delete")
+    for name in names:
+        playlists.create_playlist(
+            library, name, [computer.track(original).id, computer.track(other).id]
+        )
+
+    def edit():
+        seen = playlists.read_playlist(library, 1).track_ids
+        edits = [
+            playlist_edits.append(1, seen[:1]),
+            playlist_edits.remove(2, seen, [0]),
+            playlist_edits.move(3, seen, [0], 2),
+            playlist_edits.delete(4),
+        ]
+        return [one(library) for one in edits]
+
+    def undo(edits):
+        return [done.undo(library) for done in edits]
+
+    edits = edit()
+    computer.set_plugged(False)
+    undo(edits)
+    assert computer.playlists() == {name: [copy, other] for name in names}
+    undo(edit())
+    edits = edit()
+    computer.set_plugged(True)
+    undo(edits)
+    assert computer.playlists() == {name: [original, other] for name in names}
+    edits = edit()
+    computer.delete(original)
+    computer.forget("drive")
+    undo(edits)
+    assert computer.playlists() == {name: [copy, other] for name in names}
+
+
+def test_a_forgotten_tracks_place_goes_with_its_plays_to_the_drive_that_is_away(computer):
+    for place in ("drive/a/song0.flac", "laptop/a/song0.mp3", "laptop/b/song0.flac"):
+        computer.put(place)
+    computer.use("laptop/b/song0.flac", "rainy")
+    computer.set_plugged(False)
+    computer.delete("laptop/b/song0.flac")
+    computer.forget("laptop")
+    computer.set_plugged(True)
+    assert computer.track("drive/a/song0.flac").plays == 1
+    assert computer.playlists() == {"rainy": ["drive/a/song0.flac"]}
+
+
 def test_a_correction_outlasts_a_stand_in_that_agrees_with_it(computer):
     computer.put("drive/a/song0.flac", title="Sonk 0")
     computer.put("laptop/a/song0.flac")

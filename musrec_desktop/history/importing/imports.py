@@ -14,7 +14,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.stand_ins import (
     combined_history,
     first_stand_ins,
-    links_from,
+    links_to_heirs,
     with_stand_ins,
 )
 from musrec_desktop.playlists.stored import (
@@ -178,7 +178,8 @@ def _for_heirs(library: Library, change: HistoryChange) -> HistoryChange:
 
     def moved(track_ids: Ints) -> tuple[list[int], list[int]]:
         """Rows of `track_ids`, and the id that each now stands for."""
-        heirs = {one: _heirs(library, one) for one in _forgotten(library, track_ids.tolist())}
+        links = links_to_heirs(library, track_ids.tolist())
+        heirs = {one: [link.stand_in_id for link in own] for one, own in links.items()}
         pairs = [
             (row, heir)
             for row, one in enumerate(track_ids.tolist())
@@ -196,17 +197,6 @@ def _for_heirs(library: Library, change: HistoryChange) -> HistoryChange:
             [id_array(listen_ids), change.listens_removed[listen_rows, 1]]
         ),
     )
-
-
-def _forgotten(library: Library, track_ids: Sequence[int]) -> list[int]:
-    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM tracks)"
-    return [one for (one,) in library.rows(query, [json.dumps(list(set(track_ids)))])]
-
-
-def _heirs(library: Library, forgotten_id: int) -> list[int]:
-    heirs = [link.stand_in_id for link in links_from(library, [forgotten_id]).get(forgotten_id, ())]
-    gone = _forgotten(library, heirs)
-    return [last for one in heirs for last in (_heirs(library, one) if one in gone else [one])]
 
 
 def _apply(library: Library, change: HistoryChange) -> HistoryChange:
