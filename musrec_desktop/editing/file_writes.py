@@ -4,10 +4,13 @@ import json
 import os
 from collections.abc import Mapping
 from enum import IntEnum
+from functools import cache
+from hashlib import sha256
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.metadata.writing import PICTURES
 from musrec_desktop.tags.merging import own_genres
 
 Values = Mapping[str, list[str]]  # by field
@@ -79,9 +82,18 @@ def record_write(
     with library.writing() as db:
         earlier = own_genres(library, track.id)
         own = earlier.get((track.id, track.genre_lines), track.genre_lines) if guess else None
-        values = [batch, track.id, json.dumps(written), json.dumps(replaced), own]
+        values = [batch, track.id, _packed(library, written), _packed(library, replaced), own]
         added = db.execute("INSERT INTO file_writes VALUES (NULL, ?, ?, ?, ?, ?, 0)", values)
         return added.lastrowid or 0
+
+
+def _packed(library: Library, values: Values) -> str:
+    """The values as JSON. Pictures are stored apart, once each, as an album's files share them."""
+    if PICTURES in values:
+        rows = [(sha256(text.encode()).hexdigest(), text) for text in values[PICTURES]]
+        library.db.conn.executemany("INSERT OR IGNORE INTO written_pictures VALUES (?, ?)", rows)
+        values = {**values, PICTURES: [digest for digest, _ in rows]}
+    return json.dumps(values)
 
 
 def forget_write(library: Library, written_id: int) -> None:
@@ -93,7 +105,8 @@ def forget_write(library: Library, written_id: int) -> None:
 def set_written(library: Library, written_id: int, written: Values) -> None:
     with library.writing() as db:
         db.execute(
-            "UPDATE file_writes SET written = ? WHERE id = ?", [json.dumps(written), written_id]
+            "UPDATE file_writes SET written = ? WHERE id = ?",
+            [_packed(library, written), written_id],
         )
 
 
@@ -109,8 +122,19 @@ def last_batch(library: Library) -> list[Written]:
         "SELECT id, track_id, written, replaced FROM file_writes "
         f"WHERE {_UNDOABLE} AND {_LAST_BATCH} ORDER BY id"
     )
+
+    @cache
+    def picture(digest: str) -> str:
+        return str(library.value("SELECT base64 FROM written_pictures WHERE digest = ?", [digest]))
+
+    def unpacked(text: str) -> dict[str, list[str]]:
+        return {
+            field: list(map(picture, texts)) if field == PICTURES else texts
+            for field, texts in json.loads(text).items()
+        }
+
     return [
-        Written(row_id, track_id, json.loads(written), json.loads(replaced))
+        Written(row_id, track_id, unpacked(written), unpacked(replaced))
         for row_id, track_id, written, replaced in rows
     ]
 

@@ -161,7 +161,10 @@ def _after_write(before: Metadata, fields: Iterable[str], now: Metadata) -> Meta
     A title in the file ends the guessing, and a new artist leaves the old one's ids there. What
     is kept is not a correction, so the next scan that reads the file replaces it.
     """
-    written = {EDITABLE[field].stored_as: EDITABLE[field].value_in(now) for field in fields}
+    written = {
+        EDITABLE[field].stored_as: EDITABLE[field].value_in(now)
+        for field in EDITABLE.keys() & fields
+    }
     shown = before.changed(**written)
     kept = [*_SORT_NAMES_AND_IDS, *(one for one in _GUESSED_FROM_PATH if not getattr(now, one))]
     return now._replace(**{name: getattr(shown, name) for name in kept})
@@ -169,7 +172,10 @@ def _after_write(before: Metadata, fields: Iterable[str], now: Metadata) -> Meta
 
 def _after_undo(before: Metadata, fields: Iterable[str], now: Metadata) -> Metadata:
     """The metadata to store after an undo: as `_after_write`, but restored values regain ids."""
-    written = {EDITABLE[field].stored_as: EDITABLE[field].value_in(before) for field in fields}
+    written = {
+        EDITABLE[field].stored_as: EDITABLE[field].value_in(before)
+        for field in EDITABLE.keys() & fields
+    }
     without_ids = now.changed(**written)
     returned = {
         name: value

@@ -6,6 +6,7 @@ from functools import partial
 from musrec_desktop.editing.correcting import setting
 from musrec_desktop.editing.file_writing import Batch, Outcome
 from musrec_desktop.library import corrections
+from musrec_desktop.library.browse.artwork import chosen_cover
 from musrec_desktop.library.corrections import Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
@@ -49,6 +50,19 @@ def write(
         for track in tracks_by_id(library, [track_id]):
             if wanted := list(names) or corrected_fields(library, track_id):
                 yield _write(library, batch, track, wanted)
+
+
+def write_covers(library: Library, track_ids: Sequence[int]) -> Iterator[Outcome]:
+    """Embed each track's chosen cover in its file, as the front, one file at a time."""
+    batch = Batch(library)
+    for track_id in dict.fromkeys(track_ids):
+        for track in tracks_by_id(library, [track_id]):
+            if image := chosen_cover(library, track):
+                yield batch.write(track, [writing.PICTURES], partial(_with_front, track, image))
+
+
+def _with_front(track: Track, image: bytes, _: writing.Values) -> writing.Values:
+    return {writing.PICTURES: writing.pictures_with_front(track.path, image)}
 
 
 def _write(library: Library, batch: Batch, track: Track, names: list[str]) -> Outcome:

@@ -36,7 +36,7 @@ _CLOCK_SLACK_SECONDS = 60
 _UNCOMPARED_TABLES = {
     "files", "tracks", "analyses", "tag_sets", "changed_tracks", "stand_ins",
     "similar_lists", "arrays", "map_points", "lookups", "settings", "imported_listens",
-    "file_formats", "covers",
+    "file_formats", "covers", "written_pictures",
 }  # fmt: skip
 
 _backing_up = threading.Lock()

@@ -136,6 +136,10 @@ CREATE TABLE file_writes (
     state INTEGER NOT NULL
 );
 CREATE INDEX file_writes_by_track ON file_writes (track_id);
+CREATE TABLE written_pictures (
+    digest TEXT PRIMARY KEY,  -- which stands for it in `file_writes`
+    base64 TEXT NOT NULL
+);
 CREATE TABLE artist_spellings (
     spelling TEXT PRIMARY KEY,
     name TEXT NOT NULL,

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,10 +27,13 @@ from musrec_desktop.files import atomic_write
 from musrec_desktop.metadata.containers import Container, read_id3v1, read_layout, size_of
 from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.metadata.file_parts import read_parts
+from musrec_desktop.metadata.pictures import APIC, EmbeddedPictures
 from musrec_desktop.metadata.record import KEYS
 from musrec_desktop.text import one_line
 
-Values = Mapping[str, list[str]]  # by key of EDITABLE; an empty list means that the file lacks it
+Values = Mapping[str, list[str]]  # by key of EDITABLE, or PICTURES; empty if the file lacks it
+
+PICTURES = "pictures"  # a field whose values are those of `EmbeddedPictures`
 
 _ID3_HOLDERS: dict[Container, Any] = {
     Container.MPEG: ID3FileType,
@@ -55,6 +58,12 @@ def read_fields(path: bytes, fields: Iterable[str]) -> dict[str, list[str]]:
     with open(path, "rb") as file, _explained("read"):
         tag = _open_tag(file, fields)
         return {field: tag.get(field) for field in fields}
+
+
+def pictures_with_front(path: bytes, jpeg: bytes) -> list[str]:
+    """The value of PICTURES that gives the file this front cover."""
+    with open(path, "rb") as file, _explained("read"):
+        return _open_tag(file, [PICTURES]).pictures().with_front(jpeg)
 
 
 def write_fields(path: bytes, values: Values, as_seen: os.stat_result | None = None) -> None:
@@ -112,7 +121,8 @@ def _write_and_check(file: BinaryIO, values: Values) -> None:
     for field, texts in values.items():
         stored = [part for name in tag.part_names(field) for part in before.pop(name, [])]
         text = "".join(tag.get(field))
-        if "\ufffd" in text or (not text and tag.has_text(stored)):
+        lacks_some = field == PICTURES and len(stored) != len(tag.get(field))
+        if lacks_some or "\ufffd" in text or (not text and tag.has_text(stored)):
             raise UserError(f"Its {field} cannot be read, so it could not be put back")
         tag.set(field, texts)
     # mutagen would rewrite or remove an ID3v1 tag.
@@ -134,7 +144,12 @@ class _Tag:
             parsed.add_tags()
         self._kind, self._parsed, self._tags = kind, parsed, parsed.tags
 
+    def pictures(self) -> EmbeddedPictures:
+        return EmbeddedPictures(self._kind, self._parsed)
+
     def get(self, field: str) -> list[str]:
+        if field == PICTURES:
+            return self.pictures().get()
         stored = self._tags.get(self._key(field), [])
         if isinstance(stored, APEBinaryValue | APEExtValue):
             return []
@@ -144,6 +159,9 @@ class _Tag:
         ]
 
     def set(self, field: str, texts: list[str]) -> None:
+        if field == PICTURES:
+            self.pictures().set(texts)
+            return
         for key in self._copies(field):
             if texts:
                 self._tags[key] = self._stored_form(key, texts)
@@ -155,6 +173,8 @@ class _Tag:
         self._parsed.save(file)
 
     def part_names(self, field: str) -> list[str]:
+        if field == PICTURES:
+            return [self.pictures().part_name]
         return [f"{self._kind} {key.lower()}" for key in self._copies(field)]
 
     def has_text(self, parts: list[bytes]) -> bool:
@@ -184,9 +204,10 @@ class _Tag:
 class _Id3Tag(_Tag):
     """An ID3 tag, in which only the frames to be written are parsed. Others keep their bytes."""
 
-    def __init__(self, file: BinaryIO, holder: Any, fields: Iterable[str]) -> None:
-        keys = [key for field in fields for key in _keys("ID3", field)]
+    def __init__(self, file: BinaryIO, holder: Any, fields: Collection[str]) -> None:
+        keys = [key for field in fields if field != PICTURES for key in _keys("ID3", field)]
         self._frames = {key: type(key, (TextFrame,), {}) for key in keys}
+        self._frames |= {"APIC": APIC} if PICTURES in fields else {}
         file.seek(0)
         parsed = holder(file, translate=False, load_v1=False, known_frames=self._frames)
         self._version = 3 if parsed.tags is None else parsed.tags.version[1]
@@ -215,7 +236,7 @@ def _keys(kind: str, field: str) -> list[str]:
     return str(getattr(KEYS[EDITABLE[field].stored_as], kind.lower())).split("|")
 
 
-def _open_tag(file: BinaryIO, fields: Iterable[str]) -> _Tag:
+def _open_tag(file: BinaryIO, fields: Collection[str]) -> _Tag:
     container, id3v2_starts, _ = read_layout(file)
     file.seek(0)
     if container is Container.MPEG and not id3v2_starts:

@@ -152,6 +152,16 @@ def test_files_change_only_on_request_and_come_back(open_window, scan, tmp_path)
     user.wait(lambda: "Folsom" in values(user, "album"))
     assert flac.read_bytes() == before and not list(trashed.parents[1].glob("*/*"))
 
+    user.go("album", "", (find_track(user.store.library, flac).id,))
+    QApplication.clipboard().setImage(picture("blue"))
+    user.choose_for_page("Paste a cover")
+    user.wait(lambda: "Changed the cover" in user.messages)
+    assert flac.read_bytes() == before
+    user.choose_for_page("Write the chosen cover to the files")
+    user.wait(lambda: "Wrote the cover of 1 file" in user.messages)
+    assert MediaFile(flac).art.startswith(b"\xff\xd8")
+
+    open_topic(user, Topic.DUPLICATES)
     desire = tmp_path / "music/Desire (1976)/1.flac"
     assert MediaFile(desire).artist == "Dylan, Bob"
     page.write.click()

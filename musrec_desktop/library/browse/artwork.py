@@ -13,9 +13,14 @@ def cover_key(track: Track) -> str:
     return ascii(track.cover_id or (os.path.dirname(track.path), track.album or track.id))
 
 
+def chosen_cover(library: Library, track: Track) -> bytes | None:
+    """The JPEG that the owner chose or fetched for the track, if any."""
+    query = "SELECT image FROM covers WHERE id = ?"
+    return library.value(query, [track.cover_id]) if track.cover_id else None
+
+
 def cover_pictures(track: Track, library: Library) -> Iterator[bytes]:
     """Encoded pictures, best first. The caller takes the first that it can decode."""
-    query = "SELECT image FROM covers WHERE id = ?"
-    if track.cover_id and (chosen := library.value(query, [track.cover_id])):
+    if chosen := chosen_cover(library, track):
         yield chosen
     yield from cover_candidates(track.path, track.album)

@@ -35,11 +35,13 @@ class CoverActions:
     def __init__(self, context: Context, selection: SelectionActions) -> None:
         self._window, self._store, self._edits = context.window, context.store, context.edits
         self._navigator, self._selection = context.navigator, selection
+        self._indexing = context.indexing
         self._say, make = context.store.message.emit, partial(action, context.window)
         self.entries = [
             make("Choose a cover…", lambda: self.choose(self._wanted()), "image"),
             make("Paste a cover", self._paste, keys=[QKeySequence.StandardKey.Paste]),
             make("Remove the chosen cover", lambda: self._set(self._wanted(), lambda: None)),
+            make("Write the chosen cover to the files", self._write),
         ]
         menu = QMenu("Cover", context.window)
         menu.addActions(self.entries)
@@ -80,6 +82,18 @@ class CoverActions:
             self._set(self._wanted(), picture)
         else:
             self._say("The clipboard holds no picture")
+
+    def _write(self) -> None:
+        # These load mutagen, which would slow the window's start.
+        from musrec_desktop.editing.track_edits import write_covers
+        from musrec_desktop.ui.dialogs.file_changes import change_files
+
+        def write(albums: list[list[int]]) -> None:
+            job = partial(write_covers, track_ids=[one for ids in albums for one in ids])
+            change_files(self._window, self._store, self._indexing, "Wrote the cover of", job)
+
+        if wanted := self._wanted():
+            self._store.ask(lambda snapshot: with_their_albums(snapshot.catalogue, wanted), write)
 
     def _set(self, ids: Sequence[int], picture: Picture) -> None:
         def prepare(snapshot: Snapshot) -> list[CoverChange]:
