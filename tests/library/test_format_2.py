@@ -4,11 +4,14 @@ Songs 0, 1 and 2 were imported as loved. The owner had loved song 1 before, and 
 away. The laptop's copy of song 0 holds the history of the drive's, which that release lent to it.
 """
 
+import io
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from musrec_desktop.history.importing.preview import undo_last_import
@@ -39,7 +42,8 @@ def evening(library):
 
 
 @pytest.fixture
-def library(tmp_path):
+def stored(tmp_path):
+    """The library's file, before it is migrated."""
     path = shutil.copy(Path(__file__).with_name("format-2.db"), tmp_path / "library.db")
     with closing(sqlite3.connect(path)) as db, db:
         db.execute(
@@ -49,7 +53,12 @@ def library(tmp_path):
     for number, name in enumerate("abc"):
         write_song(tmp_path / f"laptop/{name}.flac", number)
     write_image(tmp_path / "laptop/image.flac")
-    return Library.open(path)
+    return path
+
+
+@pytest.fixture
+def library(stored):
+    return Library.open(stored)
 
 
 def test_a_migrated_library_has_the_current_schema(library):
@@ -97,6 +106,41 @@ def test_an_earlier_import_can_still_be_undone(library):
     undo_last_import(library)
     assert songs() == [(1, 0, 0), (1, 0, 1), (0, 0, 0)]
     assert [playlist.name for playlist in all_playlists(library)] == ["Evening"]
+
+
+def test_an_import_that_was_made_during_a_loan_can_be_undone(stored, scan, tmp_path):
+    with closing(sqlite3.connect(stored)) as db, db:
+        query = "SELECT id, successor_id FROM tracks WHERE successor_id != id"
+        ((lender, borrower),) = db.execute(query)
+        ids, *arrays, packed = np.load(
+            io.BytesIO(*db.execute("SELECT undo FROM imports").fetchone())
+        ).values()
+        ids[ids == lender] = borrower
+        ((source, playlist, _),) = json.loads(packed.item())
+        assert lender in playlist[2]
+        playlist[2] = [borrower if one == lender else one for one in playlist[2]]
+        packed = json.dumps([[source, playlist, None]]).encode()
+        np.savez(undo := io.BytesIO(), ids, *arrays, packed)
+        db.execute("UPDATE imports SET undo = ?", [undo.getvalue()])
+    library, original = Library.open(stored), write_song(tmp_path / "drive/a.flac", 0)
+    scan(library)
+    undo_last_import(library)
+    assert history(library, find_track(library, original)) == ("Right", 1, 1, 0, 0, ["rainy"])
+    assert [playlist.name for playlist in all_playlists(library)] == ["Evening"]
+
+
+def test_an_image_gets_back_the_tracks_that_its_uncut_copy_took(stored, scan, tmp_path):
+    write_sheet(image := write_image(tmp_path / "drive/image.flac"))
+    with closing(sqlite3.connect(stored)) as db, db:
+        db.execute(  # as that release left it: offline, and without tracks
+            "INSERT INTO files (root_id, path, size, modified_ns, duration, presence, digest) "
+            "SELECT (SELECT id FROM roots ORDER BY path), path, ?, ?, duration, 'offline', digest "
+            "FROM files WHERE retired_from LIMIT 1",
+            [image.stat().st_size, image.stat().st_mtime_ns],
+        )
+    scan(library := Library.open(stored))
+    plays = [by_title(library)[title].plays for title in ("Noon", "image")]
+    assert (plays, evening(library)) == ([1, 0], ["Song 0", "Noon"])
 
 
 def test_a_hidden_correction_is_dropped(library):

@@ -1,6 +1,7 @@
 """From format 2 to format 3, in which history stays on its track and a stand-in is a link."""
 
 import io
+import json
 import sqlite3
 from contextlib import closing
 
@@ -29,6 +30,14 @@ DELETE FROM playlist_tracks WHERE (playlist_id, position, track_id) IN (
     SELECT playlist_id, position + 1, whole_id FROM playlist_tracks JOIN parts ON id = track_id
 )
 """
+# It also took a missing image's tracks away, if an uncut copy of that image was the whole.
+_RETURN_PARTS = """
+UPDATE tracks SET file_id = emptied.id FROM files AS holder, (
+    SELECT min(id) AS id, digest FROM files
+    WHERE retired_from IS NULL AND id NOT IN (SELECT file_id FROM tracks) GROUP BY digest
+) AS emptied
+WHERE tracks.id IN (SELECT id FROM parts) AND holder.id = file_id AND holder.digest = emptied.digest
+"""
 # Writing a year left a correction of `release_year`, which the owner could neither see nor make.
 # Every file is read again, for the fields and chapters that are new, and to apply its corrections.
 _NEW_COLUMNS = """
@@ -53,8 +62,10 @@ def link_stand_ins(db: Database) -> None:
     for trigger in db.triggers:
         db.execute(f"DROP TRIGGER {trigger.name}")
     loans = db.execute("SELECT id, successor_id FROM tracks WHERE successor_id != id").fetchall()
-    _return_loans(db, loans)
-    for statement in f"{_REMOVE_SUMMARIES};{_NEW_COLUMNS}".split(";"):
+    lenders = {borrower: lender for lender, borrower in sorted(loans, reverse=True)}  # the first
+    _return_loans(db, lenders)
+    _point_imports_at_lenders(db, lenders)
+    for statement in f"{_REMOVE_SUMMARIES};{_RETURN_PARTS};{_NEW_COLUMNS}".split(";"):
         db.execute(statement)
     _separate_imported_loves(db)
     _match_schema(db)
@@ -65,10 +76,9 @@ def link_stand_ins(db: Database) -> None:
     db.execute("DROP TABLE parts")
 
 
-def _return_loans(db: Database, loans: list[tuple[int, int]]) -> None:
+def _return_loans(db: Database, lenders: dict[int, int]) -> None:
     """Move history back to the missing tracks that format 2 took it from."""
-    first_lenders = {borrower: lender for lender, borrower in sorted(loans, reverse=True)}
-    for borrower, lender in first_lenders.items():
+    for borrower, lender in lenders.items():
         ids = {"lender": lender, "borrower": borrower}
         for table in _HISTORY_TABLES:
             db.execute(
@@ -89,6 +99,28 @@ def _return_loans(db: Database, loans: list[tuple[int, int]]) -> None:
         "UPDATE OR IGNORE files SET presence = 'offline' WHERE presence = 'deleted' AND "
         "retired_from IS NULL AND id IN (SELECT file_id FROM tracks WHERE successor_id != id)"
     )
+
+
+def _point_imports_at_lenders(db: Database, lenders: dict[int, int]) -> None:
+    """What an import gave to a borrower has gone to its lender, so undoing must look there."""
+
+    def returned(track_ids: list[int]) -> list[int]:
+        return [lenders.get(one, one) for one in track_ids]
+
+    for import_id, undo in db.execute("SELECT id, undo FROM imports").fetchall():
+        *arrays, packed = np.load(io.BytesIO(undo)).values()
+        ids, _, _, listens_added, listens_removed = arrays
+        for column in (ids, listens_added[:, 0], listens_removed[:, 0]):
+            column[:] = returned(column.tolist())
+        changes = json.loads(packed.item())
+        for playlist in (side for _, *sides in changes for side in sides if side):
+            playlist[2] = returned(playlist[2])
+        np.savez_compressed(rewritten := io.BytesIO(), *arrays, json.dumps(changes).encode())
+        db.execute("UPDATE imports SET undo = ? WHERE id = ?", [rewritten.getvalue(), import_id])
+    for source, stored in db.execute("SELECT source, playlist FROM imported_playlists").fetchall():
+        playlist_id, name, track_ids, *_ = json.loads(stored)
+        playlist = json.dumps([playlist_id, name, returned(track_ids)])
+        db.execute("REPLACE INTO imported_playlists VALUES (?, ?)", [source, playlist])
 
 
 def _separate_imported_loves(db: Database) -> None:
