@@ -37,7 +37,6 @@ class Indexing:
     def rescan(self) -> None:
         self._show_progress(Progress(Activity.SEARCHING, 0))
         self._indexer.rescan()
-        self._watcher.watch(tuple(root.path for root in self._store.snapshot.roots))
 
     def prioritise(self, track: Track) -> None:
         if track.status == "pending":
@@ -54,7 +53,13 @@ class Indexing:
         self._watcher.close()
         self._indexer.close()
 
+    def _watch(self) -> None:
+        snapshot = self._store.snapshot
+        self._watcher.watch(tuple(root.path for root in snapshot.roots), snapshot.inner_drives)
+
     def _on_opened(self) -> None:
+        self._store.changed.connect(self._watch)
+        self._watch()
         if self._store.snapshot.roots:
             self.rescan()
 

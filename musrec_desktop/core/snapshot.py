@@ -10,6 +10,7 @@ from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.problems import FAIR_SAMPLE, mass_failure
 from musrec_desktop.library.roots import all_roots
+from musrec_desktop.library.scan.differences import inner_drives
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
@@ -46,6 +47,7 @@ class Snapshot:
     model: Model | None = None  # None too while a new one loads
     vocabulary: dict[str, str] = field(default_factory=dict)  # kept while `model` is None
     has_lastfm_tags: bool = False  # if so, pages of tags credit Last.fm
+    inner_drives: tuple[bytes, ...] = ()
 
     @classmethod
     def unread(cls, library: Library) -> "Snapshot":
@@ -73,6 +75,7 @@ class Snapshot:
             model,
             model.vocabulary if model else {},
             has_tags_from(library, LASTFM),
+            inner_drives(library),
         )
 
     def with_stored_model(self, method: str) -> "Snapshot":

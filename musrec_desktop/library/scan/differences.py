@@ -10,6 +10,7 @@ from musrec_desktop.library.scan.inventory import Presence, StoredFile, stored_f
 from musrec_desktop.library.scan.walk import MAY_BE_VIDEO, FoundFile, Walk
 
 _MOUNTS_SETTING = "mounts"  # the folders in the library at which a drive has been seen
+_LINKED_SETTING = "linked folders"  # the folders that links in the library lead to
 
 
 class Differences(NamedTuple):
@@ -47,6 +48,16 @@ def find_differences(library: Library) -> Differences:
         files.append(file)
     unmatched = [file for file in stored if file.id not in matched]
     return Differences(files, unchanged, unmatched, returned, walk)
+
+
+def inner_drives(library: Library) -> tuple[bytes, ...]:
+    """The folders below the roots, or linked from there, at which a drive may come or go."""
+    folders = [*library.setting(_MOUNTS_SETTING, []), *library.setting(_LINKED_SETTING, [])]
+    return tuple(map(os.fsencode, folders))
+
+
+def record_links(library: Library, walk: Walk) -> None:
+    library.set_setting(_LINKED_SETTING, sorted(map(os.fsdecode, walk.linked)))
 
 
 def absences(library: Library, walk: Walk, absent: Iterable[StoredFile]) -> dict[int, Presence]:

@@ -16,6 +16,7 @@ from musrec_desktop.library.scan.differences import (
     Differences,
     absences,
     find_differences,
+    record_links,
     start_walk,
 )
 from musrec_desktop.library.scan.inventory import StoredFile
@@ -154,6 +155,7 @@ class Scan:
         )
         for file_id, presence in absences(self._library, found.walk, absent).items():
             inventory.set_presence(self._library, [file_id], presence)
+        record_links(self._library, found.walk)
         reasons = found.walk.unreadable | self._unreadable
         unreadable = {shown_path(path): reason for path, reason in reasons.items()}
         self._library.set_setting("unreadable", unreadable)

@@ -72,6 +72,7 @@ class Walk:
         self.mounts: set[bytes] = set()  # folders on another drive than the folder above
         self.absent_roots: list[bytes] = []  # gone or empty, as a drive that is away leaves them
         self.absent_links: list[bytes] = []  # links to such a folder, with a separator at the end
+        self.linked: set[bytes] = set()  # where links lead, perhaps on a drive that comes and goes
         self.left_out: Counter[str] = Counter()  # other audio and video files, by ending
         self.known_audio: set[tuple[bytes, int]] = set()  # by path below a root, and time
         self._visited: set[bytes] = set()
@@ -92,8 +93,8 @@ class Walk:
                 for entry in entries:
                     if entry.name.lower().endswith(_LEFT_OUT) and not _is_dir(entry):
                         self._leave_out(entry.name)
-                    if entry.is_symlink() and _is_gone_or_empty(entry.path):
-                        self.absent_links.append(os.path.join(entry.path, b""))
+                    if entry.is_symlink():
+                        self._note_link(entry.path)
                 folders += [
                     os.path.join(entry.path, b"") for entry in entries[::-1] if _is_dir(entry)
                 ]
@@ -125,6 +126,12 @@ class Walk:
             root.holds(target) or root.holds(target[:-1]) or root.path.startswith(target)
             for root in self.roots
         )
+
+    def _note_link(self, path: bytes) -> None:
+        is_music = path.lower().endswith(_SUFFIXES)
+        self.linked.add(os.path.dirname(os.path.realpath(path)) if is_music else path)
+        if _is_gone_or_empty(path):
+            self.absent_links.append(os.path.join(path, b""))
 
     def _is_music(self, file: FoundFile) -> bool:
         """False for an MP4 or WebM file with video. It is opened unless the library lists it."""

@@ -21,7 +21,7 @@ from musrec_desktop.runtime.workers import WorkerLostError
 class Drives(NamedTuple):
     """What changes when a drive comes or goes."""
 
-    identities: tuple[tuple[int, int] | None, ...]  # the device and inode of each root
+    identities: tuple[tuple[int, int] | None, ...]  # each folder's device and inode, roots first
     serials: tuple[tuple[str, int], ...]  # while a root is away, since it may get another letter
 
 
@@ -40,22 +40,27 @@ class Watcher:
     def __init__(self, changed: Callable[[], None], fail: Callable[[Exception], None]) -> None:
         """Call `changed` after each change and `fail` on an error, on a background thread."""
         self._roots: tuple[bytes, ...] = ()
+        self._inner_drives: tuple[bytes, ...] = ()
         self._changed = changed
         self._loop = BackgroundLoop("watcher", self._watch_roots, fail)
         self.close = self._loop.close
 
-    def watch(self, roots: tuple[bytes, ...]) -> None:
-        """Watch these folders, and stop watching any others."""
-        if roots != self._roots:
-            self._roots = roots
+    def watch(self, roots: tuple[bytes, ...], inner_drives: tuple[bytes, ...]) -> None:
+        """Watch these folders, and stop watching any others.
+
+        `inner_drives` are polled, since no event tells of a drive below a root or behind a link.
+        """
+        if (roots, inner_drives) != (self._roots, self._inner_drives):
+            self._roots, self._inner_drives = roots, inner_drives
             self._loop.request()
 
     def _watch_roots(self) -> None:
         roots, loop = self._roots, self._loop
+        polled = roots + self._inner_drives
         with suppress(WorkerLostError), loop.workers() as pool:
-            drives = _drives(roots)
+            drives = _drives(polled)
             while roots and not loop.is_requested:
-                self._await(pool.submit(_wait_for_change, roots, drives))
+                self._await(pool.submit(_wait_for_change, roots, polled, drives))
 
     def _await(self, change: Future[None]) -> None:
         change.add_done_callback(lambda _: self._loop.wake())
@@ -65,22 +70,22 @@ class Watcher:
             self._changed()
 
 
-def _wait_for_change(roots: tuple[bytes, ...], drives: Drives) -> None:
-    next(_changes(roots, drives))
+def _wait_for_change(roots: tuple[bytes, ...], polled: tuple[bytes, ...], drives: Drives) -> None:
+    next(_changes(roots, polled, drives))
 
 
 @cache  # one watch lasts from call to call, so nothing is missed between them
-def _changes(roots: tuple[bytes, ...], drives: Drives) -> Iterator[None]:
+def _changes(roots: tuple[bytes, ...], polled: tuple[bytes, ...], drives: Drives) -> Iterator[None]:
     missed = False
     while True:
         present = list(map(os.fsdecode, compress(roots, drives.identities)))
         for changed in _file_events(present):
-            if _drives(roots) != drives:
+            if _drives(polled) != drives:
                 break
             if changed or missed:
                 missed = False
                 yield
-        drives, missed = _drives(roots), True  # report it once the new watch is in place
+        drives, missed = _drives(polled), True  # report it once the new watch is in place
 
 
 def _file_events(paths: list[str]) -> Iterator[bool]:

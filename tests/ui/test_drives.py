@@ -1,0 +1,24 @@
+from tests.audio_files import sound, write_audio
+from tests.systems import needs_links
+
+
+@needs_links
+def test_a_drive_behind_a_link_is_noticed_as_it_comes_and_goes(
+    open_window, empty_library, scan, tmp_path
+):
+    song = write_audio(tmp_path / "drive/albums/a.mp3", sound("calm"), title="Song", artist="Band")
+    (tmp_path / "music").mkdir()
+    (tmp_path / "music/linked").symlink_to(song.parent)
+    scan(empty_library, tmp_path / "music")
+    (tmp_path / "drive").rename(tmp_path / "away")
+    user = open_window(empty_library)
+
+    def wait_for(status):
+        user.wait(lambda: user.store.snapshot.catalogue.get(1).status == status)
+        user.wait(lambda: user.indexing.progress is None)
+
+    wait_for("offline")
+    (tmp_path / "away").rename(tmp_path / "drive")
+    wait_for("ready")
+    (tmp_path / "drive").rename(tmp_path / "away")
+    wait_for("offline")
