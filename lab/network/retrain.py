@@ -297,7 +297,7 @@ def _typical(chances: np.ndarray, listed: np.ndarray) -> float:
 
 
 def _report(candidates: list[Candidate], heads: list[Head]) -> str:
-    """The model card's table of each tag's held-out AUC, with its count of positive labels."""
+    """A table of each tag's held-out AUC, with its count of positive labels."""
     kinds: dict[str, list[tuple[float, str]]] = {}
     for candidate, head in zip(candidates, heads, strict=True):
         rows = ~np.isnan(head.labels)
