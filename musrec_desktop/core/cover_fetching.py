@@ -50,10 +50,13 @@ class CoverFetching:
         """This runs on the background thread."""
         from musrec_desktop.online.cover_art import CoverArchive, WantedCover  # HTTP loads slowly
 
-        main, catalogue = self._store.main, self._store.snapshot.catalogue
+        main, library = self._store.main, self._store.library
+        catalogue = self._store.snapshot.catalogue
         try:
             albums = list(filter(None, albums_of(catalogue, catalogue.rows_of(self._track_ids))))
-            wanted = [WantedCover.of(album, catalogue.select(album.ids)) for album in albums]
+            wanted = [
+                WantedCover.of(library, album, catalogue.select(album.ids)) for album in albums
+            ]
             pictures = CoverArchive(self._contact).front_covers(wanted)
             for done, (album, picture) in enumerate(zip(albums, pictures, strict=True), 1):
                 with suppress(UserError):  # what is no picture counts as none

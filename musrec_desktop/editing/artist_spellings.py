@@ -11,10 +11,12 @@ from musrec_desktop.library.namesakes import NO_ID, mark_namesakes
 from musrec_desktop.library.spellings import Spelling, Spellings, all_spellings, names_in
 from musrec_desktop.metadata.names import artist_key, is_somebody
 from musrec_desktop.tags.guide import find_artist, name_key
+from musrec_desktop.text import fold
 
 SpellingChanges = Mapping[str, Spelling | None]  # None removes one
 
 _FIRST_OF_NAME = re.compile(r"\s*[(\[]1[)\]]$")  # as in "Bob Dylan [1]"; 2 would be a namesake
+_MAX_COMMON_LETTERS = 3
 _CREDITS = "artist_lines, artist_names, album_artist, album_artist_names"
 
 
@@ -52,7 +54,8 @@ def unify_artists(library: Library) -> None:
     for name in names.track_counts.keys() - stored.keys():
         usual = _usual_form(name, keys)
         in_guide = _guides_spelling(usual)
-        groups[in_guide or artist_key(usual)].append((name, usual, in_guide))
+        key = artist_key(usual) if " " in artist_key(usual) else fold(usual)  # The Bill is not Bill
+        groups[in_guide or key].append((name, usual, in_guide))
     merges: dict[str, str] = {}
     for group in groups.values():
         spelt = [name for name, _, _ in group]
@@ -118,6 +121,11 @@ def tracks_crediting(library: Library, names: Container[str]) -> dict[str, list[
     return found
 
 
+def is_common_name(name: str) -> bool:
+    """Whether it is one plain word or a few letters, as many artists' names are."""
+    return name.isascii() and (name.isalpha() or len(name_key(name)) <= _MAX_COMMON_LETTERS)
+
+
 def _usual_form(name: str, keys: Container[str]) -> str:
     """The name without a "[1]" and with the given name first, if that is a known artist's."""
     plain = _FIRST_OF_NAME.sub("", name)
@@ -133,8 +141,10 @@ def _usual_form(name: str, keys: Container[str]) -> str:
 
 def _guides_spelling(name: str) -> str:
     """The guide's name for the artist, if it differs at most in case, accents and punctuation."""
-    entry = find_artist(name)
-    return entry.name if entry and name_key(entry.name) == name_key(name) else ""
+    if not (entry := find_artist(name)) or name_key(entry.name) != name_key(name):
+        return ""
+    is_doubtful = is_common_name(name) or is_common_name(entry.name)  # as "Bob" beside "B.o.B"
+    return "" if is_doubtful and artist_key(name) != artist_key(entry.name) else entry.name
 
 
 def _merit(name: str, usual: str, names: ArtistNames, chosen: Container[str]) -> tuple[object, ...]:

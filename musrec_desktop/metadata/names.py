@@ -109,7 +109,7 @@ def composers_in(credit: str) -> list[str]:
 def credit_parts(credit: str) -> tuple[str, ...]:
     """A credit cut into its artists, at the even places, and the text between them."""
     parts = _BETWEEN_ARTISTS.split(credit)
-    if len(parts) > 1 and parts[-2].lstrip()[:1] in ("(", "[") and parts[-1].endswith((")", "]")):
+    if len(parts) > 1 and re.fullmatch(r"[^(\[]*[)\]]", parts[-1]):  # its bracket opened earlier
         parts[-1:] = [parts[-1][:-1], parts[-1][-1], ""]
     return tuple(parts)
 

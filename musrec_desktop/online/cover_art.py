@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from musrec_desktop.library.browse.groups import VARIOUS, TrackGroup
+from musrec_desktop.library.corrections import corrections_of, uncorrected
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.names import artist_key, is_somebody
 from musrec_desktop.online.client import RefusedError, UnavailableError
@@ -33,14 +35,16 @@ class WantedCover(NamedTuple):
     track_count: int  # at least; some may be missing
 
     @classmethod
-    def of(cls, album: TrackGroup, tracks: Sequence[Track]) -> "WantedCover":
+    def of(cls, library: Library, album: TrackGroup, tracks: Sequence[Track]) -> "WantedCover":
         mbids = {valid_mbid(track.album_mbid) for track in tracks} - {""}
         last_numbers = {
             track.disc: track.number for track in sorted(tracks, key=lambda t: t.number)
         }
         is_named = is_somebody(album.artist) or fold(album.artist) == fold(VARIOUS)
         return cls(
-            album.name if is_named and not any(track.guessed for track in tracks) else "",
+            album.name
+            if is_named and not any(_has_guessed_names(library, track) for track in tracks)
+            else "",
             album.artist.partition("; ")[0],
             mbids.pop() if len(mbids) == 1 else "",
             max(track.release_year or track.year for track in tracks),
@@ -110,6 +114,14 @@ class CoverArchive:
             raise client.back_off("sent a reply that makes no sense") from None
         client.reset_back_off()
         return parsed
+
+
+def _has_guessed_names(library: Library, track: Track) -> bool:
+    """Whether the track's album or artist may have come from its path, uncorrected."""
+    own = uncorrected(library, track.id)
+    return not own or (
+        own.guessed and not {"album", "artist_lines"} <= set(corrections_of(library, track.id))
+    )
 
 
 def _phrase(text: str) -> str:

@@ -82,6 +82,8 @@ def test_other_names_stay_as_they_are(library):
     names = [
         "Earth, Wind & Fire", "Tyler, The Creator", "Crosby, Stills & Nash", "Voss, Marakete",
         "Nirvana", "Nirvana (2)", "Nirvana [UK]", "bob dylan", "Unknown Artist", "unknown artist",
+        "Bob", "B.o.B", "Winds", "w-inds.", "Tinowl", "The Tinowl",
+        "Theme (Band feat. Johnny Cash)", "Johnny Cash",
     ]  # fmt: skip
     add(library, *names)
     assert shown(library) == names

@@ -50,6 +50,7 @@ def accept_and_undo(library, topic, field):
         (["Akina Nakamori", "中森明菜", "中森明菜"], [("Merge as “Akina Nakamori”", True)]),
         (["Jonny Cash", "Jonny Cash", "Johnny Cash"], [("Merge as “Johnny Cash”", False)]),
         (["Nirvana [US]", "Nirvana"], [("Merge as “Nirvana”", False)]),
+        (["Bob", "B.o.B"], [("Merge as “B.o.B”", False)]),
         (["Nirvana [UK]", "Nirvana"], []),
         (["Tinowl [US]", "Tinowl [UK]", "Tinowl"], []),
         (["Tinowl (2)", "Tinowl"], []),

@@ -2,7 +2,9 @@ from time import monotonic
 
 import pytest
 
+from musrec_desktop.editing import track_edits
 from musrec_desktop.library.browse.groups import TrackGroup
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.online import cover_art
 from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.cover_art import CoverArchive, WantedCover
@@ -56,7 +58,9 @@ def test_a_compilation_needs_its_length_and_its_year_and_names_stay_text(service
 
 def test_names_from_a_path_are_never_sent(service, empty_library):
     track = add_track(empty_library, "01", "Private", album="Voice notes", guessed=True)
-    assert covers(WantedCover.of(TrackGroup(track.album, track.artist, []), [track])) == [None]
+    track_edits.correct([track.id], {"title": "A real title"})(empty_library)
+    album = TrackGroup(track.album, track.artist, [track.id])
+    assert covers(WantedCover.of(empty_library, album, all_tracks(empty_library))) == [None]
     assert not service.requests
 
 

@@ -4,7 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from musrec_desktop.editing.artist_spellings import ArtistNames, artist_names, tracks_crediting
+from musrec_desktop.editing.artist_spellings import (
+    ArtistNames,
+    artist_names,
+    is_common_name,
+    tracks_crediting,
+)
 from musrec_desktop.editing.tidying.proposals import Proposal
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.missing import FROM_TRACKS
@@ -74,7 +79,7 @@ def genre_proposals(library: Library) -> list[Proposal]:
 
 def _punctuated(names: list[str]) -> _Found:
     for group in _sharing(names, lambda name: [name_key(name)]):
-        yield group, "Only punctuation differs", True
+        yield group, "Punctuation or “The” differs", not any(map(is_common_name, group))
 
 
 def _in_guide(names: list[str]) -> _Found:
@@ -82,9 +87,7 @@ def _in_guide(names: list[str]) -> _Found:
         return [found.name] if not _NOTE.search(name) and (found := same_artist(name)) else []
 
     for group in _sharing(names, entry):
-        # One plain word, like "Dio" or "Linda", is often another artist's whole name.
-        is_sure = not any(name.isascii() and name.isalpha() for name in group)
-        yield group, "One artist in the guide", is_sure
+        yield group, "One artist in the guide", not any(map(is_common_name, group))
 
 
 def _noted(names: list[str]) -> _Found:

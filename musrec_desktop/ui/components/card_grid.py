@@ -162,7 +162,7 @@ class _CardDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, card = self._grid, self._grid.cards[index.row()]
         painter.save()
-        if not grid.hasFocus():  # a page may hold several grids, each with a current card
+        if grid.window().focusWidget() is not grid:  # each of a page's grids has a selection
             option.state &= ~QStyle.StateFlag.State_Selected
         highlight(painter, option)
         cover, height, align = grid.cover_area(option.rect), option.fontMetrics.height(), LEFT

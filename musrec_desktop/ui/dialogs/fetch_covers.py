@@ -34,6 +34,7 @@ class FetchCoversDialog(Dialog):
             accept="Fetch",
         )
         self.contact.textChanged.connect(self._check)
+        self.contact.setFocus()
         self._check()
         self.accepted.connect(lambda: fetching.start(track_ids, self.contact.text().strip()))
         self.ask(store, lambda _: contact_address(load_credentials(LISTENBRAINZ)), self._suggest)
