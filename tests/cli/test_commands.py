@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
+from tests.systems import LATIN_1_E, native
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.playlists.stored import all_playlists
 from musrec_desktop.recommend.method_names import METHODS
 from tests.factories import add_track, by_title
 from tests.stand_in import KEY
-from tests.systems import LATIN_1_E, native
 
 
 def titles(answer):
@@ -85,7 +85,7 @@ def test_imported_tags_show_at_once_and_export_round_trips(musrec, music, tmp_pa
         (["similar", "--query", "zzz"], "No track to start from"),
         (["radio", "--tag", "zzz"], "No track has the tag"),
         (["import-tags", __file__], "no row names the columns"),
-        (["export-tags", "/no/such/tags.csv"], native("no folder /no/such")),
+        (["export-tags", "/no/such/tags.csv"], f"no folder {os.path.realpath('/no/such')}"),
         (["for-you"], "Nothing is known of your taste"),
         (["list", "caf\udce9"], "“caf\ufffd” is not UTF-8 text"),
         (["smart-playlist", "caf\udce9", "calm"], "is not UTF-8 text"),

@@ -97,7 +97,7 @@ def test_unreadable_files_are_shown_with_a_reason_and_can_be_retried(
     user.choose("Problems")
     page = user.window.browser.own_pages[Page.PROBLEMS]
     user.wait(lambda: len(page.files.lines.stringList()) == 2)
-    assert page.files.lines.stringList()[0] == f"{folder}/empty.mp3\nThe file is empty"
+    assert page.files.lines.stringList()[0] == f"{folder / 'empty.mp3'}\nThe file is empty"
 
     write_audio(folder / "page.mp3", sound("beat"))
     page.retry.click()
