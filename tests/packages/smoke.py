@@ -7,6 +7,7 @@ module or a file that any one of them loads. The rest of the tests check what th
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -106,6 +107,11 @@ def check_library(musrec, song):
     assert "jazz" in musrec.lines("guide", "Miles Davis")[0]["tags"]
     musrec("edit", song, "--set", "title=Corrected", "--write")
     assert b"Corrected" in song.read_bytes()
+    copy = Path(shutil.copy(song, "music/copy.flac"))
+    musrec("scan")
+    assert [len(found["tracks"]) for found in musrec.lines("duplicates")] == [2]
+    copy.unlink()
+    musrec("scan", "--forget-missing")
 
 
 def check_recommendations(musrec, song):
