@@ -5,6 +5,7 @@ that goes and comes back leaves them as they were.
 """
 
 import os
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -218,9 +219,8 @@ class _Finder:
     def _encodings(self, row: int, index: "_Index") -> list[int]:
         songs = self.recordings[row].songs()
         versions = id_array(at for song in songs if song for at in index.rows(song))
-        others = self._as_long(
-            row, np.append(versions, index.nameless) if all(songs) else index.analysed
-        )
+        near = (index.nameless if all(songs) else index.analysed).near(self._durations[row])
+        others = np.append(self._as_long(row, versions), near)
         rows = np.append(row, others)
         found: list[int] = others[are_encodings(self._sounds[rows], self._textures[rows])].tolist()
         return found
@@ -258,6 +258,18 @@ def _chosen_stand_ins(
     return found
 
 
+class _ByDuration:
+    """Rows of recordings, sorted so that those of one length are found without reading the rest."""
+
+    def __init__(self, recordings: Sequence[_Recording], rows: list[int]) -> None:
+        rows = sorted(rows, key=lambda row: recordings[row].duration)
+        self._rows, self._durations = id_array(rows), [recordings[row].duration for row in rows]
+
+    def near(self, seconds: float) -> Ints:
+        first = bisect_right(self._durations, seconds - SECONDS_APART)
+        return self._rows[first : bisect_left(self._durations, seconds + SECONDS_APART)]
+
+
 class _Index:
     """The rows of the recordings with these presences, by digest, file stamp and song name."""
 
@@ -278,7 +290,8 @@ class _Index:
                 nameless += [] if all(songs) else [row]
             for key in keys - {None}:
                 self._rows[key].append(row)
-        self.analysed, self.nameless = id_array(analysed), id_array(nameless)
+        self.analysed = _ByDuration(recordings, analysed)
+        self.nameless = _ByDuration(recordings, nameless)
 
     def rows(self, key: object) -> list[int]:
         return self._rows.get(key, [])
