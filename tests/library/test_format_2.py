@@ -129,20 +129,6 @@ def test_an_import_that_was_made_during_a_loan_can_be_undone(stored, scan, tmp_p
     assert [playlist.name for playlist in all_playlists(library)] == ["Evening"]
 
 
-def test_an_image_gets_back_the_tracks_that_its_uncut_copy_took(stored, scan, tmp_path):
-    write_sheet(image := write_image(tmp_path / "drive/image.flac"))
-    with closing(sqlite3.connect(stored)) as db, db:
-        db.execute(  # as that release left it: offline, and without tracks
-            "INSERT INTO files (root_id, path, size, modified_ns, duration, presence, digest) "
-            "SELECT (SELECT id FROM roots ORDER BY path), path, ?, ?, duration, 'offline', digest "
-            "FROM files WHERE retired_from LIMIT 1",
-            [image.stat().st_size, image.stat().st_mtime_ns],
-        )
-    scan(library := Library.open(stored))
-    plays = [by_title(library)[title].plays for title in ("Noon", "image")]
-    assert (plays, evening(library)) == ([1, 0], ["Song 0", "Noon"])
-
-
 def test_a_hidden_correction_is_dropped(library):
     assert corrections_of(library, 3) == {}
 

@@ -30,14 +30,6 @@ DELETE FROM playlist_tracks WHERE (playlist_id, position, track_id) IN (
     SELECT playlist_id, position + 1, whole_id FROM playlist_tracks JOIN parts ON id = track_id
 )
 """
-# It also took a missing image's tracks away, if an uncut copy of that image was the whole.
-_RETURN_PARTS = """
-UPDATE tracks SET file_id = emptied.id FROM files AS holder, (
-    SELECT min(id) AS id, digest FROM files
-    WHERE retired_from IS NULL AND id NOT IN (SELECT file_id FROM tracks) GROUP BY digest
-) AS emptied
-WHERE tracks.id IN (SELECT id FROM parts) AND holder.id = file_id AND holder.digest = emptied.digest
-"""
 # Writing a year left a correction of `release_year`, which the owner could neither see nor make.
 # Every file is read again, for the fields and chapters that are new, and to apply its corrections.
 _NEW_COLUMNS = """
@@ -65,7 +57,7 @@ def link_stand_ins(db: Database) -> None:
     lenders = {borrower: lender for lender, borrower in sorted(loans, reverse=True)}  # the first
     _return_loans(db, lenders)
     _point_imports_at_lenders(db, lenders)
-    for statement in f"{_REMOVE_SUMMARIES};{_RETURN_PARTS};{_NEW_COLUMNS}".split(";"):
+    for statement in f"{_REMOVE_SUMMARIES};{_NEW_COLUMNS}".split(";"):
         db.execute(statement)
     _separate_imported_loves(db)
     _match_schema(db)
