@@ -295,20 +295,25 @@ class Player:
         """Make the coming change of the queue undoable. Undo and redo both swap the two queues."""
         other = self._saved_queue()
 
-        def exchange() -> None:
+        def find_stand_ins() -> None:  # its tracks may have gone missing meanwhile
+            ids = PlayQueue.restored(other.packed, other.position).ids
+            self._store.ask(lambda snapshot: snapshot.stand_ins(ids), exchange)
+
+        def exchange(stand_ins: dict[int, list[int]]) -> None:
             nonlocal other
             wanted, other = other, self._saved_queue()
-            self._restore_queue(wanted)
+            self._restore_queue(wanted, stand_ins)
 
-        self._edits.note(name, exchange)
+        self._edits.note(name, find_stand_ins)
 
     def _saved_queue(self) -> _SavedQueue:
         return _SavedQueue(self.queue.saved(), self.queue.position, self.audio.milliseconds)
 
-    def _restore_queue(self, saved: _SavedQueue) -> None:
+    def _restore_queue(self, saved: _SavedQueue, stand_ins: dict[int, list[int]]) -> None:
         self.replaced.emit()
         before, self.queue = self.queue, PlayQueue.restored(saved.packed, saved.position)
         self.queue.repeat = before.repeat
+        self.queue.substitute(stand_ins)
         self._on_queue_changed()
         if self.queue.current != before.current:
             self._begin(saved.milliseconds, playing=self.wants_to_play)

@@ -1,3 +1,5 @@
+from musrec_desktop.library.missing import set_links
+from musrec_desktop.library.stand_ins import Link
 from tests.audio_files import sound, write_audio
 from tests.systems import needs_links
 
@@ -22,3 +24,13 @@ def test_a_drive_behind_a_link_is_noticed_as_it_comes_and_goes(
     wait_for("ready")
     (tmp_path / "drive").rename(tmp_path / "away")
     wait_for("offline")
+
+
+def test_undo_brings_back_a_queue_with_the_stand_in_of_its_current_track(user, library):
+    user.player.set_queue([1, 2])
+    user.player.set_queue([3])
+    library.rows("UPDATE files SET presence = 'deleted' WHERE id = 1")
+    set_links(library, [Link(1, 4)])
+    user.press("Ctrl+Z")
+    user.wait(lambda: user.player.queue.ids == [4, 2])
+    assert (user.player.track.id, user.messages) == (4, [])
