@@ -47,6 +47,17 @@ def set_covers(library: Library, changes: Sequence[CoverChange]) -> Sequence[Cov
     return undoing[::-1]
 
 
+def with_cover_sources(library: Library, track_ids: Sequence[int]) -> list[int]:
+    """These tracks, and the missing or hidden ones whose chosen covers they would show."""
+    rows = library.rows(
+        "SELECT source.id FROM stand_ins JOIN tracks AS own ON own.id = stand_in_id "
+        "JOIN tracks AS source ON source.id = track_id AND source.album = own.album "
+        f"WHERE stand_in_id {IN_IDS}",
+        [json.dumps(list(track_ids))],
+    )
+    return [*track_ids, *(one for (one,) in rows)]
+
+
 def as_cover(picture: bytes) -> bytes:
     """A picture as the library stores it. Raises UserError if it is none, or is too large."""
     from musrec_desktop.metadata.ffmpeg import as_jpeg  # the window starts without PyAV

@@ -17,7 +17,7 @@ from musrec_desktop.playlists.stored import replace_with_stand_ins
 
 _HISTORY_COLUMNS = (
     "plays", "skips", "imported_plays", "imported_skips", "imported_love", "liked_at", "added_at",
-    "last_played", "own_opinion", "own_rating", "imported_rating",
+    "last_played", "own_opinion", "own_rating", "imported_rating", "cover_id",
 )  # fmt: skip
 
 
@@ -57,7 +57,7 @@ def _move_history_to_stand_ins(library: Library, track_ids: list[int]) -> None:
         "INSERT OR IGNORE INTO owner_tags SELECT stand_in_id, key, name, accepted FROM owner_tags "
         f"JOIN stand_ins AS link USING (track_id) WHERE {chosen} ORDER BY {precedence('accepted')}"
     )
-    for table in ("listens", "imported_listens"):
+    for table in ("listens", "imported_listens", "bookmarks"):
         db.execute(
             f"UPDATE OR IGNORE {table} SET track_id = stand_in_id FROM stand_ins AS link "
             f"WHERE link.track_id = {table}.track_id AND position = 0 AND {chosen}"

@@ -223,7 +223,7 @@ class Track(NamedTuple):
     artist_as_spelt: Annotated[str, Field(queries=("", "artist"))]  # if shown otherwise
     namesake: Annotated[str, Field()]  # its artist's id, if a larger artist has the same name
     cover_id: Annotated[int, Field(  # of a cover that the owner chose or fetched
-        "i4", "coalesce(cover_id, 0)", volatile=True)]
+        "i4", "coalesce(cover_id, 0)", linked=True, volatile=True)]
     artist_mbid: Annotated[str, Field()]
     album_mbid: Annotated[str, Field()]
     start: Annotated[float, Field("f8", json=lambda time: round(time, 3))]  # seconds into the file

@@ -54,6 +54,7 @@ def combined_history(links: str = "1") -> str:
     """A query for each stand-in's history columns, combined with those of its missing tracks.
 
     Plays add up. Where they disagree on an opinion or a rating, the stand-in's own stands.
+    A chosen cover counts only if it is of the same album.
     `links` is a condition on `link`, which chooses the links to follow.
     """
     sources = (
@@ -86,6 +87,9 @@ def combined_history(links: str = "1") -> str:
         {extreme("max", "last_played", "min(source.last_played, strftime('%s') + 0)")},
         coalesce(own.own_opinion, {said("source.own_opinion")}) AS own_opinion,
         coalesce(own.own_rating, {said("source.own_rating")}) AS own_rating,
+        coalesce(
+            own.cover_id, (SELECT max(source.cover_id) {sources} AND source.album = own.album)
+        ) AS cover_id,
         coalesce(
             own.imported_rating, {said("source.imported_rating")},
             iif(own.rating, NULL, {said("nullif(source.rating, 0)")})

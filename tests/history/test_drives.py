@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from musrec_desktop.editing.covers import CoverChange, set_covers, with_cover_sources
 from musrec_desktop.history.forgetting import forget_missing, forget_root
 from musrec_desktop.history.importing.imports import last_import
 from musrec_desktop.history.importing.preview import apply_import, preview_import, undo_last_import
@@ -25,6 +26,7 @@ from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.tracks import all_tracks, find_tracks, tracks_by_id
 from musrec_desktop.playlists import playlist_edits
 from musrec_desktop.playlists import stored as playlists
+from musrec_desktop.server.marks import Bookmark, all_bookmarks, save_bookmark
 from musrec_desktop.tags.user_labels import UserLabel, set_user_labels
 from tests.audio_files import retag, sound, write_audio
 from tests.cue_files import STYLES, TRACKS, write_image, write_sheet
@@ -237,6 +239,27 @@ def test_a_forgotten_tracks_place_goes_with_its_plays_to_the_drive_that_is_away(
     computer.set_plugged(True)
     assert computer.track("drive/a/song0.flac").plays == 1
     assert computer.playlists() == {"rainy": ["drive/a/song0.flac"]}
+
+
+def test_a_chosen_cover_follows_within_its_album_and_so_does_a_bookmark(computer):
+    library, copies = computer.library, ("laptop/a/song0.flac", "laptop/a/song1.flac")
+    for place in ("drive/a/song0.flac", "drive/a/song1.flac"):
+        computer.put(place)
+    set_covers(library, [CoverChange([1, 2], b"picture")])
+    save_bookmark(library, Bookmark(1, 2000, "", 0))
+    computer.set_plugged(False)
+    computer.put(copies[0])
+    computer.put(copies[1], album="Hits")
+
+    def covered():
+        return [bool(computer.track(place).cover_id) for place in copies]
+
+    assert covered() == [True, False]
+    undoing = set_covers(library, [CoverChange(with_cover_sources(library, [3]), None)])
+    assert covered() == [False, False]
+    set_covers(library, undoing)
+    computer.forget("drive")
+    assert (covered(), all_bookmarks(library)) == ([True, False], [Bookmark(3, 2000, "", 0)])
 
 
 def test_a_correction_outlasts_a_stand_in_that_agrees_with_it(computer):

@@ -14,6 +14,7 @@ from musrec_desktop.editing.covers import (
     CoverChange,
     read_cover_file,
     set_covers,
+    with_cover_sources,
     with_their_albums,
 )
 from musrec_desktop.library.undo import reversible
@@ -97,8 +98,10 @@ class CoverActions:
 
     def _set(self, ids: Sequence[int], picture: Picture) -> None:
         def prepare(snapshot: Snapshot) -> list[CoverChange]:
-            image = picture()
-            return [CoverChange(own, image) for own in with_their_albums(snapshot.catalogue, ids)]
+            image, albums = picture(), with_their_albums(snapshot.catalogue, ids)
+            if image is None:
+                albums = [with_cover_sources(snapshot.library, own) for own in albums]
+            return [CoverChange(own, image) for own in albums]
 
         if ids:
             self._store.ask(prepare, self._confirm)
