@@ -76,11 +76,14 @@ def _replaceable(source: Source) -> AbstractContextManager[Source]:
 
 def _open_audio(source: Source, exact_seeks: bool) -> InputContainer:
     options = _OPEN_OPTIONS if exact_seeks else _OPEN_OPTIONS | {"fflags": "fastseek"}
-    with ExitStack() as stack:
-        file = stack.enter_context(open(source, "rb")) if isinstance(source, bytes) else source
-        if _is_wave_without_dts(file):
-            options = options | {"max_probe_packets": "1"}
-        container = _open_chain(file, options, stack.pop_all()) if is_ogg_chain(file) else None
+    container = None
+    if not isinstance(source, bytes) or os.path.isfile(source):  # a pipe can be read only once
+        with ExitStack() as stack:
+            file = stack.enter_context(open(source, "rb")) if isinstance(source, bytes) else source
+            if _is_wave_without_dts(file):
+                options = options | {"max_probe_packets": "1"}
+            if is_ogg_chain(file):
+                container = _open_chain(file, options, stack.pop_all())
     container = container or _open(source, options)
     if container is None:  # few of FFmpeg's readers expect an ID3 tag in front
         with open(source, "rb") if isinstance(source, bytes) else nullcontext(source) as file:

@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
-from tests.systems import LATIN_1_E, native
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.playlists.stored import all_playlists
 from musrec_desktop.recommend.method_names import METHODS
 from tests.factories import add_track, by_title
 from tests.stand_in import KEY
+from tests.systems import LATIN_1_E, native
 
 
 def titles(answer):

@@ -28,6 +28,9 @@ def image(library, scan, tmp_path):
 
 
 def test_each_is_listed_and_analysed_by_its_own_sound(musrec, library, scan, image):
+    # The artist guide knows a band of the sheet's name, which would join the three.
+    image.with_suffix(".cue").write_text(sheet_text().replace("Owls", "Tawny Trio"))
+    scan(library)
     listed = musrec("list", "--json", "path:image").lines
     assert [(one["title"], one["start"], one["duration"], one["path"]) for one in listed] == [
         (title, start, 4, str(image)) for title, start in TRACKS.items()

@@ -32,6 +32,8 @@ def test_each_order_and_a_limit(varied_library, sort):
     assert len({track.id for track in whole}) == 40
     if (key := sort.lstrip("-")) not in ("artist", "random"):
         values = [getattr(track, key) for track in whole]
+        if key == "title":  # "Song 4" comes before "Song 100"
+            values = [int(title.split()[1]) for title in values]
         assert values == sorted(values, reverse=sort != key)
     limited = SmartPlaylist(query="genre:jazz", sort=sort, most_tracks=7)
     assert smart_playlist_tracks(varied_library, limited) == whole[:7]

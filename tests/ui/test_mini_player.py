@@ -17,7 +17,7 @@ from tests.factories import by_title
 
 def test_the_mini_player_takes_the_window_s_place_and_controls_the_player(user):
     user.player.enqueue(user.page.ids)
-    user.press("Ctrl+Shift+M")
+    user.press("Ctrl+Shift+P")
     mini = user.window.mini_player
     user.wait(mini.isActiveWindow)
     assert user.window.isHidden() and mini.windowFlags() & Qt.WindowStaysOnTopHint

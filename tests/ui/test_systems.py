@@ -78,6 +78,7 @@ def test_no_shortcut_is_one_of_macos_own(open_window, library, monkeypatch):
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert not {"Ctrl+H", "Ctrl+M", "Ctrl+Space", "Ctrl+Tab", "Ctrl+`"} & set(keys)
     assert keys.count("Ctrl+Shift+H") == keys.count("Ctrl+Shift+M") == 1
+    assert [key for key in keys if key.startswith("Ctrl") and keys.count(key) > 1] == []
 
 
 @pytest.fixture

@@ -11,7 +11,9 @@ class MetadataActions:
     def __init__(self, context: Context, selection: SelectionActions) -> None:
         self._window, self._store = context.window, context.store
         self._edits, self._indexing = context.edits, context.indexing
-        selection.add(Section.TAGS, "Find and replace…", self._find_and_replace, "", ["Ctrl+H"])
+        selection.add(
+            Section.TAGS, "Find and replace…", self._find_and_replace, "", ["Ctrl+Shift+F"]
+        )
         selection.add(Section.TAGS, "Repair garbled text…", self._repair_text)
         selection.add(Section.LOCATE, "Track information…", self.show_info, "info", ["Ctrl+I"])
 

@@ -19,7 +19,7 @@ from musrec_desktop.ui.widgets.layouts import STRETCH, column, row
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.seek_bar import SeekBar
 
-MINI_PLAYER_KEYS = "Ctrl+Shift+M"
+MINI_PLAYER_KEYS = "Ctrl+Shift+P"
 _COVER_PX = 112
 _WIDTH_PX = 420
 _MESSAGE_MS = 5000
