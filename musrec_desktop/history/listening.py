@@ -132,10 +132,10 @@ def all_ratings(library: Library) -> list[Rating]:
     return [Rating(*row) for row in library.rows("SELECT * FROM blind_ratings")]
 
 
-def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
-    """Give all of these tracks the opinion or, if all have it, take it away."""
+def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[bool]:
+    """Give these tracks the opinion or, if all have it, take it away. True if it was given."""
 
-    def edit(library: Library) -> Done[None]:
+    def edit(library: Library) -> Done[bool]:
         with library.writing():
             all_have_it = all(
                 track.opinion == opinion for track in tracks_by_id(library, track_ids)
@@ -143,7 +143,7 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[None]:
             wanted: Mapping[int, int | None] = dict.fromkeys(
                 track_ids, Opinion.NONE if all_have_it else opinion
             )
-            return Done(None, reversible(set_opinions, set_opinions(library, wanted)))
+            return Done(not all_have_it, reversible(set_opinions, set_opinions(library, wanted)))
 
     return edit
 

@@ -104,7 +104,8 @@ def _forgotten(recommender: Recommender, r: Floats, options: RecommendOptions) -
     songs, liked = model.trait("song"), model.rows_of(liked_since(recommender.library, since))
     remembered = np.append(songs[recommender.measure("last_played") > since], songs[liked])
     is_forgotten = (r >= _FAVOURITE_PLAYS) & ~np.isin(songs, remembered)
-    scores = np.where(is_forgotten, r, np.float32(-np.inf))
+    wanted = r * (1 - likeness_to(model, model.rows_of(options.away_from)))
+    scores = np.where(is_forgotten, wanted, np.float32(-np.inf))
     rows = recommender.diversity(id_array(), options).take([scores], recommender.length(options))
     return [Pick(row, float(r[row]), row) for row in rows]
 

@@ -18,9 +18,10 @@ from musrec_desktop.library.search.matching import (
 )
 from musrec_desktop.library.search.prefixes import PREFIXES, unknown_prefix
 from musrec_desktop.library.search.query import Expression, Term, parse_query, terms_of
+from musrec_desktop.mixes.typos import misspelled
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.normalising import tag_name
-from musrec_desktop.text import fold
+from musrec_desktop.text import fold, fold_for_search
 
 _TERMS_REMEMBERED = 20
 _LIKE_A_FIELD = re.compile(r"([a-z_]+)(:|[<>]=?\d)")
@@ -111,8 +112,29 @@ _PREFIXES_ADVISED_ON = ("tag", "genre", "artist", "albumartist", "composer")
 _LEAST_SIMILARITY = 0.75
 
 
+def without_typos(search: Search, query: str) -> str:
+    """The query or, if it finds nothing, one that does, with the library's words for its own."""
+    if search(query).any():
+        return query
+    corrected = query
+    for term in terms_of(parse_query(query)):
+        if not (term.prefix or term.excluded or term.quoted or search(str(term)).any()):
+            words = search.catalogue.derived(searchable_words)
+            if meant := misspelled(fold_for_search(term.value), words):
+                corrected = corrected.replace(term.value, meant)
+    return corrected if search(corrected).any() else query
+
+
+def searchable_words(catalogue: Catalogue) -> list[str]:
+    """The words of artists' names, and then of albums and titles."""
+    columns = (catalogue.texts[field] for field in ("artist_lines", "composer", "album", "title"))
+    return list(dict.fromkeys(word for one in columns for word in sorted(one.folded_words())))
+
+
 def query_advice(search: Search, query: str) -> str:
-    """A hint on the query's first name or tag that no track has; empty if none is near."""
+    """A hint on the query's first word, name or tag that no track has; empty if none is near."""
+    if (corrected := without_typos(search, query)) != query:
+        return f"Did you mean {corrected}?"
     for term in terms_of(parse_query(query)):
         if (
             term.prefix in _PREFIXES_ADVISED_ON

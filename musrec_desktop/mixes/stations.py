@@ -9,10 +9,11 @@ from musrec_desktop.mixes.journey import journey
 from musrec_desktop.mixes.playing_time import Length, PlayingTime
 from musrec_desktop.mixes.radio import Reactions, next_tracks
 from musrec_desktop.mixes.recommender import Recommendation, Recommender, RecommendOptions
-from musrec_desktop.mixes.similar import Pick, steps
+from musrec_desktop.mixes.similar import Pick, likeness_to, steps
 from musrec_desktop.recommend.linear_algebra import top
 
 _TAG_SEEDS = 40
+_MOST_LIKENESS_TO_UNWANTED = 0.6  # in a journey
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,15 @@ def plan_journey(
         return []
     if start_id == end_id:
         raise UserError("A journey needs two different tracks")
+    diversity = recommender.diversity(ends, options)
+    unwanted = likeness_to(recommender.model, recommender.model.rows_of(options.away_from))
+    diversity.hold_back(unwanted > _MOST_LIKENESS_TO_UNWANTED)
     rows = journey(
         recommender.model,
         int(ends[0]),
         int(ends[1]),
         recommender.length(options),
-        recommender.diversity(ends, options),
+        diversity,
     )
     first, *rest = recommender.explain(
         [Pick(rows[0], 1.0, rows[0]), *steps(recommender.model, rows)]

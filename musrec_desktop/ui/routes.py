@@ -47,6 +47,9 @@ class Page(StrEnum):
     UNTAGGED = auto()
 
 
+MIX_PAGES = Page.SIMILAR, Page.JOURNEY, Page.MIX, Page.DESCRIBE  # which follow a route's options
+
+
 class Route(NamedTuple):
     """A page, and what it is about."""
 

@@ -1,6 +1,9 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
+from musrec_desktop.mixes.recommender import RecommendOptions
+from musrec_desktop.ui.listings.home import home
+
 
 def kinds(user):
     return {title.split()[0] for title in user.titles()}
@@ -43,6 +46,48 @@ def test_describing_a_mix_adjusting_its_chips_and_keeping_it(user):
     accept(user, user.dialog())
     user.arrive("smart_playlist")
     assert user.page.view.listing.smart_playlist.description == "not by Harsh A" and user.titles()
+
+
+def test_del_and_less_like_this_refill_a_mix(user):
+    user.go("describe", "6 tracks", (), RecommendOptions(length=0))
+    before = user.titles()
+    user.select(before[2])
+    user.press("Del")
+    user.wait(lambda: before[2] not in user.titles())
+    after = user.titles()
+    assert len(after) == 6 and after[:2] + after[3:] == before[:2] + before[3:]
+
+    user.select(after[0])
+    user.choose("Less like this")
+    user.wait(lambda: after[0] not in user.titles())
+    assert len(user.titles()) == 6 and before[2] not in user.titles()
+    assert after[0].split()[0] not in kinds(user)
+
+
+def test_a_chip_offers_the_other_reading(user):
+    user.go("describe", "calm dance", (), RecommendOptions(length=0))
+    next(chip for chip in user.page.describe.chips.widgets if chip.name == "or danceable?").click()
+    user.wait(lambda: user.page.describe.box.text() == "calm, danceable")
+
+
+def test_search_forgives_a_typo_and_says_so(user):
+    user.go("tracks")
+    user.type_search("hrash")
+    user.wait(lambda: kinds(user) == {"harsh"})
+    assert user.page.view.summary.startswith("Showing “harsh”")
+
+
+def test_a_ban_says_so_and_the_song_leaves_home(user, library):
+    messages = []
+    user.store.message.connect(messages.append)
+    library.db.execute("UPDATE tracks SET last_played = 1, plays = 1 WHERE title = 'calm song 1'")
+    user.go("tracks")
+    user.select("calm song 1")
+    user.choose("Love or unlove")  # any edit makes the window read the library again
+    user.wait(lambda: home(user.store.snapshot).carry_on)
+    user.choose("Ban or unban")
+    user.wait(lambda: messages and not home(user.store.snapshot).carry_on)
+    assert messages[-1].startswith("Banned “calm song 1”")
 
 
 def test_a_smart_playlist_is_made_from_rules_stays_current_and_can_be_undone(user):

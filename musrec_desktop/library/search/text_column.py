@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Ints, factorised
-from musrec_desktop.library.search.packed_texts import PackedTexts
+from musrec_desktop.library.search.packed_texts import PackedTexts, as_text
 
 Codes = NDArray[np.signedinteger[Any]]
 
@@ -35,6 +35,10 @@ class TextColumn:
 
     def entries(self) -> list[str]:
         return self.first.all() + self.later.all()
+
+    def folded_words(self) -> set[str]:
+        folded = self.first.folded.tobytes() + self.later.folded.tobytes()
+        return set(as_text(folded).replace("\0", " ").split())
 
     def equal_to(self, text: str) -> Flags:
         return np.array([entry == text for entry in self.entries()], bool).take(self.codes)

@@ -80,7 +80,7 @@ def described_mix(
     matching = model.trait("playable") & recommender.matching(options.only)
     if why_none := _apply_limits(matching, costs, criteria):
         return DescribedMix(notes=[why_none])
-    diversity = _mix_rules(recommender, description, options)
+    diversity = _mix_rules(recommender, description, options._replace(left_out=()))
     diversity.narrow(matching)
     if not (allowed := diversity.allowed.copy()).any():
         return DescribedMix(notes=["No track is left to choose from."])
@@ -103,9 +103,12 @@ def described_mix(
         welcome = fitting & (unwelcome < _MOST_UNWELCOME)
         total = _with_enough(_from_best(total, fitting), welcome, _FEWEST_TRACKS)
         totals.append(np.where(fitting, total, np.maximum(total, fit)))
-    rows = _draw(recommender, diversity, totals, luck, options)
+    length = recommender.length(options._replace(length=options.length or DEFAULT_COUNT))
+    rankings = _rankings(model, totals, allowed, luck, track_count(length), options)
+    rows = id_array(diversity.take(rankings, length))
     rows = rows[_order(recommender, description, rows, each)]
     total = np.minimum.reduce(totals)
+    rows = _refilled(rows, model.rows_of(options.left_out), diversity, total)
     notes = [*shortfalls(model.trait("duration")[rows], total[rows], options)]
     if _only_limits(description) and not (options.length or options.minutes):
         matching[np.append(rows, model.rows_of(options.left_out))] = False
@@ -280,19 +283,28 @@ def _one_style(model: Model, total: Floats, allowed: Flags, luck: Floats) -> Int
     ]
 
 
-def _draw(
-    recommender: Recommender,
-    diversity: DiversityFilter,
+def _rankings(
+    model: Model,
     totals: list[Floats],
+    allowed: Flags,
     luck: Floats,
+    count: int,
     options: RecommendOptions,
-) -> Ints:
-    durations = recommender.model.trait("duration")
-    length = recommender.length(options._replace(length=options.length or DEFAULT_COUNT))
+) -> list[Floats]:
+    durations = model.trait("duration")
     sizes = durations if options.minutes else np.ones_like(durations)
-    needed, count = 60 * options.minutes or options.length, track_count(length)
-    rankings = [_sampled(total, diversity.allowed, luck, count, sizes, needed) for total in totals]
-    return id_array(diversity.take(rankings, length))
+    needed = 60 * options.minutes or options.length
+    return [_sampled(total, allowed, luck, count, sizes, needed) for total in totals]
+
+
+def _refilled(rows: Ints, left_out: Ints, diversity: DiversityFilter, costs: Floats) -> Ints:
+    """The rows with the next best in place of each that was left out, so that no other moves."""
+    mix, scores = rows.tolist(), np.where(costs <= _LOOSEST_FIT, -costs, -np.inf)
+    for row in left_out.tolist():
+        if row in mix:
+            at = mix.index(row)
+            mix[at : at + 1] = diversity.take([scores], 1)
+    return id_array(row for row in mix if row not in left_out)
 
 
 def _sampled(

@@ -9,6 +9,7 @@ from musrec_desktop.arrays import Flags, Ints, id_array
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.search.prefixes import QueryError
 from musrec_desktop.library.search.query import parse_query
+from musrec_desktop.mixes.search import without_typos
 from musrec_desktop.server import entries
 from musrec_desktop.server.call import Call, Endpoint
 from musrec_desktop.server.endpoints.mixes import searched_mix
@@ -136,7 +137,7 @@ def _matching_songs(call: Call, query: str) -> Ints:
     phrase = '"{}"'.format(query.replace('"', " "))
     parse_query(phrase)  # which refuses one that is too long
     try:
-        found = call.snapshot.search(query)
+        found = call.snapshot.search(without_typos(call.snapshot.search, query))
     except QueryError:  # apps search as the user types, and would show an error for each letter
         found = call.snapshot.search(phrase)
     rows = _in_order(call, found)

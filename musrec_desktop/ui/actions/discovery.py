@@ -5,7 +5,7 @@ from functools import partial
 from musrec_desktop.mixes.recommender import RecommendOptions
 from musrec_desktop.mixes.stations import Station
 from musrec_desktop.ui.actions.selection import Section, SelectionActions
-from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.routes import MIX_PAGES, Page, Route
 from musrec_desktop.ui.state.context import Context
 
 _JOURNEY_TRACKS = 12
@@ -44,4 +44,4 @@ def add_discovery_actions(context: Context, selection: SelectionActions) -> None
     add("Start radio", radio, "broadcast", ["Ctrl+R"])
     add("Journey to here", journey, "path")
     less.setVisible(False)
-    navigator.moved.connect(lambda: less.setVisible(navigator.route.page is Page.SIMILAR))
+    navigator.moved.connect(lambda: less.setVisible(navigator.route.page in MIX_PAGES))

@@ -11,6 +11,7 @@ from musrec_desktop.core.sleep_timer import SleepTimer
 from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion
 from musrec_desktop.playback.queue import PlayQueue, Repeat
+from musrec_desktop.ui.actions.bans import toggle_ban
 from musrec_desktop.ui.dialogs.equaliser import EqualiserDialog
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.widgets import icons
@@ -27,7 +28,7 @@ class PlaybackActions(QObject):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context.window)
-        self._edits = context.edits
+        self._context = context
         self._player = player = context.player
         make = partial(action, context.window)
         self.play = make("Play", self._toggle, "", ["Space"])
@@ -71,14 +72,14 @@ class PlaybackActions(QObject):
         )
         self.love = make(
             "Love this song",
-            partial(self._toggle_opinion, Opinion.LOVED),
+            self._love,
             "",
             ["Ctrl+L"],
             checkable=True,
         )
         self.ban = make(
             "Ban this song",
-            partial(self._toggle_opinion, Opinion.BANNED),
+            self._ban,
             "prohibit",
             ["Ctrl+B"],
             checkable=True,
@@ -102,11 +103,14 @@ class PlaybackActions(QObject):
         else:
             self.nothing_queued.emit()
 
-    def _toggle_opinion(self, opinion: Opinion) -> None:
+    def _love(self) -> None:
         if track := self._player.track:
-            name = "love" if opinion == Opinion.LOVED else "ban"
-            self._edits.make(name, toggle_opinion([track.id], opinion))
-            if opinion == Opinion.BANNED and track.opinion != opinion:
+            self._context.edits.make("love", toggle_opinion([track.id], Opinion.LOVED))
+
+    def _ban(self) -> None:
+        if track := self._player.track:
+            toggle_ban(self._context, [track.id])
+            if track.opinion != Opinion.BANNED:
                 self._player.next()
 
     def _show_state(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from musrec_desktop.history.listening import toggle_opinion
 from musrec_desktop.library.fields import Opinion, Track
 from musrec_desktop.text import counted
+from musrec_desktop.ui.actions.bans import toggle_ban
 from musrec_desktop.ui.actions.playlists import PlaylistActions
 from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.routes import album_route, artist_route
@@ -51,7 +52,7 @@ class Section(Enum):
 class SelectionActions:
     def __init__(self, context: Context, playlists: PlaylistActions) -> None:
         self._window, self._store, self._edits = context.window, context.store, context.edits
-        self._player, self._navigator = context.player, context.navigator
+        self._context, self._player, self._navigator = context, context.player, context.navigator
         self._playlists = playlists
         self.groups: dict[Section, list[QAction]] = {group: [] for group in Section}
         self.playlist_menu = QMenu("Add to playlist", context.window)
@@ -135,7 +136,7 @@ class SelectionActions:
         self._edits.make("love", toggle_opinion(ids, Opinion.LOVED))
 
     def _ban(self, ids: list[int]) -> None:
-        self._edits.make("ban", toggle_opinion(ids, Opinion.BANNED))
+        toggle_ban(self._context, ids)
 
     def _go_to_album(self, ids: list[int]) -> None:
         self._navigator.go(album_route(self.first(ids)))

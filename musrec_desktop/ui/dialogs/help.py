@@ -28,7 +28,7 @@ _IN_LISTS = [
     ("Play the selected track, or open a card", "Return"),
     ("Search", "Any letter"),
     ("Move up or down in a playlist or the queue", "Alt+Up, Alt+Down"),
-    ("Remove from a playlist or the queue", "Del"),
+    ("Remove from a playlist, a mix or the queue", "Del"),
 ]
 
 

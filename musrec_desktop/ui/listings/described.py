@@ -33,7 +33,8 @@ def mix(snapshot: Snapshot, route: Route) -> Listing:
     except UserError as error:
         return Listing(_TITLE, empty=f"This cannot be made\n{error}")
     if not description.criteria:
-        return Listing(_TITLE, empty=f"Nothing was understood\n{description.why_empty}")
+        empty = f"Nothing was understood\n{description.why_empty}"
+        return Listing(_TITLE, empty=empty, description=description)
     title = route.name[0].upper() + route.name[1:]
     listing = recommended(title, [], f"Nothing fits\n{' '.join(found.notes)}")
     limit = RecommendOptions(only=as_limit(description))

@@ -94,8 +94,7 @@ def _rediscover(catalogue: Catalogue) -> list[Card]:
     scores = np.where(liking > 0, 1 + chance * np.log1p(liking), chance) * (last_played < long_ago)
     # New arrivals have their own shelf, unless they came with a history.
     is_old = (numbers["added"] < long_ago) | (numbers["plays"] > 0)
-    wanted = is_old & (numbers["opinion"] != Opinion.BANNED)
-    rows = _best_of_each_album(catalogue, scores[albums] * wanted, _ALBUMS_SHOWN)
+    rows = _best_of_each_album(catalogue, scores[albums] * is_old, _ALBUMS_SHOWN)
     reasons = [
         f"Played {ago(int(last_played[album]))}"
         if last_played[album]
@@ -110,9 +109,10 @@ def _rediscover(catalogue: Catalogue) -> list[Card]:
 def _best_of_each_album(
     catalogue: Catalogue, scores: NDArray[Any], count: int, *, loose: bool = False
 ) -> Ints:
-    """Each album's best playable row that scores above 0, best first. `loose` adds singles."""
+    """Each album's best unbanned row that scores above 0, best first. `loose` adds singles."""
     ranks, statuses = groups.album_name_ranks(catalogue), catalogue.texts["status"]
     playable = statuses.equal_to("ready") | statuses.equal_to("pending")
+    playable &= catalogue.numbers["opinion"] != Opinion.BANNED
     rows = np.flatnonzero((scores > 0) & playable & (loose | (ranks >= 0)))
     if len(rows) > _ROWS_CONSIDERED:
         rows = rows[np.argpartition(scores[rows], -_ROWS_CONSIDERED)[-_ROWS_CONSIDERED:]]

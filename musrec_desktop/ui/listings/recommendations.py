@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from musrec_desktop.arrays import id_array
 from musrec_desktop.core.snapshot import Snapshot
+from musrec_desktop.library.fields import Opinion
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.mixes.for_you import TasteMix, for_you
 from musrec_desktop.mixes.recommender import Recommendation, RecommendOptions
@@ -50,6 +51,13 @@ def mix_cards(snapshot: Snapshot) -> list[Card]:
         artists = dict.fromkeys(map(main_artist, snapshot.catalogue.select(ids[:_ARTISTS_NAMED])))
         cards.append(card._replace(subtitle=", ".join(filter(None, artists)) or card.subtitle))
     return cards
+
+
+def current_mix_cards(snapshot: Snapshot, shown: list[Card]) -> list[Card]:
+    """The cards that are shown, unless there are none or one of their tracks has been banned."""
+    rows = snapshot.catalogue.rows_of(track_id for card in shown for track_id in card.ids)
+    has_banned = (snapshot.catalogue.numbers["opinion"][rows] == Opinion.BANNED).any()
+    return shown if shown and not has_banned else snapshot.derived(mix_cards)
 
 
 def mixes(snapshot: Snapshot, _: Route) -> Listing:

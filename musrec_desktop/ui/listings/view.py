@@ -17,7 +17,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import QueryError
 from musrec_desktop.library.search.sorting import sort_keys
 from musrec_desktop.metadata.names import sort_key
-from musrec_desktop.mixes.search import query_advice
+from musrec_desktop.mixes.search import query_advice, without_typos
 from musrec_desktop.text import counted, fold, span
 from musrec_desktop.ui.listings.listing import Card, Listing
 from musrec_desktop.ui.routes import Page, Route
@@ -57,7 +57,13 @@ def view_of(
 ) -> View:
     """`choices` are those in the column browser, or empty if that is not shown."""
     try:
-        return _view_of(snapshot, route, listing, query, sort, choices)
+        is_of_tracks = query and (listing.cards is None or listing.searched_by_tracks)
+        meant = without_typos(snapshot.search, query) if is_of_tracks else query
+        view = _view_of(snapshot, route, listing, meant, sort, choices)
+        if meant != query:
+            summary = " · ".join(filter(None, [f"Showing “{meant}”", view.summary]))
+            return view._replace(summary=summary)
+        return view
     except QueryError as error:
         return View(
             route, listing, id_array(), "", f"This search cannot be read\n{error}", query, sort

@@ -42,6 +42,12 @@ class DescribeBar(QWidget):
             self._description = description
             chips: list[QWidget] = list(map(self._chip, description.criteria))
             chips += [
+                LinkChip(
+                    f"or {label}?", partial(self._actions.reword, text), hint=f"Ask for: {text}"
+                )
+                for label, text in description.other_readings
+            ]
+            chips += [
                 self._adder(title, labels)
                 for kind, title, labels in _ADDITIONS
                 if description.criteria and not description.of_kind(kind)

@@ -13,7 +13,7 @@ from musrec_desktop.ui.components.describe_box import DescribeBox, MoodButtons
 from musrec_desktop.ui.components.shelves import Shelves
 from musrec_desktop.ui.listings.home import Home, home
 from musrec_desktop.ui.listings.listing import Card, Shelf
-from musrec_desktop.ui.listings.recommendations import mix_cards
+from musrec_desktop.ui.listings.recommendations import current_mix_cards
 from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets.controls import hide_when_unneeded
@@ -65,7 +65,7 @@ class HomePage(QScrollArea):
         if self.isVisible() and self._store.snapshot.is_open:
             mixes = self._mixes  # kept until Home is next opened, so that they do not shift
             self._store.ask(
-                lambda snapshot: (snapshot.derived(home), mixes or snapshot.derived(mix_cards)),
+                lambda snapshot: (snapshot.derived(home), current_mix_cards(snapshot, mixes)),
                 lambda found: self._show(*found),
                 purpose=self,
             )

@@ -36,7 +36,7 @@ from musrec_desktop.ui.listings.view import View
 from musrec_desktop.ui.pages.describe_bar import DescribeBar
 from musrec_desktop.ui.pages.page_header import PageHeader
 from musrec_desktop.ui.pages.steering_bar import SteeringBar
-from musrec_desktop.ui.routes import Page, Route
+from musrec_desktop.ui.routes import MIX_PAGES, Page, Route
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.state.dragging import DraggedTracks, DropTarget
 from musrec_desktop.ui.state.navigator import Navigator
@@ -151,7 +151,7 @@ class ListingPage(QScrollArea):
     def show_view(self, view: View) -> None:
         old, self.view = self.view, view
         listing, shown = view.listing, view.shown
-        is_new = not old or old.route != view.route
+        is_new = not old or _less_removals(old.route) != _less_removals(view.route)
         focused = self.window().focusWidget()
         if takes_focus := focused is self or (is_new and self._holds_list(focused)):
             self.setFocus()  # or hiding the focused part would pass it to the search box
@@ -194,8 +194,9 @@ class ListingPage(QScrollArea):
         only_shelves = (listing.only_shelves or not len(shown)) and bool(self.above.shelves)
         is_headed = self.above.shelves and not only_shelves
         self._tracks_title.show_text(listing.tracks_title if is_headed else "")
-        self.table.can_remove = listing.playlist_id is not None
-        self.table.can_reorder = self.table.can_remove and not view.query and not view.sort
+        is_stored = listing.playlist_id is not None
+        self.table.can_remove = is_stored or view.route.page in MIX_PAGES
+        self.table.can_reorder = is_stored and not view.query and not view.sort
         if listing.cards is None:
             self._show_tracks(view, is_new=is_new)
         elif not only_shelves:
@@ -317,6 +318,15 @@ class ListingPage(QScrollArea):
         if (view := self.view) and (playlist_id := view.listing.playlist_id):
             seen = view.listing.ids.tolist()
             self._playlists.remove_rows(playlist_id, seen, view.shown[rows].tolist())
+        elif view:
+            options, ids = view.route.options, view.listing.ids[view.shown[rows]].tolist()
+            options = options._replace(left_out=(*options.left_out, *ids))
+            self._navigator.amend(view.route._replace(options=options))
+
+
+def _less_removals(route: Route) -> Route:
+    """The route as it was before tracks were taken out of its mix, which is no new page."""
+    return route._replace(options=route.options._replace(left_out=()))
 
 
 def _as_smart_playlist(view: View) -> SmartPlaylist | None:

@@ -10,7 +10,7 @@ from musrec_desktop.core.store import Store
 from musrec_desktop.mixes.recommender import LEANINGS, LONGEST_MINUTES, RecommendOptions
 from musrec_desktop.ui.dialogs.ask_query import ask_limit
 from musrec_desktop.ui.dialogs.ask_text import ask_text
-from musrec_desktop.ui.routes import Page
+from musrec_desktop.ui.routes import MIX_PAGES, Page
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.widgets.chips import LinkChip, RemovableChip
 from musrec_desktop.ui.widgets.controls import Slider
@@ -80,7 +80,10 @@ class SteeringBar(QWidget):
 
     def _show(self) -> None:
         page, options = self._navigator.route.page, self._options
-        self.setVisible(page in (Page.SIMILAR, Page.JOURNEY, Page.MIX))
+        self.setVisible(
+            page in MIX_PAGES and (page is not Page.DESCRIBE or bool(options.away_from))
+        )
+        self.length.setVisible(page is not Page.DESCRIBE)  # its own chips set that
         if self.isHidden():
             return
         links, is_short = self._links(page), self.window().height() < _UNFOLDED_FROM_PX
@@ -106,23 +109,23 @@ class SteeringBar(QWidget):
             if options.only
             else LinkChip("Only…", self._ask_limit, hint="Keep to the tracks that match a query")
         )
-        if page is not Page.SIMILAR:
-            return [limit]
         pushes: list[tuple[str, str, object]] = [
             (f"more {name}", "more", name) for name in options.more
         ]
         pushes += [(f"less {name}", "less", name) for name in options.less]
         pushes += [
-            (f"not {track.title}", "away_from", track.id)
+            (f"less like {track.title}", "away_from", track.id)
             for track in catalogue.select(options.away_from)
         ]
         withdrawals = [(text, partial(self._withdraw, *push)) for text, *push in pushes]
-        return [
-            LinkChip("More of…", partial(self._ask, "more")),
-            LinkChip("Less of…", partial(self._ask, "less")),
+        chips: list[QWidget] = [
             limit,
-            *(RemovableChip(text, withdraw, withdraw) for text, withdraw in withdrawals),
+            *(RemovableChip(text, act, act) for text, act in withdrawals),
         ]
+        if page is not Page.SIMILAR:
+            return chips
+        more, less = (partial(self._ask, field) for field in ("more", "less"))
+        return [LinkChip("More of…", more), LinkChip("Less of…", less), *chips]
 
     def _withdraw(self, field: Any, value: object) -> None:
         self._set_options(
