@@ -16,7 +16,7 @@ from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import caught_up_catalogue, current_catalogue
 from musrec_desktop.library.stand_ins import final_links
 from musrec_desktop.mixes.describe.lexicon import lexicon
-from musrec_desktop.mixes.describe.names import artist_fame
+from musrec_desktop.mixes.describe.names import artist_fame, well_known_artists
 from musrec_desktop.mixes.describe.tag_strengths import styles_by_style
 from musrec_desktop.mixes.recommender import Recommender
 from musrec_desktop.mixes.search import Search
@@ -92,6 +92,7 @@ class Snapshot:
         yield artists.artist_keys(self.catalogue)
         yield lexicon()
         yield styles_by_style()
+        yield well_known_artists()
         yield artist_fame(self.catalogue)
 
     def derived(self, derive: Callable[["Snapshot"], Derived]) -> Derived:

@@ -11,6 +11,7 @@ from musrec_desktop.recommend.model import Model
 
 _ENERGY_STEP = 50  # a jump this large is as bad as a cosine of 0
 _SHAPE_WEIGHT = 60.0
+_BEST_FIRST_WEIGHT = 4.0  # without a shape, it keeps tracks near their places, the best being first
 _MOST_PASSES = 4
 _SWAPS_TRIED = 6
 
@@ -36,7 +37,7 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
     slope = _SLOPES.get(shape, 0)
     places = np.linspace(0, 1, count)
     due = places[np.argsort(np.argsort(slope * energies, kind="stable"))]
-    weight = _SHAPE_WEIGHT * (np.ptp(slope * energies) > 0)
+    weight = _SHAPE_WEIGHT if np.ptp(slope * energies) > 0 else _BEST_FIRST_WEIGHT
     misplaced = weight * (due[:, None] - places) ** 2  # (track, place)
     leaders = model.trait("credits")[rows, 0]
     order = np.arange(count)

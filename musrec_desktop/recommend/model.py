@@ -22,7 +22,7 @@ from musrec_desktop.recommend.linear_algebra import (
 from musrec_desktop.recommend.listeners import Listeners
 from musrec_desktop.recommend.rows import Rows
 from musrec_desktop.tags.choosing import most_telling, varied
-from musrec_desktop.tags.kinds import repeats_one_of
+from musrec_desktop.tags.kinds import repeats_one_of, tag_meaning
 from musrec_desktop.text import fold
 
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
@@ -148,6 +148,16 @@ class Model:
         return [f" {fold(name).replace('-', ' ')}" for name in self.vocabulary.values()]
 
     @cached_property
+    def tag_index(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+        """The tags' columns by their last word, and by the key that near-synonyms share."""
+        by_last_word: dict[str, list[int]] = {}
+        by_meaning: dict[str, list[int]] = {}
+        for column, (key, words) in enumerate(zip(self.keys, self.tag_words, strict=True)):
+            by_last_word.setdefault(words.rpartition(" ")[2], []).append(column)
+            by_meaning.setdefault(tag_meaning(key), []).append(column)
+        return by_last_word, by_meaning
+
+    @cached_property
     def rarity(self) -> dict[str, float]:
         """For each tag, how much it sets a track apart in this library: its IDF, from a sample."""
         shares = self.known[self._sample].maximum(self.inferred[self._sample]).mean(axis=0)
@@ -211,7 +221,7 @@ class Model:
         """Work out, in short steps, what a first question would otherwise wait for."""
         if len(self.ids):
             yield self.placed
-            yield self.tag_words
+            yield self.tag_index
             yield self.rarity
             yield self.spread
             yield self.listeners

@@ -48,7 +48,7 @@ def tracks(recommender, words, **options):
         ("running at 160 BPM", "energetic · 160 BPM"),
         ("morning run", "energetic · running pace"),
         ("studying with vocals", "unobtrusive · vocals · steady"),
-        ("the happiest, bounciest pop", "happy · upbeat · pop"),
+        ("the happiest, bounciest pop", "very happy · very upbeat · pop"),
         ("really calm, a bit dark", "very calm · a bit dark"),
         ("no rap, punk or metal, happy", "not rap · not punk · not metal · happy"),
         ("no rap, jazz", "not rap · jazz"),

@@ -72,20 +72,23 @@ def scenes(found):
 @pytest.mark.parametrize(
     ("words", "chips"),
     [
-        ("nothing with lyrics", "no vocals"), ("no vocals or drums", "no vocals · not drums"),
+        ("nothing with lyrics", "no vocals"), ("no vocals or drums", "no vocals · beatless"),
         ("calm free jazz", "calm · free jazz"), ("not only jazz", "not only jazz"),
         ("nothing but jazz", "only jazz"), ("piano only", "only piano"),
         ("I don't want anything sad or slow", "not sad · not slow"),
         ("can't stop dancing", "danceable"), ("I'm sad, cheer me up", "upbeat · happy"),
         ("I hate jazz. Play rock", "not jazz · rock"), ("notes on jazz", "jazz"),
         ("start slow and build up to a dance party", "start slow · end danceable · rising"),
+        ("start slow, get energetic, then cool down",
+         "start slow · middle energetic · end mellow · winding down"),
         ("from mellow to intense", "start mellow · end intense"),
         ("calmer than Radiohead", "calmer · like Radiohead"), ("calmer", "calm"),
         ("like Nirvana but less angry", "like Nirvana · less angry"),
         ("like Blue Monday", 'like "Blue Monday"'), ("like blue monday", 'like "Blue Monday"'),
         ("something like Blue Monday by New Order", 'like "Blue Monday"'),
         ("faster than Radiohead's Creep", 'faster · like "Creep"'),
-        ("like abbey road", 'like album "Abbey Road"'), ("Abbey Road", 'album "Abbey Road" and similar'),
+        ("like abbey road", 'like album "Abbey Road"'),
+        ("Abbey Road", 'album "Abbey Road" and similar'),
         ("Beatles and Stones", "by The Beatles · by The Rolling Stones"),
         ("the fab four", "The Beatles and similar"), ("like dylan bob", "like Bob Dylan"),
         ("radiohed vibes", "like Radiohead"), ("elvis", "like Elvis Presley"),
@@ -120,7 +123,7 @@ def test_it_says_what_it_could_not_follow(recommender, words, remark):
 
 @pytest.mark.parametrize(
     ("words", "other"),
-    [("spanish songs", "sung in spanish"), ("blue monday", '"Blue Monday" and similar')],
+    [("spanish music", "sung in spanish"), ("blue monday", '"Blue Monday" and similar')],
 )
 def test_the_other_reading_is_offered(recommender, words, other):
     description = parse_description(recommender, words)
@@ -159,6 +162,8 @@ def test_a_bare_name_opens_the_mix_and_stages_order_it(recommender):
     assert [track.artist for track in tracks(recommender, "Al Green")][:3:2] == ["Al Green"] * 2
     energies = [track.energy for track in tracks(recommender, "start calm, end intense")]
     assert max(energies[:4]) < 35 and min(energies[-4:]) > 65
+    arch = [track.energy for track in tracks(recommender, "calm, then intense, then calm again")]
+    assert max(arch[:2] + arch[-2:]) < 35 and arch[len(arch) // 2] > 65
 
 
 def test_a_tracks_own_year_beats_its_decades_tag(recommender):

@@ -16,7 +16,7 @@ from musrec_desktop.mixes.search import realigned
 from musrec_desktop.mixes.similar import placed
 from musrec_desktop.recommend.linear_algebra import top, unit
 from musrec_desktop.tags.guide import GuideArtist, listed_by
-from musrec_desktop.tags.guide_vocabulary import sections
+from musrec_desktop.tags.guide_vocabulary import broad_genres, sections
 from musrec_desktop.tags.normalising import tag_name
 
 MISS = 3.5  # the cost of wholly lacking a tag
@@ -36,6 +36,8 @@ _LEAST_FULL_STRENGTH = 0.5  # a weaker tag never fits fully
 _FULL_FIT_RANK = 30  # a tag's strongest tracks, down to this one, fit it fully
 _WEAKNESS_COST = 0.8
 _RELATED_TAG_FIT = 0.25
+_UNSUPPORTED_STYLE_SHARE = 0.4  # of a style's strength, in a track that lacks its broad genre
+_NEIGHBOURING_STYLE_COST = 1.5  # beside one that is left out
 _TAG_WEIGHT_BESIDE_RANGES = 0.3
 _AVOIDED_TAG_COST = 4.0
 _OTHER_STYLE_COST = 2.0
@@ -48,7 +50,8 @@ _DISTANCE_COST = 4.0  # for a cosine of 0
 _STAND_IN_DISTANCE_COST = 2.0  # the same, from tracks that stand in for an artist
 _UNSHARED_TAGS_COST = 2.5  # for having none of a named artist's tags
 _SIMILAR_ARTIST_BONUS = 0.8
-_NAMED_TRACK_BONUS = 1.5
+_NAMED_TRACK_BONUS = 1.0
+_EXAMPLE_TRACK_BONUS = 0.25  # for the tracks that a mix is only to be like
 _STAND_IN_TRACKS = 12  # for an artist whom the library lacks
 _CLOSE_RANK = 10  # the tracks that are most like a name, down to this one, cost nothing
 _GUIDE_SECTION_WEIGHTS = {"genres": 1.0, "styles": 1.0, "languages": 0.3, "countries": 0.2}
@@ -91,7 +94,7 @@ class Costs:
 
     def cost(self, criterion: Criterion) -> Floats:
         is_opposed = criterion.is_negated or criterion.degree is Degree.LESS
-        parts = [self._range_cost(criterion, name) for name in criterion.ranges]
+        parts = [self._range_cost(criterion, name) for name in _measures(criterion)]
         if criterion.tags and not (is_opposed and criterion.ranges):
             each = [self._tag_cost(criterion, tags) for tags in _required(criterion)]
             parts.append(sum(each, self._nothing) if is_opposed else _of_a_blend(each))
@@ -105,14 +108,15 @@ class Costs:
             parts.append(_UNDATED_COST * (self._model.trait("year") == 0))
         cost = sum(parts, self._nothing)
         if criterion.is_negated and parts:
-            return np.asarray(-np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0))))
+            opposed = -np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0)))
+            return np.asarray(opposed + _NEIGHBOURING_STYLE_COST * self._nearness(criterion))
         return cost * np.float32(self.weight(criterion))
 
     def weight(self, criterion: Criterion) -> float:
         """The criterion's strength, where a genre or a name counts for more than an occasion."""
-        if criterion.is_subject:
+        if criterion.is_subject or criterion.kind is Kind.INSTRUMENT:
             return _SUBJECT_WEIGHT * criterion.strength
-        is_lesser = criterion.origin > Origin.SYNONYM or criterion.degree is Degree.MORE
+        is_lesser = criterion.origin > Origin.SYNONYM
         has_subject = any(one.is_subject for one in self._criteria)
         return criterion.strength * (_BESIDE_SUBJECT_WEIGHT if is_lesser and has_subject else 1)
 
@@ -153,7 +157,10 @@ class Costs:
         parts = [_AVOIDED_TAG_COST * self._tags.any_of(avoided)] if avoided else []
         if criterion.styles and not subjects:
             suiting = self._tags.any_of(criterion.styles) / _LEAST_FULL_STRENGTH
-            parts.append(_OTHER_STYLE_COST * (1 - suiting.clip(max=1)))
+            sharing = sum(
+                bool(one.styles) and one.stage is criterion.stage for one in self._criteria
+            )
+            parts.append(_OTHER_STYLE_COST / sharing**0.5 * (1 - suiting.clip(max=1)))
         return parts
 
     def _measure(self, name: str) -> Floats:
@@ -190,18 +197,34 @@ class Costs:
     def _tag_cost(self, criterion: Criterion, tags: Sequence[str]) -> Floats:
         """The cost of lacking the tags, relative to the tracks that have them most strongly."""
         strength = self._tags.any_of(tags)
+        if criterion.kind is Kind.GENRE and (genres := broad_genres().get(tags[0])):
+            # Dub that is also reggae is more surely dub than electronic music with a touch of it.
+            support = (self._tags.any_of(genres) / _LEAST_FULL_STRENGTH).clip(max=1)
+            strength = strength * (
+                _UNSUPPORTED_STYLE_SHARE + (1 - _UNSUPPORTED_STYLE_SHARE) * support
+            )
         having = strength[strength > _WEAK_STRENGTH]
         full = having[top(having, _FULL_FIT_RANK)[-1]] if len(having) else 0
         strongest = max(_WEAK_STRENGTH, strength.max())
-        fit = (strength / max(full, min(_LEAST_FULL_STRENGTH, strongest))).clip(max=1) ** 2
-        if not criterion.is_negated and (related := _related(criterion)):
-            nearness = sum(map(self._tags.any_of, zip(related)), self._nothing)
-            fit = np.maximum(fit, _RELATED_TAG_FIT * (nearness / max(1, nearness.max())) ** 2)
+        # Moods are inferred faintly, so the library's strongest will do.
+        least = min(strongest, _LEAST_FULL_STRENGTH) if criterion.ranges else _LEAST_FULL_STRENGTH
+        fit = (strength / max(full, least)).clip(max=1) ** 2
+        if not criterion.is_negated and _related(criterion):
+            fit = np.maximum(fit, _RELATED_TAG_FIT * self._nearness(criterion))
         cost = _WEAKNESS_COST * (1 - strength / strongest) - np.log(np.maximum(fit, _LEAST_FIT))
-        is_secondary = (
-            criterion.ranges and not criterion.query and criterion.degree is not Degree.MORE
-        )
+        is_secondary = criterion.ranges and not criterion.query
         return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if is_secondary else cost, np.float32)
+
+    def _nearness(self, criterion: Criterion) -> Floats:
+        """How much each track has, from 0 to 1, of the tags that are nearest the criterion's."""
+        wanted = {tag for one in self._criteria if not one.is_negated for tag in one.tags}
+        related = [
+            tag for tag in _related(criterion) if not (criterion.is_negated and tag in wanted)
+        ]
+        if criterion.is_negated:  # "no grunge" says nothing against rock
+            related = [tag for tag in related if tag in broad_genres()]
+        nearness = sum(map(self._tags.any_of, zip(related)), self._nothing)
+        return np.asarray((nearness / max(1, nearness.max())) ** 2)
 
     def _unlikeness(self, criterion: Criterion) -> Floats:
         """The cost of being unlike its first name and, in part, any others."""
@@ -214,9 +237,8 @@ class Costs:
             each.append(_beyond_the_closest(own, is_named))
         blend = each[0] + _BLEND_SHARE * (np.mean(each[1:] or each, axis=0) - each[0])
         cost = _beyond_the_closest(blend, is_named)
-        if criterion.includes_named:
-            return np.asarray(np.where(is_named, 0, cost + _NAMED_TRACK_BONUS), np.float32)
-        return np.asarray(cost, np.float32)
+        bonus = _NAMED_TRACK_BONUS if criterion.includes_named else _EXAMPLE_TRACK_BONUS
+        return np.asarray(np.where(is_named, 0, cost + bonus * is_named.any()), np.float32)
 
     def _seed_rows(self, name: Name) -> Ints:
         """A name's own tracks, or else those that the guide says are most like them."""
@@ -274,6 +296,14 @@ def _tag_weights(entry: GuideArtist) -> dict[str, float]:
     return weights
 
 
+def _measures(criterion: Criterion) -> list[str]:
+    """The measures that it is about. A comparison is by the one that marks it most."""
+    ranges = criterion.ranges
+    if criterion.degree in (Degree.MORE, Degree.LESS) and ranges:
+        return [max(ranges, key=lambda name: abs(sum(ranges[name]) / 2 - _MIDDLES[name]))]
+    return list(ranges)
+
+
 def _required(criterion: Criterion) -> list[tuple[str, ...]]:
     """Sets of tags, of each of which a track needs one."""
     return list(zip(criterion.tags)) if criterion.kind is Kind.GENRE else [criterion.tags]
@@ -288,5 +318,6 @@ def _tags_needed(criteria: Sequence[Criterion]) -> Iterable[str]:
     yield from (tag for tags in lexicon().difficult for tag in tags)
     for one in criteria:
         yield from (*one.tags, *one.styles, *one.avoid, *(_related(one) if one.tags else ()))
+        yield from (genre for tag in one.tags for genre in broad_genres().get(tag, ()))
         yield from _ACCOMPANIMENT if one.degree is Degree.ONLY else ()
         yield from (tag for name in one.names if name.entry for tag in name.entry.tags)

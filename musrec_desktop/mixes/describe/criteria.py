@@ -10,7 +10,7 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.tags.guide import GuideArtist
 
 LIKE_THIS = "like this"
-_INSTRUMENT_WEIGHT = 0.9  # they are often played and not tagged
+
 _CONFLICTING_GAP = 30  # between the middles of two ranges of energy or valence
 
 
@@ -34,6 +34,7 @@ class Stage(StrEnum):
 
     WHOLE = ""
     START = "start"
+    MIDDLE = "middle"
     END = "end"
 
 
@@ -116,8 +117,7 @@ class Criterion:
 
     @property
     def strength(self) -> float:
-        weight = _INSTRUMENT_WEIGHT if self.kind is Kind.INSTRUMENT else self.weight
-        return weight * _WEIGHTS.get(self.degree, 1)
+        return self.weight * _WEIGHTS.get(self.degree, 1)
 
     @property
     def is_negated(self) -> bool:
@@ -152,21 +152,23 @@ class Criterion:
             label for label in dict.fromkeys([*labels, *self.neighbours]) if label != self.label
         ]
 
+    def conflicts_with(self, other: "Criterion") -> bool:
+        """Whether the two want clearly different values of one measure."""
+        shared = self.ranges.keys() & other.ranges.keys()
+        return any(_conflict(name, self.ranges[name], other.ranges[name]) for name in shared)
+
     def overrules(self, other: "Criterion") -> bool:
         """Whether the two cannot both stay, given that this one counts for more."""
-        if self.stage and other.stage and self.stage is not other.stage:
+        if self.stage is not other.stage and (other.stage or self.name != other.name):
             return False
         if self.name == other.name or (self.kind is other.kind and not self.is_about_tracks):
             return True
         if other.origin <= Origin.SYNONYM:
             return False
-        if self.degree in (Degree.NOT, Degree.SLIGHTLY) or self.stage or other.is_negated:
+        if self.degree in (Degree.NOT, Degree.SLIGHTLY) or other.is_negated:
             return False
-        return self.kind is other.kind is Kind.GENRE or any(
-            self.kind is Kind.TEMPO or _conflict(name, own, other.ranges[name])
-            for name, own in self.ranges.items()
-            if name in other.ranges
-        )
+        sets_the_tempo = self.kind is Kind.TEMPO and "bpm" in other.ranges
+        return self.kind is other.kind is Kind.GENRE or sets_the_tempo or self.conflicts_with(other)
 
 
 class OtherReading(NamedTuple):
@@ -189,6 +191,10 @@ class Description:
     @property
     def shape(self) -> Shape | None:
         return next((criterion.shape for criterion in self.of_kind(Kind.SHAPE)), None)
+
+    @property
+    def has_stages(self) -> bool:
+        return any(criterion.stage for criterion in self.criteria)
 
     @property
     def remarks(self) -> list[str]:

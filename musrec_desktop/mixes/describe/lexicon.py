@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from musrec_desktop.bundled import RESOURCES
@@ -73,6 +73,7 @@ class Grammar(StrEnum):
     ABOUT = auto()
     IN_TITLE = auto()
     START = auto()
+    MIDDLE = auto()
     END = auto()
     THEN = auto()
     FROM = auto()
@@ -201,7 +202,7 @@ def _criteria(
 
 
 def _ways_to_name_a_language(language: str) -> tuple[str, ...]:
-    nouns = "language", "lyric", "vocal", "speaking"
+    nouns = "language", "lyric", "vocal", "speaking", "song"
     before = "in", "sing in", "singing in", "lyrics in", "vocals in"
     return (*(f"{language} {noun}" for noun in nouns), *(f"{some} {language}" for some in before))
 
@@ -225,9 +226,11 @@ def _listed(text: str) -> tuple[str, ...]:
     return tuple(" ".join(entry.split()) for entry in text.split(",") if entry.strip())
 
 
-def _stems(word: str) -> Iterator[str]:
+@lru_cache(maxsize=1000)
+def _stems(word: str) -> tuple[str, ...]:
+    stems = []
     for ending, originals in _ENDINGS.items():
         if word.endswith(ending) and len(stem := word[: -len(ending)]) >= _SHORTEST_STEM:
-            yield from (stem + original for original in originals)
-            if stem[-1] == stem[-2]:  # running
-                yield stem[:-1]
+            stems += [stem + original for original in originals]
+            stems += [stem[:-1]] * (stem[-1] == stem[-2])  # running
+    return tuple(stems)

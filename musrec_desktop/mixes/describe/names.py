@@ -72,7 +72,7 @@ class ArtistIndex:
             if is_somebody(group.name):
                 self._add(group.name, group.ids)
         self._by_short_name = _by_short_name(list(self._owned.values()))
-        self._keys = [*self._owned, *self._by_short_name, *_well_known()]
+        self._keys = [*self._owned, *self._by_short_name, *well_known_artists()]
 
     def _add(self, credit: str, track_ids: list[int]) -> None:
         """Give the tracks to the credit's own artist, and to each whom the guide finds in it."""
@@ -89,7 +89,10 @@ class ArtistIndex:
         """The artists whom the text may name, the likeliest first. `forgiving` allows a typo."""
         whole = self.named(lexicon().nicknames.get(words_of(text), text))
         key = name_key(text)
-        short = [*self._by_short_name.get(key, ()), *map(self._owning, _well_known().get(key, ()))]
+        short = [
+            *self._by_short_name.get(key, ()),
+            *map(self._owning, well_known_artists().get(key, ())),
+        ]
         found = [ArtistMatch(whole, "whole")] if whole else []
         found += [ArtistMatch(one, "part") for one in dict.fromkeys(short) if one != whole]
         if not found and forgiving and (meant := misspelled(key, self._keys)):
@@ -174,7 +177,7 @@ def _likelihood(match: ArtistMatch) -> float:
 
 
 @cache
-def _well_known() -> dict[str, list[Artist]]:
+def well_known_artists() -> dict[str, list[Artist]]:
     """The guide's better-known artists, by their whole and their short names."""
     everybody = (Artist(entry.name, (), entry) for entry in all_artists() if entry.similar)
     known = [artist for artist in everybody if artist.fame >= _LEAST_FAME_FOR_SHORT_NAMES]

@@ -74,6 +74,7 @@ class _Parser:
         criteria = _comparisons_settled(
             _names_settled(_without_overruled(self._groups, self._notes))
         )
+        criteria = _stages_settled(criteria)
         if asks_for_anything and not (criteria or self._unknown or self._notes):
             criteria = [lexicon().named["surprise me"]]
         for one in criteria:
@@ -90,7 +91,7 @@ class _Parser:
         elif isinstance(meaning, Name):
             self._add([self._named(meaning)])
         elif isinstance(meaning, tuple):
-            scope |= {Grammar.MORE} if phrase.is_comparative else set()
+            scope |= {phrase.degree} if phrase.degree else set()
             self._add(self._blended(meaning))
         elif meaning is None:
             self._unknown.append(phrase.text)
@@ -102,7 +103,9 @@ class _Parser:
 
     def _read_grammar(self, word: Grammar) -> None:
         scope = self._scope
-        if word in (Grammar.START, Grammar.END):
+        if word is Grammar.MIDDLE and self._groups and not self._is_sound(self._next_meaningful()):
+            self._groups[-1] = [_staged(one, Stage.MIDDLE) for one in self._groups[-1]]
+        elif word in (Grammar.START, Grammar.MIDDLE, Grammar.END):
             self._stage = Stage(word.value)
         elif word is Grammar.FROM and self._leads_from_one_sound_to_another():
             self._stage = Stage.START
@@ -111,6 +114,10 @@ class _Parser:
         elif word is Grammar.THEN and self._groups and self._is_a_turn(self._next_meaningful()):
             if not self._has_a_start():
                 self._groups[-1] = [_staged(one, Stage.START) for one in self._groups[-1]]
+            for group in self._groups:  # what seemed the end was only the middle
+                group[:] = [
+                    _staged(one, Stage.MIDDLE) if one.stage is Stage.END else one for one in group
+                ]
             self._stage = Stage.END if self._has_a_start() else Stage.WHOLE
         elif word in (Grammar.COMMA, Grammar.BUT):
             self._stage = Stage.WHOLE
@@ -334,6 +341,19 @@ def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[
             notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
     places = [criterion.name for group in groups for criterion in group]
     return sorted(kept, key=lambda one: places.index(one.name))
+
+
+def _stages_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """What goes against a stage, as in "start slow, get loud", is given another."""
+    staged = [one for one in criteria if one.stage]
+    unused = (
+        stage for stage in (Stage.END, Stage.START) if all(one.stage is not stage for one in staged)
+    )
+    other = next(unused, Stage.MIDDLE)
+    return [
+        _staged(one, other) if not one.stage and any(map(one.conflicts_with, staged)) else one
+        for one in criteria
+    ]
 
 
 def _names_settled(criteria: list[Criterion]) -> list[Criterion]:

@@ -55,7 +55,7 @@ _MOST_OTHER_READINGS = 4
 # Points for taking words as a name.
 _WORTH_OFFERING = -2
 _ENOUGH = 2
-_BEYOND_DOUBT = 12
+_BEYOND_DOUBT = 7
 _OWNED = 2
 _NOT_OWNED = -1
 _FULL_FAME = 3
@@ -95,7 +95,7 @@ class Phrase(NamedTuple):
     text: str  # folded
     meaning: Meaning | Name | None = None  # None for an unknown word
     note: str = ""  # for the user, such as a spelling that was corrected
-    is_comparative: bool = False
+    degree: Grammar | None = None  # of a comparative or a superlative
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,9 +186,9 @@ class _Reader:
         words = words_of(typed := self._typed(at, end))
         meant = tuple(self._corrected(word) or word for word in words)
         if meaning := self._meaning(words):
-            is_comparative = len(words) == 1 and _is_comparative(words[0], meaning)
+            degree = _degree_of(words[0], meaning) if len(words) == 1 else None
             meaning = self._with_own_tag(meaning, typed)
-            yield _Candidate(end, Phrase(typed, meaning, "", is_comparative))
+            yield _Candidate(end, Phrase(typed, meaning, "", degree))
             if other := self._lexicon.other_meanings.get(words):
                 yield _Candidate(end, Phrase(typed, other), is_runner_up=True)
         elif meant != words and (meaning := self._meaning(meant)):
@@ -235,6 +235,8 @@ class _Reader:
             points = _OWNED * bool(artist.track_ids) + _FULL_FAME * artist.fame
             points += _INEXACT * (how != "whole") + _NOT_OWNED * (not artist.track_ids)
             note = f"Took “{self._typed(at, end)}” for {artist.name}." * (how == "misspelled")
+            if how == "part" and state <= _Expecting.NOTHING and self._is_plain_english(at, end):
+                continue
             is_doubtful = how == "part" and not (
                 artist.track_ids or self._is_marked_as_name(at, end)
             )
@@ -354,6 +356,10 @@ class _Reader:
     def _are_ordinary(self, words: Words) -> bool:
         return all(map(self._lexicon.is_ordinary, words))
 
+    def _is_plain_english(self, at: int, end: int) -> bool:
+        is_ordinary = self._are_ordinary(words_of(self._typed(at, end)))
+        return is_ordinary and not self._is_marked_as_name(at, end)
+
     def _is_marked_as_name(self, at: int, end: int) -> bool:
         """Whether the words are in quotes, or the first and last are capitalised."""
         ends = self._tokens[at], self._tokens[end - 1]
@@ -402,12 +408,15 @@ def _following(state: _Expecting, meaning: Meaning | Name | None) -> _Expecting:
     return _Expecting.NAME if is_still_cued else _Expecting.ANYTHING
 
 
-def _is_comparative(word: str, meaning: Meaning) -> bool:
+def _degree_of(word: str, meaning: Meaning) -> Grammar | None:
+    """MORE for a word such as "calmer", and VERY for "calmest"."""
     if not isinstance(meaning, tuple) or not meaning[0].has_degrees:
-        return False
-    stems = lexicon().base_forms(word)[1:] if word.endswith("er") else []
+        return None
+    stems = lexicon().base_forms(word)[1:]
     is_inflected = any(lexicon().meanings.get((stem,)) == meaning for stem in stems)
-    return is_inflected or word == meaning[0].comparative
+    if word == meaning[0].comparative or (is_inflected and word.endswith("er")):
+        return Grammar.MORE
+    return Grammar.VERY if is_inflected and word.endswith("est") else None
 
 
 def _capitalised_words(text: str) -> set[str]:

@@ -34,6 +34,7 @@ _NUMBER = rf"(?:[0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?|{_SPELLED}(?:[ -]{_SPELLED})?(
 _HOURS = r"[ -]?(?:hours?|hrs?|h)(?![a-z])"
 _MINUTES = r"[ -]?(?:minutes?|mins?|m)\b"
 _BPM = r"[ -]?(?:bpm|beats (?:per|a) minute)\b"
+_STARS = "(?:[1-5]|one|two|three|four|five)"
 _BEATS = "[1-9][0-9]{1,2}"
 _YEAR = r"(?:1[5-9]|20)[0-9]{2}"
 _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
@@ -174,7 +175,7 @@ def _last_years(found: re.Match[str]) -> Criterion:
     return _years(max(1500, now - round(_number(found[1]))), now)
 
 
-@_pattern(rf"(?:rated (?:at least )?)?([1-5]|{'|'.join(_ONES.split()[:5])})\+?[ -]stars?\b")
+@_pattern(rf"(?:rated (?:at least )?)?({_STARS})(?:(?:{_TO}| or |/){_STARS})?\+?[ -]stars?\b")
 def _stars(found: re.Match[str]) -> Criterion:
     stars = round(_number(found[1]))
     return Criterion(term := f"rating:{'>=' * (stars > 2)}{stars}", query=term)

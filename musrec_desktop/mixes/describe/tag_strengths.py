@@ -21,21 +21,18 @@ _LEAST_SHARED = 0.12  # the share of a style's artists who must have another, fo
 class TagStrengths:
     def __init__(self, model: Model, tags: Iterable[str]) -> None:
         self._order = model.known.order, model.inferred.order
-        by_last_word, by_meaning = defaultdict(list), defaultdict(list)
-        for column, (key, words) in enumerate(zip(model.keys, model.tag_words, strict=True)):
-            by_last_word[words.rpartition(" ")[2]].append(column)
-            by_meaning[tag_meaning(key)].append(column)
+        by_last_word, by_meaning = model.tag_index
         self._columns_of = {}
         for tag in set(tags):
             key, words = tag_name(tag).key, f" {fold(tag).replace('-', ' ')}"
             narrower = [  # hard rock is rock
                 column
-                for column in by_last_word[words.rpartition(" ")[2]]
+                for column in by_last_word.get(words.rpartition(" ")[2], ())
                 if model.tag_words[column].endswith(words)
                 and tag_kind(model.keys[column]) == tag_kind(key) in ("genre", "instrument")
                 and not model.tag_words[column].startswith(" post ")
             ]
-            self._columns_of[tag] = {*by_meaning[tag_meaning(key)], *narrower}
+            self._columns_of[tag] = {*by_meaning.get(tag_meaning(key), ()), *narrower}
         # Taking out all the tags' columns in one pass makes each later question quick.
         columns = sorted(set[int]().union(*self._columns_of.values()))
         self._place = {column: at for at, column in enumerate(columns)}
