@@ -81,6 +81,8 @@ def scenes(found):
         ("start slow and build up to a dance party", "start slow · end danceable · rising"),
         ("start slow, get energetic, then cool down",
          "start slow · middle energetic · end mellow · winding down"),
+        ("punk is fine but metal is not", "punk · not metal"), ("stop feeling sad", "not sad"),
+        ("not by Nirvana but like them", "not by Nirvana · like Nirvana"),
         ("from mellow to intense", "start mellow · end intense"),
         ("calmer than Radiohead", "calmer · like Radiohead"), ("calmer", "calm"),
         ("like Nirvana but less angry", "like Nirvana · less angry"),

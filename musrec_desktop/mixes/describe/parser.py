@@ -64,6 +64,8 @@ class _Parser:
         self._notes: list[str] = []
         self._scope: set[Grammar] = set()  # words that wait for what they are about
         self._stage = Stage.WHOLE
+        self._is_new_clause = True  # nothing in it has meant anything yet
+        self._has_waiting_word = False  # the scope has gained a word since the last criterion
 
     def parse(self) -> Description:
         asks_for_anything = any(
@@ -71,6 +73,7 @@ class _Parser:
         )
         while self._rest:
             self._read(self._rest.pop(0))
+        self._end_clause()
         criteria = _comparisons_settled(
             _names_settled(_without_overruled(self._groups, self._notes))
         )
@@ -122,11 +125,26 @@ class _Parser:
         elif word in (Grammar.COMMA, Grammar.BUT):
             self._stage = Stage.WHOLE
         if word in _CLAUSE_ENDS:
-            scope.clear()
+            self._end_clause()
         elif word not in _FILLER:
             scope.add(word)
+            self._has_waiting_word |= word in (Grammar.NOT, Grammar.LIKE)
         else:
             scope -= {Grammar.FEELING} if word is Grammar.MUSIC else {Grammar.ONLY}
+
+    def _end_clause(self) -> None:
+        """Close the scope. A word that found nothing after it is about what went before."""
+        if self._has_waiting_word:
+            last = self._groups[-1][0] if self._groups else None
+            if Grammar.NOT not in self._scope:  # "not by Prince, but like him"
+                is_named = last and last.kind is Kind.ARTIST
+                self._groups += [[_like(*last.names)]] if last and is_named else []
+            elif last and not self._is_new_clause and not last.is_negated:  # "metal is not"
+                self._groups[-1] = [_negated(last)]
+            else:
+                self._notes.append("Did not understand what to leave out.")
+        self._scope.clear()
+        self._is_new_clause, self._has_waiting_word = True, False
 
     def _is_a_topic(self, phrase: Phrase) -> bool:
         """Whether the phrase is what songs are to be about, and no mood, as in "about trains"."""
@@ -190,6 +208,7 @@ class _Parser:
             criteria = [_staged(one, self._stage) for one in criteria]
             if Grammar.FEELING in scope and not is_noun:
                 criteria = [replace(one, origin=Origin.CIRCUMSTANCE) for one in criteria]
+        self._is_new_clause, self._has_waiting_word = not criteria, False
         if criteria:
             self._groups.append(list(criteria))
             if criteria[0].names:
