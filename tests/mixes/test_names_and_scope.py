@@ -83,6 +83,7 @@ def scenes(found):
          "start slow · middle energetic · end mellow · winding down"),
         ("punk is fine but metal is not", "punk · not metal"), ("stop feeling sad", "not sad"),
         ("not by Nirvana but like them", "not by Nirvana · like Nirvana"),
+        ("Stan Getz and his contemporaries", "Stan Getz and similar"),
         ("from mellow to intense", "start mellow · end intense"),
         ("calmer than Radiohead", "calmer · like Radiohead"), ("calmer", "calm"),
         ("like Nirvana but less angry", "like Nirvana · less angry"),
@@ -116,6 +117,7 @@ def test_what_is_understood_and_that_its_chips_read_back(recommender, words, chi
         ("like Purple Tuesday", "Did not know “purple tuesday”"),
         ("Slayer", "The library has nothing by Slayer"),
         ("calm workout", "The occasion suggests energetic, but calm comes first."),
+        ("dumped, and I'm angry", "Took angry for how things are"),
         ("no swearing", "musrec cannot hear swearing"),
     ],
 )

@@ -9,7 +9,16 @@ from dataclasses import replace
 from itertools import takewhile
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.search.query import Term
+from musrec_desktop.mixes.describe.combining import (
+    about,
+    by,
+    in_degree,
+    like,
+    negated,
+    settled,
+    staged,
+    with_similar,
+)
 from musrec_desktop.mixes.describe.criteria import (
     LIKE_THIS,
     Criterion,
@@ -26,7 +35,6 @@ from musrec_desktop.mixes.describe.phrases import Phrase, read_phrases
 from musrec_desktop.mixes.recommender import Recommender
 
 LONGEST_DESCRIPTION = 500  # characters
-_FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
 _DEGREES = {
     Grammar.NOT_ONLY: Degree.NOT_ONLY,
     Grammar.LESS: Degree.LESS,
@@ -74,10 +82,7 @@ class _Parser:
         while self._rest:
             self._read(self._rest.pop(0))
         self._end_clause()
-        criteria = _comparisons_settled(
-            _names_settled(_without_overruled(self._groups, self._notes))
-        )
-        criteria = _stages_settled(criteria)
+        criteria = settled(self._groups, self._notes)
         if asks_for_anything and not (criteria or self._unknown or self._notes):
             criteria = [lexicon().named["surprise me"]]
         for one in criteria:
@@ -90,7 +95,7 @@ class _Parser:
         meaning, scope = phrase.meaning, self._scope
         self._notes += [phrase.note] * bool(phrase.note)
         if self._is_a_topic(phrase):
-            self._add([_about(phrase.text)])
+            self._add([about(phrase.text)])
         elif isinstance(meaning, Name):
             self._add([self._named(meaning)])
         elif isinstance(meaning, tuple):
@@ -107,7 +112,7 @@ class _Parser:
     def _read_grammar(self, word: Grammar) -> None:
         scope = self._scope
         if word is Grammar.MIDDLE and self._groups and not self._is_sound(self._next_meaningful()):
-            self._groups[-1] = [_staged(one, Stage.MIDDLE) for one in self._groups[-1]]
+            self._groups[-1] = [staged(one, Stage.MIDDLE) for one in self._groups[-1]]
         elif word in (Grammar.START, Grammar.MIDDLE, Grammar.END):
             self._stage = Stage(word.value)
         elif word is Grammar.FROM and self._leads_from_one_sound_to_another():
@@ -116,10 +121,10 @@ class _Parser:
             self._stage = Stage.END
         elif word is Grammar.THEN and self._groups and self._is_a_turn(self._next_meaningful()):
             if not self._has_a_start():
-                self._groups[-1] = [_staged(one, Stage.START) for one in self._groups[-1]]
+                self._groups[-1] = [staged(one, Stage.START) for one in self._groups[-1]]
             for group in self._groups:  # what seemed the end was only the middle
                 group[:] = [
-                    _staged(one, Stage.MIDDLE) if one.stage is Stage.END else one for one in group
+                    staged(one, Stage.MIDDLE) if one.stage is Stage.END else one for one in group
                 ]
             self._stage = Stage.END if self._has_a_start() else Stage.WHOLE
         elif word in (Grammar.COMMA, Grammar.BUT):
@@ -138,9 +143,9 @@ class _Parser:
             last = self._groups[-1][0] if self._groups else None
             if Grammar.NOT not in self._scope:  # "not by Prince, but like him"
                 is_named = last and last.kind is Kind.ARTIST
-                self._groups += [[_like(*last.names)]] if last and is_named else []
+                self._groups += [[like(*last.names)]] if last and is_named else []
             elif last and not self._is_new_clause and not last.is_negated:  # "metal is not"
-                self._groups[-1] = [_negated(last)]
+                self._groups[-1] = [negated(last)]
             else:
                 self._notes.append("Did not understand what to leave out.")
         self._scope.clear()
@@ -171,14 +176,14 @@ class _Parser:
         following = takewhile(_continues_names, self._rest)
         is_alike = any(one.meaning is Grammar.ALIKE for one in following)
         if len(names) > 1 or scope & _COMPARING or is_alike:
-            return _like(*names)
+            return like(*names)
         if self._next_is(Grammar.AND_SIMILAR):
-            return _with_similar(name)
+            return with_similar(name)
         if not name.track_ids and Grammar.NOT not in scope:
             self._notes.append(f"The library has nothing by {name.label}, so this is like them.")
-            return _like(name)
+            return like(name)
         is_stated = scope & {Grammar.BY, Grammar.ONLY, Grammar.NOT} or self._ends_with_only()
-        return replace(_by(name), origin=Origin.STATED if is_stated else Origin.SYNONYM)
+        return replace(by(name), origin=Origin.STATED if is_stated else Origin.SYNONYM)
 
     def _blended(self, meaning: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
         """Two genres in a row, as in "latin rock" or "jazz meets funk", are one that needs both."""
@@ -201,11 +206,11 @@ class _Parser:
             del self._rest[0]
         is_noun = bool(criteria) and (criteria[0].kind in _NOUNS or "vocals" in criteria[0].name)
         if Grammar.NOT in scope:
-            criteria = [_negated(one) for one in criteria[:1]]
+            criteria = [negated(one) for one in criteria[:1]]
         else:
             degree = next((_DEGREES[word] for word in _DEGREES if word in scope), None)
-            criteria = [_in_degree(one, degree) for one in criteria[:1]] + [*criteria[1:]]
-            criteria = [_staged(one, self._stage) for one in criteria]
+            criteria = [in_degree(one, degree) for one in criteria[:1]] + [*criteria[1:]]
+            criteria = [staged(one, self._stage) for one in criteria]
             if Grammar.FEELING in scope and not is_noun:
                 criteria = [replace(one, origin=Origin.CIRCUMSTANCE) for one in criteria]
         self._is_new_clause, self._has_waiting_word = not criteria, False
@@ -292,103 +297,3 @@ def _is_noun(meaning: Name | tuple[Criterion, ...]) -> bool:
 
 def _continues_names(phrase: Phrase) -> bool:
     return isinstance(phrase.meaning, Name) or phrase.meaning in {*_JOINTS, Grammar.ALIKE}
-
-
-def _by(name: Name) -> Criterion:
-    label = f"{'by' if name.is_artist else 'only'} {name.label}"
-    others = _with_similar(name).name, _like(name).name
-    return Criterion(label, Kind.ARTIST, names=(name,), neighbours=others)
-
-
-def _like(*names: Name) -> Criterion:
-    label = f"like {' meets '.join(name.label for name in names)}"
-    others = tuple(f"{name.label} and similar" for name in names if name.track_ids)
-    return Criterion(label, Kind.LIKE, names=names, neighbours=others)
-
-
-def _with_similar(name: Name) -> Criterion:
-    label, others = f"{name.label} and similar", (f"like {name.label}",)
-    return Criterion(label, Kind.LIKE, names=(name,), includes_named=True, neighbours=others)
-
-
-def _about(text: str) -> Criterion:
-    word = lexicon().base_forms(text)[-1] if text.endswith("s") else text
-    word = word.removesuffix("s") if word == text and not word.endswith("ss") else word
-    caveat = "musrec cannot tell what a song is about, so it goes by titles."
-    return Criterion(f"about {text}", prefers=(str(Term("title", word)),), caveat=caveat)
-
-
-def _negated(criterion: Criterion) -> Criterion:
-    if not criterion.is_about_tracks:
-        return lexicon().named["steady"] if criterion.shape else criterion  # "not over an hour"
-    if criterion.opposite:
-        return lexicon().named[criterion.opposite]
-    degree = Degree.PLAIN if criterion.is_negated else Degree.NOT
-    return replace(criterion, degree=degree, origin=min(criterion.origin, Origin.SYNONYM))
-
-
-def _in_degree(criterion: Criterion, degree: Degree | None) -> Criterion:
-    """The criterion in that degree. A limit has none, but "less" of it still leaves it out."""
-    if degree is Degree.LESS and not (criterion.has_degrees and criterion.ranges):
-        return _negated(criterion)
-    if degree is Degree.ONLY and criterion.kind is Kind.QUALITY:
-        degree = None if criterion.origin > Origin.SYNONYM else Degree.VERY
-    if not degree or not criterion.has_degrees or criterion.is_negated:
-        return criterion
-    return replace(criterion, degree=degree)
-
-
-def _staged(criterion: Criterion, stage: Stage) -> Criterion:
-    can_have_one = criterion.has_degrees or criterion.kind is Kind.LIKE
-    return (
-        replace(criterion, stage=stage) if can_have_one and not criterion.is_negated else criterion
-    )
-
-
-def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
-    """The criteria, less those that a weightier one contradicts, with all that came with them.
-
-    A setting or a circumstance gives way quietly, and an activity with a line in `notes`.
-    """
-    kept: list[Criterion] = []
-    for group in sorted(groups, key=lambda group: group[0].origin):
-        first, earlier = group[0], list(kept)
-        rival = next((one for one in earlier if one.overrules(first)), first)
-        if rival.name == first.name:
-            kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
-        elif first.origin is Origin.ACTIVITY:
-            notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
-    places = [criterion.name for group in groups for criterion in group]
-    return sorted(kept, key=lambda one: places.index(one.name))
-
-
-def _stages_settled(criteria: list[Criterion]) -> list[Criterion]:
-    """What goes against a stage, as in "start slow, get loud", is given another."""
-    staged = [one for one in criteria if one.stage]
-    unused = (
-        stage for stage in (Stage.END, Stage.START) if all(one.stage is not stage for one in staged)
-    )
-    other = next(unused, Stage.MIDDLE)
-    return [
-        _staged(one, other) if not one.stage and any(map(one.conflicts_with, staged)) else one
-        for one in criteria
-    ]
-
-
-def _names_settled(criteria: list[Criterion]) -> list[Criterion]:
-    """A bare name means its own tracks alone only if they are enough, and all that is asked for."""
-    wanted = [one for one in criteria if one.kind is Kind.ARTIST and not one.is_negated]
-    is_enough = sum(len(one.track_ids) for one in wanted) >= _FEWEST_TRACKS_ALONE
-    has_company = any(one.kind in (Kind.LIKE, Kind.GENRE) and one.is_subject for one in criteria)
-    is_stated = any(one.origin is Origin.STATED for one in wanted)
-    if is_stated or (is_enough and not has_company):
-        return criteria
-    return [_with_similar(one.names[0]) if one in wanted else one for one in criteria]
-
-
-def _comparisons_settled(criteria: list[Criterion]) -> list[Criterion]:
-    """With nothing to compare with, "calmer" is calm and "less sad" is not sad."""
-    if any(one.kind is Kind.LIKE and one.is_subject for one in criteria):
-        return criteria
-    absolute = {Degree.MORE: Degree.PLAIN, Degree.LESS: Degree.NOT}
-    return [replace(one, degree=absolute.get(one.degree, one.degree)) for one in criteria]

@@ -1,0 +1,124 @@
+"""Making criteria from names and words, and settling what they mean side by side."""
+
+from dataclasses import replace
+
+from musrec_desktop.library.search.query import Term
+from musrec_desktop.mixes.describe.criteria import (
+    Criterion,
+    Degree,
+    Kind,
+    Name,
+    Origin,
+    Stage,
+)
+from musrec_desktop.mixes.describe.lexicon import lexicon
+
+_FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
+
+
+def by(name: Name) -> Criterion:
+    label = f"{'by' if name.is_artist else 'only'} {name.label}"
+    others = with_similar(name).name, like(name).name
+    return Criterion(label, Kind.ARTIST, names=(name,), neighbours=others)
+
+
+def like(*names: Name) -> Criterion:
+    label = f"like {' meets '.join(name.label for name in names)}"
+    others = tuple(f"{name.label} and similar" for name in names if name.track_ids)
+    return Criterion(label, Kind.LIKE, names=names, neighbours=others)
+
+
+def with_similar(name: Name) -> Criterion:
+    label, others = f"{name.label} and similar", (f"like {name.label}",)
+    return Criterion(label, Kind.LIKE, names=(name,), includes_named=True, neighbours=others)
+
+
+def about(text: str) -> Criterion:
+    word = lexicon().base_forms(text)[-1] if text.endswith("s") else text
+    word = word.removesuffix("s") if word == text and not word.endswith("ss") else word
+    caveat = "musrec cannot tell what a song is about, so it goes by titles."
+    return Criterion(f"about {text}", prefers=(str(Term("title", word)),), caveat=caveat)
+
+
+def negated(criterion: Criterion) -> Criterion:
+    if not criterion.is_about_tracks:
+        return lexicon().named["steady"] if criterion.shape else criterion  # "not over an hour"
+    if criterion.opposite:
+        return lexicon().named[criterion.opposite]
+    degree = Degree.PLAIN if criterion.is_negated else Degree.NOT
+    return replace(criterion, degree=degree, origin=min(criterion.origin, Origin.SYNONYM))
+
+
+def in_degree(criterion: Criterion, degree: Degree | None) -> Criterion:
+    """The criterion in that degree. A limit has none, but "less" of it still leaves it out."""
+    if degree is Degree.LESS and not (criterion.has_degrees and criterion.ranges):
+        return negated(criterion)
+    if degree is Degree.ONLY and criterion.kind is Kind.QUALITY:
+        degree = None if criterion.origin > Origin.SYNONYM else Degree.VERY
+    if not degree or not criterion.has_degrees or criterion.is_negated:
+        return criterion
+    return replace(criterion, degree=degree)
+
+
+def staged(criterion: Criterion, stage: Stage) -> Criterion:
+    can_have_one = criterion.has_degrees or criterion.kind is Kind.LIKE
+    return (
+        replace(criterion, stage=stage) if can_have_one and not criterion.is_negated else criterion
+    )
+
+
+def settled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
+    """The criteria of all phrases as they stand together. It may add to `notes`."""
+    criteria = _names_settled(_without_overruled(groups, notes))
+    return _stages_settled(_comparisons_settled(criteria))
+
+
+def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
+    """The criteria, less those that a weightier one contradicts, with all that came with them.
+
+    Only a setting, such as the morning, gives way without a line in `notes`.
+    """
+    kept: list[Criterion] = []
+    for group in sorted(groups, key=lambda group: group[0].origin):
+        first, earlier = group[0], list(kept)
+        rival = next((one for one in earlier if one.overrules(first)), first)
+        if rival.name == first.name:
+            kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
+        elif first.origin is Origin.ACTIVITY:
+            notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
+        elif first.origin is Origin.CIRCUMSTANCE:
+            notes.append(f"Took {first.name} for how things are, and {rival.label} for the music.")
+    places = [criterion.name for group in groups for criterion in group]
+    return sorted(kept, key=lambda one: places.index(one.name))
+
+
+def _stages_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """What goes against a stage, as in "start slow, get loud", is given another."""
+    timed = [one for one in criteria if one.stage]
+    unused = (
+        stage for stage in (Stage.END, Stage.START) if all(one.stage is not stage for one in timed)
+    )
+    other = next(unused, Stage.MIDDLE)
+    return [
+        staged(one, other) if not one.stage and any(map(one.conflicts_with, timed)) else one
+        for one in criteria
+    ]
+
+
+def _names_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """A bare name means its own tracks alone only if they are enough, and all that is asked for."""
+    wanted = [one for one in criteria if one.kind is Kind.ARTIST and not one.is_negated]
+    is_enough = sum(len(one.track_ids) for one in wanted) >= _FEWEST_TRACKS_ALONE
+    has_company = any(one.kind in (Kind.LIKE, Kind.GENRE) and one.is_subject for one in criteria)
+    is_stated = any(one.origin is Origin.STATED for one in wanted)
+    if is_stated or (is_enough and not has_company):
+        return criteria
+    return [with_similar(one.names[0]) if one in wanted else one for one in criteria]
+
+
+def _comparisons_settled(criteria: list[Criterion]) -> list[Criterion]:
+    """With nothing to compare with, "calmer" is calm and "less sad" is not sad."""
+    if any(one.kind is Kind.LIKE and one.is_subject for one in criteria):
+        return criteria
+    absolute = {Degree.MORE: Degree.PLAIN, Degree.LESS: Degree.NOT}
+    return [replace(one, degree=absolute.get(one.degree, one.degree)) for one in criteria]
