@@ -10,7 +10,7 @@ from musrec_desktop.metadata.covers import cover_candidates
 
 def cover_key(track: Track) -> str:
     """A key for the track's cover, which the tracks of one album in one folder share."""
-    return ascii(track.cover_id or (os.path.dirname(track.path), track.album or track.id))
+    return ascii((os.path.dirname(track.path), track.album or track.id, track.cover_id))
 
 
 def chosen_cover(library: Library, track: Track) -> bytes | None:
