@@ -77,7 +77,7 @@ def test_no_shortcut_is_one_of_macos_own(open_window, library, monkeypatch):
     actions = open_window(library).window.findChildren(QAction)
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert not {"Ctrl+H", "Ctrl+M", "Ctrl+Space", "Ctrl+Tab", "Ctrl+`"} & set(keys)
-    assert keys.count("Ctrl+Shift+H") == keys.count("Ctrl+Shift+M") == 1
+    assert keys.count("Meta+H") == keys.count("Meta+M") == 1
     assert [key for key in keys if key.startswith("Ctrl") and keys.count(key) > 1] == []
 
 

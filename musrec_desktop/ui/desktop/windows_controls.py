@@ -35,8 +35,8 @@ class WindowsControls(MediaControls[RandomAccessStreamReference]):
         self.controls = controls = get_for_window(window.native_handle())
         controls.is_play_enabled = controls.is_pause_enabled = True
         controls.is_next_enabled = controls.is_previous_enabled = True
-        controls.add_button_pressed(lambda _, event: self.press(event.button))
         with suppress(OSError):  # Wine has only the above
+            controls.add_button_pressed(lambda _, event: self.press(event.button))
             controls.is_stop_enabled = True
             controls.add_playback_position_change_requested(
                 lambda _, event: self.request(

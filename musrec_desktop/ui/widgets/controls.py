@@ -21,7 +21,8 @@ from musrec_desktop.ui.widgets.properties import set_properties
 
 Keys = Sequence[str | QKeySequence.StandardKey]
 # Qt turns Ctrl into Cmd on macOS, where these two hide and minimise every program's window.
-_MACOS_KEYS = {"Ctrl+H": "Ctrl+Shift+H", "Ctrl+M": "Ctrl+Shift+M"}
+# They keep the Control key there, which Qt calls Meta.
+_MACOS_KEYS = {"Ctrl+H": "Meta+H", "Ctrl+M": "Meta+M"}
 
 
 def button(
