@@ -9,7 +9,7 @@ import signal
 import sqlite3
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -95,7 +95,7 @@ class Trial:
         self._old_counts = _counts(Library(self._old))
         library = Library.open(self.folder / "library.db")
         add_root(library, self.folder / "music")
-        list(scan_and_analyse(library, pool))
+        self._scan(library)
         self._playlist = create_playlist(library, "Confirmed", [1, 2, 3])
         self._before = {
             track.path: (identify(track.path), read_fields(track.path, ["genre"])["genre"])
@@ -135,7 +135,7 @@ class Trial:
         for path, (identity, genres) in self._before.items():
             assert identify(path) == identity
             assert read_fields(path, ["genre"])["genre"] in (genres, ["Polka"])
-        list(scan_and_analyse(library, self._pool))
+        self._scan(library)
         tracks = all_tracks(library)
         assert {track.path: track.status for track in tracks} == dict.fromkeys(
             self._before, "ready"
@@ -145,6 +145,11 @@ class Trial:
         )
         assert current_model(library, "best").trait("analysed").sum() == len(tracks)
         return library.db.close()
+
+    def _scan(self, library: Library) -> None:
+        """An idle worker may have the library open, and Windows could then not delete it."""
+        with WorkerPool() if sys.platform == "win32" else nullcontext(self._pool) as pool:
+            list(scan_and_analyse(library, pool))
 
     def _check_migration(self) -> None:
         path = self.folder / "old.db"

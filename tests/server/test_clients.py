@@ -14,7 +14,7 @@ from musrec_desktop.library.roots import add_root
 from tests.audio_files import sound, write_audio
 from tests.factories import by_title
 from tests.server.app import until
-from tests.systems import IS_WINDOWS
+from tests.systems import IS_WINDOWS, IS_WINE
 
 
 def test_pairing_serving_and_two_clients(library, tmp_path):
@@ -49,7 +49,7 @@ def test_pairing_serving_and_two_clients(library, tmp_path):
         finally:
             server.send_signal(signal.SIGTERM)
         assert server.wait(60) == 0 or IS_WINDOWS  # where the signal kills it
-        assert server.stderr.read() == ""
+        assert server.stderr.read() == "" or IS_WINE  # where ONNX Runtime misses a graphics card
 
 
 def browse_with_py_sonic(client, library):

@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction
 
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.ui.desktop.media_controls import WindowControls
-from tests.systems import windows_only
+from tests.systems import IS_WINE, windows_only
 from tests.ui.conftest import PATIENCE_MS
 
 FINDER = """
@@ -108,4 +108,5 @@ def test_windows_panel_shows_the_track_and_its_buttons_work(user, native_window)
     user.wait(lambda: panel.controls.playback_status == MediaPlaybackStatus.PAUSED)
     panel.press(SystemMediaTransportControlsButton.NEXT)
     user.wait(lambda: user.player.track.title == "calm song 1")
-    assert (names.title, names.artist) == ("calm song 1", "Calm A")
+    if not IS_WINE:  # which forgets the names
+        assert (names.title, names.artist) == ("calm song 1", "Calm A")
