@@ -66,7 +66,8 @@ def test_the_queue_can_be_added_to_reordered_and_trimmed(user):
 
 
 def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan, tmp_path):
-    for name in ("gone", "junk", f"na{LATIN_1_E}ve #{'' if IS_WINDOWS else '?'}%"):
+    odd_name = f"na{LATIN_1_E}ve #{'' if IS_WINDOWS else '?'}%"
+    for name in ("gone", "junk", odd_name):
         write_audio(tmp_path / "new" / f"{name}.mp3", sound("calm"))
     scan(library, tmp_path / "new")
     user = open_window(library).settle()
@@ -74,7 +75,7 @@ def test_missing_and_broken_files_are_skipped_quietly(open_window, library, scan
     (tmp_path / "new/gone.mp3").unlink()
     (tmp_path / "new/junk.mp3").write_text("junk")
     user.player.play_tracks([19, 20, 21])
-    user.wait(lambda: user.playing() == "na\ufffdve #?%")
+    user.wait(lambda: user.playing() == odd_name.replace("\udce9", "\ufffd"))
     assert user.messages[0] == "Skipped “gone”: its file is missing"
     assert user.messages[1].startswith("Skipped “junk”")
 
