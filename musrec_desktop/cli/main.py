@@ -39,7 +39,7 @@ _COMMANDS = {
     "export-playlist": ("playlists", "Write a playlist as an M3U8 file, or copy its music too."),
     "import-history": ("history", "Take plays, ratings, loves and playlists from another player."),
     "fetch-tags": ("online", "Fetch listeners' tags from Last.fm or ListenBrainz."),
-    "scrobble": ("online", "Send waiting plays and loves to Last.fm."),
+    "scrobble": ("online", "Send waiting plays and loves to Last.fm or ListenBrainz."),
     "pair": ("pair", "Make or revoke the login of a phone or another player."),
     "serve": ("serve", "Serve the library to OpenSubsonic apps, without a window."),
     "restore": ("restore", "Go back to the newest backup that is not damaged."),
