@@ -9,7 +9,7 @@ from musrec_desktop.library.corrections import show_corrections
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.namesakes import NO_ID, mark_namesakes
 from musrec_desktop.library.spellings import Spelling, Spellings, all_spellings, names_in
-from musrec_desktop.metadata.names import artist_key, is_somebody
+from musrec_desktop.metadata.names import artist_key, given_name_first, is_somebody
 from musrec_desktop.tags.guide import find_artist, name_key
 from musrec_desktop.text import fold
 
@@ -131,9 +131,7 @@ def _usual_form(name: str, keys: Container[str]) -> str:
     plain = _FIRST_OF_NAME.sub("", name)
     if (plain == name and "," not in name) or _guides_spelling(name):
         return name
-    surname, comma, given_names = plain.partition(",")
-    turned = f"{given_names.strip()} {surname.strip()}" if comma else plain
-    for form in (plain, turned):
+    for form in (plain, given_name_first(plain)):
         if artist_key(form) in keys or _guides_spelling(form):
             return form
     return name

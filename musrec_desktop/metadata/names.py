@@ -114,6 +114,12 @@ def credit_parts(credit: str) -> tuple[str, ...]:
     return tuple(parts)
 
 
+def given_name_first(name: str) -> str:
+    """The name "Dylan, Bob" as "Bob Dylan". One without a comma stays as it is."""
+    surname, comma, given_names = name.partition(",")
+    return f"{given_names.strip()} {surname.strip()}" if comma else name
+
+
 def without_guests(name: str) -> str:
     return _GUEST.sub("", name)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.revisions import mark_changed
-from musrec_desktop.metadata.names import is_somebody
+from musrec_desktop.metadata.names import given_name_first, is_somebody
 from musrec_desktop.tags.guide import GuideArtist, find_artist, name_key
 from musrec_desktop.tags.guide_vocabulary import sections
 from musrec_desktop.tags.normalising import tag_name
@@ -76,8 +76,7 @@ def same_artist(name: str) -> GuideArtist | None:
     if qualified := _QUALIFIER.fullmatch(name):
         artist = same_artist(qualified[1])
         return artist if artist and _qualifier_fits(qualified[2], artist) else None
-    surname, comma, given_names = name.partition(",")
-    return find_artist(f"{given_names} {surname}") if comma else None
+    return find_artist(given_name_first(name))
 
 
 @lru_cache(maxsize=50_000)
@@ -156,8 +155,7 @@ def _list_each_other(artists: list[GuideArtist | None]) -> bool:
 def _composers(credit: str) -> tuple[GuideArtist, ...]:
     """The classical composer that a credit names first, even as "L. v. Beethoven", or nothing."""
     name = re.split(r"\s*[;/(]", credit)[0]
-    surname, comma, given_names = name.partition(",")
-    words = (f"{given_names} {surname}" if comma else name).replace(".", " ").split()
+    words = given_name_first(name).replace(".", " ").split()
     artist = same_artist(name)
     if not artist and words and (by_surname := find_artist(words[-1])):
         is_surname = name_key(by_surname.name) != name_key(words[-1])
