@@ -1,6 +1,7 @@
 """Libraries and fits with made-up contents, for tests that need no audio."""
 
 import os
+import shutil
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -36,6 +37,15 @@ def add_track(library, title, artist="", *, path=None, **fields):
 
 def find_track(library, path):
     return next(iter(find_tracks(library, path)), None)
+
+
+def tracks_with_own_files(library, folder, count):
+    """The first tracks by title, each with a copy of its file that a test may change."""
+    folder.mkdir()
+    return [
+        track._replace(path=os.fsencode(shutil.copy(os.fsdecode(track.path), folder)))
+        for track in sorted(all_tracks(library), key=lambda track: track.title)[:count]
+    ]
 
 
 def copy_job(tracks, m3u, lossy, pool):

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.browse.groups import TrackGroup, albums_of
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.file_formats import file_formats
 from musrec_desktop.library.search.catalogue import Catalogue
-from musrec_desktop.library.stand_ins import IN_IDS
 from musrec_desktop.metadata.covers import MAX_COVER_MEGABYTES, cover_files
 
 _MAX_STORED_PIXELS = 1200  # on the longer side

@@ -4,15 +4,11 @@ import json
 
 from musrec_desktop.history.stand_in_finder import link_missing_tracks
 from musrec_desktop.library.corrections import correct, corrections_of
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.missing import FROM_TRACKS, IS_LOST, IS_MISSING
 from musrec_desktop.library.roots import mark_root_deleted, remove_root
 from musrec_desktop.library.scan.walk import Root
-from musrec_desktop.library.stand_ins import (
-    IN_IDS,
-    combined_history,
-    precedence,
-)
+from musrec_desktop.library.stand_ins import combined_history, precedence
 from musrec_desktop.playlists.stored import replace_with_stand_ins
 
 _HISTORY_COLUMNS = (

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.stand_ins import IN_IDS, first_stand_ins, links_to, with_stand_ins
+from musrec_desktop.library.stand_ins import first_stand_ins, links_to, with_stand_ins
 from musrec_desktop.library.tracks import tracks_by_id
 from musrec_desktop.library.undo import Done, Edit, reversible
 from musrec_desktop.online import outbox

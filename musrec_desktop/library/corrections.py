@@ -7,9 +7,9 @@ from itertools import compress, count
 from operator import ne
 from typing import Any, NamedTuple
 
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.spellings import CREDIT_FIELDS, respelt, spellings_in
-from musrec_desktop.library.stand_ins import IN_IDS, IS_LISTED, Link, links_from, links_to
+from musrec_desktop.library.stand_ins import IS_LISTED, Link, links_from, links_to
 from musrec_desktop.metadata.editable import EDITABLE
 from musrec_desktop.metadata.record import Metadata
 

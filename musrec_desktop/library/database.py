@@ -18,6 +18,8 @@ from musrec_desktop.library.migrations import migrations
 from musrec_desktop.library.schema import APPLICATION_ID
 from musrec_desktop.mounts import is_on_network
 
+IN_IDS = "IN (SELECT value FROM json_each(?))"  # its parameter is a list, as JSON
+
 _OLDEST_SQLITE = (3, 35)  # for RETURNING, and an upsert without a target
 _BUSY_TIMEOUT_SECONDS = 60
 _MIN_PAGE_BYTES = 512

@@ -7,9 +7,8 @@ from sqlite3 import OperationalError
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.missing import FROM_TRACKS
-from musrec_desktop.library.stand_ins import IN_IDS
 
 _FILES_PER_WRITE = 200
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.missing import FROM_TRACKS, replace_links
-from musrec_desktop.library.stand_ins import IN_IDS, Link, links_from
+from musrec_desktop.library.stand_ins import Link, links_from
 from musrec_desktop.library.tracks import stored_tracks, tracks_by_id
 
 

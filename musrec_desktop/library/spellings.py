@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from musrec_desktop.library.database import Library
-from musrec_desktop.library.stand_ins import IN_IDS
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.metadata.names import credit_parts
 from musrec_desktop.metadata.record import Metadata
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 
 NEARLY_WHOLE = 0.8  # a track that covers this share of another counts as all of it
 
@@ -39,7 +39,6 @@ IS_HIDDEN = "EXISTS (SELECT 1 FROM hidden_duplicates AS hidden WHERE hidden.trac
 # A track is listed if it is present, unless it is hidden or offline and another stands in for it.
 IS_LISTED = f"""(presence = 'present' AND NOT {IS_HIDDEN} OR presence IN ('present', 'offline')
     AND NOT EXISTS (SELECT 1 FROM stand_ins WHERE stand_ins.track_id = tracks.id))"""
-IN_IDS = "IN (SELECT value FROM json_each(?))"
 
 
 def precedence(value: str) -> str:

@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.files import real_path
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import FIELDS, Status, Track
 from musrec_desktop.library.roots import all_roots
-from musrec_desktop.library.stand_ins import IN_IDS, IS_LISTED, combined_history, has_links
+from musrec_desktop.library.stand_ins import IS_LISTED, combined_history, has_links
 from musrec_desktop.metadata.cue_sheets import CUE_ADDRESS, CUE_SUFFIX
 from musrec_desktop.text import shown_path
 

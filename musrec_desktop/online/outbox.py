@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from musrec_desktop.library.corrections import corrections_of, uncorrected
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import is_somebody
@@ -130,6 +130,6 @@ def _change(
     if messages:
         with library.writing() as db:
             db.execute(
-                f"{statement} WHERE id IN (SELECT value FROM json_each(?))",
+                f"{statement} WHERE id {IN_IDS}",
                 [*parameters, json.dumps([message.id for message in messages])],
             )

@@ -8,9 +8,8 @@ from operator import eq
 from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.stand_ins import (
-    IN_IDS,
     Substitution,
     final_links,
     links_from,

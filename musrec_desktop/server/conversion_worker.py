@@ -16,7 +16,8 @@ _CODECS = {  # the container, the codec and its options, by suffix
     "opus": ("ogg", "libopus", {}),
 }
 # The same bytes each time and none rewritten, so that an app can resume anywhere.
-_CONTAINER_OPTIONS = {"fflags": "+bitexact", "flush_packets": "1", "write_xing": "0"}
+_CONTAINER_OPTIONS = {"fflags": "+bitexact", "flush_packets": "1"}
+_MP3_CONTAINER_OPTIONS = {"write_xing": "0"}
 _MP3_DELAY_SAMPLES = 1105
 _MP3_RATES = (32_000, 44_100, 48_000)
 
@@ -43,7 +44,8 @@ def convert(span: Span, offset: float, kilobits: int, target: Path) -> None:
         return
     layout, channels = ("mono", 1) if first.is_mono else ("stereo", 2)
     rate = first.rate if container == "mp3" and first.rate in _MP3_RATES else 48_000
-    with av.open(str(target), "w", container, container_options=dict(_CONTAINER_OPTIONS)) as output:
+    muxing = _CONTAINER_OPTIONS | (_MP3_CONTAINER_OPTIONS if container == "mp3" else {})
+    with av.open(str(target), "w", container, container_options=muxing) as output:
         stream = cast(AudioStream, output.add_stream(codec, rate, dict(options), layout=layout))
         stream.codec_context.bit_rate = 1000 * kilobits
 

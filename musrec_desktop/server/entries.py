@@ -8,9 +8,8 @@ from math import isnan
 from typing import Any, NamedTuple
 
 from musrec_desktop.arrays import Ints, id_array
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.stand_ins import IN_IDS
 from musrec_desktop.server import formats
 from musrec_desktop.server.protocol import Reply
 from musrec_desktop.server.view import View

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from math import isclose
 
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.scan.inventory import track_ids_of
 from musrec_desktop.library.tracks import stored_tracks
@@ -17,10 +17,7 @@ LISTENBRAINZ = "listenbrainz"
 
 IMPORTED = "import"
 _pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_SETS_OF = """
-SELECT subject, source, weights FROM tag_sets
-WHERE subject IN (SELECT value FROM json_each(?)) ORDER BY subject, source
-"""
+_SETS_OF = f"SELECT subject, source, weights FROM tag_sets WHERE subject {IN_IDS} ORDER BY 1, 2"
 
 Weights = Mapping[str, float]  # 0 to 100, by the source's own spelling
 

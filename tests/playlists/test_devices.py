@@ -7,7 +7,6 @@ import pytest
 from musrec_desktop.editing import track_edits
 from musrec_desktop.editing.file_writing import undo_last
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.m3u import write_m3u
 from musrec_desktop.metadata.writing import read_fields, write_fields
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
@@ -15,7 +14,7 @@ from musrec_desktop.runtime.progress import Activity
 from musrec_desktop.tags.csv_format import write_tag_csv
 from tests.audio_files import retag
 from tests.devices import MtpDevice, gvfs_mount
-from tests.factories import copy_job, find_track
+from tests.factories import copy_job, find_track, tracks_with_own_files
 
 MTP = "mtp:host=Phone"
 # A device under another name stands for one that is not recognised as a phone.
@@ -48,11 +47,7 @@ def device(request, tmp_path, monkeypatch):
 
 @pytest.fixture
 def tracks(library, tmp_path):
-    (tmp_path / "own").mkdir()
-    return [
-        track._replace(path=os.fsencode(shutil.copy(os.fsdecode(track.path), tmp_path / "own")))
-        for track in sorted(all_tracks(library), key=lambda track: track.title)[:6]
-    ]
+    return tracks_with_own_files(library, tmp_path / "own", 6)
 
 
 @pytest.fixture

@@ -12,24 +12,18 @@ from hypothesis import strategies as st
 from mediafile import MediaFile
 
 from musrec_desktop.errors import UserError
-from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.exports import portable_name
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
 from musrec_desktop.runtime.progress import Activity
 from tests.audio_files import RATE, retag, sound, write_audio
-from tests.factories import copy_job
+from tests.factories import copy_job, tracks_with_own_files
 
 COVER = b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(200)
 
 
 @pytest.fixture
 def tracks(library, tmp_path):
-    """Three tracks whose files a test may change."""
-    (tmp_path / "own").mkdir()
-    return [
-        track._replace(path=os.fsencode(shutil.copy(os.fsdecode(track.path), tmp_path / "own")))
-        for track in sorted(all_tracks(library), key=lambda track: track.title)[:3]
-    ]
+    return tracks_with_own_files(library, tmp_path / "own", 3)
 
 
 @pytest.fixture

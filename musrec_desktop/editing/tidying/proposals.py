@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from musrec_desktop.editing.artist_spellings import SpellingChanges, merging, set_spellings
 from musrec_desktop.editing.correcting import genre_renaming, set_values
 from musrec_desktop.library.corrections import Corrections
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.hidden_duplicates import Hiding, hidings_for, set_hidings
 from musrec_desktop.library.spellings import all_spellings
-from musrec_desktop.library.stand_ins import IN_IDS
 from musrec_desktop.library.undo import Done, Edit, reversible
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.audio.config import ANALYSER_VERSIONS
 from musrec_desktop.audio.mel_filters import MFS_SCALE
-from musrec_desktop.library.database import Library
+from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import MEASURE_COLUMNS
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 
@@ -159,7 +159,7 @@ def read_results(library: Library, analyser: str, version: str, ids: Ints, size:
     matrix = np.zeros((len(ids), size), np.float32)
     stored = library.rows(
         "SELECT track_id, result FROM analyses WHERE analyser = ? AND version = ? "
-        "AND result IS NOT NULL AND track_id IN (SELECT value FROM json_each(?))",
+        f"AND result IS NOT NULL AND track_id {IN_IDS}",
         [analyser, version, json.dumps(ids.tolist())],
     )
     while batch := stored.fetchmany(5000):
