@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from lab.benchmarks.measuring import seconds
+from lab.options import library_file
 from lab.report import table
 from musrec_desktop.library.backups import back_up_if_due
 from musrec_desktop.library.database import Library
@@ -79,7 +80,7 @@ def history(library: Library) -> dict[str, str]:
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@library_file
 def benchmark(path: Path) -> None:
     print(table(["Command", "Time"], history(Library.open(path)).items()))
 

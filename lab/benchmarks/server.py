@@ -35,6 +35,7 @@ from lab.benchmarks.subsonic_client import (
     stream_to_four,
     streamed_ids,
 )
+from lab.options import library_file
 from lab.report import table
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library
@@ -45,9 +46,6 @@ from musrec_desktop.server import devices
 from tests.audio_files import sound, write_audio
 
 WORDS = ["dustla", "sunbel", "rokami", "shivo", "plemo", "kane", "luta", "ghtri", "anor", "mila"]
-library_file = click.argument(
-    "path", metavar="LIBRARY", type=click.Path(exists=True, path_type=Path)
-)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ import click
 
 from lab.benchmarks.measuring import MUSREC, seconds, start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, longest_pause, paint, wait
+from lab.options import library_file
 from musrec_desktop.editing.tidying.proposals import Topic
 from musrec_desktop.library.database import Library
 from musrec_desktop.recommend.refit import refit_if_needed
@@ -66,7 +67,7 @@ def tidying(path: Path) -> dict[str, str]:
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@library_file
 def benchmark(path: Path) -> None:
     start_workers_as_musrec_does()
     with TemporaryDirectory() as folder:

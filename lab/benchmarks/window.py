@@ -44,9 +44,9 @@ def paint() -> None:
     QCoreApplication.sendPostedEvents()
 
 
-def since_start() -> str:
+def process_age() -> float:
     started = int(Path("/proc/self/stat").read_text().split()[21]) / os.sysconf("SC_CLK_TCK")
-    return f"{time.clock_gettime(time.CLOCK_BOOTTIME) - started:.2f} s"
+    return time.clock_gettime(time.CLOCK_BOOTTIME) - started
 
 
 def milliseconds(samples: list[float]) -> str:
@@ -193,9 +193,9 @@ def main() -> None:
     start_workers_as_musrec_does()
     application = start_application()
     bench = Bench(Path(sys.argv[1]))
-    found = {"Window: the opening page shown and playable": since_start()}
+    found = {"Window: the opening page shown and playable": f"{process_age():.2f} s"}
     bench.painted(lambda: bench.browser.set_query("dust"))
-    found["Window: a search at once, answered"] = since_start()
+    found["Window: a search at once, answered"] = f"{process_age():.2f} s"
     bench.painted(lambda: bench.browser.set_query(""))
     bench.settle()
     found["Window: processor when idle"] = bench.idle_load()

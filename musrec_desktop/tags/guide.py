@@ -1,7 +1,9 @@
 """The artist guide: model-labelled tags and similar artists, from the files in resources/guide/."""
 
-import re
+import string
 import zlib
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +13,8 @@ from musrec_desktop.text import fold_uncached
 
 GUIDE = "guide"  # the source of its tags
 _SEPARATOR = "; "
-_PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]+")
+_PUNCTUATION = f" {string.punctuation}".encode()
+_NAMES_PER_FOLD = 500  # folding holds the GIL, which the window waits for
 
 
 class GuideArtist(NamedTuple):
@@ -27,6 +30,12 @@ def find_artist(name: str) -> GuideArtist | None:
     return _parse(line) if line else None
 
 
+def tags_of(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """The tags of the entry with each name, or none. For many, it is quicker than `find_artist`."""
+    lines = map(_lines_by_key().get, _name_keys(names))
+    return [_split(line.split("\t")[2]) if line else () for line in lines]
+
+
 def all_artists() -> list[GuideArtist]:
     return list(map(_parse, _lines()))
 
@@ -38,8 +47,21 @@ def listed_by(artist: GuideArtist) -> list[str]:
 
 def name_key(name: str) -> str:
     """The form in which names are looked up. One of nothing but punctuation keeps it."""
-    folded = fold_uncached(name).removeprefix("the ").replace("&", "and")
-    return _PUNCTUATION.sub("", folded) or folded
+    return _key_of_folded(fold_uncached(name))
+
+
+def _name_keys(names: Sequence[str]) -> list[str]:
+    """The `name_key` of each of many names, which are quicker to fold together."""
+    runs = (names[at : at + _NAMES_PER_FOLD] for at in range(0, len(names), _NAMES_PER_FOLD))
+    return [
+        _key_of_folded(name) for run in runs for name in fold_uncached("\0".join(run)).split("\0")
+    ]
+
+
+def _key_of_folded(folded: str) -> str:
+    folded = folded.removeprefix("the ").replace("&", "and")
+    letters = folded.encode(errors="surrogatepass").translate(None, _PUNCTUATION)
+    return letters.decode(errors="surrogatepass") or folded
 
 
 @cache
@@ -60,22 +82,25 @@ def _split(listed: str) -> tuple[str, ...]:
 @cache
 def _lines_by_key() -> dict[str, str]:
     """Each entry's line, still unparsed. A name outranks another entry's spelling."""
-    by_name, by_spelling = {}, {}
+    names, spellings, spelt_lines = [], list[str](), list[str]()
     for line in _lines():
-        name, spellings, _ = line.split("\t", 2)
-        by_name[name_key(name)] = line
-        for spelling in _split(spellings):
-            by_spelling[name_key(spelling)] = line
-    return by_spelling | by_name
+        name, others, _ = line.split("\t", 2)
+        names.append(name)
+        if others:
+            spellings += (own := others.split(_SEPARATOR))
+            spelt_lines += [line] * len(own)
+    return dict(zip(_name_keys(spellings + names), spelt_lines + _lines(), strict=True))
 
 
 @cache
 def _listed_by() -> dict[str, list[str]]:
-    listers: dict[str, list[str]] = {}
+    listers = defaultdict(list)
     for line in _lines():
-        for other in _split(line.rpartition("\t")[2]):
-            listers.setdefault(other, []).append(line.partition("\t")[0])
-    return listers
+        if similar := line.rpartition("\t")[2]:
+            name = line.partition("\t")[0]
+            for other in similar.split(_SEPARATOR):
+                listers[other].append(name)
+    return dict(listers)
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.recommend import parameters
-from musrec_desktop.recommend.linear_algebra import has_any, top
+from musrec_desktop.recommend.linear_algebra import has_any
 
 _LIFTS = np.geomspace(1, 3, 24, dtype=np.float32)
 _SAMPLED_SEEDS = 200
@@ -29,9 +29,20 @@ def fair_lift(
         return np.float32(1)
     scores = vectors[seeds] @ vectors[sample].T
     scores[artists[seeds, None] == artists[sample]] = -np.inf
-    added = np.stack([bonus(seed)[sample] for seed in seeds[:, None]]) if bonus else 0
+    added = np.zeros_like(scores)
+    if bonus:
+        added = np.stack([bonus(seed)[sample] for seed in seeds[:, None]])
+    rivals = _best((scores + added)[:, ~others])
+    scores, added = scores[:, others], added[:, others]
     for lift in _LIFTS:
-        found = top(np.where(others, lift * scores, scores) + added, _LIST_LENGTH)
-        if others[found].mean() >= parameters.FAIR_SHARE * others.mean():
+        # The best of the others is in a list if it beats the tenth rival, the second the ninth...
+        found = _best(lift * scores + added) > rivals[:, ::-1]
+        if found.mean() >= parameters.FAIR_SHARE * others.mean():
             break
     return np.float32(lift)
+
+
+def _best(scores: Floats) -> Floats:
+    """Each row's highest scores in rising order, with -inf for any that a list would lack."""
+    padded = np.pad(scores, [(0, 0), (_LIST_LENGTH, 0)], constant_values=-np.inf)
+    return np.sort(np.partition(padded, -_LIST_LENGTH)[:, -_LIST_LENGTH:])

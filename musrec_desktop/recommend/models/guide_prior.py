@@ -21,15 +21,23 @@ from musrec_desktop.tags.guide_vocabulary import sections
 
 def without_namesakes(features: Features, albums: GroupMeans, artists: GroupMeans) -> Features:
     """The features, with no entry for an artist or album that sounds nothing like its entry."""
-    guide_rows, guided = features.guide_rows.copy(), np.flatnonzero(features.guide_rows)
-    for run in blocks(len(guided), 8 * features.built_in.shape[1]):
-        rows = guided[run]
+    # An album's tracks are judged by the same means, so each run of them is judged once.
+    judged_by = features.guide_rows, features.artists, features.albums, has_any(features.built_in)
+    starts_run = np.ones(len(features.artists), bool)
+    starts_run[1:] = np.any([codes[1:] != codes[:-1] for codes in judged_by], axis=0)
+    guide_rows, guided = (
+        features.guide_rows.copy(),
+        np.flatnonzero(features.guide_rows * starts_run),
+    )
+    for block in blocks(len(guided), 8 * features.built_in.shape[1]):
+        rows = guided[block]
         of_artist = artists.by_track(features.artists[rows], features.built_in[rows])
         of_album = albums.by_track(features.albums[rows], of_artist)
         fits = [genre_fit(features, guide_rows[rows], means) for means in (of_artist, of_album)]
         several = np.isin(features.artists[rows], artists.codes)
         least = np.where(several, parameters.NAMESAKE_FIT, parameters.LONE_NAMESAKE_FIT)
         guide_rows[rows[np.minimum(*fits) < least]] = 0
+    guide_rows = guide_rows[starts_run][starts_run.cumsum() - 1]
     confidence = features.guide_confidence * (guide_rows > 0)
     return replace(features, guide_rows=guide_rows, guide_confidence=confidence)
 
