@@ -16,10 +16,10 @@ _LOCAL_FUSE_TYPES = ("fuseblk", "fuse.fuse-overlayfs", "fuse.gocryptfs", "fuse.m
 
 def is_on_network(path: Path) -> bool:
     """Whether the file system that holds the path is shared over a network."""
-    path, mounts = Path(os.path.realpath(path)), _mounts()
-    if path.drive.startswith("\\\\"):  # a Windows share
+    real, mounts = Path(os.path.realpath(path)), _mounts()
+    if any(one.drive.startswith("\\\\") for one in (path, real)):  # a Windows share
         return True
-    return next((mounts[folder] for folder in (path, *path.parents) if folder in mounts), False)
+    return next((mounts[folder] for folder in (real, *real.parents) if folder in mounts), False)
 
 
 def reaches_network(folder: Path) -> bool:

@@ -9,16 +9,19 @@ from pathlib import Path
 
 import pytest
 
+from musrec_desktop.core.indexer import scan_and_analyse
 from musrec_desktop.library.backups import back_up_if_due, is_in_use, restore
 from musrec_desktop.library.browse.folders import folder_at
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.problems import problems
+from musrec_desktop.library.roots import add_root
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.writing import read_fields, write_fields
 from musrec_desktop.mounts import drive_serials, reaches_network
 from musrec_desktop.playback.decoding import decode_span
 from musrec_desktop.playback.messages import Span
+from musrec_desktop.runtime.workers import WorkerPool
 from tests.audio_files import RATE, sound, write_audio
 from tests.factories import add_track
 from tests.systems import windows_only
@@ -35,9 +38,12 @@ def share(tmp_path):
     return path
 
 
-def test_a_library_on_a_share_opens_and_is_restored(share, music, scan):
+def test_a_library_on_a_share_opens_and_is_restored(share, music):
     library = Library.open(share / "library #1.db")
-    scan(library, shutil.copytree(music / "Calm A", share / "music"))
+    assert library.value("PRAGMA journal_mode") == "delete"
+    add_root(library, shutil.copytree(music / "Calm A", share / "music"))
+    with WorkerPool() as pool:  # the shared pool's workers would keep the library open
+        list(scan_and_analyse(library, pool))
     back_up_if_due(library)
     back_up_if_due(library)  # which compares the two
     assert is_in_use(library.path)

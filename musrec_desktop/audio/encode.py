@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 import av
+from av.audio.codeccontext import AudioCodecContext
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
@@ -53,7 +54,7 @@ def encode(
             with av.open(os.fspath(target), "w") as output:
                 encoding = ENCODINGS[target.suffix[1:]]
                 stream = cast(AudioStream, output.add_stream(encoding.codec))
-                _configure(stream, encoding, source.streams.audio[0])
+                _configure(stream, encoding, source.streams.audio[0].codec_context)
                 samples = 0
                 for frame in _span(source, start, end, de_emphasise):
                     samples, frame.pts = samples + frame.samples, None
@@ -68,7 +69,7 @@ def encode(
         raise UndecodableError("The file holds no playable audio")
 
 
-def _configure(stream: AudioStream, encoding: Encoding, source: AudioStream) -> None:
+def _configure(stream: AudioStream, encoding: Encoding, source: AudioCodecContext) -> None:
     """Lossy formats get at most two channels, and the nearest rate that they allow."""
     context, channels = stream.codec_context, source.layout.nb_channels
     context.sample_rate, context.options = source.rate, dict(encoding.options)

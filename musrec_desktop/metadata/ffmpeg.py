@@ -231,9 +231,10 @@ def _bits(path: bytes) -> int:
 def as_jpeg(picture: bytes, max_side: int) -> bytes | None:
     """A picture as a JPEG of at most `max_side` pixels each way; None if it cannot be decoded."""
     with suppress(av.FFmpegError, ValueError, IndexError, StopIteration):
-        options = {"protocol_whitelist": "file", "max_pixels": str(_MAX_PICTURE_PIXELS)}
+        limit = {"max_pixels": str(_MAX_PICTURE_PIXELS)}
+        options = {"protocol_whitelist": "file", **limit}
         with av.open(io.BytesIO(picture), "r", options=options) as container:
-            container.streams.video[0].codec_context.options = {**options}
+            container.streams.video[0].codec_context.options = {**limit}
             frame = next(container.decode(video=0))
         scale = min(1, max_side / max(frame.width, frame.height))
         width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))

@@ -14,6 +14,7 @@ from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.playlists.stored import all_playlists, create_playlist
 from tests.audio_files import sound, write_audio
 from tests.factories import find_track
+from tests.systems import needs_links
 
 STYLES = ("calm", "beat", "harsh")
 
@@ -137,7 +138,10 @@ def test_undoing_tells_of_a_file_that_has_left_the_trash(library, copies, move, 
     assert worse.exists() and plays(library) == {"best.flac": 5, "worse.ogg": 2}
 
 
-@pytest.mark.parametrize("mishap", ["is not there", "has changed", "reached through a link"])
+@pytest.mark.parametrize(
+    "mishap",
+    ["is not there", "has changed", pytest.param("reached through a link", marks=needs_links)],
+)
 def test_nothing_is_trashed_unless_the_kept_copy_is_sound(library, scan, copies, move, mishap):
     (best, worse, _), ids = copies
     if mishap == "has changed":

@@ -98,5 +98,5 @@ def test_a_cut_track_gets_its_own_lines_and_a_huge_cover_is_made_smaller(tmp_pat
     _, (file,) = copy(titles=["Noon"])
     assert read_lyrics(bytes(file)) == [(1000, "Midday")]
     with av.open(io.BytesIO(MediaFile(file).art)) as cover:
-        picture = cover.streams.video[0]
+        picture = cover.streams.video[0].codec_context
         assert (picture.name, picture.width, picture.height) == ("mjpeg", 1200, 600)

@@ -21,7 +21,7 @@ def test_pairing_serving_and_two_clients(library, tmp_path):
     command = [sys.executable, "-m", "musrec_desktop", "--library", str(library.path)]
 
     def run(*words):
-        return subprocess.run([*command, *words], capture_output=True, text=True)
+        return subprocess.run([*command, *words], capture_output=True, encoding="utf-8")
 
     (tmp_path / "new").mkdir()
     add_root(library, tmp_path / "new")

@@ -111,7 +111,7 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
             window.kill()
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
 def test_logging_out_keeps_the_position(qtbot, desktop, library, tmp_path, ending):
     def playerctl(*words):
         command = ["playerctl", "-p", "musrec", *words]
@@ -125,7 +125,7 @@ def test_logging_out_keeps_the_position(qtbot, desktop, library, tmp_path, endin
             playerctl("pause")
             playerctl("position", "12")
             qtbot.waitUntil(lambda: playerctl("position") == "12.000000", timeout=PATIENCE_MS)
-            os.killpg(window.pid, ending)  # its workers get the signal too
+            os.killpg(window.pid, signal.Signals[ending])  # its workers get the signal too
             assert window.wait(PATIENCE_MS / 1000) == 0
         finally:
             window.kill()

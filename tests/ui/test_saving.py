@@ -140,7 +140,7 @@ def test_of_three_launches_at_once_one_gets_the_window_and_all_the_files(tmp_pat
     finally:
         for launch in launches:
             launch.kill()
-    assert sorted(outputs) == [b"", b"", b"a b c\n"]
+    assert sorted(output.strip() for output in outputs) == [b"", b"", b"a b c"]
 
 
 def test_the_start_of_a_logout_saves_the_position_and_closes_nothing(user, library):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
@@ -103,7 +105,7 @@ def test_an_opened_sheet_plays_its_tracks_which_share_one_file(user, tmp_path):
     user.player.set_playing(False)
     user.select(*TRACKS)
     dragged = drag_data(user.store.snapshot.catalogue, user.table.selected_ids())
-    assert [url.toLocalFile() for url in dragged.urls()] == [str(image)]
+    assert [Path(url.toLocalFile()) for url in dragged.urls()] == [image]
     dialog = information(user, "Noon")
     assert "Track 2 of image.cue, from 0:04 to 0:08" in texts(dialog)
     assert not dialog.write.isEnabled()
