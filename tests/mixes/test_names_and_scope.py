@@ -101,6 +101,27 @@ def scenes(found):
         ("bbq in the backyard", "happy · moderate"), ("regae", "reggae"),
         ("60s british invasion", "60s · british invasion"), ("thrash", "thrash metal"),
         ("crooners", "crooners"), ("songs in spanish", "sung in spanish"),
+        ("help me stop feeling anxious", "calm · warm"), ("no stress", "calm · warm"),
+        ("so depressed today, cheer me up", "upbeat · happy"),
+        ("I'm tired and need energy", "energetic"), ("dumped, no sad songs", "not sad"),
+        ("never sick of soul", "soul"), ("don't play anything but jazz", "jazz"),
+        ("I don't want no rap", "not rap"), ("I don't want only jazz", "not only jazz"),
+        ("rap? no thanks", "not rap"), ("jazz and folk are boring", "not jazz · not folk"),
+        ("jazz that isn't boring", "jazz · not sleepy"), ("vocals are distracting", "no vocals"),
+        ("too much jazz lately", "not jazz"), ("not fast enough", "fast"),
+        ("Nirvana is too heavy", "not by Nirvana · not heavy"), ("I'm over indie", "not indie"),
+        ("more soul than funk", "soul · not funk"), ("I prefer folk to jazz", "folk · not jazz"),
+        ("nothing heavier than Nirvana", "less heavy · like Nirvana"),
+        ("not as heavy as Nirvana", "less heavy · like Nirvana"),
+        ("unlike Nirvana", "not like Nirvana"), ("unromantic jazz", "not romantic · jazz"),
+        ("no rap, metal, ska", "not rap · not metal · not ska"),
+        ("anything but rap, metal", "not rap · not metal"),
+        ("no rock from the 80s", "not 80s rock"), ("no drums ambient", "beatless · ambient"),
+        ("I usually play metal but now I want jazz", "jazz"), ("jazz, vocals optional", "jazz"),
+        ("been playing metal all day, need a change", "not metal"),
+        ("I hate rap but love soul", "not rap · soul"), ("filter out jazz", "not jazz"),
+        ("added over a year ago", "added over a year ago"), ("played only once", "plays:1"),
+        ("last played over 6 months ago", "not played for 6 months"),
         ("music from Brazil", "brazilian artists"), ("surprise me", "surprise me"),
     ],
 )  # fmt: skip
@@ -117,10 +138,16 @@ def test_what_is_understood_and_that_its_chips_read_back(recommender, words, chi
         ("like Purple Tuesday", "Did not know “purple tuesday”"),
         ("Slayer", "The library has nothing by Slayer"),
         ("calm workout", "The occasion suggests energetic, but calm comes first."),
-        ("dumped, and I'm angry", "Took angry for how things are"),
+        ("dumped, and I'm angry", "Took heartbreak for how things are"),
+        ("nothing without vocals", "Took “nothing” and “without” to cancel."),
+        ("no rock except Nirvana", "Cannot make an exception for “nirvana”."),
+        ("no rap, jazz", "Took jazz as wanted."), ("few drums", "Ignored “few”."),
+        ("rock and jazz, no thanks", "Could not tell what “no thanks” is about."),
+        ("jazz for people who hate jazz", "Read both “jazz” and “not jazz”"),
+        ("sad, happy", "“sad” and “happy” pull opposite ways."),
         ("no swearing", "musrec cannot hear swearing"),
     ],
-)
+)  # fmt: skip
 def test_it_says_what_it_could_not_follow(recommender, words, remark):
     assert parse_description(recommender, words).remarks[0].startswith(remark)
 
@@ -154,6 +181,12 @@ def test_an_occasion_avoids_what_is_difficult_and_not_only_has_other_music(recom
     assert not any("free jazz" in scenes(tracks(recommender, "dinner", seed=n)) for n in range(6))
     found = scenes(tracks(recommender, "not only soul"))
     assert 0.3 < found.count("soul") / len(found) < 0.9
+
+
+def test_a_negated_description_of_a_genre_leaves_the_rest_of_it_in(recommender):
+    found = tracks(recommender, "no calm country")
+    energies = [track.energy for track in found if track.artist in SCENES["country"]]
+    assert min(energies) > 30 >= min(track.energy for track in found)
 
 
 def test_a_comparison_is_with_the_named_artist(recommender):

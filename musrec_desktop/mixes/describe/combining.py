@@ -1,6 +1,7 @@
 """Making criteria from names and words, and settling what they mean side by side."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from musrec_desktop.library.search.query import Term
 from musrec_desktop.mixes.describe.criteria import (
@@ -14,6 +15,7 @@ from musrec_desktop.mixes.describe.criteria import (
 from musrec_desktop.mixes.describe.lexicon import lexicon
 
 _FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
+_FULL_DEGREES = Degree.PLAIN, Degree.VERY
 
 
 def by(name: Name) -> Criterion:
@@ -38,6 +40,24 @@ def about(text: str) -> Criterion:
     word = word.removesuffix("s") if word == text and not word.endswith("ss") else word
     caveat = "musrec cannot tell what a song is about, so it goes by titles."
     return Criterion(f"about {text}", prefers=(str(Term("title", word)),), caveat=caveat)
+
+
+def both(first: Criterion, second: Criterion) -> Criterion:
+    """A limit to the tracks that are both, so that "no sad country" leaves other country in."""
+    query = f"({_as_query(first)}) ({_as_query(second)})"
+    return Criterion(f"{first.name} {second.name}", query=query)
+
+
+def can_be_a_query(criterion: Criterion) -> bool:
+    return bool(_as_query(criterion)) and not (criterion.is_negated or criterion.names)
+
+
+def _as_query(criterion: Criterion) -> str:
+    if criterion.query and not criterion.tags:
+        return criterion.query
+    ranges = [(name, *span) for name, span in criterion.ranges.items() if name != "fame"]
+    by_range = " ".join(f"{name}:>={low:04} {name}:<={high:04}" for name, low, high in ranges)
+    return by_range or " OR ".join(str(Term("tag", tag)) for tag in criterion.tags)
 
 
 def negated(criterion: Criterion) -> Criterion:
@@ -70,7 +90,12 @@ def staged(criterion: Criterion, stage: Stage) -> Criterion:
 def settled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
     """The criteria of all phrases as they stand together. It may add to `notes`."""
     criteria = _names_settled(_without_overruled(groups, notes))
-    return _stages_settled(_comparisons_settled(criteria))
+    criteria = _stages_settled(_comparisons_settled(criteria))
+    plain = [one for one in criteria if one.has_degrees and one.degree in _FULL_DEGREES]
+    for one, other in combinations(plain, 2):
+        if one.stage is other.stage and one.opposes(other):
+            notes.append(f"“{one.label}” and “{other.label}” pull opposite ways.")
+    return criteria
 
 
 def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
@@ -79,12 +104,16 @@ def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[
     Only a setting, such as the morning, gives way without a line in `notes`.
     """
     kept: list[Criterion] = []
-    for group in sorted(groups, key=lambda group: group[0].origin):
+    circumstances = [group for group in groups if group[0].origin is Origin.CIRCUMSTANCE]
+    wishes = [group for group in groups if group[0].origin is not Origin.CIRCUMSTANCE]
+    for group in [*sorted(wishes, key=lambda group: group[0].origin), *reversed(circumstances)]:
         first, earlier = group[0], list(kept)
         rival = next((one for one in earlier if one.overrules(first)), first)
         if rival.name == first.name:
+            if rival.is_negated != first.is_negated and first.origin <= Origin.SYNONYM:
+                notes.append(f"Read both “{rival.label}” and “{first.label}”, and kept the first.")
             kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
-        elif first.origin is Origin.ACTIVITY:
+        elif first.origin in (Origin.REMEDY, Origin.ACTIVITY):
             notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
         elif first.origin is Origin.CIRCUMSTANCE:
             notes.append(f"Took {first.name} for how things are, and {rival.label} for the music.")

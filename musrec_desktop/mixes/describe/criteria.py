@@ -12,6 +12,7 @@ from musrec_desktop.tags.guide import GuideArtist
 LIKE_THIS = "like this"
 
 _CONFLICTING_GAP = 30  # between the middles of two ranges of energy or valence
+_OPPOSING_GAP = 25  # between their ends
 
 
 class Degree(StrEnum):
@@ -59,6 +60,7 @@ class Origin(IntEnum):
 
     STATED = auto()
     SYNONYM = auto()
+    REMEDY = auto()  # for a trouble, so that "no stress" asks for the same as "stress"
     ACTIVITY = auto()
     SETTING = auto()
     CIRCUMSTANCE = auto()  # how the listener feels, or what went before
@@ -133,6 +135,12 @@ class Criterion:
         return is_soft and self.kind in (Kind.QUALITY, Kind.INSTRUMENT, Kind.GENRE)
 
     @property
+    def is_noun(self) -> bool:
+        """Whether it is a thing, as jazz and drums are, rather than a quality such as calm."""
+        others = Kind.QUALITY, Kind.LENGTH, Kind.SHAPE, Kind.TEMPO
+        return self.kind not in others or "vocals" in self.name or self.name == "drums"
+
+    @property
     def is_subject(self) -> bool:
         """Whether it says what kind of music is wanted, as a genre or an artist does."""
         kinds = Kind.GENRE, Kind.PLACE, Kind.LANGUAGE, Kind.LIKE, Kind.ARTIST
@@ -157,6 +165,12 @@ class Criterion:
         shared = self.ranges.keys() & other.ranges.keys()
         return any(_conflict(name, self.ranges[name], other.ranges[name]) for name in shared)
 
+    def opposes(self, other: "Criterion") -> bool:
+        """Whether no track could be near both in energy or valence."""
+        shared = {"energy", "valence"} & self.ranges.keys() & other.ranges.keys()
+        spans = (sorted([self.ranges[name], other.ranges[name]]) for name in shared)
+        return any(upper[0] - lower[1] > _OPPOSING_GAP for lower, upper in spans)
+
     def overrules(self, other: "Criterion") -> bool:
         """Whether the two cannot both stay, given that this one counts for more."""
         if self.stage is not other.stage and (other.stage or self.name != other.name):
@@ -165,6 +179,8 @@ class Criterion:
             return True
         if other.origin <= Origin.SYNONYM:
             return False
+        if self.is_negated and self.kind is Kind.QUALITY:  # "not sad" rules out heartbreak
+            return other.tags[:1] == (self.name,) and not other.is_negated
         if self.degree in (Degree.NOT, Degree.SLIGHTLY) or other.is_negated:
             return False
         sets_the_tempo = self.kind is Kind.TEMPO and "bpm" in other.ranges

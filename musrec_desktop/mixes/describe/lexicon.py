@@ -18,7 +18,13 @@ from musrec_desktop.text import fold
 
 RANGED_FIELDS = ("energy", "valence", "vocals", "bpm", "year", "fame")
 WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~·、。]+|&")
-_ORIGINS = {"synonyms": Origin.SYNONYM, "activities": Origin.ACTIVITY, "settings": Origin.SETTING}
+_ORIGINS = {
+    "synonyms": Origin.SYNONYM,
+    "remedies": Origin.REMEDY,
+    "activities": Origin.ACTIVITY,
+    "settings": Origin.SETTING,
+    "circumstances": Origin.CIRCUMSTANCE,
+}
 _GUIDE_KINDS = {
     "genres": Kind.GENRE,
     "styles": Kind.GENRE,
@@ -54,7 +60,15 @@ class Grammar(StrEnum):
     """What a word does to those around it. resources/lexicon.toml explains each."""
 
     NOT = auto()
+    EXCEPT = auto()
+    UNLIKE = auto()
     FREE = auto()
+    DOUBTFUL = auto()
+    ALLOWED = auto()
+    PREFER = auto()
+    USUALLY = auto()
+    ELSE = auto()
+    WANT = auto()
     NOT_ONLY = auto()
     ONLY = auto()
     VERY = auto()
@@ -90,7 +104,12 @@ class Grammar(StrEnum):
 
 
 Meaning = Grammar | tuple[Criterion, ...]
-_UNINFLECTED = set(Grammar) - {Grammar.IGNORED, Grammar.MUSIC, Grammar.START, Grammar.END}
+FILLER = {
+    Grammar.IGNORED, Grammar.LINK, Grammar.MUSIC, Grammar.ALBUM, Grammar.THIS, Grammar.WANT,
+    Grammar.PREFER, Grammar.ELSE,
+}  # fmt: skip
+CLAUSE_ENDS = {Grammar.COMMA, Grammar.BUT, Grammar.THEN}
+_UNINFLECTED = set(Grammar) - {*FILLER - {Grammar.LINK, Grammar.THIS}, Grammar.START, Grammar.END}
 
 
 @dataclass(frozen=True)
@@ -102,6 +121,7 @@ class Lexicon:
     ordinary: frozenset[str]  # those, and other common English words
     nicknames: dict[Words, str]  # artists' names
     difficult: tuple[tuple[str, ...], ...]  # groups of tags
+    complaints: frozenset[Words]
 
     def base_forms(self, word: str) -> list[str]:
         """The word itself, and then known words that it may be an inflection of."""
@@ -154,6 +174,7 @@ def lexicon() -> Lexicon:
             for nickname in _listed(nicknames)
         },
         tuple(map(_listed, tables["difficult"])),
+        frozenset(map(words_of, _listed(tables["complaints"]))),
     )
 
 

@@ -11,7 +11,9 @@ from itertools import takewhile
 from musrec_desktop.errors import UserError
 from musrec_desktop.mixes.describe.combining import (
     about,
+    both,
     by,
+    can_be_a_query,
     in_degree,
     like,
     negated,
@@ -30,8 +32,9 @@ from musrec_desktop.mixes.describe.criteria import (
     OtherReading,
     Stage,
 )
-from musrec_desktop.mixes.describe.lexicon import Grammar, lexicon
+from musrec_desktop.mixes.describe.lexicon import CLAUSE_ENDS, FILLER, Grammar, lexicon
 from musrec_desktop.mixes.describe.phrases import Phrase, read_phrases
+from musrec_desktop.mixes.describe.rewording import reworded
 from musrec_desktop.mixes.recommender import Recommender
 
 LONGEST_DESCRIPTION = 500  # characters
@@ -43,11 +46,8 @@ _DEGREES = {
     Grammar.VERY: Degree.VERY,
     Grammar.ONLY: Degree.ONLY,
 }
-_FILLER = {Grammar.IGNORED, Grammar.LINK, Grammar.MUSIC, Grammar.ALBUM, Grammar.THIS}
 _JOINTS = {Grammar.AND, Grammar.OR, Grammar.COMMA}
-_CLAUSE_ENDS = {Grammar.COMMA, Grammar.BUT, Grammar.THEN}
 _COMPARING = {Grammar.LIKE, Grammar.THAN, Grammar.MEETS}
-_NOUNS = set(Kind) - {Kind.QUALITY, Kind.LENGTH, Kind.SHAPE, Kind.TEMPO}
 
 
 def parse_description(recommender: Recommender, text: str, this: Sequence[int] = ()) -> Description:
@@ -66,7 +66,7 @@ def parse_description(recommender: Recommender, text: str, this: Sequence[int] =
 
 class _Parser:
     def __init__(self, phrases: list[Phrase], this: tuple[int, ...]) -> None:
-        self._rest, self._this = list(phrases), this
+        self._rest, self._this = reworded(phrases), this
         self._groups: list[list[Criterion]] = []  # what each phrase stands for
         self._unknown: list[str] = []
         self._notes: list[str] = []
@@ -74,11 +74,12 @@ class _Parser:
         self._stage = Stage.WHOLE
         self._is_new_clause = True  # nothing in it has meant anything yet
         self._has_waiting_word = False  # the scope has gained a word since the last criterion
+        self._negation = ""  # the latest word for "not"
+        self._is_listing = False  # it has reached over a comma
 
     def parse(self) -> Description:
-        asks_for_anything = any(
-            one.meaning in (Grammar.MUSIC, Grammar.IGNORED) for one in self._rest
-        )
+        vague = Grammar.MUSIC, Grammar.IGNORED, Grammar.WANT, Grammar.ELSE
+        asks_for_anything = any(one.is_one_of(*vague) for one in self._rest)
         while self._rest:
             self._read(self._rest.pop(0))
         self._end_clause()
@@ -96,22 +97,45 @@ class _Parser:
         self._notes += [phrase.note] * bool(phrase.note)
         if self._is_a_topic(phrase):
             self._add([about(phrase.text)])
+        elif phrase.degree is Grammar.NOT and Grammar.NOT not in scope:  # for it alone
+            scope.add(Grammar.NOT)
+            self._add([self._named(meaning)] if isinstance(meaning, Name) else _of(phrase), False)
+        elif Grammar.EXCEPT in scope and phrase.is_thing:
+            self._notes.append(f"Cannot make an exception for “{phrase.text}”.")
+            self._add([])
         elif isinstance(meaning, Name):
             self._add([self._named(meaning)])
         elif isinstance(meaning, tuple):
             scope |= {phrase.degree} if phrase.degree else set()
-            self._add(self._blended(meaning))
+            self._add(self._compounded(phrase) or self._blended(meaning))
         elif meaning is None:
             self._unknown.append(phrase.text)
             self._add([])
-        elif meaning is Grammar.THIS and scope & _COMPARING:
+        elif meaning is Grammar.THIS and (scope & _COMPARING or self._is_this_refused(phrase)):
             self._add(self._like_this())
+        elif meaning in (Grammar.NOT, Grammar.UNLIKE, Grammar.EXCEPT):
+            self._read_negation(phrase)
         else:
             self._read_grammar(meaning)
 
+    def _read_negation(self, phrase: Phrase) -> None:
+        self._scope.add(Grammar.NOT)
+        self._negation, self._has_waiting_word = phrase.text, True
+        self._is_listing = False
+        last = self._groups[-1][0] if self._groups else None
+        if phrase.meaning is Grammar.UNLIKE:
+            self._scope.add(Grammar.LIKE)
+        elif phrase.meaning is Grammar.EXCEPT and last and last.is_negated and last.is_noun:
+            self._scope |= set() if self._is_new_clause else {Grammar.EXCEPT}  # "no rock but Low"
+
+    def _is_this_refused(self, phrase: Phrase) -> bool:
+        """Whether the phrase is the last of "anything but this"."""
+        is_last = self._peek(0) in CLAUSE_ENDS
+        return is_last and Grammar.NOT in self._scope and phrase.text.startswith("this")
+
     def _read_grammar(self, word: Grammar) -> None:
         scope = self._scope
-        if word is Grammar.MIDDLE and self._groups and not self._is_sound(self._next_meaningful()):
+        if word is Grammar.MIDDLE and self._groups and not self._next_meaningful().is_sound:
             self._groups[-1] = [staged(one, Stage.MIDDLE) for one in self._groups[-1]]
         elif word in (Grammar.START, Grammar.MIDDLE, Grammar.END):
             self._stage = Stage(word.value)
@@ -129,13 +153,18 @@ class _Parser:
             self._stage = Stage.END if self._has_a_start() else Stage.WHOLE
         elif word in (Grammar.COMMA, Grammar.BUT):
             self._stage = Stage.WHOLE
-        if word in _CLAUSE_ENDS:
+        if word in CLAUSE_ENDS:
             self._end_clause()
-        elif word not in _FILLER:
+        elif word not in FILLER:
             scope.add(word)
-            self._has_waiting_word |= word in (Grammar.NOT, Grammar.LIKE)
+            self._has_waiting_word |= word is Grammar.LIKE
+        elif word is Grammar.MUSIC:
+            scope -= {Grammar.FEELING}
+        elif word is Grammar.WANT:  # "no rap and I need energy"
+            scope -= {Grammar.FEELING, Grammar.ONLY}
+            scope -= set() if self._has_waiting_word else {Grammar.NOT}
         else:
-            scope -= {Grammar.FEELING} if word is Grammar.MUSIC else {Grammar.ONLY}
+            scope -= {Grammar.ONLY}
 
     def _end_clause(self) -> None:
         """Close the scope. A word that found nothing after it is about what went before."""
@@ -185,9 +214,28 @@ class _Parser:
         is_stated = scope & {Grammar.BY, Grammar.ONLY, Grammar.NOT} or self._ends_with_only()
         return replace(by(name), origin=Origin.STATED if is_stated else Origin.SYNONYM)
 
+    def _compounded(self, phrase: Phrase) -> tuple[Criterion, ...]:
+        """Under a negation, "sad country" or "rock from the 80s" is one thing to leave out."""
+        if Grammar.NOT not in self._scope or self._scope & {Grammar.TOO, Grammar.VERY}:
+            return ()
+        first, *_ = _of(phrase)
+        gap = len(list(takewhile(_links_to_years, self._rest)))
+        if not (other := self._rest[gap].criterion if gap < len(self._rest) else None):
+            return ()
+        if first.kind is Kind.GENRE and other.kind is Kind.YEARS and gap:
+            first, other = other, first
+        elif gap or other.kind is not Kind.GENRE or not _can_describe_a_genre(phrase):
+            return ()
+        if not (can_be_a_query(first) and can_be_a_query(other)):
+            return ()
+        del self._rest[: gap + 1]
+        return (both(first, other),)
+
     def _blended(self, meaning: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
         """Two genres in a row, as in "latin rock" or "jazz meets funk", are one that needs both."""
         skipped = self._next_is(Grammar.MEETS)
+        if self._negates_a_list():  # "no rap metal or country"
+            return meaning
         match meaning, self._peek(skipped):
             case [Criterion(kind=Kind.GENRE) as one], [Criterion(kind=Kind.GENRE) as other]:
                 if one.name != other.name:
@@ -197,15 +245,25 @@ class _Parser:
                     return (Criterion(name, Kind.GENRE, tags=tags, related=related),)
         return meaning
 
-    def _add(self, criteria: Sequence[Criterion]) -> None:
+    def _negates_a_list(self) -> bool:
+        """Whether a negation may reach over a list without "or". A chip's own "not" never does."""
+        return Grammar.NOT in self._scope and self._negation not in ("not", "-")
+
+    def _add(self, criteria: Sequence[Criterion], may_negate_more: bool = True) -> None:
         scope = self._scope
-        if self._next_is(Grammar.FREE):
-            scope.add(Grammar.NOT)
         if self._ends_with_only():
             scope.add(Grammar.ONLY)
             del self._rest[0]
-        is_noun = bool(criteria) and (criteria[0].kind in _NOUNS or "vocals" in criteria[0].name)
-        if Grammar.NOT in scope:
+        is_noun = bool(criteria) and criteria[0].is_noun
+        origin = criteria[0].origin if criteria else None
+        if origin is Origin.REMEDY:
+            criteria = [staged(one, self._stage) for one in criteria]
+        elif scope >= {Grammar.NOT, Grammar.MORE} and self._next_is(Grammar.THAN):
+            criteria = [in_degree(one, Degree.LESS) for one in criteria[:1]]
+        elif Grammar.NOT in scope and origin is Origin.SETTING:
+            self._notes.append(f"Did not understand what “{self._negation}” leaves out.")
+            criteria = []
+        elif Grammar.NOT in scope:
             criteria = [negated(one) for one in criteria[:1]]
         else:
             degree = next((_DEGREES[word] for word in _DEGREES if word in scope), None)
@@ -220,6 +278,7 @@ class _Parser:
                 self._stage = Stage.WHOLE
             elif criteria[0].shape and self._next_is(Grammar.TO):
                 self._stage = Stage.END
+        scope -= set() if may_negate_more else {Grammar.NOT}
         scope &= self._lasting_scope(criteria, is_noun)
 
     def _lasting_scope(self, criteria: Sequence[Criterion], is_noun: bool) -> set[Grammar]:
@@ -233,8 +292,14 @@ class _Parser:
         if not is_name and isinstance(self._peek(0), Name):  # "like early Beatles"
             lasting |= {*_COMPARING, Grammar.BY}
         is_adjective = not is_noun and not scope & {Grammar.TOO, Grammar.VERY}
-        describes_next = is_adjective and isinstance(self._peek(0), tuple)  # "no sad ballads"
-        if describes_next or self._list_goes_on(is_noun or not criteria):
+        following = self._rest[0] if self._rest else Phrase("")
+        # As in "no sad ballads".
+        describes_next = is_adjective and following.criterion and not following.is_occasion
+        if (
+            describes_next
+            or self._list_goes_on(is_noun or not criteria)
+            or (criteria and self._negates_a_list() and self._bare_list_goes_on(criteria[0]))
+        ):
             lasting.add(Grammar.NOT)
         if self._next_is(Grammar.COMMA) and scope & lasting:
             del self._rest[0]
@@ -248,12 +313,26 @@ class _Parser:
                 return True
             if joint not in _JOINTS or isinstance(item, Grammar):
                 return False
-            is_also_noun = not isinstance(item, tuple) or _is_noun(item)
+            is_also_noun = not isinstance(item, tuple) or item[0].is_noun
             if is_noun != is_also_noun:
                 return False
             if joint is Grammar.AND:
                 return not count or is_noun
         return False
+
+    def _bare_list_goes_on(self, last: Criterion) -> bool:
+        """Whether the next genre is left out too, as in "no rap, metal, ska". It notes a doubt."""
+        if last.kind is not Kind.GENRE or not self._rest:
+            return False
+        run = list(takewhile(lambda one: _is_genre(one) or one.text == ",", self._rest))
+        genres, is_all = list(filter(_is_genre, run)), len(run) == len(self._rest)
+        if not genres or _is_genre(run[0]):
+            return bool(genres)
+        self._is_listing |= len(genres) > 1 or (is_all and self._negation != "no")
+        if is_all and not self._is_listing:
+            wanted = genres[0].text
+            self._notes.append(f"Took {wanted} as wanted. To leave it out, write “or {wanted}”.")
+        return self._is_listing
 
     def _ends_with_only(self) -> bool:
         """Whether "only" follows and is about what went before, as in "piano only"."""
@@ -262,27 +341,21 @@ class _Parser:
         return self._next_is(Grammar.ONLY) and self._rest[0].text == "only" and is_last
 
     def _leads_from_one_sound_to_another(self) -> bool:
-        rest = [one for one in self._rest if one.meaning not in _FILLER]
-        first = list(takewhile(self._is_sound, rest))
+        rest = [one for one in self._rest if one.meaning not in FILLER]
+        first = list(takewhile(lambda one: one.is_sound, rest))
         following = [*rest[len(first) :], Phrase(""), Phrase("")]
-        return bool(first) and following[0].meaning is Grammar.TO and self._is_sound(following[1])
+        return bool(first) and following[0].meaning is Grammar.TO and following[1].is_sound
 
     def _has_a_start(self) -> bool:
         return any(one.stage is Stage.START for group in self._groups for one in group)
 
     def _next_meaningful(self) -> Phrase:
-        clause = takewhile(lambda one: one.meaning not in _CLAUSE_ENDS, self._rest)
+        clause = takewhile(lambda one: one.meaning not in CLAUSE_ENDS, self._rest)
         return next((one for one in clause if not isinstance(one.meaning, Grammar)), Phrase(""))
-
-    @staticmethod
-    def _is_sound(phrase: Phrase) -> bool:
-        meaning = phrase.meaning
-        return isinstance(meaning, tuple) and meaning[0].has_degrees
 
     def _is_a_turn(self, phrase: Phrase) -> bool:
         """Whether "then" leads to this: another sound, or a change of energy."""
-        meaning = phrase.meaning
-        return self._is_sound(phrase) or (isinstance(meaning, tuple) and bool(meaning[0].shape))
+        return phrase.is_sound or bool(phrase.criterion and phrase.criterion.shape)
 
     def _peek(self, at: int) -> object:
         return self._rest[at].meaning if at < len(self._rest) else Grammar.COMMA
@@ -291,8 +364,23 @@ class _Parser:
         return bool(self._rest) and self._rest[0].meaning in words
 
 
-def _is_noun(meaning: Name | tuple[Criterion, ...]) -> bool:
-    return isinstance(meaning, Name) or meaning[0].kind in _NOUNS or "vocals" in meaning[0].name
+def _of(phrase: Phrase) -> tuple[Criterion, ...]:
+    return phrase.meaning if isinstance(phrase.meaning, tuple) else ()
+
+
+def _is_genre(phrase: Phrase) -> bool:
+    return bool(phrase.criterion and phrase.criterion.kind is Kind.GENRE)
+
+
+def _links_to_years(phrase: Phrase) -> bool:
+    return phrase.is_one_of(Grammar.FROM, Grammar.MUSIC) or phrase.text in ("the", "of")
+
+
+def _can_describe_a_genre(phrase: Phrase) -> bool:
+    """Whether it can, as "sad" and "80s" can, but not the nouns in "no drums ambient"."""
+    first, *_ = _of(phrase)
+    is_plural = phrase.text.endswith("s") and first.kind is not Kind.YEARS
+    return not (is_plural or phrase.is_occasion or _is_genre(phrase) or first.name == "vocals")
 
 
 def _continues_names(phrase: Phrase) -> bool:

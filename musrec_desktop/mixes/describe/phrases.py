@@ -17,7 +17,8 @@ import numpy as np
 
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.prefixes import PREFIXES
-from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Name
+from musrec_desktop.mixes.describe.combining import negated
+from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Name, Origin
 from musrec_desktop.mixes.describe.lexicon import WORD, Grammar, Meaning, Words, lexicon, words_of
 from musrec_desktop.mixes.describe.names import (
     ArtistMatch,
@@ -43,6 +44,9 @@ _TOKEN = re.compile(
 )
 _MARKS = {"/": Grammar.OR, "+": Grammar.AND}
 _KINDS = {"genre": Kind.GENRE, "instrument": Kind.INSTRUMENT}
+_NEGATIVE_AFFIX = re.compile(r"(?:un|non[ -]?|anti[ -]?)(.{3,})|(.{3,}?)[ -]?less")
+# After these, an ordinary word is a verb, as in "cure my blues" or "filter out jazz".
+_AFTER_A_VERB = {"a", "an", "the", "my", "me", "our", "your", "up", "down", "out", "off", "away"}
 _TITLE_FIELDS: tuple[TitleField, ...] = "title", "album"
 
 # What each phrase costs. A known one costs 1, so that longer phrases win.
@@ -79,10 +83,12 @@ class _Expecting(IntEnum):
     NAME = 5
 
 
-_CUES = {Grammar.LIKE, Grammar.BY, Grammar.THAN, Grammar.MEETS, Grammar.ALBUM}
+_CUES = {Grammar.LIKE, Grammar.UNLIKE, Grammar.BY, Grammar.THAN, Grammar.MEETS, Grammar.ALBUM}
 _JOINTS = {Grammar.AND, Grammar.OR, Grammar.COMMA}
+_NO_CLAUSE_ENDS = {Grammar.IGNORED, Grammar.WANT}
 _INSIDE_A_CLAUSE = {
     Grammar.LINK,
+    Grammar.DOUBTFUL,
     Grammar.FROM,
     Grammar.TO,
     Grammar.ABOUT,
@@ -95,7 +101,33 @@ class Phrase(NamedTuple):
     text: str  # folded
     meaning: Meaning | Name | None = None  # None for an unknown word
     note: str = ""  # for the user, such as a spelling that was corrected
-    degree: Grammar | None = None  # of a comparative or a superlative
+    degree: Grammar | None = None  # a word that holds for it alone, such as MORE for "calmer"
+
+    def is_one_of(self, *words: Grammar) -> bool:
+        return isinstance(self.meaning, Grammar) and self.meaning in words
+
+    @property
+    def criterion(self) -> Criterion | None:
+        """The first that it stands for."""
+        return self.meaning[0] if isinstance(self.meaning, tuple) else None
+
+    @property
+    def is_thing(self) -> bool:
+        """Whether it is something that tracks can be or have."""
+        one = self.criterion
+        return one.is_about_tracks if one else isinstance(self.meaning, Name)
+
+    @property
+    def is_noun(self) -> bool:
+        return self.criterion.is_noun if self.criterion else isinstance(self.meaning, Name)
+
+    @property
+    def is_sound(self) -> bool:
+        return bool(self.criterion and self.criterion.has_degrees)
+
+    @property
+    def is_occasion(self) -> bool:
+        return bool(self.criterion and self.criterion.origin > Origin.SYNONYM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,9 +223,20 @@ class _Reader:
             yield _Candidate(end, Phrase(typed, meaning, "", degree))
             if other := self._lexicon.other_meanings.get(words):
                 yield _Candidate(end, Phrase(typed, other), is_runner_up=True)
+        elif meaning := self._with_negative_affix(typed):
+            yield _Candidate(end, Phrase(typed, meaning))
         elif meant != words and (meaning := self._meaning(meant)):
             note = f"Took “{typed}” for {' '.join(meant)}." * isinstance(meaning, tuple)
             yield _Candidate(end, Phrase(typed, meaning, note), 1 + _CORRECTED_COST)
+
+    def _with_negative_affix(self, typed: str) -> Meaning | None:
+        """The meaning of a word such as "unromantic", "non-vocal" or "guitarless"."""
+        found = _NEGATIVE_AFFIX.fullmatch(typed)
+        if not found or self._lexicon.is_ordinary(typed) or (found[2] and " " in typed):
+            return None
+        meaning = self._meaning(words_of(found[1] or found[2]))
+        is_quality = isinstance(meaning, tuple) and meaning[0].origin <= Origin.SYNONYM
+        return (negated(meaning[0]),) if is_quality and isinstance(meaning, tuple) else None
 
     def _meaning(self, words: Words) -> Meaning | None:
         return (self._built_in(words) or self._tag(words)) if words else None
@@ -241,6 +284,9 @@ class _Reader:
                 artist.track_ids or self._is_marked_as_name(at, end)
             )
             points += _INEXACT * (is_doubtful and state <= _Expecting.ANYTHING)
+            is_a_guess = how == "misspelled" and end == at + 1 and " " in artist.name
+            if is_a_guess and not artist.track_ids and state <= _Expecting.ANYTHING:
+                continue  # "boost" is not Little Boots
             owned = (one.artist for one in matches[1:] if one.artist.track_ids)
             others = [one.named() for one in owned if one.entry or not artist.entry]
             names = [artist.named(), *others * (how != "whole")]
@@ -347,6 +393,7 @@ class _Reader:
         is_ordinary = (is_filler_after_the or not meaning) and self._are_ordinary(words)
         if is_ordinary:
             is_apart = self._ends_a_clause(end) and not all(map(self._built_in, zip(words)))
+            is_apart &= end == len(self._tokens) or self._tokens[end][0] not in _AFTER_A_VERB
             points += _ORDINARY_APART if is_apart else _ORDINARY
         cost = _NAME_COST - points / 1000 + _CORRECTED_COST * bool(note)
         for rank, name in enumerate(names[:_MOST_OTHER_READINGS]):
@@ -369,7 +416,7 @@ class _Reader:
         if end == len(self._tokens) or not self._tokens[end]["word"]:
             return True
         following = self._built_in(words_of(self._tokens[end][0]))
-        return isinstance(following, Grammar) and following is not Grammar.IGNORED
+        return isinstance(following, Grammar) and following not in _NO_CLAUSE_ENDS
 
     def _ends(self, at: int) -> Iterator[int]:
         """The ends of the runs of tokens from here that could be one phrase."""

@@ -41,9 +41,14 @@ _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
 _TO = r" ?(?:-|to|and|until|through) ?"
 _BELOW = "under|below|less than|up to|at most"
 _ABOVE = "over|above|more than|at least"
+_SIGNS = {"under": "<", "below": "<", "less than": "<", "fewer than": "<", "up to": "<="} | {
+    "at most": "<=", "over": ">", "above": ">", "more than": ">", "at least": ">=",
+}  # fmt: skip
+_PLAYED = "(?:played|heard|listened to|listening to|playing|touched)"
 _AGE = (
     r"(?: (?:in|for|within|since|over|more than|at least|the|last|past|this|like|about))*"
-    rf"(?: (?P<amount>{_NUMBER}))? (?P<unit>day|week|month|year)s?\b"
+    rf"(?: (?P<amount>{_NUMBER}))? (?P<unit>day|week|month|year)(?P<plural>s)?\b"
+    r"(?P<ago> ago)?"
 )
 
 Read = Callable[[re.Match[str]], Criterion]
@@ -184,16 +189,35 @@ def _stars(found: re.Match[str]) -> Criterion:
 @_pattern(rf"(?:added|bought|ripped|downloaded|imported){_AGE}")
 def _added(found: re.Match[str]) -> Criterion:
     words, age = _age(found)
+    if _is_long_ago(found):
+        return Criterion(f"added over {'a ' * words.isalpha()}{words} ago", query=f"added:>{age}")
     return Criterion(f"added in the last {words}", query=f"added:<{age}")
 
 
-@_pattern(rf"(?P<no>(?:ha(?:ve|s)n'?t|not|never) (?:been )?|un)?(?:played|heard|listened to){_AGE}")
+@_pattern(rf"(?P<no>(?:ha(?:ve|s|d)n'?t|not|never) (?:been )?|un)?{_PLAYED}{_AGE}")
 def _played(found: re.Match[str]) -> Criterion:
     words, age = _age(found)
-    if found["no"]:
+    if found["no"] or _is_long_ago(found):
         query = f"played:>{age} {_PLAYED_BEFORE}"
         return Criterion(f"not played for {'a ' * words.isalpha()}{words}", query=query)
     return Criterion(f"played in the last {words}", query=f"played:<{age}")
+
+
+@_pattern(rf"(?:(added)|{_PLAYED}) (?:(today|this morning)|yesterday|last night)\b")
+def _in_the_last_days(found: re.Match[str]) -> Criterion:
+    field, (words, days) = found[1] or "played", ("day", 1) if found[2] else ("2 days", 2)
+    return Criterion(f"{field} in the last {words}", query=f"{field}:<{days}d")
+
+
+@_pattern(
+    rf"{_PLAYED} (?:only |just )?(?:(?P<bound>{_BELOW}|fewer than|{_ABOVE}) )?"
+    rf"(?:(?P<times>{_NUMBER})(?P<plus>\+| or more)? times|once(?P<or_twice> or twice)?|twice)\b"
+)
+def _play_count(found: re.Match[str]) -> Criterion:
+    times = round(_number(found["times"])) if found["times"] else 1 + ("twice" in found[0])
+    sign = ">=" if found["plus"] else _SIGNS.get(found["bound"], "")
+    term = "plays:1-2" if found["or_twice"] else f"plays:{sign}{times}"
+    return Criterion(term, query=term)
 
 
 @_pattern(rf"(?!an? )({_NUMBER})(?=(?: [a-z0-9&'-]+){{0,3}} (?:track|song|tune)s?\b)")
@@ -243,9 +267,14 @@ def _period(text: str) -> Interval:
     return period
 
 
+def _is_long_ago(found: re.Match[str]) -> bool:
+    """Whether the span has passed, as in "over a year ago", unlike in "a few days ago"."""
+    return bool(found["ago"] and re.search(f"{_ABOVE}|month|year", found[0]))
+
+
 def _age(found: re.Match[str]) -> tuple[str, str]:
     """The matched span of time, in words and as a query's value."""
-    amount, unit = _number(found["amount"] or "1"), found["unit"]
+    amount, unit = _number(found["amount"] or ("2" if found["plural"] else "1")), found["unit"]
     return unit if amount == 1 else f"{amount:g} {unit}s", f"{amount:g}{unit[0]}"
 
 
