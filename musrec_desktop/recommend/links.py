@@ -10,6 +10,7 @@ from musrec_desktop.arrays import Floats, Ints, Sparse, id_array
 
 _MEETING_DISTANCE = 5  # tracks further apart in a playlist or session say little about each other
 _CHANCE_DEVIATIONS = 3  # standard deviations of meetings that are put down to chance
+_CHANCE_LINKS = 0.05  # that a shuffled history may be expected to make
 _HALF_WEIGHT_SURPLUS = 2  # meetings beyond those
 _PRIOR_MEETINGS = 10  # for each artist of the library, since a short history is no guide
 
@@ -61,7 +62,8 @@ def co_occurrences(artists: Ints, groups: Ints, counts: Floats, artist_count: in
     The arguments run in parallel over the tracks of playlists and sessions, in order: the artist,
     which playlist or session it is, and how many meetings one meeting there counts as. With c
     meetings where e are expected, s = c - 1 - e - 3 √e and the weight is s / (s + 2). So one
-    meeting links nobody, and neither does a shuffled library.
+    meeting links nobody. Among thousands of pairs some pass that by luck, so a pair that never met
+    by design must also have met more often than shuffling would bring any pair together.
     """
     codes, artist = np.unique(artists, return_inverse=True)
     first = np.repeat(np.arange(len(artists)), _MEETING_DISTANCE)
@@ -80,6 +82,13 @@ def co_occurrences(artists: Ints, groups: Ints, counts: Floats, artist_count: in
     totals = met.sum(axis=1)
     expected = totals[met.row] * totals[met.col] / (totals.sum() + _PRIOR_MEETINGS * artist_count)
     surplus = met.data - 1 - expected - _CHANCE_DEVIATIONS * np.sqrt(expected)
-    kept = surplus > 0
+    kept = np.flatnonzero(surplus > 0)
+    by_design = np.isin(
+        np.minimum(met.row, met.col)[kept] * np.int64(len(codes))
+        + np.maximum(met.row, met.col)[kept],
+        (pairs[0] * len(codes) + pairs[1])[counts[first] > 1],
+    )
+    luck = scipy.special.pdtrc(met.data[kept] - 1, expected[kept])  # Poisson's upper tail
+    kept = kept[by_design | (luck * half.nnz < _CHANCE_LINKS)]
     weights = (surplus[kept] / (surplus[kept] + _HALF_WEIGHT_SURPLUS)).astype(np.float32)
     return Links(codes[met.row[kept]], codes[met.col[kept]], weights)

@@ -90,14 +90,14 @@ def test_for_you_follows_the_lists_of_what_is_played():
     assert np.argmax(listed[4:]) // 4 + 1 == 7
 
 
-def test_playlists_and_habits_link_artists_but_shuffling_does_not():
-    rng = np.random.RandomState(0)  # whose numbers are the same in every version of numpy
+@pytest.mark.parametrize("seed", range(10))
+def test_playlists_and_habits_link_artists_but_shuffling_does_not(seed):
+    rng = np.random.RandomState(seed)  # whose numbers are the same in every version of numpy
     # A power law. numpy's own `zipf` draws other numbers on Windows.
     artists = (rng.random_sample(20_000) ** (-1 / 0.3) % 300).astype(int) + 10
     artists[:200].reshape(10, 20)[:, 3:5] = 1, 2
     found = co_occurrences(artists, np.arange(len(artists)) // 20, np.ones(len(artists)), 300)
-    strong = found.weights > 0.6
-    assert set(found.sources[strong]) == {1, 2}
+    assert set(found.sources) == {1, 2} and found.weights.min() > 0.6
     albums = np.repeat([1, 2], 12)
     assert not len(co_occurrences(albums, 0 * albums, np.ones(24), 300).weights)
 
