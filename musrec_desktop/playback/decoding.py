@@ -18,6 +18,7 @@ from musrec_desktop.playback.messages import Span
 
 # A lossy decoder needs the frames before a point to be right at it: MP3 at a low bit rate, ten.
 _PREROLL_SECONDS = 0.5
+_OGG_FLAC_TAIL_SECONDS = 3  # longer than its last page
 _FRAMES_FOR_TIMING = 9
 _BLOCK_SAMPLES = 4096
 _MAX_AAC_PADDING_SAMPLES = 16_384  # priming included
@@ -41,7 +42,7 @@ def decode_span(span: Span, offset: float = 0) -> Iterator[Block]:
         start = round((span.start + offset) * rate)
         end = min(_unpadded_seconds(container), math.inf if span.end is None else span.end) * rate
         position, frames = 0, itertools.chain([first], frames)
-        early = start / rate - _PREROLL_SECONDS
+        early = min(start / rate - _PREROLL_SECONDS, _latest_exact_seek(container))
         if early > _PREROLL_SECONDS and seek(container, early):
             frames = decode_frames(container)
             head = list(itertools.islice(frames, _FRAMES_FOR_TIMING))
@@ -67,6 +68,13 @@ def waveform_levels(span: Span) -> Iterator[float]:
             frames = list(decode_frames(container, _WAVEFORM_STEP_SECONDS))
             blocks = list(_stereo(frames, frames[0].sample_rate)) if frames else []
             yield float(np.sqrt(np.square(np.concatenate(blocks)).mean())) if blocks else 0.0
+
+
+def _latest_exact_seek(container: InputContainer) -> float:
+    """FFmpeg mistimes the frames of Ogg FLAC after a seek into its last page."""
+    is_flac = container.streams.audio[0].codec_context.name == "flac"
+    is_ogg_flac = is_flac and container.format.name == "ogg"
+    return stated_seconds(container) - _OGG_FLAC_TAIL_SECONDS if is_ogg_flac else math.inf
 
 
 def _unpadded_seconds(container: InputContainer) -> float:

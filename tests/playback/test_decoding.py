@@ -44,6 +44,12 @@ def test_a_seek_in_a_chain_plays_on_from_there_to_the_end(chain, offset, hertz):
     assert (pitch(samples[: rate // 2], rate), pitch(samples[-rate:], rate)) == (hertz, 900)
 
 
+@pytest.mark.parametrize("offset", [5.4, 5.6, 5.8])
+def test_a_seek_near_the_end_of_ogg_flac_is_exact(tmp_path, offset):
+    span = Span(bytes(write_chain(tmp_path / "a.ogg", tone(300, 5.9), codec="flac")))
+    assert np.array_equal(played(span, offset)[0], played(span)[0][round(offset * RATE) :])
+
+
 def test_a_chain_is_measured_drawn_and_converted_whole(chain, tmp_path):
     assert read_metadata(chain, b"").duration == pytest.approx(12, abs=0.1)
     assert identify(chain).duration == pytest.approx(12, abs=0.1)
