@@ -274,8 +274,11 @@ class Player:
 
     def _find_stand_ins(self) -> None:
         if ids := tuple(self.queue.ids):
+            originals = dict(self.queue.originals)
             self._store.ask(
-                lambda snapshot: snapshot.stand_ins(ids), self._substitute, purpose=self
+                lambda snapshot: snapshot.stand_ins(ids) | snapshot.returned(originals),
+                self._substitute,
+                purpose=self,
             )
 
     def _substitute(self, stand_ins: dict[int, list[int]]) -> None:

@@ -1,6 +1,6 @@
 """The library as a front end sees it at one moment."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -127,6 +127,14 @@ class Snapshot:
             track_id: [link.stand_in_id for link in links]
             for track_id, links in final_links(self.library, track_ids).items()
             if self.catalogue.get(links[0].stand_in_id)
+        }
+
+    def returned(self, originals: Mapping[int, list[int]]) -> dict[int, list[int]]:
+        """Of the tracks that each stand-in replaced, those that can all be played again."""
+        return {
+            stand_in: ids
+            for stand_in, ids in originals.items()
+            if all(track and track.status != "offline" for track in map(self.catalogue.get, ids))
         }
 
     def playlist(self, playlist_id: int) -> Playlist | None:

@@ -1,6 +1,7 @@
 """The order in which tracks play."""
 
 from base64 import b64decode, b64encode
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -36,6 +37,8 @@ class PlayQueue:
     position: int = 0
     repeat: Repeat = "off"
     unshuffled: list[int] | None = None
+    # The missing tracks that each stand-in replaced, unless it is also queued in its own right.
+    originals: dict[int, list[int]] = field(default_factory=dict)
     # Fixes the order of the next shuffled round, whose first track is decoded ahead.
     _round_seed: int = field(default_factory=lambda: randbits(64), compare=False)
 
@@ -44,12 +47,18 @@ class PlayQueue:
         ids, unshuffled = _unpacked(saved.get("ids", "")), saved.get("unshuffled")
         position = max(0, min(position, len(ids) - 1))
         shuffled_from = None if unshuffled is None else _unpacked(unshuffled)
-        return cls(ids, position, saved.get("repeat", "off"), shuffled_from)
+        originals = dict(saved.get("originals", ()))
+        return cls(ids, position, saved.get("repeat", "off"), shuffled_from, originals)
 
     def saved(self) -> dict[str, Any]:
         """The queue as JSON, less its position. Ids are packed, since there may be 100,000."""
         unshuffled = None if self.unshuffled is None else _packed(self.unshuffled)
-        return {"ids": _packed(self.ids), "repeat": self.repeat, "unshuffled": unshuffled}
+        return {
+            "ids": _packed(self.ids),
+            "repeat": self.repeat,
+            "unshuffled": unshuffled,
+            "originals": list(map(list, self.originals.items())),
+        }
 
     @property
     def current(self) -> int | None:
@@ -60,7 +69,7 @@ class PlayQueue:
         return self.unshuffled is not None
 
     def replace(self, ids: Sequence[int], start: int) -> None:
-        self.ids, self.position = list(ids), start
+        self.ids, self.position, self.originals = list(ids), start, {}
         if self.shuffled:
             self.unshuffled = list(ids)
             self.ids.insert(0, self.ids.pop(start))
@@ -82,6 +91,8 @@ class PlayQueue:
         if before <= self.position < len(self.ids):
             self.position += len(ids)
         self.ids[before:before] = ids
+        for one in self.originals.keys() & ids:
+            del self.originals[one]
 
     def reorder(self, rows: Collection[int], before: int) -> None:
         self._take(moved(range(len(self.ids)), rows, before))
@@ -92,7 +103,16 @@ class PlayQueue:
         self._take([row for row in range(len(self.ids)) if row not in dropped])
 
     def substitute(self, stand_ins: Mapping[int, Sequence[int]]) -> None:
-        """Put these tracks in the places of missing ones. A repeated stand-in plays once."""
+        """Put stand-ins in the places of missing tracks, or their `originals` back.
+
+        A repeated stand-in plays once.
+        """
+        queued = dict.fromkeys(self.ids)
+        for one in filter(stand_ins.__contains__, queued):
+            earlier = self.originals.pop(one, [one])
+            for new in stand_ins[one]:
+                if new not in earlier and (new in self.originals or new not in queued):
+                    self.originals[new] = list(dict.fromkeys(self.originals.get(new, []) + earlier))
 
         def replaced(ids: Sequence[int]) -> list[int]:
             found: list[int] = []
@@ -105,6 +125,10 @@ class PlayQueue:
         self.position = max(0, len(replaced(self.ids[: self.position + 1])) - current)
         self.ids = replaced(self.ids)
         self.unshuffled = self.unshuffled and replaced(self.unshuffled)
+        counts = Counter(self.ids)  # one in several places cannot tell which original was where
+        self.originals = {
+            one: own for one, own in self.originals.items() if 1 in (len(own), counts[one])
+        }
 
     def keep_only_current(self) -> None:
         self.remove(range(len(self.ids)))

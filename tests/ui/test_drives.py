@@ -1,5 +1,6 @@
 from musrec_desktop.library.missing import set_links
 from musrec_desktop.library.stand_ins import Link
+from musrec_desktop.playback.queue import PlayQueue
 from tests.audio_files import sound, write_audio
 from tests.systems import needs_links
 
@@ -34,3 +35,20 @@ def test_undo_brings_back_a_queue_with_the_stand_in_of_its_current_track(user, l
     user.press("Ctrl+Z")
     user.wait(lambda: user.player.queue.ids == [4, 2])
     assert (user.player.track.id, user.messages) == (4, [])
+
+
+def test_the_queue_takes_a_track_back_when_its_drive_returns(open_window, library):
+    user = open_window(library)
+    user.wait(lambda: user.indexing.progress is None)
+    user.player.set_queue([3, 1, 2, 5])
+
+    def set_presence(presence, links):
+        library.rows("UPDATE files SET presence = ? WHERE id IN (1, 2)", [presence])
+        set_links(library, links)
+        user.store.refresh()
+
+    set_presence("offline", [Link(1, 4), Link(2, 5)])
+    user.wait(lambda: user.player.queue.ids == [3, 4, 5, 5])
+    assert PlayQueue.restored(user.player.queue.saved(), 0) == user.player.queue
+    set_presence("present", [])
+    user.wait(lambda: user.player.queue.ids == [3, 1, 5, 5])  # 5 was queued in its own right
