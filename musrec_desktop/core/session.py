@@ -6,6 +6,7 @@ from musrec_desktop.core.cover_fetching import CoverFetching
 from musrec_desktop.core.edits import Edits
 from musrec_desktop.core.indexing import Indexing
 from musrec_desktop.core.online import Online
+from musrec_desktop.core.outside_changes import OutsideChanges
 from musrec_desktop.core.player import Player
 from musrec_desktop.core.radio import Radio
 from musrec_desktop.core.sleep_timer import SleepTimer
@@ -38,6 +39,7 @@ class Session:
         self.radio = Radio(self.store, self.player)
         self.tidying = Tidying(self.store, self.edits, self.indexing)
         self.cover_fetching = CoverFetching(self.store, self.edits)
+        self._outside_changes = OutsideChanges(self.store, self.indexing, self.online)
         self.indexing.scanned.connect(self.online.fetch_tags)
         self.player.loading.connect(self.indexing.prioritise)
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from musrec_desktop.core.settings import Setting
+from musrec_desktop.playlists.stored import create_playlist
 from musrec_desktop.server import devices
 from musrec_desktop.ui.dialogs.device_settings import LoginDialog
 from musrec_desktop.ui.dialogs.settings import SettingsDialog
@@ -51,3 +52,10 @@ def test_one_switch_serves_the_library_and_what_comes_back_shows_at_once(open_wi
     user.wait(lambda: not serving.addresses)
     with pytest.raises(ConnectionError):
         app("ping")
+
+
+def test_the_window_shows_what_another_process_writes(user, library):
+    user.wait(lambda: user.indexing.progress is None and user.store.snapshot.model)
+    for count in (1, 2, 3):  # the window's own work may hide a fault at first
+        create_playlist(library, f"From the phone {count}", [1])
+        user.wait(lambda count=count: len(user.store.snapshot.playlists) == count)
