@@ -2,17 +2,26 @@
 
 import json
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Opinion
-from musrec_desktop.library.stand_ins import first_stand_ins, links_to, with_stand_ins
+from musrec_desktop.library.stand_ins import (
+    first_stand_ins,
+    links_to,
+    links_to_heirs,
+    with_stand_ins,
+)
 from musrec_desktop.library.tracks import tracks_by_id
-from musrec_desktop.library.undo import Done, Edit, reversible
+from musrec_desktop.library.undo import Done, Edit
 from musrec_desktop.online import outbox
 
 PLAYED_AFTER_SECONDS = 240  # or after half of the track, if that is sooner
+_OWN_OPINION = "SELECT own_opinion FROM tracks WHERE id = ?"
+_OWN_STARS = "SELECT own_rating * 5 FROM tracks WHERE id = ?"
+
+_Values = Mapping[int, Any]  # by track id
 
 
 class Listen(NamedTuple):
@@ -81,8 +90,7 @@ def set_opinions(library: Library, opinions: Mapping[int, int | None]) -> Mappin
     with library.writing() as db:
         before = {track.id: track.opinion for track in tracks_by_id(library, opinions)}
         for track_id, opinion in opinions.items():
-            query = "SELECT own_opinion FROM tracks WHERE id = ?"
-            replaced[track_id] = library.value(query, [track_id])
+            replaced[track_id] = library.value(_OWN_OPINION, [track_id])
             db.execute("UPDATE tracks SET own_opinion = ? WHERE id = ?", [opinion, track_id])
             _note_liking(library, track_id, opinion == Opinion.LOVED)
         for track in tracks_by_id(library, before):
@@ -99,8 +107,7 @@ def set_stars(library: Library, stars: Mapping[int, float | None]) -> Mapping[in
     replaced = {}
     with library.writing() as db:
         for track_id, count in stars.items():
-            query = "SELECT own_rating * 5 FROM tracks WHERE id = ?"
-            replaced[track_id] = library.value(query, [track_id])
+            replaced[track_id] = library.value(_OWN_STARS, [track_id])
             db.execute("UPDATE tracks SET own_rating = ? / 5.0 WHERE id = ?", [count, track_id])
             _note_liking(library, track_id, bool(count))
     return replaced
@@ -140,18 +147,40 @@ def toggle_opinion(track_ids: Sequence[int], opinion: Opinion) -> Edit[bool]:
             all_have_it = all(
                 track.opinion == opinion for track in tracks_by_id(library, track_ids)
             )
-            wanted: Mapping[int, int | None] = dict.fromkeys(
-                track_ids, Opinion.NONE if all_have_it else opinion
-            )
-            return Done(not all_have_it, reversible(set_opinions, set_opinions(library, wanted)))
+            wanted = dict.fromkeys(track_ids, Opinion.NONE if all_have_it else opinion)
+            return Done(not all_have_it, _setting(set_opinions, _OWN_OPINION, wanted)(library).undo)
 
     return edit
 
 
 def rate(track_ids: Sequence[int], stars: int) -> Edit[None]:
     """An edit that gives from 1 to 5 stars, or 0 for no rating, whatever the files say."""
-    wanted: Mapping[int, float | None] = dict.fromkeys(track_ids, stars)
-    return reversible(set_stars, wanted)
+    return _setting(set_stars, _OWN_STARS, dict.fromkeys(track_ids, stars))
+
+
+def _setting(
+    write: Callable[[Library, _Values], _Values],
+    query: str,
+    wanted: _Values,
+    undone: _Values | None = None,
+) -> Edit[None]:
+    """An edit that writes these values. `query` reads one, and `undone` has those that they undo.
+
+    If a track has been forgotten since, an undo reaches each heir that still has its value.
+    """
+
+    def edit(library: Library) -> Done[None]:
+        with library.writing():
+            inherited = {
+                link.stand_in_id: wanted[track_id]
+                for track_id, links in links_to_heirs(library, wanted).items()
+                for link in links
+                if undone and library.value(query, [link.stand_in_id]) == undone[track_id]
+            }
+            values = {**inherited, **wanted}
+            return Done(None, _setting(write, query, write(library, values), values))
+
+    return edit
 
 
 def save_blind_ratings(library: Library, method: str, answers: Sequence[tuple[int, bool]]) -> None:

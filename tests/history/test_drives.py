@@ -14,10 +14,12 @@ from musrec_desktop.history.importing.imports import last_import
 from musrec_desktop.history.importing.preview import apply_import, preview_import, undo_last_import
 from musrec_desktop.history.listening import (
     Listen,
+    rate,
     recent_listens,
     record_listen,
     set_opinions,
     set_stars,
+    toggle_opinion,
 )
 from musrec_desktop.library.corrections import correct
 from musrec_desktop.library.database import Library
@@ -227,6 +229,22 @@ def test_playlist_edits_are_undone_after_the_drive_has_gone_come_or_been_forgott
     computer.forget("drive")
     undo(edits)
     assert computer.playlists() == {name: [copy, other] for name in names}
+
+
+@pytest.mark.parametrize("own_stars", [None, 2])
+def test_a_love_and_a_rating_are_undone_after_their_track_was_forgotten(computer, own_stars):
+    original, copy, library = "drive/a/song0.flac", "laptop/a/song0.mp3", computer.library
+    computer.put(original)
+    computer.put(copy)
+    set_stars(library, {computer.track(copy).id: own_stars})
+    ids = [computer.track(original).id]
+    edits = [toggle_opinion(ids, Opinion.LOVED)(library), rate(ids, 4)(library)]
+    computer.delete(original)
+    computer.forget("drive")
+    for opinion, stars in [(Opinion.LOVED, 4), (Opinion.NONE, 0)] * 2:
+        heir = computer.track(copy)
+        assert (heir.opinion, heir.rating) == (opinion, own_stars or stars)
+        edits = [done.undo(library) for done in edits]
 
 
 def test_a_forgotten_tracks_place_goes_with_its_plays_to_the_drive_that_is_away(computer):
