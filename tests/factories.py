@@ -2,10 +2,13 @@
 
 import os
 import shutil
+from functools import cache
 
 import numpy as np
+import platformdirs
 from scipy.sparse import csr_array
 
+from musrec_desktop.library.database import Library
 from musrec_desktop.library.roots import add_root, all_roots
 from musrec_desktop.library.scan.inventory import add_file
 from musrec_desktop.library.scan.walk import FoundFile
@@ -48,10 +51,17 @@ def tracks_with_own_files(library, folder, count):
     ]
 
 
+@cache
+def _empty_library():
+    return Library.open(platformdirs.user_cache_path("musrec") / "empty.db")
+
+
 def copy_job(tracks, m3u, lossy, pool):
     """A copy of these tracks, as if the library had no others and no chosen covers."""
     catalogue = Catalogue.of(sorted(set(tracks)))
-    return PlaylistCopy(None, catalogue, [track.id for track in tracks], m3u, lossy, pool)
+    return PlaylistCopy(
+        _empty_library(), catalogue, [track.id for track in tracks], m3u, lossy, pool
+    )
 
 
 def by_title(library):

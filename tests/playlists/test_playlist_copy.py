@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 from mediafile import MediaFile
 
 from musrec_desktop.errors import UserError
+from musrec_desktop.library.search.storage import current_catalogue
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.metadata.exports import portable_name
+from musrec_desktop.playlists.copying.copy import PlaylistCopy
 from musrec_desktop.playlists.copying.folder import RECORD_NAME, CopyFolder
 from musrec_desktop.runtime.progress import Activity
 from tests.audio_files import RATE, retag, sound, write_audio
@@ -78,6 +81,20 @@ def test_any_text_gives_a_name_that_fat_and_playlists_accept(text):
     assert re.fullmatch(r'[^#. ]([^<>:"/\\|?*]*[^. ])?', name) and name.isprintable()
     assert len(name.encode()) < 230
     assert name.partition(".")[0].upper() not in ("NUL", "CON", "COM1")
+
+
+@pytest.mark.parametrize("folder", ["music", "music/For the car", "stick"])
+def test_copies_join_the_library_only_if_their_own_folder_is_added(
+    empty_library, scan, pool, tmp_path, folder
+):
+    write_audio(tmp_path / "music/a.flac", sound("calm"), title="Song", artist="Band")
+    scan(empty_library, tmp_path / "music")
+    catalogue, m3u = current_catalogue(empty_library)[1], tmp_path / folder / "run.m3u8"
+    list(PlaylistCopy(empty_library, catalogue, [1], m3u, "", pool))
+    write_audio(m3u.parent / "Band/mine.flac", sound("beat"), title="Mine")
+    scan(empty_library, m3u.parent)
+    titles = sorted(track.title for track in all_tracks(empty_library))
+    assert titles == ["Mine", "Song", "Song"][: 3 if folder == "stick" else 2]
 
 
 def test_a_second_run_copies_only_what_changed(copy, tracks, phone):

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
-from musrec_desktop.library.roots import all_roots, excluded_folders
+from musrec_desktop.library.roots import all_roots, excluded_folders, stored_form
 from musrec_desktop.library.scan.inventory import Presence, StoredFile, stored_files
-from musrec_desktop.library.scan.walk import MAY_BE_VIDEO, FoundFile, Walk
+from musrec_desktop.library.scan.walk import MAY_BE_VIDEO, FoundFile, Root, Walk
 
 _MOUNTS_SETTING = "mounts"  # the folders in the library at which a drive has been seen
 _LINKED_SETTING = "linked folders"  # the folders that links in the library lead to
@@ -54,6 +55,13 @@ def inner_drives(library: Library) -> tuple[bytes, ...]:
     """The folders below the roots, or linked from there, at which a drive may come or go."""
     folders = [*library.setting(_MOUNTS_SETTING, []), *library.setting(_LINKED_SETTING, [])]
     return tuple(map(os.fsencode, folders))
+
+
+def is_scanned(library: Library, folder: Path) -> bool:
+    """Whether the folder is in a root, or in a folder that a link there leads to."""
+    linked = (Root(0, stored_form(Path(link))) for link in library.setting(_LINKED_SETTING, []))
+    path = stored_form(folder)
+    return any(root.holds(path) for root in (*all_roots(library), *linked))
 
 
 def record_links(library: Library, walk: Walk) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from musrec_desktop.files import DRAFT_PREFIX, is_online_only, remove_if_abandoned
+from musrec_desktop.library.scan.own_copies import MARKER_NAME, copies_in
 from musrec_desktop.metadata.containers import is_audio_only
 from musrec_desktop.metadata.cue_folders import SheetFiles
 from musrec_desktop.metadata.cue_sheets import CUE_SUFFIX
@@ -23,6 +24,7 @@ _SUFFIXES = tuple(os.fsencode(suffix) for suffix in AUDIO_SUFFIXES)
 MAY_BE_VIDEO = tuple(map(os.fsencode, AUDIO_OR_VIDEO_SUFFIXES))
 _LEFT_OUT = tuple(map(os.fsencode, LEFT_OUT_SUFFIXES))
 _SHEET_SUFFIX = os.fsencode(CUE_SUFFIX)
+_MARKER = os.fsencode(MARKER_NAME)
 _NO_SHEETS = SheetFiles()
 # Not every name that begins with a dot is ignored: there are albums like "...And Justice for All".
 _IGNORED_PREFIXES = (
@@ -76,6 +78,7 @@ class Walk:
         self.left_out: Counter[str] = Counter()  # other audio and video files, by ending
         self.known_audio: set[tuple[bytes, int]] = set()  # by path below a root, and time
         self._visited: set[bytes] = set()
+        self._copy_folders: list[bytes] = []
 
     def __iter__(self) -> Iterator[FoundFile]:
         sheets_in = cache(sheets_in_folder)
@@ -87,8 +90,11 @@ class Walk:
                 yield from self._file(root, root.path, sheets_in(os.path.dirname(root.path)))
             while folders:
                 entries = self._entries(folder := folders.pop())
-                music, sheets = _music_and_sheets(folder, [entry.name for entry in entries])
-                for name in music:
+                names = [entry.name for entry in entries]
+                music, sheets = _music_and_sheets(folder, names)
+                if _MARKER in names:
+                    self._copy_folders.append(folder)
+                for name in self._without_own_copies(folder, music):
                     yield from filter(self._is_music, self._file(root, folder + name, sheets))
                 for entry in entries:
                     if entry.name.lower().endswith(_LEFT_OUT) and not _is_dir(entry):
@@ -113,6 +119,12 @@ class Walk:
         except OSError as error:
             self.unreadable[folder] = str(error.strerror)
             return []
+
+    def _without_own_copies(self, folder: bytes, names: list[bytes]) -> list[bytes]:
+        """The record is read after the folder is listed, since a copy may be under way."""
+        for copies in map(copies_in, filter(folder.startswith, self._copy_folders)):
+            names = [name for name in names if folder + name not in copies]
+        return names
 
     def _is_wanted(self, entry: os.DirEntry[bytes]) -> bool:
         if entry.name.startswith(_IGNORED_PREFIXES):

@@ -18,6 +18,7 @@ from musrec_desktop.errors import UserError, describe
 from musrec_desktop.library.browse.artwork import cover_key, cover_pictures
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.scan.differences import is_scanned
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.exports import portable_name
 from musrec_desktop.metadata.m3u import M3U, write_m3u
@@ -115,6 +116,8 @@ class PlaylistCopy:
         self._folder.remove_parts()
         self._folder.check_playlist(self._m3u.name)
         self._folder.start_record()
+        if is_scanned(self._library, self._folder.path):
+            self._folder.hide_from_scans()
         tasks: list[_Task] = []
         try:
             yield from self._compare(tasks)

@@ -17,12 +17,16 @@ from musrec_desktop.files import (
     flush_to_disk,
     is_on_mtp,
 )
+from musrec_desktop.library.scan.own_copies import (
+    MARKER_NAME,
+    MARKER_TEXT,
+    MAX_RECORD_BYTES,
+    RECORD_NAME,
+)
 from musrec_desktop.playlists.copying.device import lacks_room
 from musrec_desktop.text import shown_path
 
-RECORD_NAME = ".musrec.jsonl"
 _HEADER = '{"about": "The files that musrec copied here. It changes no others.", "format": 1}\n'
-_MAX_RECORD_BYTES = 200_000_000
 _CHUNK_BYTES = 4_000_000
 _HEAD_BYTES = 256
 
@@ -64,6 +68,10 @@ class CopyFolder:
     def start_record(self) -> None:
         if not self._record.exists() or self._record.stat().st_size < len(_HEADER):
             self._write_record(_HEADER)
+
+    def hide_from_scans(self) -> None:
+        with suppress(FileExistsError), (self.path / MARKER_NAME).open("x") as marker:
+            marker.write(MARKER_TEXT)
 
     def remove_parts(self) -> None:
         """Remove what is left of copies that were being written when the device went."""
@@ -226,7 +234,7 @@ class CopyFolder:
         if not os.path.lexists(self._record):
             return
         is_small = (
-            self._is_plain_file(self._record) and self._record.stat().st_size < _MAX_RECORD_BYTES
+            self._is_plain_file(self._record) and self._record.stat().st_size < MAX_RECORD_BYTES
         )
         text = self._record.read_text("ascii", "replace") if is_small else None
         if text is None or not _HEADER.startswith(text[: len(_HEADER)]):
