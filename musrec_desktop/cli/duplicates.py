@@ -10,7 +10,12 @@ from musrec_desktop.cli.output import note, print_json, print_table
 from musrec_desktop.editing.duplicates.choosing import COPY_COLUMNS, Duplicates, find_duplicates
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import FIELDS
-from musrec_desktop.library.hidden_duplicates import Hiding, hidden_tracks, hidings_for, set_hidings
+from musrec_desktop.library.hidden_duplicates import (
+    hidden_tracks,
+    hidings_for,
+    set_hidings,
+    showings_for,
+)
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.search.storage import current_catalogue
 from musrec_desktop.text import counted
@@ -29,7 +34,8 @@ def duplicates(library: Library, hide: bool, unhide: bool, as_json: bool) -> Non
     A hidden copy's file stays as it is, and its history shows on the copy that is kept.
     """
     if unhide:
-        shown = set_hidings(library, {track.id: Hiding() for track, _ in hidden_tracks(library)})
+        shown = [track.id for track, _ in hidden_tracks(library)]
+        set_hidings(library, showings_for(library, shown))
         note(f"Showed {counted(len(shown), 'track')} again.")
     _, catalogue = current_catalogue(library)
     found = find_duplicates(library, catalogue)

@@ -6,6 +6,7 @@ from musrec_desktop.history.stand_in_finder import link_missing_tracks
 from musrec_desktop.library.corrections import correct, corrections_of
 from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.missing import FROM_TRACKS, IS_LOST, IS_MISSING
+from musrec_desktop.library.moved_duplicates import hide_moved_copies
 from musrec_desktop.library.roots import mark_root_deleted, remove_root
 from musrec_desktop.library.scan.walk import Root
 from musrec_desktop.library.stand_ins import combined_history, precedence
@@ -58,6 +59,11 @@ def _move_history_to_stand_ins(library: Library, track_ids: list[int]) -> None:
             f"UPDATE OR IGNORE {table} SET track_id = stand_in_id FROM stand_ins AS link "
             f"WHERE link.track_id = {table}.track_id AND position = 0 AND {chosen}"
         )
+    db.execute(
+        "UPDATE hidden_duplicates SET kept_id = stand_in_id FROM stand_ins AS link "
+        f"WHERE link.track_id = kept_id AND position = 0 AND {chosen}"
+    )
+    db.execute("DELETE FROM hidden_duplicates WHERE track_id = kept_id")
     replace_with_stand_ins(library, track_ids)
     db.execute("DROP TABLE forgotten")
     db.execute("DROP TABLE combined")
@@ -75,6 +81,7 @@ def forget_missing(library: Library, folder: bytes = b"") -> int:
 def forget_root(library: Library, root: Root) -> None:
     """Forget a folder. The history of its tracks goes to their copies in other folders."""
     with library.writing():
+        hide_moved_copies(library, leaving=root)
         mark_root_deleted(library, root)
         forget_missing(library, root.path)
         remove_root(library, root)

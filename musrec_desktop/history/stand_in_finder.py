@@ -24,6 +24,7 @@ from musrec_desktop.library.analysis.analyses import read_mfs, read_results
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.hidden_duplicates import kept_copies
 from musrec_desktop.library.missing import set_links
+from musrec_desktop.library.moved_duplicates import hide_moved_copies
 from musrec_desktop.library.scan.matching import HEAD_DIGEST_BYTES
 from musrec_desktop.library.scan.spans import TrackExtent
 from musrec_desktop.library.stand_ins import NEARLY_WHOLE, Link
@@ -102,7 +103,7 @@ def link_missing_tracks(library: Library, *, to_forget: bytes | None = None) -> 
 
     `to_forget` is a folder whose missing tracks are about to be forgotten.
     """
-    finder = _Finder(library, to_forget)
+    finder = _Finder(library, to_forget, hide_moved_copies(library))
     links = [link for row in range(len(finder.recordings)) for link in finder.links(row)]
     deleted = {one.track_id for one in finder.recordings if one.presence == "deleted"}
     with library.writing():
@@ -120,7 +121,9 @@ def link_missing_tracks(library: Library, *, to_forget: bytes | None = None) -> 
 class _Finder:
     """A wrong match mixes two histories, so tracks whose names disagree need identical audio."""
 
-    def __init__(self, library: Library, to_forget: bytes | None) -> None:
+    def __init__(
+        self, library: Library, to_forget: bytes | None, moved_kept_ids: Mapping[int, int]
+    ) -> None:
         self._to_forget = to_forget
         self.recordings = list(map(_Recording._make, library.rows(_RECORDINGS)))
         ids = id_array(one.track_id for one in self.recordings)
@@ -136,7 +139,7 @@ class _Finder:
         self._present = _Index(self.recordings, ("present",))
         self._undeleted = _Index(self.recordings, ("present", "offline"))
         self.kept_ids = kept_copies(library)
-        self._chosen_rows = _chosen_stand_ins(self.recordings, self.kept_ids)
+        self._chosen_rows = _chosen_stand_ins(self.recordings, self.kept_ids, moved_kept_ids)
 
     def links(self, row: int) -> list[Link]:
         """The links of a missing or hidden track. Only a deleted one's stand-in may be offline."""
@@ -239,14 +242,15 @@ class _Finder:
 
 
 def _chosen_stand_ins(
-    recordings: Sequence[_Recording], kept_ids: Mapping[int, int]
+    recordings: Sequence[_Recording], kept_ids: Mapping[int, int], moved_kept_ids: Mapping[int, int]
 ) -> dict[int, int]:
     """Stand-ins among the copies that the owner said are one recording, by row.
 
-    The kept copy stands in for the hidden ones. While it is missing, one of those takes its place.
+    The kept copy stands in for the hidden ones. While it is missing, its track in the folder that
+    it has moved to takes its place, or else one of those.
     """
     row_of = {one.track_id: row for row, one in enumerate(recordings)} if kept_ids else {}
-    copies: dict[int, list[int]] = {}
+    copies = {kept_id: [kept_id, new_id] for kept_id, new_id in moved_kept_ids.items()}
     for track_id, kept_id in sorted(kept_ids.items()):
         copies.setdefault(kept_id, [kept_id]).append(track_id)
     found: dict[int, int] = {}

@@ -1,7 +1,7 @@
 """Duplicates that the owner has hidden. The copy that is kept stands in for each of them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from musrec_desktop.library.database import IN_IDS, Library
@@ -72,6 +72,17 @@ def hidings_for(library: Library, kept_ids: Mapping[int, int]) -> dict[int, Hidi
     # A kept copy may itself have been hidden, behind one that is missing now.
     hidings |= {kept_id: Hiding() for kept_id in wanted.values() if kept_id in earlier}
     return hidings | {one: Hiding(kept, (Link(one, kept),)) for one, kept in wanted.items()}
+
+
+def showings_for(library: Library, track_ids: Collection[int]) -> dict[int, Hiding]:
+    """The change that shows these hidden tracks, and the offline ones that they moved from."""
+    hidden = f"{FROM_TRACKS} JOIN hidden_duplicates ON track_id = tracks.id"
+    rows = library.rows(
+        f"SELECT track_id {hidden} WHERE presence = 'offline' "
+        f"AND (kept_id, size) IN (SELECT kept_id, size {hidden} WHERE track_id {IN_IDS})",
+        [json.dumps(list(track_ids))],
+    )
+    return dict.fromkeys([*track_ids, *(one for (one,) in rows)], Hiding())
 
 
 def set_hidings(library: Library, hidings: Mapping[int, Hiding]) -> Mapping[int, Hiding]:

@@ -7,9 +7,10 @@ import pytest
 from musrec_desktop.core.folders import track_ids_at
 from musrec_desktop.editing.duplicates.trash import trash
 from musrec_desktop.errors import UserError
-from musrec_desktop.history.forgetting import forget_missing
+from musrec_desktop.history.forgetting import forget_missing, forget_root
 from musrec_desktop.history.listening import Listen, record_listen
 from musrec_desktop.library.hidden_duplicates import hidings_for, set_hidings
+from musrec_desktop.library.roots import all_roots
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.playlists.stored import all_playlists, create_playlist
 from tests.audio_files import sound, write_audio
@@ -112,6 +113,51 @@ def test_history_stays_where_it_is_and_shows_on_the_copy_that_is_there(
     set_hidings(library, first)
     assert all_tracks(library) == before
     assert library.rows("SELECT * FROM listens").fetchall() == listens
+
+
+@pytest.mark.parametrize("how", ["moved", "copied", "moved, with identical files"])
+def test_copies_stay_hidden_when_their_music_folder_moves(musrec, library, write, tmp_path, how):
+    old, new = tmp_path / "music", tmp_path / "new/music"
+    best = write("best/a.flac", 0)
+    if "identical" in how:
+        worse = Path(shutil.copytree(best.parent, old / "worse"), best.name)
+    else:
+        worse = write("worse/a.mp3", 0)
+    musrec("scan", old)
+    kept_id, hidden_id = (find_track(library, path).id for path in (best, worse))
+    record_listen(library, Listen(hidden_id, 1000, True))
+    set_hidings(library, hidings_for(library, {hidden_id: kept_id}))
+    (shutil.copytree if how == "copied" else os.renames)(old, new)
+    musrec("scan", new)
+
+    def shown():
+        return [(Path(os.fsdecode(track.path)), track.plays) for track in all_tracks(library)]
+
+    assert how == "copied" or shown() == [(new / "best/a.flac", 1)]
+    forget_root(library, all_roots(library)[0])
+    musrec("scan")
+    assert shown() == [(new / "best/a.flac", 1)]
+    musrec("duplicates", "--unhide")
+    assert len(shown()) == 2
+
+
+def test_a_moved_copy_can_be_shown_again(musrec, library, copies, tmp_path):
+    _, ids = copies
+    set_hidings(library, hidings_for(library, dict.fromkeys(ids[1:], ids[0])))
+    musrec("scan", (tmp_path / "music").rename(tmp_path / "new"))
+    assert plays(library) == {"best.flac": 7}
+    musrec("duplicates", "--unhide")
+    musrec("scan")
+    assert plays(library) == {"best.flac": 1, "worse.ogg": 2, "worst.mp3": 4}
+
+
+def test_the_other_copies_stay_hidden_when_the_kept_one_is_forgotten(library, scan, copies):
+    (best, _, _), ids = copies
+    set_hidings(library, hidings_for(library, dict.fromkeys(ids[1:], ids[0])))
+    best.unlink()
+    scan(library)
+    forget_missing(library)
+    assert list(plays(library).values()) == [7]
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import takewhile
+from operator import eq
 
 from musrec_desktop.library.scan.inventory import StoredFile
 from musrec_desktop.library.scan.walk import FoundFile
@@ -78,12 +79,15 @@ def is_new_version(known: StoredFile, before: Metadata, now: Metadata) -> bool:
     return as_long and not (known.digest and known.complete)
 
 
+def shared_ending(first: bytes, second: bytes) -> int:
+    """The number of bytes at the end of two paths that are the same."""
+    return sum(takewhile(bool, map(eq, first[::-1], second[::-1])))
+
+
 def _likeness(known: StoredFile, file: FoundFile) -> tuple[bool, bool, bool, int]:
-    endings = zip(known.relative[::-1], file.relative[::-1], strict=False)
-    shared_ending = list(takewhile(lambda pair: pair[0] == pair[1], endings))
     return (
         known.presence != "deleted",
         known[:2] == file.place,
         known.modified_ns == file.modified_ns,
-        len(shared_ending),
+        shared_ending(known.relative, file.relative),
     )
