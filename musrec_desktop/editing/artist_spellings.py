@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from musrec_desktop.library.corrections import show_corrections
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.namesakes import NO_ID, mark_namesakes
 from musrec_desktop.library.spellings import Spelling, Spellings, all_spellings, names_in
-from musrec_desktop.metadata.names import artist_key, given_name_first, is_somebody
+from musrec_desktop.metadata.names import artist_key, given_name_first, has_article, is_somebody
+from musrec_desktop.online.lookups import forget_artists
 from musrec_desktop.tags.guide import find_artist, name_key
 from musrec_desktop.text import fold
 
@@ -25,19 +28,33 @@ class ArtistNames(NamedTuple):
 
     track_counts: Counter[str]
     mbids: dict[str, set[str]]  # of those whose files give any
+    albums: dict[str, set[str]]
 
     def are_namesakes(self, names: list[str]) -> bool:
         """Whether MusicBrainz ids show that two of these names are different artists."""
         known = [self.mbids[name] for name in names if name in self.mbids]
         return len(known) > 1 and not set.intersection(*known)
 
+    def meet(self, first: str, second: str) -> bool:
+        """Whether the two names have an album or a MusicBrainz id in common."""
+        return any(of.get(first, set()) & of.get(second, set()) for of in (self.albums, self.mbids))
+
+
+class _Form(NamedTuple):
+    name: str  # as a credit spells it
+    usual: str
+    in_guide: str
+
 
 def artist_names(library: Library) -> ArtistNames:
-    found = ArtistNames(Counter(), defaultdict(set))
-    query = f"SELECT count(*), artist_mbid, {_CREDITS} FROM tracks GROUP BY artist_mbid, {_CREDITS}"
-    for count, mbid, *credits in library.rows(query):
+    found = ArtistNames(Counter(), defaultdict(set), defaultdict(set))
+    fields = f"album, artist_mbid, {_CREDITS}"
+    query = f"SELECT count(*), {fields} FROM tracks GROUP BY {fields}"
+    for count, album, mbid, *credits in library.rows(query):
         for name in set(filter(is_somebody, names_in("\n".join(credits)))):
             found.track_counts[name] += count
+            if album:
+                found.albums[name].add(album)
         if mbid and len(names := names_in(credits[1] or credits[0])) == len(mbid.split()):
             for name, own in zip(names, mbid.split(), strict=True):
                 if own != NO_ID:
@@ -49,15 +66,8 @@ def unify_artists(library: Library) -> None:
     """Show each artist in one spelling, unless the owner has said otherwise, and mark namesakes."""
     names, stored = artist_names(library), all_spellings(library)
     chosen = {spelling.name for spelling in stored.values() if spelling.is_chosen}
-    keys = {artist_key(name) for name in names.track_counts if "," not in name}
-    groups = defaultdict(list)
-    for name in names.track_counts.keys() - stored.keys():
-        usual = _usual_form(name, keys)
-        in_guide = _guides_spelling(usual)
-        key = artist_key(usual) if " " in artist_key(usual) else fold(usual)  # The Bill is not Bill
-        groups[in_guide or key].append((name, usual, in_guide))
     merges: dict[str, str] = {}
-    for group in groups.values():
+    for group in _by_artist(names, names.track_counts.keys() - stored.keys()):
         spelt = [name for name, _, _ in group]
         if not names.are_namesakes(spelt):
             best, usual, in_guide = max(
@@ -73,7 +83,12 @@ def unify_artists(library: Library) -> None:
             merges = {name: shown for name, shown in merges.items() if name not in stored}
             changes = {one: stored.get(one) for one in unapplied}
             set_spellings(library, changes | merging(stored, merges, is_chosen=False))
-    mark_namesakes(library)
+    tell_namesakes_apart(library)
+
+
+def tell_namesakes_apart(library: Library) -> None:
+    """Mark namesakes, and drop what was fetched for a name that now means other artists."""
+    mark_namesakes(library, partial(forget_artists, library))
 
 
 def merging(
@@ -126,6 +141,22 @@ def is_common_name(name: str) -> bool:
     return name.isascii() and (name.isalpha() or len(name_key(name)) <= _MAX_COMMON_LETTERS)
 
 
+def _by_artist(names: ArtistNames, spellings: Iterable[str]) -> list[list[_Form]]:
+    """The spellings in groups, each of which looks like one artist."""
+    keys = {artist_key(name) for name in names.track_counts if "," not in name}
+    groups = defaultdict(list)
+    for name in spellings:
+        usual = _usual_form(name, keys)
+        in_guide = _guides_spelling(usual)
+        key = artist_key(usual) if " " in artist_key(usual) else fold(usual)  # The Bill is not Bill
+        groups[fold(in_guide) or key].append(_Form(name, usual, in_guide))
+    for key in [key for key in groups if f"the {key}" in groups]:
+        pairs = product(groups[key], groups[f"the {key}"])
+        if any(names.meet(one.name, other.name) for one, other in pairs):
+            groups[key] += groups.pop(f"the {key}")
+    return list(groups.values())
+
+
 def _usual_form(name: str, keys: Container[str]) -> str:
     """The name without a "[1]" and with the given name first, if that is a known artist's."""
     plain = _FIRST_OF_NAME.sub("", name)
@@ -141,6 +172,11 @@ def _guides_spelling(name: str) -> str:
     """The guide's name for the artist, if it differs at most in case, accents and punctuation."""
     if not (entry := find_artist(name)) or name_key(entry.name) != name_key(name):
         return ""
+    if " " not in artist_key(name) and has_article(name) != has_article(entry.name):
+        # "Clash" and "The Pixies" are common slips, but The Sorrow and The Low are other bands.
+        is_well_known = bool(entry.similar)
+        if not is_well_known or not (has_article(entry.name) or entry.name.endswith("s")):
+            return ""
     is_doubtful = is_common_name(name) or is_common_name(entry.name)  # as "Bob" beside "B.o.B"
     return "" if is_doubtful and artist_key(name) != artist_key(entry.name) else entry.name
 
@@ -148,5 +184,12 @@ def _guides_spelling(name: str) -> str:
 def _merit(name: str, usual: str, names: ArtistNames, chosen: Container[str]) -> tuple[object, ...]:
     """A key by which the best of an artist's spellings is the greatest."""
     has_capitals = not usual.islower() and not usual.isupper()
-    has_article = usual.lower().startswith("the ")
-    return name in chosen, has_capitals, has_article, name == usual, names.track_counts[name], name
+    starts_with_the = usual.lower().startswith("the ")
+    return (
+        name in chosen,
+        has_capitals,
+        starts_with_the,
+        name == usual,
+        names.track_counts[name],
+        name,
+    )

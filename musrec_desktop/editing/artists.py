@@ -4,7 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from musrec_desktop.editing.artist_spellings import SpellingChanges, merging, set_spellings
+from musrec_desktop.editing.artist_spellings import (
+    SpellingChanges,
+    merging,
+    set_spellings,
+    tell_namesakes_apart,
+)
 from musrec_desktop.editing.correcting import set_values
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.browse.artists import artists
@@ -12,7 +17,7 @@ from musrec_desktop.library.browse.groups import TrackGroup
 from musrec_desktop.library.corrections import Corrections, Values
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
-from musrec_desktop.library.namesakes import NO_ID, OWNERS_ID, credits_in, mark_namesakes
+from musrec_desktop.library.namesakes import NO_ID, OWNERS_ID, credits_in
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.library.spellings import Spelling, all_spellings, names_in, respelt_credit
 from musrec_desktop.library.undo import Edit, reversible
@@ -95,7 +100,7 @@ def _apply(library: Library, changes: _Changes) -> _Changes:
     with library.writing():
         corrections = set_values(library, changes.corrections)
         spellings = set_spellings(library, changes.spellings)
-        mark_namesakes(library)
+        tell_namesakes_apart(library)
     return _Changes(spellings, corrections)
 
 

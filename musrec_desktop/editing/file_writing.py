@@ -167,7 +167,11 @@ def _after_write(before: Metadata, fields: Iterable[str], now: Metadata) -> Meta
     }
     shown = before.changed(**written)
     kept = [*_SORT_NAMES_AND_IDS, *(one for one in _GUESSED_FROM_PATH if not getattr(now, one))]
-    return now._replace(**{name: getattr(shown, name) for name in kept})
+    has_guess = before.guessed and any(
+        getattr(shown, name) for name in ("artist_lines", "album") if name in kept
+    )
+    values = {name: getattr(shown, name) for name in kept}
+    return now._replace(**values, guessed=now.guessed or has_guess)
 
 
 def _after_undo(before: Metadata, fields: Iterable[str], now: Metadata) -> Metadata:

@@ -76,6 +76,7 @@ def _with_names(own: Metadata, sheet: Sheet, track: SheetTrack) -> Metadata:
         artist_lines=song.text("performer") or album.text("performer") or own.artist_lines,
         album_artist=album.text("performer") or own.album_artist,
     )
+    names_all = album.text("title") and (song.text("performer") or album.text("performer"))
     return named._replace(
         title=song.text("title") or f"Track {track.number:02}",
         album=album.text("title") or own.album,
@@ -87,7 +88,7 @@ def _with_names(own: Metadata, sheet: Sheet, track: SheetTrack) -> Metadata:
         year=year_in(song.text("date")) or own.year or year,
         release_year=own.release_year or year,
         album_gain=own.album_gain if album_gain is None else album_gain,
-        guessed=not song.text("title"),
+        guessed=not song.text("title") or (own.guessed and not names_all),
     )
 
 

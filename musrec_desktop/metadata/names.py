@@ -88,6 +88,10 @@ def artist_key(name: str) -> str:
     return fold(name).removeprefix("the ").removesuffix(", the")
 
 
+def has_article(name: str) -> bool:
+    return fold(name) != artist_key(name)
+
+
 @lru_cache(maxsize=50_000)
 def credited_artists(artist_lines: str, artist_names: str = "") -> tuple[str, ...]:
     """Each artist of a credit, split at "feat." and ";" only, so that AC/DC stays whole.

@@ -68,7 +68,7 @@ class Metadata(NamedTuple):
     artist_mbid: Annotated[str, Keys(  # a line for each artist
         "", "MUSICBRAINZ_ARTISTID", "", "MusicBrainz Artist Id", "MusicBrainz/Artist Id")] = ""
     rating: float = 0.0  # up to 1
-    guessed: bool = False  # the file has no title, so the names come from its path
+    guessed: bool = False  # the file has no title, so names that it lacks come from its path
     # Each artist of a joint credit like "A & B", if the file lists them.
     artist_names: Annotated[str, Keys(vorbis="ARTISTS", asf="WM/ARTISTS")] = ""
     artist_sort: Annotated[str, Keys(

@@ -49,6 +49,7 @@ class Song(NamedTuple):
 class Lookup(NamedTuple):
     subject: Subject
     songs: Sequence[Song]  # some that it is about
+    is_name_shared: bool = False  # the subject is one of several artists of its name
 
 
 class Ignored(NamedTuple):

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from musrec_desktop.library.browse.groups import VARIOUS, TrackGroup
-from musrec_desktop.library.corrections import corrections_of, uncorrected
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.names import artist_key, is_somebody
 from musrec_desktop.online.client import RefusedError, UnavailableError
 from musrec_desktop.online.contact import check_contact
+from musrec_desktop.online.guessed_names import guessed_fields
 from musrec_desktop.online.musicbrainz_ids import valid_mbid
 from musrec_desktop.online.rate_limit import USER_AGENT, shared_client
 from musrec_desktop.text import fold, fold_for_search
@@ -118,10 +118,10 @@ class CoverArchive:
 
 def _has_guessed_names(library: Library, track: Track) -> bool:
     """Whether the track's album or artist may have come from its path, uncorrected."""
-    own = uncorrected(library, track.id)
-    return not own or (
-        own.guessed and not {"album", "artist_lines"} <= set(corrections_of(library, track.id))
-    )
+    try:
+        return not guessed_fields(library, track.id).isdisjoint({"album", "artist_lines"})
+    except OSError:
+        return True
 
 
 def _phrase(text: str) -> str:

@@ -7,17 +7,20 @@ from typing import TypeVar, cast
 
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
+from musrec_desktop.library.namesakes import shared_names
 from musrec_desktop.library.revisions import mark_changed
 from musrec_desktop.library.tracks import all_tracks, main_artist
 from musrec_desktop.metadata.names import is_somebody
 from musrec_desktop.online import lookups
 from musrec_desktop.online.client import Lookup, RefusedError, Song, Subject, UnavailableError
 from musrec_desktop.online.fetch_plan import Question, plan
+from musrec_desktop.online.guessed_names import without_guessed_names
 from musrec_desktop.online.musicbrainz_ids import musicbrainz_ids
 from musrec_desktop.online.services import Purpose, Service, agreed_purposes
 from musrec_desktop.runtime.progress import Activity, Job, ProgressMeter
 from musrec_desktop.tags.sources import read_tag_sets
 from musrec_desktop.tags.targets import Scope, TagTarget
+from musrec_desktop.text import fold
 
 Answer = TypeVar("Answer")
 
@@ -49,7 +52,8 @@ class Fetch:
         return len(self._has_tags) - self.tagged
 
     def __iter__(self) -> Job:
-        stages = plan(all_tracks(self._library), self.purposes, self._done)
+        tracks = without_guessed_names(self._library, all_tracks(self._library))
+        stages = plan(tracks, self.purposes, self._done)
         meter = ProgressMeter(Activity.FETCHING_TAGS, sum(len(stage.questions) for stage in stages))
         for purpose, questions in stages:
             if purpose is Purpose.TAGS:
@@ -64,7 +68,8 @@ class Fetch:
 
     def look_up_now(self, track: Track) -> bool:
         """Fetch one track's tags ahead of their turn, between two steps. False if none were due."""
-        stages = plan([track], {Purpose.TAGS} & set(self.purposes), self._done)
+        tracks = without_guessed_names(self._library, [track])
+        stages = plan(tracks, {Purpose.TAGS} & set(self.purposes), self._done)
         questions = [question for stage in stages for question in stage.questions]
         for batch in self._batches(questions):
             self._fetch_tags(batch)
@@ -143,8 +148,13 @@ class Fetch:
         return None
 
     def _lookups(self, questions: Sequence[Question]) -> list[Lookup]:
+        shared = shared_names(self._library)
         return [
-            Lookup(Subject(*target), list(map(self._song, _spread(tracks))))
+            Lookup(
+                Subject(*target),
+                list(map(self._song, _spread(tracks))),
+                target.scope == "artist" and fold(target.artist) in shared,
+            )
             for _, target, tracks in questions
         ]
 

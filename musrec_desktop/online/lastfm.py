@@ -90,12 +90,11 @@ class LastFm:
         def read(entity: Any) -> Weights:
             return {str(top.item): float(top.weight) for top in entity.get_top_tags()}
 
-        # Last.fm has one page for all artists of a name, which mostly tells of the best known.
-        subjects = (one for one, _ in lookups if not (one.scope == "artist" and one.title))
-        return {subject: self._first_answer(subject, read) for subject in subjects}
+        return {subject: self._first_answer(subject, read) for subject in self.identify(lookups)}
 
     def identify(self, lookups: Sequence[Lookup]) -> dict[Subject, str]:
-        return {subject: "" for subject, _ in lookups}  # it goes by names
+        """Last.fm has one page for all artists of a name, so it cannot tell namesakes apart."""
+        return {lookup.subject: "" for lookup in lookups if not lookup.is_name_shared}
 
     def similar(self, subject: Subject, identifier: str) -> Matches:
         def names(item: Any) -> tuple[str, str]:

@@ -133,7 +133,7 @@ class ListenBrainz:
 def _artists_ids_in_files(lookups: Sequence[Lookup]) -> dict[Subject, str]:
     return {
         subject: song.artist_mbid
-        for subject, songs in lookups
+        for subject, songs, _ in lookups
         for song in songs
         if subject.scope == "artist" and song.artist_mbid
     }

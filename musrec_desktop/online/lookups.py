@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterable, Mapping
 
 from musrec_desktop.library.database import Library
+from musrec_desktop.metadata.names import artist_key
 from musrec_desktop.online.similar_lists import store_similar
 from musrec_desktop.tags.normalising import MAX_TAG_LENGTH
-from musrec_desktop.tags.sources import Weights, read_tag_sets, store_tag_set
+from musrec_desktop.tags.sources import IMPORTED, Weights, read_tag_sets, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
 from musrec_desktop.text import one_line
 
@@ -72,6 +73,25 @@ def record_similar(
 
 def record_failure(library: Library, keys: Iterable[str], source: str) -> None:
     _postpone(library, keys, source, _SECONDS_AFTER_FAILURE)
+
+
+def forget_artists(library: Library, names: Iterable[str]) -> None:
+    """Drop the tags and similar artists that were fetched for these names, and ask again."""
+    targets = [TagTarget("artist", name) for name in names]
+    with library.writing() as db:
+        db.conn.executemany(
+            "DELETE FROM tag_sets WHERE subject = ? AND source != ?",
+            [(target.key, IMPORTED) for target in targets],
+        )
+        db.conn.executemany(
+            "DELETE FROM similar_lists WHERE subject = ?",
+            [(artist_key(target.artist),) for target in targets],
+        )
+        # A namesake's key is the name's, followed by an id.
+        db.conn.executemany(
+            "DELETE FROM lookups WHERE instr(subject, ?) = 1",
+            [(key,) for target in targets for key in (target.key, similar_key(target))],
+        )
 
 
 def stored_megabytes(library: Library, source: str) -> float:

@@ -1,17 +1,15 @@
 """Plays and loves waiting for a service. Each joins in the transaction that records it."""
 
 import json
-import os
 import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from musrec_desktop.library.corrections import corrections_of, uncorrected
 from musrec_desktop.library.database import IN_IDS, Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.library.tracks import main_artist
 from musrec_desktop.metadata.names import is_somebody
-from musrec_desktop.metadata.record import metadata_from_names
+from musrec_desktop.online.guessed_names import guessed_fields
 from musrec_desktop.online.musicbrainz_ids import musicbrainz_ids
 
 SCROBBLING = "scrobbling"  # a setting: for each service that is scrobbled to, the user's name
@@ -63,26 +61,15 @@ def post(
             )
 
 
-def has_guessed_names(library: Library, message: Message) -> bool:
-    """Whether its artist or title came from a path.
+def without_guesses(library: Library, message: Message) -> Message | None:
+    """The message without a guessed album; None if its artist or title is a guess.
 
-    Until the first scan after an upgrade only the file can tell, so this may raise OSError.
+    Raises OSError as `guessed_fields` does.
     """
-    if message.track_id is None or not (own := uncorrected(library, message.track_id)):
-        return False
-    from musrec_desktop.metadata.reading import read_metadata  # mutagen would slow every start
-
-    root, path, needs_reading = library.rows(
-        "SELECT roots.path, files.path, needs_reading FROM tracks JOIN files ON files.id = file_id "
-        "JOIN roots ON roots.id = root_id WHERE tracks.id = ?",
-        [message.track_id],
-    ).fetchone()
-    if not (read_metadata(root, path) if needs_reading else own).guessed:
-        return False
-    # Such a file has no title, but may have an artist.
-    corrected = corrections_of(library, message.track_id)
-    from_path = own.artist_lines == metadata_from_names(path or os.path.basename(root)).artist_lines
-    return "title" not in corrected or (from_path and "artist_lines" not in corrected)
+    guessed = set() if message.track_id is None else guessed_fields(library, message.track_id)
+    if guessed - {"album"}:
+        return None
+    return message._replace(album="") if guessed else message
 
 
 def waiting(library: Library, service: str) -> list[Message]:

@@ -58,7 +58,7 @@ class Scrobbler:
         """Tell the service what is playing. A failure is ignored."""
         with suppress(UnavailableError, RejectedError, OSError), self._noticing_sign_out():
             play = outbox.message_for(self._library, "scrobble", track)
-            if play and not outbox.has_guessed_names(self._library, play):
+            if play := play and outbox.without_guesses(self._library, play):
                 self._client.now_playing(play)
 
     def send_outbox(self) -> Delivery:
@@ -83,10 +83,10 @@ class Scrobbler:
     def _sendable(self) -> Iterator[Message]:
         for message in outbox.due(self._library, self._service.name):
             with suppress(OSError):  # it waits until its file can tell
-                if outbox.has_guessed_names(self._library, message):
-                    outbox.remove(self._library, [message])
+                if sendable := outbox.without_guesses(self._library, message):
+                    yield sendable
                 else:
-                    yield message
+                    outbox.remove(self._library, [message])
 
     def _not_yet_arrived(self, plays: list[Message]) -> list[Message]:
         """The plays that the service lacks. It may have taken some whose reply was lost."""

@@ -25,7 +25,7 @@ def test_consent_from_the_release_covers_tags_and_its_scrobbling_only(musrec, se
     assert (code, "agreed to tags only" in err) == (0, True)
     assert musrec("scrobble", at=old).code == 0
     methods = {request["method"].split(".")[1] for request in service.requests}
-    assert methods == {"getTopTags", "getTopTracks", "getLovedTracks"}
+    assert methods == {"getTopTags", "love", "getTopTracks", "getLovedTracks"}  # a love waited
     musrec("fetch-tags", "--yes", at=old)
     assert service.asked("artist.getSimilar")
 

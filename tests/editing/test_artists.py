@@ -17,9 +17,10 @@ from musrec_desktop.online.credentials import Credentials, save_credentials
 from musrec_desktop.online.fetching import Fetch
 from musrec_desktop.online.outbox import message_for
 from musrec_desktop.online.services import SERVICES
+from musrec_desktop.online.similar_lists import similar_artists, store_similar
 from musrec_desktop.recommend.loading import load_features
 from musrec_desktop.recommend.network_results import built_in_vocabulary
-from musrec_desktop.tags.sources import IMPORTED, LASTFM, store_tag_set
+from musrec_desktop.tags.sources import IMPORTED, LASTFM, LISTENBRAINZ, store_tag_set
 from musrec_desktop.tags.targets import TagTarget
 from tests.factories import add_track, by_title, known_tags
 from tests.stand_in import KEY, mbid_of
@@ -61,6 +62,8 @@ def artist_codes(library):
         (["Simon and Garfunkel", "Simon & Garfunkel"], "Simon & Garfunkel"),
         (["Tinnest Owls, The", "Tinnest Owls", "The Tinnest Owls"], "The Tinnest Owls"),
         (["Bjork", "BJÖRK"], "Björk"),
+        (["Clash", "The Clash"], "The Clash"),
+        (["The Pixies", "Pixies"], "Pixies"),
     ],
 )
 def test_spellings_are_one_artist_everywhere(library, spellings, name):
@@ -87,6 +90,20 @@ def test_other_names_stay_as_they_are(library):
     ]  # fmt: skip
     add(library, *names)
     assert shown(library) == names
+
+
+@pytest.mark.parametrize("word", ["Sorrow", "Bill", "Low", "Tinowl"])
+def test_a_word_with_and_without_the_is_two_artists_until_an_album_has_both(library, word):
+    names = [word, f"The {word}"]
+    for name in names:
+        add(library, name, album=f"By {name}")
+    assert shown(library) == names and len(set(artist_codes(library))) == 2
+    assert groups(library) == groups(library, album_artists) == sorted((name, 1) for name in names)
+    undo = edits.merge(catalogue(library), artists(catalogue(library)), word)(library).undo
+    assert groups(library) == [(word, 2)] and len(set(artist_codes(library))) == 1
+    undo(library)
+    add(library, word, album=f"By The {word}")
+    assert len(set(shown(library))) == len(groups(library)) == len(set(artist_codes(library))) == 1
 
 
 def test_guests_album_artists_later_tracks_and_earlier_tags_follow(library):
@@ -120,21 +137,43 @@ def add_namesakes(library):
     add(library, "Nirvana", album="Simon Simopath")
 
 
-def test_namesakes_stay_apart_with_their_own_fetched_tags(library, service):
-    add_namesakes(library)
-    assert groups(library) == groups(library, album_artists) == [("Nirvana", 2)] * 2
-    first, second, third, fourth = artist_codes(library)
-    assert first == second != third == fourth
+@pytest.fixture
+def fetched_tags(library, service):
+    """Fetch from both services, and give each track's tags."""
     for name, tag in (("us", "grunge"), ("uk", "baroque pop")):
         service.listenbrainz.add("Nirvana", f"hit in the {name}", artists=[name])
         service.listenbrainz.artist_tags[name] = {tag: 5}
     service.lastfm.tags = {("artist", "Nirvana", ""): {"seattle": 100}}
     save_credentials(LASTFM, Credentials(KEY))
     accounts.set_fetching_services(library, accounts.full_consent(SERVICES))
-    for one in SERVICES.values():
-        list(Fetch(library, one))
-    tags = [set(known_tags(library, track)) for track in all_tracks(library)]
-    assert tags == [{"grunge", "seattle"}] * 2 + [{"baroque pop"}] * 2
+
+    def run():
+        for one in SERVICES.values():
+            list(Fetch(library, one))
+        return [set(known_tags(library, track)) for track in all_tracks(library)]
+
+    return run
+
+
+def test_namesakes_stay_apart_with_their_own_fetched_tags(library, fetched_tags):
+    add_namesakes(library)
+    assert groups(library) == groups(library, album_artists) == [("Nirvana", 2)] * 2
+    first, second, third, fourth = artist_codes(library)
+    assert first == second != third == fourth
+    assert fetched_tags() == [{"grunge"}] * 2 + [{"baroque pop"}] * 2
+
+
+def test_a_larger_namesake_takes_over_no_fetched_tags(library, fetched_tags):
+    add(library, "Nirvana", album="Bleach", artist_mbid=mbid_of("us"))
+    assert "seattle" in fetched_tags()[0]
+    store_tag_set(library, TagTarget("artist", "Nirvana"), LISTENBRAINZ, {"grunge": 100})
+    store_similar(library, "Nirvana", "", LASTFM, {"Mudhoney": 100})
+    add(library, "Nirvana", "Nirvana", album="Simon Simopath", artist_mbid=mbid_of("uk"))
+    assert not known_tags(library, all_tracks(library)[1])
+    assert not similar_artists(library, "Nirvana")
+    assert "seattle" not in set.union(*fetched_tags())
+    edits.merge(catalogue(library), artists(catalogue(library)), "Nirvana")(library)
+    assert "seattle" in set.intersection(*fetched_tags())
 
 
 def test_namesakes_can_be_merged_and_one_can_be_renamed(library):

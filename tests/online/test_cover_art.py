@@ -57,7 +57,14 @@ def test_a_compilation_needs_its_length_and_its_year_and_names_stay_text(service
 
 
 def test_names_from_a_path_are_never_sent(service, empty_library):
-    track = add_track(empty_library, "01", "Private", album="Voice notes", guessed=True)
+    track = add_track(
+        empty_library,
+        "01",
+        "Private",
+        album="Voice notes",
+        path="Private/Voice notes/01.mp3",
+        guessed=True,
+    )
     track_edits.correct([track.id], {"title": "A real title"})(empty_library)
     album = TrackGroup(track.album, track.artist, [track.id])
     assert covers(WantedCover.of(empty_library, album, all_tracks(empty_library))) == [None]

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from musrec_desktop.history.listening import Listen, record_listen
+from musrec_desktop.library.corrections import correct
 from musrec_desktop.library.revisions import tags_revision
 from musrec_desktop.online import accounts, contact, lastfm, rate_limit
 from musrec_desktop.online.client import RefusedError, UnavailableError
@@ -12,7 +13,8 @@ from musrec_desktop.online.fetching import Fetch
 from musrec_desktop.online.services import FETCHING, SERVICES, Service
 from musrec_desktop.online.similar_lists import all_similar_lists
 from musrec_desktop.tags.sources import LASTFM, LISTENBRAINZ
-from tests.factories import add_track, known_tags
+from tests.audio_files import sound, write_audio
+from tests.factories import add_track, by_title, known_tags
 from tests.stand_in import KEY, lastfm_error, mbid_of
 from tests.systems import has_mode
 
@@ -62,6 +64,34 @@ def test_artists_come_first_on_one_connection_and_nobody_is_asked_twice(
         "80s": (75, "last.fm"),
         "rock": (60, "last.fm"),
     }
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_names_guessed_from_a_path_are_never_sent(
+    empty_library, service, fetch, scan, tmp_path, upgraded
+):
+    folder = tmp_path / "music/Private/Secret"
+    write_audio(folder / "diary.flac", sound("calm"))
+    write_audio(folder / "a.flac", sound("harsh"), title="Song", artist="Band")
+    write_audio(folder / "b.flac", sound("beat"))
+    write_audio(folder / "image.flac", sound("beat", 1))
+    (folder / "image.cue").write_text(
+        'FILE "image.flac" WAVE\nTRACK 01 AUDIO\nTITLE "One"\nINDEX 01 00:00:00\n'
+        'TRACK 02 AUDIO\nTITLE "Two"\nINDEX 01 00:02:00\n'
+    )
+    scan(empty_library, tmp_path / "music")
+    if upgraded:  # format 1 did not mark guesses
+        empty_library.rows("UPDATE tracks SET guessed = 0")
+        empty_library.rows("UPDATE files SET needs_reading = 1")
+    tracks = by_title(empty_library)
+    correct(empty_library, {tracks["b"].id: {"title": "Hit", "artist_lines": "Singer"}})
+    correct(empty_library, {tracks["diary"].id: {"artist_lines": "Me"}})
+    for source in SERVICES:
+        fetch(source, similar=True)
+        Fetch(empty_library, SERVICES[source]).look_up_now(tracks["One"])
+    sent = repr(service.requests)
+    assert all(name in sent for name in ("Song", "Band", "Hit", "Singer"))
+    assert not any(name in sent for name in ("Private", "Secret", "diary"))
 
 
 def test_a_name_that_finds_nothing_is_tried_in_other_spellings(empty_library, service, fetch):

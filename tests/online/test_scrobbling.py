@@ -108,11 +108,14 @@ def test_a_guess_is_never_sent(empty_library, service, scan, tmp_path, upgraded)
 )
 def test_a_guess_is_sent_once_both_names_are_corrected(empty_library, service, corrections):
     path = "Downloads/New/track01.flac"
-    track = add_track(empty_library, "track01", "Downloads", path=path, duration=99, guessed=True)
+    track = add_track(
+        empty_library, "track01", "Downloads", album="New", path=path, duration=99, guessed=True
+    )
     scrobbler = signed_in(empty_library)
     correct(empty_library, {track.id: corrections})
     record_listen(empty_library, Listen(track.id, NOW, played=True))
     assert scrobbler.send_outbox().sent == (len(corrections) == 2)
+    assert "New" not in repr(service.requests)
 
 
 def test_what_lastfm_ignores_is_retried_or_told(empty_library, service):

@@ -6,11 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from musrec_desktop.editing.artist_spellings import SpellingChanges, merging, set_spellings
+from musrec_desktop.editing.artist_spellings import (
+    SpellingChanges,
+    merging,
+    set_spellings,
+    tell_namesakes_apart,
+)
 from musrec_desktop.editing.correcting import genre_renaming, set_values
 from musrec_desktop.library.corrections import Corrections
 from musrec_desktop.library.database import IN_IDS, Library
-from musrec_desktop.library.hidden_duplicates import Hiding, hidings_for, set_hidings
+from musrec_desktop.library.hidden_duplicates import Hiding, hidings_for, set_hidings, showings_for
 from musrec_desktop.library.spellings import all_spellings
 from musrec_desktop.library.undo import Done, Edit, reversible
 
@@ -72,7 +77,7 @@ def accept(proposals: Sequence[Proposal]) -> Edit[None]:
             corrections = genre_renaming(library, genres.get) if genres else {}
             for one, field, value in _still_needed(library, proposals):
                 corrections.setdefault(one, {})[field] = value
-            hidings = {track_id: Hiding() for one in proposals for track_id in one.shown_ids}
+            hidings = showings_for(library, [shown for one in proposals for shown in one.shown_ids])
             hidings |= hidings_for(library, kept_ids_of(proposals))
             spellings = merging(all_spellings(library), artists, is_chosen=True)
             return reversible(_apply, _Changes(corrections, spellings, hidings))(library)
@@ -121,11 +126,14 @@ def _still_needed(
 
 def _apply(library: Library, changes: _Changes) -> _Changes:
     with library.writing():
-        return _Changes(
+        undoing = _Changes(
             set_values(library, changes.corrections),
             set_spellings(library, changes.spellings),
             set_hidings(library, changes.hidings),
         )
+        if changes.spellings:
+            tell_namesakes_apart(library)
+    return undoing
 
 
 def _set_ignored(library: Library, keys: dict[str, bool]) -> dict[str, bool]:
