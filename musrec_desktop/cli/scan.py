@@ -48,7 +48,10 @@ def scan(
     if forget_missing:
         places = list(map(stored_form, folders)) or [b""]
         count = sum(forgetting.forget_missing(library, place) for place in places)
-        note(f"Forgot {counted(count, 'track')}.")
+        lost = (
+            f"The history of {counted(count, 'track')} went too" if count else "No history was lost"
+        )
+        note(f"Any missing tracks are forgotten. {lost}.")
     refit_if_needed(library, DEFAULT_METHOD)  # so that the next question is answered at once
     back_up_if_due(library)
     for path, reason in problems(library):

@@ -180,6 +180,16 @@ def test_commands_import_neither_qt_nor_librosa(library, music):
     assert not any(name in imported for name in ("PySide6", "librosa", "onnxruntime", "httpx"))
 
 
+def test_forgetting_says_whose_history_is_lost(musrec, music, tmp_path):
+    (folder := tmp_path / "new").mkdir()
+    for number in (0, 1):
+        shutil.copy(music / f"Calm A/calm{number}.flac", folder)
+    words, at = ["scan", folder, "--jobs", 1, "--forget-missing"], tmp_path / "fresh.db"
+    assert "No history was lost." in musrec(*words, at=at).err
+    (folder / "calm0.flac").unlink()
+    assert "The history of 1 track went too." in musrec(*words, at=at).err
+
+
 def test_a_scan_in_which_most_files_fail_is_no_success(musrec, tmp_path):
     for number in range(10):
         (tmp_path / f"{number}.mp3").write_text("locked")
