@@ -1,5 +1,6 @@
 import shutil
 import sys
+from pathlib import Path
 
 import platformdirs
 import pytest
@@ -122,6 +123,7 @@ def test_a_duplicate_is_hidden_with_its_history_and_shown_again(user, library):
     kept, other = page.copies.texts.rows
     assert kept[:2] == ["Keep", "FLAC 16/44.1"] and kept[3] == "Folsom"
     assert other[:5] == ["Hide", "MP3", "128 kbit/s", "", "1 play"]
+    assert kept[-1] == str(Path("Folsom", "1.flac"))  # from where the paths differ
     page.accept.click()
     user.wait(lambda: values(user, "title").count("Folsom 1") == 1)
     assert (folsom := by_title(library)["Folsom 1"]).album == "Folsom" and folsom.plays == 1

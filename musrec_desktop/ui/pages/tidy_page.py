@@ -1,9 +1,10 @@
 """What is doubtful in the library, by topic, with a proposal for each."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QMenu, QScrollArea, QSizePolicy
 
@@ -97,14 +98,14 @@ class TidyPage(QScrollArea):
             "Proposals", ("What", "Found", "Proposal"), lambda at: [*self.proposals[at].track_ids]
         )
         self.table.allow_selecting(several=True)
+        self.table.wrap_text([44, 22, 34])
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
         self.table.activated.connect(lambda at: self._actions.show_tracks(self.proposals[at.row()]))
         self.copies = _TrackRows(
             "Copies", COPY_COLUMNS, lambda at: [self._selected()[0].track_ids[at]]
         )
         self.copies.allow_selecting(several=False)
-        self.copies.set_widths({0: 76, 1: 116, 2: 96, 3: 130, 4: 120})
-        self.copies.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.copies.wrap_text([12, 12, 12, 18, 12, 34])
         self.copies.selectionModel().selectionChanged.connect(self._enable_buttons)
 
     def _make_buttons(self) -> None:
@@ -218,7 +219,7 @@ class TidyPage(QScrollArea):
     def _show_selection(self) -> None:
         selected = self._selected()
         self._has_chosen_topic |= bool(selected)
-        copies = selected[0].copies if len(selected) == 1 else ()
+        copies = _without_shared_folder(selected[0].copies) if len(selected) == 1 else []
         if copies != self.copies.texts.rows:
             self.copies.show_rows(copies)
             row_height = self.copies.verticalHeader().defaultSectionSize()
@@ -256,6 +257,13 @@ class TidyPage(QScrollArea):
         }.get(self._topic, [self.accept_all, self.accept, self.edit, self.ignore])
         for one in self._tools:
             one.setVisible(one in shown or (one is self.unignore and ignored > 0))
+
+
+def _without_shared_folder(copies: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Rows of COPY_COLUMNS whose paths start where they differ, so that this part has room."""
+    levels = zip(*(path.split(os.sep)[:-1] for *_, path in copies), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [[*rest, path.split(os.sep, shared)[-1]] for *rest, path in copies]
 
 
 def _remedy(topic: Topic, proposal: Proposal) -> str:

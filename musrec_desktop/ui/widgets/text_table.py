@@ -5,7 +5,7 @@ from itertools import compress, groupby
 from typing import TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from musrec_desktop.ui.widgets.labels import tooltip
@@ -57,6 +57,7 @@ class _TickModel(_TextModel):
 class TextTable(QTableView):
     def __init__(self, name: str, titles: Sequence[str], model: _TextModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self._shares: Sequence[int] = ()
         self.texts = model or _TextModel(titles)
         self.setModel(self.texts)
         set_properties(
@@ -99,6 +100,19 @@ class TextTable(QTableView):
         for column, width in widths.items():
             self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Interactive)
             self.setColumnWidth(column, width)
+
+    def wrap_text(self, shares: Sequence[int]) -> None:
+        """Give each cell two lines, and each column its share of the width."""
+        self._shares = shares
+        self.setWordWrap(True)
+        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for column, share in enumerate(self._shares):
+            self.setColumnWidth(column, self.viewport().width() * share // sum(self._shares))
+        super().resizeEvent(event)
 
     def show_rows(self, rows: Sequence[Sequence[str]]) -> None:
         self.texts.beginResetModel()
