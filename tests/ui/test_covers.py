@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.ui.state.covers import load_image_plugins, read_cover
+from musrec_desktop.ui.widgets import theme
 from musrec_desktop.ui.widgets.artwork import Artwork
-from musrec_desktop.ui.widgets.placeholder import initials
+from musrec_desktop.ui.widgets.placeholder import initials, placeholder
 from tests.audio_files import sound, write_audio
 from tests.factories import add_track
 
@@ -62,6 +63,21 @@ def test_covers_and_icons_load_together_without_a_deadlock(library, scan, tmp_pa
 )
 def test_initials(name, expected):
     assert initials(name) == expected
+
+
+@pytest.mark.usefixtures("_themed")
+def test_a_placeholder_keeps_its_pattern_in_the_dark():
+    def edges(seed):
+        image = placeholder(seed, 48, name=".", icon="")
+        channels = np.frombuffer(bytes(image.constBits()), np.uint8).reshape(48, 48, 4).astype(int)
+        return np.abs(np.diff(channels, axis=0)).max(axis=2).ravel()
+
+    seeds = [f"album {number}" for number in range(40)]
+    theme.choose("dark")
+    dark = list(map(edges, seeds))
+    theme.choose("system")
+    for light, other in zip(map(edges, seeds), dark, strict=True):
+        assert np.corrcoef(light, other)[0, 1] > 0.7
 
 
 def test_albums_and_artists_without_covers_each_look_their_own(open_window, library):

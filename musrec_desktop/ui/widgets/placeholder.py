@@ -44,7 +44,7 @@ def placeholder(seed: str, side: int, *, name: str, icon: str) -> QImage:
     chance, hue = random.Random(ascii(seed)), hue_of(seed)
     other_hue = (hue + chance.choice([-55, -30, 30, 45])) % 360
     saturation = chance.randrange(50, 140) + (0 if theme.is_dark() else 30)
-    lightness = chance.randrange(48, 88) if theme.is_dark() else chance.randrange(176, 218)
+    lightness = chance.randrange(40) + (48 if theme.is_dark() else 176)
     image = QImage(side, side, QImage.Format.Format_RGB32)
     gradient = QLinearGradient(0, 0, side, side)
     gradient.setColorAt(0, QColor.fromHsl(hue, saturation, lightness + 8))
