@@ -48,7 +48,7 @@ from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.context import Context
 from musrec_desktop.ui.state.dragging import DraggedTracks, DropTarget, has_tracks
 from musrec_desktop.ui.widgets import icons, theme
-from musrec_desktop.ui.widgets.controls import action, icon_button
+from musrec_desktop.ui.widgets.controls import action, icon_button, is_typing
 from musrec_desktop.ui.widgets.layouts import boxed, column, rule
 from musrec_desktop.ui.widgets.properties import set_properties
 from musrec_desktop.ui.widgets.toast import Toast
@@ -91,6 +91,7 @@ class Window(QMainWindow):
         for cover in (self.player_bar.cover, self.now_playing.cover):
             cover.on_click(self.toggle_now_playing, "Show the playing song large")
         DropTarget(self._panel, self._enqueue, self._panel.show_queue_for)
+        DropTarget(self._panel.tabs.tabBar(), self._enqueue, lambda _: self._panel.show_queue())
         DropTarget(self.player_bar, self._enqueue)
         context.navigator.moved.connect(self._on_moved)
         context.store.changed.connect(self._on_library_changed)
@@ -150,7 +151,9 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.browser.leave_now_playing()
+            self.browser.escape()
+        elif is_typing(event) and self.browser.isVisible():
+            self.browser.type_on(event.text())
 
     def changeEvent(self, event: QEvent) -> None:
         # On activation, catch up with what the command line may have changed.

@@ -1,12 +1,14 @@
 """Dragging tracks, albums and artists. Qt's offscreen platform has no drags, so `drag` plays it."""
 
 import pytest
+import soundfile
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from musrec_desktop.playlists.stored import create_playlist
 from musrec_desktop.ui.state import dragging
+from tests.cue_files import write_image, write_sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*QDrag(Enter|Move)Event.*deprecated")
 
@@ -20,6 +22,7 @@ def drag(user, monkeypatch):
         def exec(self, actions):
             assert actions == Qt.CopyAction
             started.append(self)
+            return Qt.IgnoreAction
 
     monkeypatch.setattr(dragging, "QDrag", RecordedDrag)
 
@@ -77,21 +80,28 @@ def test_tracks_albums_and_artists_drag_to_the_queue_and_out_as_files(user, drag
     ]  # fmt: skip
     assert not user.player.wants_to_play
 
+    user.press("Ctrl+U")
+    tabs = queue.parent().parent().tabBar()
+    drag(user.page.grid, user.titles().index("Calm B"), tabs, tabs.tabRect(1).center())
+    assert queue.isVisible() and titles_of(user, user.player.queue.ids)[5:] == [
+        "calm song 2", "calm song 3",
+    ]  # fmt: skip
+
 
 def test_playlists_are_in_the_sidebar_and_take_what_is_dropped(user, drag):
     lists = lambda: {p.name: titles_of(user, p.track_ids) for p in user.store.snapshot.playlists}  # noqa: E731
     user.go("albums")
     drag(user.page.grid, user.titles().index("Calm A album"), *in_sidebar(user, "Playlists"))
-    menu = QApplication.activePopupWidget()
-    user.choose("New playlist…", menu)
-    menu.close()
     user.dialog().accept_button.click()
     user.wait(lambda: lists() == {"Calm A album": ["calm song 0", "calm song 1"]})
 
     user.go("tracks")
     drag(user.table, 0, *in_sidebar(user, "Albums"))
     drag(user.table, 0, *in_sidebar(user, user.store.snapshot.smart_playlists[0].name))
-    drag(user.table, user.titles().index("beat song 1"), *in_sidebar(user, "Calm A album"))
+    drag(user.table, user.titles().index("beat song 1"), *in_sidebar(user, "Playlists"))
+    menu = QApplication.activePopupWidget()
+    user.choose("Calm A album", menu)
+    menu.close()
     user.wait(lambda: lists() == {"Calm A album": ["calm song 0", "calm song 1", "beat song 1"]})
     assert user.page.view.route.page == "tracks"
 
@@ -114,3 +124,21 @@ def test_too_many_tracks_drag_as_no_files_and_not_as_some(user, drag, monkeypatc
     user.table.selectAll()
     assert not drag(user.table, 0, *in_sidebar(user, "All")).urls()
     user.wait(lambda: len(user.store.snapshot.playlists[0].track_ids) == 18)
+
+
+def test_a_cue_track_is_copied_out_and_never_dragged_as_its_image(user, drag, tmp_path):
+    write_sheet(write_image(tmp_path / "rips/image.flac"))
+    user.indexing.add_paths([tmp_path / "rips"])
+    user.wait(lambda: "Noon" in user.titles())
+    assert not drag(user.table, user.titles().index("Noon")).urls()
+    assert "Use Track > Copy to a folder" in user.messages[-1]
+
+    user.select("Noon")
+    user.choose("Copy to a folder…")
+    (target := tmp_path / "stick").mkdir()
+    user.dialog().set_folder(target)
+    user.dialog().accept_button.click()
+    user.wait(lambda: user.dialog().accept_button.isEnabled())
+    (copy,) = target.rglob("*.flac")
+    assert soundfile.info(copy).duration == 4
+    assert [path.name for path in target.glob("*.m3u8")] == ["Owls - Noon.m3u8"]

@@ -1,6 +1,10 @@
 """The window's panels, colours and keyboard."""
 
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
 from musrec_desktop.ui.components.track_columns import KEYS
+from musrec_desktop.ui.routes import Page
 from musrec_desktop.ui.widgets import theme
 
 
@@ -17,6 +21,45 @@ def test_panels_give_way_in_a_narrow_window_and_come_back(user):
     user.press("Ctrl+U")
     window.resize(1280, 800)
     user.wait(lambda: widths() == roomy)
+
+
+def test_the_smallest_window_keeps_every_page_and_title_in_sight(user):
+    window, places = user.window, user.window.sidebar.pages
+    window.resize(640, 480)
+    user.wait(lambda: window.sidebar.width() < 60 and not places.verticalScrollBar().maximum())
+    user.go("album", "", (1,))
+    user.press("Ctrl+U")
+    user.wait(lambda: user.page.width() < 350 and user.page.title.width() > 120)
+
+    user.player.enqueue([1, 2])
+    user.press("Ctrl+P")
+    page = window.browser.own_pages[Page.NOW_PLAYING]
+    user.wait(lambda: page.title.text() and page.upcoming.height() > 3 * page.upcoming.rowHeight(0))
+    assert page.title.height() >= page.title.heightForWidth(page.title.width())
+
+
+def test_the_wheel_scrolls_the_page_from_over_its_cards(user):
+    user.window.resize(1280, 600)
+    user.go("tags")
+    grid, bar = user.page.above.first_grid, user.page.scroll_bar
+    user.wait(lambda: grid.isVisible() and bar.maximum())
+    point = grid.mapTo(user.window, QPoint(30, 30))
+    QTest.wheelEvent(user.window.windowHandle(), point.toPointF(), QPoint(0, -120))
+    assert bar.value() > 0
+
+
+def test_typing_searches_from_cards_and_the_sidebar_and_esc_clears_it(user):
+    user.go("albums")
+    albums, search = user.titles(), user.window.browser.search
+    for focused in (user.page.grid, user.window.sidebar.pages):
+        focused.setFocus()
+        for letter in "harsh":
+            QTest.keyClick(user.window.windowHandle(), letter)
+        user.wait(lambda: user.titles() == [one for one in albums if "Harsh" in one])
+        assert (search.text(), user.page.view.summary) == ("harsh", "3 found")
+        focused.setFocus()
+        QTest.keyClick(user.window.windowHandle(), Qt.Key_Escape)
+        user.wait(lambda: user.titles() == albums)
 
 
 def test_the_chosen_colours_apply_at_once_and_after_a_restart(user, open_window, library):

@@ -1,13 +1,11 @@
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from musrec_desktop.editing import track_edits
 from musrec_desktop.metadata.writing import read_fields
-from musrec_desktop.ui.state.dragging import drag_data
 from tests.audio_files import sound, write_audio
-from tests.cue_files import TRACKS, write_image, write_sheet
+from tests.cue_files import write_image, write_sheet
 from tests.factories import find_track
 
 
@@ -103,9 +101,6 @@ def test_an_opened_sheet_plays_its_tracks_which_share_one_file(user, tmp_path):
     user.window.all_actions.files.open_paths([write_sheet(image)])
     user.wait(lambda: user.playing() == "Morning")
     user.player.set_playing(False)
-    user.select(*TRACKS)
-    dragged = drag_data(user.store.snapshot.catalogue, user.table.selected_ids())
-    assert [Path(url.toLocalFile()) for url in dragged.urls()] == [image]
     dialog = information(user, "Noon")
     assert "Track 2 of image.cue, from 0:04 to 0:08" in texts(dialog)
     assert not dialog.write.isEnabled()

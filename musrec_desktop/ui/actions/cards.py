@@ -27,7 +27,7 @@ class CardActions:
 
     def drag(self, source: QWidget, card: Card) -> None:
         ids = card.ids[:1] if card.is_track else card.ids
-        drag_tracks(source, self._store.snapshot.catalogue, ids, card.title)
+        drag_tracks(source, self._store, ids, card.title)
 
     def see_all(self, route: Route) -> None:
         self._navigator.go(route)

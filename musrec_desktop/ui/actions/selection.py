@@ -68,6 +68,7 @@ class SelectionActions:
         self.add(Section.LOCATE, "Go to album", self._go_to_album)
         self.add(Section.LOCATE, "Go to artist", self._go_to_artist)
         self.add(Section.LOCATE, "Show in file manager", self._show_folder, "folder-open")
+        self.add(Section.LOCATE, "Copy to a folder…", self._copy)
 
     def add(
         self,
@@ -146,6 +147,12 @@ class SelectionActions:
 
     def _show_folder(self, ids: list[int]) -> None:
         reveal(self._window, self.first(ids).path, self._store.message.emit)
+
+    def _copy(self, ids: list[int]) -> None:
+        # Not one name for every selection: a later copy replaces an earlier one of its name.
+        view, more = self._focused_view(), f" and {len(ids) - 1} more" if ids[1:] else ""
+        name = (view and view.selection_name()) or self.first(ids).headline + more
+        self._playlists.ask_to_copy(name, ids)
 
     def _fill_playlist_menu(self) -> None:
         self._playlists.fill_menu(self.playlist_menu, self.ids())

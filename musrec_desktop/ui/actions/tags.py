@@ -24,7 +24,7 @@ class TagActions:
         self._indexing, self._say = context.indexing, context.store.message.emit
         self._selection = selection
         selection.add(Section.TAGS, "Add a tag…", self.ask_to_add, "tag", ["Ctrl+T"])
-        selection.add(Section.TAGS, "Accept inferred tags", self.accept_inferred, "check")
+        selection.add(Section.TAGS, "Accept inferred tags", self.accept_inferred)
         selection.add(Section.TAGS, "Write genres to files…", self._write_genres)
 
     def browse(self, name: str) -> None:

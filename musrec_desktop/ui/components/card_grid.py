@@ -1,7 +1,7 @@
 """Albums, artists, tags, playlists or mixes as cards: a whole page of them, or a few rows."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
@@ -17,7 +17,7 @@ from musrec_desktop.ui.listings.listing import Card
 from musrec_desktop.ui.state.covers import Covers
 from musrec_desktop.ui.widgets import icons, theme
 from musrec_desktop.ui.widgets.artwork import CoverShape
-from musrec_desktop.ui.widgets.controls import hide_when_unneeded
+from musrec_desktop.ui.widgets.controls import hide_when_unneeded, is_typing
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.painting import CENTRE, LEFT, Index, draw_line, highlight
 
@@ -118,8 +118,16 @@ class CardGrid(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self._actions.open(self.cards[self.currentIndex().row()])
+        elif is_typing(event):
+            event.ignore()  # the window passes it to the search box
         else:
             super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._scrolls:
+            super().wheelEvent(event)
+        else:
+            event.ignore()  # QListView would keep it from the page
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_grid()

@@ -168,7 +168,7 @@ class TrackList(QTableView):
             menu.addAction("Remove from this list\tDel", lambda: self.removed.emit(rows))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        drag_tracks(self, self.store.snapshot.catalogue, self.selected_ids())
+        drag_tracks(self, self.store, self.selected_ids())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self.can_reorder and has_tracks(event))

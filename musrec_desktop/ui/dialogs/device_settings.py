@@ -1,6 +1,7 @@
 """The part of Settings that serves the library to other devices, and pairs them."""
 
 from functools import partial
+from math import ceil
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -144,7 +145,10 @@ class LoginDialog(basic.Dialog):
         super().__init__(parent, f"Login of {device.name}")
         text = devices.login_text(device, address)
         self.login = set_properties(Text(text, scale=1.1), textInteractionFlags=_SELECTABLE)
-        self.code = QLabel(pixmap=_qr_code(text), alignment=Qt.AlignmentFlag.AlignCenter)
+        self.code = QLabel(
+            pixmap=_qr_code(text, ceil(self.devicePixelRatioF())),
+            alignment=Qt.AlignmentFlag.AlignCenter,
+        )
         self.code.setAccessibleName("The login as a QR code")
         advice = "Enter these in the app, or scan the code and copy them. The password is also "
         advice += "the API key." if is_served else "the API key. Turn on “Listen on other devices”."
@@ -153,11 +157,12 @@ class LoginDialog(basic.Dialog):
         self.lay_out(self.login, self.code, Text(advice, muted=True), reject="Close")
 
 
-def _qr_code(text: str) -> QPixmap:
+def _qr_code(text: str, pixel_ratio: int) -> QPixmap:
     import segno  # 20 ms of the window's start
 
-    modules = [list(line) for line in segno.make_qr(text).matrix_iter(_PIXELS_PER_QR_MODULE)]
+    scale = _PIXELS_PER_QR_MODULE * pixel_ratio
+    modules = [list(line) for line in segno.make_qr(text).matrix_iter(scale)]
     side, shades = len(modules), bytes(0 if dark else 255 for line in modules for dark in line)
-    return QPixmap.fromImage(
-        QImage(shades, side, side, side, QImage.Format.Format_Grayscale8).copy()
-    )
+    image = QImage(shades, side, side, side, QImage.Format.Format_Grayscale8).copy()
+    image.setDevicePixelRatio(pixel_ratio)
+    return QPixmap.fromImage(image)

@@ -72,7 +72,10 @@ def mixes(snapshot: Snapshot, _: Route) -> Listing:
         )
         for card in cards
     ]
-    empty = "Play some music first\nMixes for your tastes appear here as you play, love and skip."
+    empty = (
+        "Play some music first\nMixes for your tastes appear here as you play, love and skip, "
+        "or when you choose File > Import history."
+    )
     return Listing(
         "For you",
         cards=cards,

@@ -88,7 +88,8 @@ def _view_of(
             shown = shown[
                 _card_order(catalogue, [listing.cards[at] for at in shown.tolist()], sort)
             ]
-        return View(route, listing, shown, listing.subtitle, empty, query, sort)
+        summary = f"{len(shown):,} found" if query else listing.subtitle
+        return View(route, listing, shown, summary, empty, query, sort)
     shown = np.flatnonzero(np.isin(listing.ids, catalogue.ids))
     rows = catalogue.rows_of(listing.ids)
     facets: list[Facet] = []

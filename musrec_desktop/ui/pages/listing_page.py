@@ -96,8 +96,8 @@ class ListingPage(QScrollArea):
         self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.column_browser = ColumnBrowser()
         self.columns_toggle = action(
-            self, "Column browser", self.column_browser.changed.emit, "columns", ["Ctrl+Shift+B"],
-            checkable=True,
+            self, "Column browser", self.column_browser.changed.emit, "funnel-simple",
+            ["Ctrl+Shift+B"], checkable=True,
         )  # fmt: skip
         self._columns_button = icon_button(self.columns_toggle)
         self._track_tools = boxed(row(self.accept_all, self.play_button, shuffle, more, spacing=4))

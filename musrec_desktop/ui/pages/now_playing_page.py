@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
@@ -36,8 +36,10 @@ from musrec_desktop.ui.widgets.properties import set_properties
 _MARGIN_PX = 28
 _GAP_PX = 36
 _MAX_COVER_PX = 620
-_NAMES_PX = 130  # of the lines under the cover
+_NAMES_PX = 104  # of the lines under the title
+_TAGS_FROM_PX = 440  # of height, from which the tags and Up next both fit
 _THREE_COLUMNS_FROM_PX = 980  # of width, from which lyrics and Up next both fit
+_TITLE_LINES = 3
 _UPCOMING_TRACKS = 30
 
 
@@ -50,7 +52,8 @@ class NowPlayingPage(Backdrop):
         self._store, self._player, self._navigator = store, player, navigator
         self._track: Track | None = None
         self._reading = SerialExecutor(store.main)
-        self._cover, self.title = Cover(covers, 200), Line(scale=1.8, bold=True)
+        self._cover, self.title = Cover(covers, 200), Text(scale=1.8, bold=True)
+        self.title.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._artist = TextLink("Artist", partial(self._go, artist_route), scale=1.2)
         self._album = TextLink("Album", partial(self._go, album_route), muted=True)
         self._measures = Text(scale=0.9, muted=True)
@@ -162,12 +165,13 @@ class NowPlayingPage(Backdrop):
         self._song.setVisible(has_song)
         self.lyrics.setVisible(has_lyrics)
         self._side.setVisible(has_song and (has_both or not has_lyrics))
-        share = 0.3 if has_both else 0.42
-        side = min(
-            _MAX_COVER_PX, round(share * self.width()), self.height() - 2 * _MARGIN_PX - _NAMES_PX
-        )
+        self.tags.setVisible(self.height() >= _TAGS_FROM_PX)
+        width = min(_MAX_COVER_PX, round((0.3 if has_both else 0.42) * self.width()))
+        self.title.setMaximumHeight(_TITLE_LINES * self.title.fontMetrics().lineSpacing())
+        title_height = min(self.title.heightForWidth(width), self.title.maximumHeight())
+        side = min(width, self.height() - 2 * _MARGIN_PX - title_height - _NAMES_PX)
         self._cover.setFixedSize(max(48, side), max(48, side))
-        self._song.setFixedWidth(max(side, round(0.3 * self.width())))
+        self._song.setFixedWidth(width)
 
     def _go(self, route_of: Callable[[Track], Route]) -> None:
         if self._track:

@@ -1,6 +1,7 @@
 """A page's title, with its picture and buttons."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from musrec_desktop.ui.components.cover import Backdrop, Cover
@@ -14,6 +15,7 @@ from musrec_desktop.ui.widgets.layouts import STRETCH, column
 _SMALL_COVER_PX = 76
 _LARGE_COVER_PX = 156
 _LARGE_FROM_PX = 620  # of the window's height; below it every banner is small
+_TOOLS_BESIDE_FROM_PX = 480  # of the header's width; below it they would crowd out the title
 
 
 class PageHeader(Backdrop):
@@ -21,6 +23,7 @@ class PageHeader(Backdrop):
         super().__init__(covers)
         self._navigator, self._tools = navigator, tools
         self._banner: Banner | None = None
+        self._is_large = False
         self._cover, self._kind = (
             Cover(covers, _SMALL_COVER_PX),
             Line(scale=0.85, bold=True, muted=True),
@@ -30,7 +33,6 @@ class PageHeader(Backdrop):
         self.byline.setAccessibleName("Artist")
         self._grid = QGridLayout(self)
         self._grid.setHorizontalSpacing(16)
-        self._grid.setVerticalSpacing(0)
         self._grid.setColumnStretch(1, 1)
         self._grid.addWidget(self._cover, 0, 0, 2, 1)
         names = column(
@@ -57,9 +59,18 @@ class PageHeader(Backdrop):
             self._cover.setFixedSize(side, side)
         margin = 18 if large else 12
         self._grid.setContentsMargins(*((margin,) * 4 if banner else (7, 4, 7, 4)))
+        self._is_large = large
+        self._place_tools()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_tools()
+
+    def _place_tools(self) -> None:
+        is_below = self._is_large or self.width() < _TOOLS_BESIDE_FROM_PX
+        self._grid.setVerticalSpacing(6 if is_below and not self._is_large else 0)
         self._grid.removeWidget(self._tools)
         self._grid.addWidget(
-            self._tools, *((1, 1) if large else (0, 2)), Qt.AlignmentFlag.AlignLeft
+            self._tools, *((1, 1) if is_below else (0, 2)), Qt.AlignmentFlag.AlignLeft
         )
 
     def _follow_byline(self) -> None:

@@ -66,12 +66,12 @@ class Browser(QWidget):
         self.setLayout(column(self.top, self.warning, self._pages, margins=(12, 10, 8, 6)))
         self.search.edited.connect(self._on_typed)
         self.search.returnPressed.connect(self._on_entered)
-        for key, act in [("Down", self._focus_results), ("Esc", self._clear_query)]:
+        for key, act in [("Down", self._focus_results), ("Esc", self.escape)]:
             shortcut = action(self, "", act, keys=[key])
             shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.search.addAction(shortcut)
         self.page.table.sort_wanted.connect(self._set_sort)
-        self.page.table.typed.connect(self._type_on)
+        self.page.table.typed.connect(self.type_on)
         page.columns_toggle.setChecked(store.settings.get(_COLUMNS_SETTING, False))
         page.columns_toggle.triggered.connect(self._on_columns_toggled)
         page.column_browser.changed.connect(self._refresh_from_top)
@@ -97,19 +97,16 @@ class Browser(QWidget):
             self._open_with_query(Page.TRACKS, "")
         self._refresh()
 
-    def leave_now_playing(self) -> None:
-        if self._route.page is Page.NOW_PLAYING:
-            self._navigator.step(-1)
-
-    def _type_on(self, text: str) -> None:
-        self.search.setFocus()
-        self.set_query(self.search.text() + text)
-
-    def _clear_query(self) -> None:
+    def escape(self) -> None:
+        """Clear the search or, without one, leave Now playing."""
         if self.search.text():
             self.set_query("")
-        else:
-            self.leave_now_playing()
+        elif self._route.page is Page.NOW_PLAYING:
+            self._navigator.step(-1)
+
+    def type_on(self, text: str) -> None:
+        self.search.setFocus()
+        self.set_query(self.search.text() + text)
 
     def _on_typed(self, query: str) -> None:
         if self._route.page in self.own_pages:
@@ -239,4 +236,6 @@ def _placeholder(page: Page) -> str:
         return "Search artists, albums, tracks, tags and playlists"
     if page is Page.TRACKS:
         return "Search titles, artists, albums and tags"
-    return f"Search {PAGES[page].title.lower() or 'this list'}"
+    if page in (Page.ALBUMS, Page.ARTISTS, Page.TAGS, Page.PLAYLISTS):
+        return f"Search {PAGES[page].title.lower()}"
+    return "Search this list"

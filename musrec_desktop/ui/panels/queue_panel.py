@@ -70,9 +70,9 @@ class QueuePanel(QWidget):
 
     def _show_position(self) -> None:
         queue, tiles = self._player.queue, self.tiles
-        self._summary.setText(
-            f"{counted(len(queue.ids) - queue.position - 1, 'track')} to come" if queue.ids else ""
-        )
+        left = len(queue.ids) - queue.position - 1
+        summary = f"{counted(left, 'track')} to come" if left else "Nothing else is queued"
+        self._summary.setText(summary if queue.ids else "")
         self._stop_radio.setVisible(self._radio.station is not None)
         if self._radio.station:
             name, only = self._radio.station.name, self._radio.station.options.only

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
+    QKeyEvent,
     QPainter,
     QPaintEvent,
     QPen,
@@ -24,7 +25,7 @@ from musrec_desktop.ui.routes import Page, Route
 from musrec_desktop.ui.state.dragging import DraggedTracks, dropped_tracks, has_tracks
 from musrec_desktop.ui.state.navigator import Navigator
 from musrec_desktop.ui.widgets import icons, theme
-from musrec_desktop.ui.widgets.controls import popup_menu
+from musrec_desktop.ui.widgets.controls import is_typing, popup_menu
 from musrec_desktop.ui.widgets.labels import tooltip
 from musrec_desktop.ui.widgets.layouts import column
 from musrec_desktop.ui.widgets.properties import set_properties
@@ -33,7 +34,7 @@ _ICONS_WIDTH_PX = 54
 _MIN_WIDTH_PX = 150
 _MAX_WIDTH_PX = 320
 _HEADING_SPACE_PX = 22
-_ICON_CELL = QSize(0, 25)  # so that every page fits a window 480 pixels high
+_ICON_CELL = QSize(0, 24)  # so that every page fits a window 480 pixels high
 
 
 class _Place(NamedTuple):
@@ -126,6 +127,8 @@ class Sidebar(QFrame):
         """Add dropped tracks to their playlist or, if dropped on Playlists, ask to which."""
         if route.ids and (playlist := self._store.snapshot.playlist(route.ids[0])):
             self._playlists.add_tracks(playlist, tracks.ids)
+        elif not self._store.snapshot.playlists:
+            self._playlists.ask_to_create(*tracks)
         else:
             self._playlists.fill_menu(menu := popup_menu(self), *tracks)
             menu.popup(point)
@@ -162,6 +165,12 @@ class _PlaceList(QListWidget):
                 item.setSizeHint(QSize(0, self.fontMetrics().height() + _HEADING_SPACE_PX))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_typing(event):
+            event.ignore()  # the window passes it to the search box
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(has_tracks(event))

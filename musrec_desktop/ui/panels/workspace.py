@@ -30,15 +30,17 @@ class SidePanel(QFrame):
             self.tabs.addTab(widget, title)
         self.setLayout(column(self.tabs))
         self._queue = queue
-        self.tabs.tabBar().setAcceptDrops(True)
-        self.tabs.tabBar().setChangeCurrentOnDrag(True)
+
+    def show_queue(self) -> bool:
+        """Show the queue. Returns whether it can be seen."""
+        self.tabs.setCurrentWidget(self._queue)
+        return self._queue.isVisible()
 
     def show_queue_for(self, event: QDropEvent) -> bool:
         """Show the queue to tracks from outside the panel. Returns whether they can be queued."""
         source = event.source()
-        if not (isinstance(source, QWidget) and self.isAncestorOf(source)):
-            self.tabs.setCurrentWidget(self._queue)
-        return self._queue.isVisible()
+        is_inside = isinstance(source, QWidget) and self.isAncestorOf(source)
+        return self._queue.isVisible() if is_inside else self.show_queue()
 
 
 class Workspace(QSplitter):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QDrag, QDropEvent, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from musrec_desktop.arrays import id_array
+from musrec_desktop.core.store import Store
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.text import counted
 from musrec_desktop.ui.widgets import theme
@@ -31,11 +32,20 @@ def drag_data(catalogue: Catalogue, ids: Sequence[int], name: str = "") -> QMime
     data = QMimeData()
     data.setData(_IDS_TYPE, id_array(ids).tobytes())
     data.setData(_NAME_TYPE, name.encode(errors="replace"))
-    if len(ids) <= MAX_FILES_DRAGGED:
+    if not _why_no_files(catalogue, ids):
         tracks = (track for track in catalogue.select(ids) if track.status != "offline")
-        uris = dict.fromkeys(track.uri for track in tracks)  # those of a CUE image share one
+        uris = dict.fromkeys(track.uri for track in tracks)
         data.setUrls([QUrl.fromEncoded(uri.encode()) for uri in uris])
     return data
+
+
+def _why_no_files(catalogue: Catalogue, ids: Sequence[int]) -> str:
+    """Why other programs cannot be given these tracks, or "" if they can."""
+    if len(ids) > MAX_FILES_DRAGGED:
+        return f"At most {MAX_FILES_DRAGGED:,} files can be dragged out."
+    if any(catalogue.values("cue_track", catalogue.rows_of(ids))):
+        return "A track of a CUE sheet has no file of its own."
+    return ""
 
 
 def has_tracks(event: QDropEvent) -> bool:
@@ -47,16 +57,19 @@ def dropped_tracks(event: QDropEvent) -> DraggedTracks:
     return DraggedTracks(np.frombuffer(ids, np.int64).tolist(), name.decode())
 
 
-def drag_tracks(source: QWidget, catalogue: Catalogue, ids: Sequence[int], name: str = "") -> None:
+def drag_tracks(source: QWidget, store: Store, ids: Sequence[int], name: str = "") -> None:
     """Drag these tracks until they are dropped."""
     if ids:
+        catalogue = store.snapshot.catalogue
         count, first = counted(len(ids), "track"), catalogue.get(ids[0])
         label = first.title if first and len(ids) == 1 else f"{name} · {count}" if name else count
         drag = QDrag(source)
         drag.setMimeData(drag_data(catalogue, ids, name))
         drag.setPixmap(_label(label, source.devicePixelRatioF()))
         drag.setHotSpot(QPoint(-14, -10))
-        drag.exec(Qt.DropAction.CopyAction)  # never a move, which would take the user's files
+        done = drag.exec(Qt.DropAction.CopyAction)  # a move would take the user's files
+        if done == Qt.DropAction.IgnoreAction and (reason := _why_no_files(catalogue, ids)):
+            store.message.emit(f"{reason} Use Track > Copy to a folder.")
 
 
 class DropTarget(QObject):

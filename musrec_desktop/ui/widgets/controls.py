@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
@@ -69,6 +69,15 @@ def _shortcuts(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
     if not isinstance(key, str):
         return QKeySequence.keyBindings(key)
     return [QKeySequence(_MACOS_KEYS.get(key, key) if sys.platform == "darwin" else key)]
+
+
+def is_typing(event: QKeyEvent) -> bool:
+    """Whether the key types a visible character. Ctrl and Alt together are AltGr on Windows."""
+    keys, text = Qt.KeyboardModifier, event.text().strip()
+    held = event.modifiers() & (keys.ControlModifier | keys.AltModifier)
+    return (
+        bool(text) and text.isprintable() and held not in (keys.ControlModifier, keys.AltModifier)
+    )
 
 
 def popup_menu(parent: QWidget) -> QMenu:
