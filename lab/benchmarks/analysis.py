@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import librosa
+import numpy as np
 import psutil
 import pymusly
 from threadpoolctl import threadpool_limits
@@ -27,7 +28,7 @@ from musrec_desktop.library.scan.scanning import Scan
 from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.runtime.workers import WorkerPool
 
-_ROUNDS, _COPIES = 3, 4
+_ROUNDS, _FORMAT_ROUNDS, _COPIES = 3, 5, 4
 
 
 class Pipeline:
@@ -125,19 +126,23 @@ def long_file(mp3: Path, work: Path, scratch: Path) -> str:
 
 
 def by_format(originals: list[Path], work: Path, scratch: Path) -> str:
-    rows = []
-    for name in FORMATS:
-        paths = [encode(song, work / "music", name) for song in originals]
-        pipeline = Pipeline(paths * _COPIES, scratch / name, 1)
-        rows.append(
-            [
-                name,
-                f"{1000 * pipeline.seconds_a_track():.0f}",
-                f"{1000 * each(decode, paths * _COPIES):.0f}",
-            ]
-        )
-        pipeline.pool.close()
-    return table(["Format", "ms a track", "Of which decoding"], rows)
+    """The formats take turns, so that a change in the machine's speed falls on all alike."""
+    files = {
+        name: [encode(song, work / "music", name) for song in originals] * _COPIES
+        for name in FORMATS
+    }
+    pipelines = {name: Pipeline(paths, scratch / name, 1) for name, paths in files.items()}
+    rounds = [
+        [(pipelines[name].seconds_a_track(), each(decode, paths)) for name, paths in files.items()]
+        for _ in range(_FORMAT_ROUNDS)
+    ]
+    medians = dict(zip(files, 1000 * np.median(rounds, axis=0), strict=True))
+    mp3 = statistics.mean(whole for name, (whole, _) in medians.items() if name.startswith("MP3"))
+    rows = [
+        [name, f"{whole:.0f}", f"{decoding:.0f}", f"{whole / mp3:.2f}", f"{whole / decoding:.2f}"]
+        for name, (whole, decoding) in medians.items()
+    ]
+    return table(["Format", "ms a track", "Of which decoding", "Times MP3", "Times decoding"], rows)
 
 
 @click.command()

@@ -9,7 +9,7 @@ import numpy as np
 import soxr
 from av.container import InputContainer
 
-from musrec_desktop.arrays import Floats
+from musrec_desktop.arrays import Floats, Ints
 from musrec_desktop.audio.config import EXCERPT_COUNT, EXCERPT_SAMPLES, EXCERPT_SECONDS, SAMPLE_RATE
 from musrec_desktop.metadata.ffmpeg import Source, UndecodableError, open_audio
 
@@ -148,21 +148,23 @@ def _mono(frames: Iterable[av.AudioFrame], channel_frames: list[Floats] | None) 
 def _mono_run(joined: av.AudioFrame | None, channel_frames: list[Floats] | None) -> Floats:
     if joined is None:
         return _NOTHING
-    channels = _channels(joined)
+    channels, scale = _channels(joined)
     if channel_frames is not None and joined.samples >= _CHANNEL_HOP:
         whole = joined.samples - joined.samples % _CHANNEL_HOP
         hops = (channel[:whole].reshape(-1, _CHANNEL_HOP) for channel in channels)
-        channel_frames.append(np.stack([one[:, -_CHANNEL_FRAME:] for one in hops]))
-    samples: Floats = sum(channels[1:], channels[0])
-    if len(channels) > 1:
-        samples *= np.float32(1 / len(channels))
+        kept = np.stack([one[:, -_CHANNEL_FRAME:] for one in hops], dtype=np.float32)
+        channel_frames.append(kept * np.float32(scale))
+    samples: Floats = channels[0].astype(np.float32)
+    for channel in channels[1:]:
+        np.add(samples, channel, out=samples, dtype=np.float32)
+    samples *= np.float32(scale / len(channels))
     if joined.sample_rate != SAMPLE_RATE:
         samples = soxr.resample(samples, joined.sample_rate, SAMPLE_RATE, quality="MQ")
     return samples
 
 
-def _channels(frame: av.AudioFrame) -> list[Floats]:
-    """Each channel's samples as floats. numpy converts integers as FFmpeg does, and sooner."""
+def _channels(frame: av.AudioFrame) -> tuple[list[Floats | Ints], float]:
+    """Each channel's samples, and their factor to full scale. numpy converts sooner than FFmpeg."""
     if not (integer := _INTEGER_TYPES.get(frame.format.name)) and frame.format.name != "fltp":
         (frame,) = av.AudioResampler(format="fltp").resample(frame)
     in_plane = 1 if frame.format.is_planar else frame.layout.nb_channels
@@ -171,7 +173,4 @@ def _channels(frame: av.AudioFrame) -> list[Floats]:
         for plane in frame.planes
     )
     channels = [plane[at::in_plane] for plane in planes for at in range(in_plane)]
-    if not integer:
-        return channels
-    scale = np.float32(2.0 ** (1 - frame.format.bits))
-    return [np.multiply(channel, scale, dtype=np.float32) for channel in channels]
+    return channels, 2.0 ** (1 - frame.format.bits) if integer else 1.0

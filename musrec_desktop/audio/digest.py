@@ -1,8 +1,10 @@
 """Recognising a file's audio after it has been moved, renamed and retagged."""
 
 import hashlib
+import math
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 import av
@@ -67,11 +69,12 @@ def _ends_at(container: InputContainer, seconds: float) -> bool:
 def _packets(container: InputContainer, size: int, start: float = 0) -> Iterator[bytes]:
     """About `size` bytes of packets, from the first that begins at `start` seconds or later."""
     stream = container.streams.audio[0]
+    first_pts = math.ceil(Fraction(start) / (stream.time_base or 1))
     with suppress(av.FFmpegError):
         if start:
             container.seek(int(start * av.time_base))
         for packet in container.demux(stream):
-            if not start or (packet.pts or 0) * (stream.time_base or 1) >= start:
+            if not start or (packet.pts or 0) >= first_pts:
                 yield bytes(packet)
                 size -= packet.size
                 if size <= 0:
