@@ -3,7 +3,8 @@
 python -m lab.benchmarks.dropouts LIBRARY
 
 LIBRARY is one that lab.benchmarks.scale made. A copy of it is refitted, and then its music is
-scanned into an empty library. A steady level plays throughout, so that any zero is a dropout.
+scanned into an empty library. A steady level plays throughout, so that any zero is a dropout
+and any sudden step a click. With --seek, a zero that is faded into is only a wait for the seek.
 """
 
 import os
@@ -14,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QCoreApplication, QTimer
 
 from lab.benchmarks.measuring import start_workers_as_musrec_does
 from lab.benchmarks.window import Bench, wait
@@ -30,11 +31,12 @@ from musrec_desktop.ui.state.event_loop import QtEventLoop
 from tests.playback.signals import write_exactly
 from tests.sound_server import RATE, SoundServer
 
-ANALYSIS_SECONDS = 20
+ANALYSIS_SECONDS, SEEK_EVERY_MS = 20, 500
+CLICK = 0.003  # from one sample to the next; two fades at once reach 0.0018
 
 
-def listen(server, song, work):
-    """Seconds played, holes, and their total length in milliseconds."""
+def listen(server, song, seek, work):
+    """Seconds played, holes, their total length in milliseconds, and clicks."""
     audio = AudioOutput(MainThread(QtEventLoop(QCoreApplication.instance())))
 
     def play():
@@ -44,13 +46,19 @@ def listen(server, song, work):
     audio.ended.connect(play)
     play()
     wait(lambda: audio.milliseconds > 500)
+    seeking = QTimer(interval=SEEK_EVERY_MS)
+    seeking.timeout.connect(lambda: audio.seek(1000 + (audio.milliseconds + 7000) % 30_000))
     with server.record() as recording:
+        if seek:
+            seeking.start()
         started = time.monotonic()
         work()
-        seconds, silent = time.monotonic() - started, recording.samples[:, 0] == 0
+        seconds, heard = time.monotonic() - started, recording.samples[:, 0]
+    seeking.stop()
     audio.close()
+    silent, clicks = heard == 0, np.count_nonzero(np.abs(np.diff(heard)) > CLICK)
     holes = np.count_nonzero(np.diff(silent.astype(int), prepend=0) == 1)
-    return round(seconds), holes, round(1000 * silent.sum() / RATE)
+    return round(seconds), holes, round(1000 * silent.sum() / RATE), clicks
 
 
 def refit(path):
@@ -74,7 +82,8 @@ def scan(path, music):
 
 @click.command()
 @click.argument("library", type=click.Path(exists=True, dir_okay=False))
-def benchmark(library) -> None:
+@click.option("--seek", is_flag=True, help="Seek twice a second meanwhile.")
+def benchmark(library, seek) -> None:
     start_workers_as_musrec_does()
     start_application()
     with TemporaryDirectory() as name, SoundServer() as server:
@@ -88,10 +97,10 @@ def benchmark(library) -> None:
             Path(os.fsdecode(root.path)) for root in all_roots(full) if os.path.isdir(root.path)
         ]
         rows = [
-            ["Opening and a refit", *listen(server, song, lambda: refit(full.path))],
-            ["A first scan", *listen(server, song, lambda: scan(folder / "empty.db", music))],
+            ["Opening and a refit", *listen(server, song, seek, lambda: refit(full.path))],
+            ["A first scan", *listen(server, song, seek, lambda: scan(folder / "empty.db", music))],
         ]
-    print(table(["During", "Seconds", "Dropouts", "Lost, ms"], rows), flush=True)
+    print(table(["During", "Seconds", "Dropouts", "Lost, ms", "Clicks"], rows), flush=True)
     os._exit(0)
 
 

@@ -118,6 +118,13 @@ def cpu_seconds(pid):
     return sum(int(file.read_text().split()[0]) for file in files) / 1e9
 
 
+def overlap_ms(recording):
+    """How long both sides have sounded at once, which is the old sound under the new."""
+    idle(0.3)
+    blocks = [np.abs(samples).max(axis=0) for _, samples in recording.blocks]
+    return 1000 * len(recording.samples) / RATE * np.mean(np.min(blocks, axis=1) > 0.03)
+
+
 def measure(player, server, paths, seconds):
     with server.record() as recording:
         first = delay_ms(recording, 0, lambda: player.play(paths[0]))
@@ -125,13 +132,15 @@ def measure(player, server, paths, seconds):
         clicks = [delay_ms(recording, side, lambda s=side: player.play(paths[s])) for side in sides]
         targets = [(side, side * SONG_SECONDS / 2 + 30 + 5 * n) for n, side in enumerate(sides)]
         seeks = [delay_ms(recording, side, lambda t=to: player.seek(t)) for side, to in targets]
+        overlap = overlap_ms(recording) / (len(clicks) + len(seeks))
     idle(2)
     before, started = np.array(list(map(cpu_seconds, player.pids))), time.monotonic()
     idle(seconds)
     cpu = 100 * (list(map(cpu_seconds, player.pids)) - before) / (time.monotonic() - started)
     delays = [f"{statistics.median(some):.0f} ({max(some):.0f})" for some in (clicks, seeks)]
     megabytes = psutil.Process(player.pids[-1]).memory_full_info().uss / 1e6
-    return [f"{first:.0f}", *delays, " + ".join(f"{one:.1f}" for one in cpu), f"{megabytes:.0f}"]
+    shares = " + ".join(f"{one:.1f}" for one in cpu)
+    return [f"{first:.0f}", *delays, f"{overlap:.0f}", shares, f"{megabytes:.0f}"]
 
 
 @click.command()
@@ -159,6 +168,7 @@ def benchmark(song, formats, seconds) -> None:
         "From silence, ms",
         "Another track, ms (worst)",
         "Seek, ms (worst)",
+        "Overlap, ms",
     ]
     print(table([*header, "% of a core", "Audio process, MB"], rows), flush=True)
     os._exit(0)

@@ -20,10 +20,11 @@ from musrec_desktop.playback.device import (
     Stream,
     is_miniaudio_usable,
 )
+from musrec_desktop.playback.feed import Feed, Tail
 from musrec_desktop.playback.messages import Devices, Interruption, Report, Request, Span, Waveform
 from musrec_desktop.playback.mixer import Mixer
 
-# The buffer is the delay before a command is heard, and the time there is to refill it.
+# The buffer is the delay before a pause is heard, and the time there is to refill it.
 _BUFFER_SECONDS = 0.08
 _BUSY_BUFFER_SECONDS = 0.4
 _TICK_SECONDS = 0.25
@@ -32,6 +33,7 @@ _DEVICE_CHECK_SECONDS = 0.9
 _STALLED_SECONDS = 3.0  # without a callback; Bluetooth can take two to wake
 _RESTART_SECONDS = 10.0  # that a sound server gets to come back
 _LINGER_SECONDS = 3.0  # after a pause, before the device is left to sleep
+_OLD_STREAM_SECONDS = 0.2  # after its tail should have ended, as a server may buffer more
 _FIRST_BLOCK_SECONDS = 0.05
 _WAVEFORM_DELAY_SECONDS = 0.2  # so that the sound starts first
 _WAVEFORM_REST_SECONDS = 0.004  # a busy thread may lose its core while it holds the GIL
@@ -46,6 +48,9 @@ class Engine:
         self._mixer = Mixer(48_000)
         self._connection: Connection | None = None
         self._stream: Stream | None = None
+        self._feed = Feed(self._mixer, _BUFFER_SECONDS)  # of that stream
+        self._old_stream: Stream | None = None  # which is playing out its tail
+        self._tail = Tail(0, 0)
         self._devices: list[Device] = []
         self._reported: Devices | None = None
         self._cannot_open = False
@@ -93,6 +98,8 @@ class Engine:
                 _in_background(self._send_waveform, message.waveform_of)
             if message.current and self._mixer.would_restart(message.current.serial):
                 self._try_small_buffer()
+                if message.playing:
+                    self._leave_stream()
         elif message == self._playing_on:
             self._interrupt(Interruption.UNPLUGGED)
 
@@ -122,6 +129,7 @@ class Engine:
         if self._request.playing and not self._stream and not is_miniaudio_usable():
             self._interrupt(Interruption.OLD_MINIAUDIO)
         playing = self._request.playing
+        self._close_old_stream_if_done()
         if self._stream and now - self._stream.last_call > _STALLED_SECONDS:
             self._disconnect()
         if now - self._checked_at > _DEVICE_CHECK_SECONDS or (playing and not self._stream):
@@ -161,6 +169,15 @@ class Engine:
             self._buffer_seconds = _BUFFER_SECONDS
             self._close_stream()
 
+    def _leave_stream(self) -> None:
+        """Let the stream play out, so that the next sound need not wait behind its buffer."""
+        self._close_old_stream_if_done()
+        # Elsewhere a second stream may be refused, or take longer to open than the buffer lasts.
+        if self._stream and not self._old_stream and self._backend == "pulseaudio":
+            self._tail = self._feed.finish()
+            self._old_stream, self._stream = self._stream, None
+            self._mixer.fall_silent()
+
     def _list_devices(self) -> None:
         with suppress(OutputError):
             self._connection = self._connection or Connection(self._backend)
@@ -178,17 +195,19 @@ class Engine:
             self._close_stream()
         self._grow_buffer_if_late()
         if not self._stream:
+            self._feed = Feed(self._mixer, self._buffer_seconds)
             try:
                 self._stream = Stream(
                     self._connection,
                     chosen,
                     self._buffer_seconds,
-                    self._mixer.render,
+                    self._feed.render,
                     lambda: self._inbox.put(None),
                 )
                 self._mixer.rate = self._stream.rate
                 self._mixer.update(self._request)
                 self._mixer.wait_until_ready(_FIRST_BLOCK_SECONDS)  # or silence fills the buffer
+                self._feed.begin_over(self._tail)
                 self._stream.start()
             except OutputError:
                 self._cannot_open = True
@@ -207,7 +226,17 @@ class Engine:
         self._mixer.fall_silent()
         self._send(reason)
 
+    def _close_old_stream_if_done(self) -> None:
+        if time.monotonic() - self._tail.ends_at > _OLD_STREAM_SECONDS:
+            self._close_old_stream()
+
+    def _close_old_stream(self) -> None:
+        if self._old_stream:
+            self._old_stream.close()
+            self._old_stream = None
+
     def _close_stream(self) -> None:
+        self._close_old_stream()
         if self._stream:
             self._stream.close()
             self._stream = None

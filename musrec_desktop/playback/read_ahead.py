@@ -10,10 +10,11 @@ from musrec_desktop.errors import describe
 from musrec_desktop.playback.decoding import decode_span
 from musrec_desktop.playback.messages import Span
 
+_READY_SECONDS = 0.15  # more than a new stream takes at once
 _MIN_BUFFERED_SECONDS = 15  # more than the longest crossfade
 _MAX_BUFFERED_SECONDS = 20
 _MAX_SECONDS_WITH_SILENCE = 60
-_MAX_TURN_WAIT_SECONDS = 0.1  # for another reader's first block, which may have stalled
+_MAX_TURN_WAIT_SECONDS = 0.1  # for another reader to be ready, which may have stalled
 _SILENCE_PEAK = 10 ** (-55 / 20)
 
 
@@ -21,11 +22,11 @@ class ReadAhead:
     """A buffer that a decoding thread fills, and the output takes from without waiting."""
 
     def __init__(self, span: Span, offset: float, after: "ReadAhead | None" = None) -> None:
-        """Start decoding, once the reader `after` has its first block."""
+        """Start decoding, once the reader `after` is ready."""
         self.span, self.offset = span, offset
         self.rate, self.is_mono = 0, False  # until the first block is there
         self.error = ""
-        self.ready = threading.Event()  # set once there is a block, or decoding has ended
+        self.ready = threading.Event()  # set once playing can begin, or decoding has ended
         self.finished = False  # whether decoding has ended
         self._blocks: deque[Floats] = deque()
         self._decoded = self._audible = self._taken = 0  # frames
@@ -100,4 +101,5 @@ class ReadAhead:
         if peak > _SILENCE_PEAK:
             self._audible = self._decoded
         self._blocks.append(samples)
-        self.ready.set()
+        if self._seconds(self._decoded) >= _READY_SECONDS:
+            self.ready.set()

@@ -115,3 +115,17 @@ def test_the_buffer_grows_when_the_machine_cannot_keep_it_filled(engine, sound_s
     engine.process.send(Request(song._replace(offset=50, serial=1), playing=True))
     wait_until(lambda: sound_server.pactl("list", "short", "sink-inputs") not in ("", streams))
     assert not engine.last(Interruption)
+
+
+def test_a_seek_takes_a_new_stream_and_the_old_one_closes(engine, sound_server, song):
+    def streams():
+        lines = sound_server.pactl("list", "short", "sink-inputs").splitlines()
+        return [line.split()[0] for line in lines]
+
+    engine.process.send(Request(song, playing=True))
+    assert_plays_on(sound_server, "Speakers")
+    before = streams()
+    engine.process.send(Request(song._replace(offset=50, serial=1), playing=True))
+    wait_until(lambda: len(now := streams()) == 1 and now != before)
+    assert_plays_on(sound_server, "Speakers")
+    assert not engine.last(Interruption)
