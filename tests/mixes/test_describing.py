@@ -102,7 +102,8 @@ def test_chips_and_their_variants_read_back_as_themselves(recommender):
 
 pieces = st.sampled_from(
     ["no", "like", "by", "very", "or", ",", "-", '"', "2", "0", "h", "90s", "1999", "bpm", "a",
-     "jazz", "calm", "Low", "this", "rising", "songs", "year:", "played", "day", "free", "few"]
+     "jazz", "calm", "Low", "this", "rising", "songs", "year:", "played", "day", "free", "few",
+     "too", "enough", "except", "is", "boring", "first", "usually", "than", "can't", "old", "fine"]
 )  # fmt: skip
 
 

@@ -98,7 +98,7 @@ def scenes(found):
         ("Cash meets Otis Redding", "like Johnny Cash meets Otis Redding"),
         ("rock without Nirvana or the Beatles", "rock · not by Nirvana · not by The Beatles"),
         ("soul like Portishead or Massive Attack", "soul · like Portishead · like Massive Attack"),
-        ("bbq in the backyard", "happy · moderate"), ("regae", "reggae"),
+        ("bbq in the backyard", "summery"), ("regae", "reggae"),
         ("60s british invasion", "60s · british invasion"), ("thrash", "thrash metal"),
         ("crooners", "crooners"), ("songs in spanish", "sung in spanish"),
         ("help me stop feeling anxious", "calm · warm"), ("no stress", "calm · warm"),
@@ -122,6 +122,12 @@ def scenes(found):
         ("I hate rap but love soul", "not rap · soul"), ("filter out jazz", "not jazz"),
         ("added over a year ago", "added over a year ago"), ("played only once", "plays:1"),
         ("last played over 6 months ago", "not played for 6 months"),
+        ("can't focus with lyrics", "unobtrusive · no vocals · steady"),
+        ("calm at the start and loud at the end", "start calm · end intense"),
+        ("sad but not too sad", "a bit sad"), ("I haven't heard jazz in ages", "forgotten · jazz"),
+        ("no energy, get me going", "energetic"), ("under 3 stars", "rating:0.5-2.5"),
+        ("stop and relax", "calm"), ("from stressed to calm", "calm · warm"),
+        ("no instrumental jazz", "not instrumental jazz"),
         ("music from Brazil", "brazilian artists"), ("surprise me", "surprise me"),
     ],
 )  # fmt: skip
@@ -137,13 +143,14 @@ def test_what_is_understood_and_that_its_chips_read_back(recommender, words, chi
         ("like Ceremony by New Order", "The library has no “ceremony” by New Order"),
         ("like Purple Tuesday", "Did not know “purple tuesday”"),
         ("Slayer", "The library has nothing by Slayer"),
-        ("calm workout", "The occasion suggests energetic, but calm comes first."),
+        ("calm workout", "The occasion suggests driving beat, but calm comes first."),
         ("dumped, and I'm angry", "Took heartbreak for how things are"),
         ("nothing without vocals", "Took “nothing” and “without” to cancel."),
         ("no rock except Nirvana", "Cannot make an exception for “nirvana”."),
         ("no rap, jazz", "Took jazz as wanted."), ("few drums", "Ignored “few”."),
         ("rock and jazz, no thanks", "Could not tell what “no thanks” is about."),
         ("jazz for people who hate jazz", "Read both “jazz” and “not jazz”"),
+        ("some stuff", "These words asked for nothing in particular."),
         ("sad, happy", "“sad” and “happy” pull opposite ways."),
         ("no swearing", "musrec cannot hear swearing"),
     ],
@@ -189,6 +196,11 @@ def test_a_negated_description_of_a_genre_leaves_the_rest_of_it_in(recommender):
     assert min(energies) > 30 >= min(track.energy for track in found)
 
 
+def test_a_feeling_alone_asks_for_songs_and_a_shuffle_for_many_styles(recommender):
+    assert all(track.vocals > 50 for track in tracks(recommender, "warm, 10 tracks"))
+    assert len(set(scenes(tracks(recommender, "shuffle")))) >= 5
+
+
 def test_a_comparison_is_with_the_named_artist(recommender):
     found = tracks(recommender, "calmer than Radiohead, 10 tracks")
     assert max(track.energy for track in found) < 50
@@ -196,7 +208,7 @@ def test_a_comparison_is_with_the_named_artist(recommender):
 
 
 def test_a_bare_name_opens_the_mix_and_stages_order_it(recommender):
-    assert [track.artist for track in tracks(recommender, "Al Green")][:3:2] == ["Al Green"] * 2
+    assert [track.artist for track in tracks(recommender, "Al Green")][:3] == ["Al Green"] * 3
     energies = [track.energy for track in tracks(recommender, "start calm, end intense")]
     assert max(energies[:4]) < 35 and min(energies[-4:]) > 65
     arch = [track.energy for track in tracks(recommender, "calm, then intense, then calm again")]

@@ -142,7 +142,10 @@ def _names_settled(criteria: list[Criterion]) -> list[Criterion]:
     is_stated = any(one.origin is Origin.STATED for one in wanted)
     if is_stated or (is_enough and not has_company):
         return criteria
-    return [with_similar(one.names[0]) if one in wanted else one for one in criteria]
+    return [
+        replace(with_similar(one.names[0]), origin=one.origin) if one in wanted else one
+        for one in criteria
+    ]
 
 
 def _comparisons_settled(criteria: list[Criterion]) -> list[Criterion]:

@@ -1,11 +1,13 @@
 """How badly each track fits a criterion. A cost is minus the logarithm of a fit, so costs add."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
 from musrec_desktop.arrays import Flags, Floats, Ints
+from musrec_desktop.library.search.intervals import year_or_decade
 from musrec_desktop.library.search.query import Term
 from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Name, Origin
 from musrec_desktop.mixes.describe.lexicon import lexicon
@@ -15,7 +17,7 @@ from musrec_desktop.mixes.recommender import Recommender
 from musrec_desktop.mixes.search import realigned
 from musrec_desktop.mixes.similar import placed
 from musrec_desktop.recommend.linear_algebra import top, unit
-from musrec_desktop.tags.guide import GuideArtist, listed_by
+from musrec_desktop.tags.guide import GuideArtist, find_artist, listed_by
 from musrec_desktop.tags.guide_vocabulary import broad_genres, sections
 from musrec_desktop.tags.normalising import tag_name
 
@@ -23,6 +25,9 @@ MISS = 3.5  # the cost of wholly lacking a tag
 _LEAST_FIT = np.float32(np.exp(-MISS))
 _SUBJECT_WEIGHT = 1.5
 _BESIDE_SUBJECT_WEIGHT = 0.55
+_MOST_BESIDE_SUBJECT = 1.5  # a mood's cost rises only slowly beyond about this
+_SLOPE_BEYOND_MOST = 0.35
+_UNSUNG_COST = np.float32(1.2)  # of an instrumental, where songs are expected
 
 # How far outside a range costs 0.5, and the middle of each measure.
 _SPREADS = {"energy": 8, "valence": 12, "vocals": 20, "bpm": 8, "year": 5, "fame": 18}
@@ -47,8 +52,12 @@ _ASKED_FOR_STRENGTH = 0.25  # the mean among a subject's tracks, from which it i
 _ACCOMPANIMENT = ("drums", "drum machine", "guitar", "saxophone", "trumpet", "synthesizer", "rock")
 
 _DISTANCE_COST = 4.0  # for a cosine of 0
-_STAND_IN_DISTANCE_COST = 2.0  # the same, from tracks that stand in for an artist
-_UNSHARED_TAGS_COST = 2.5  # for having none of a named artist's tags
+_STAND_IN_DISTANCE_COST = 1.0  # the same, from tracks that stand in for an artist
+_UNSHARED_TAGS_COST = 4.0  # for having none of a named artist's tags
+_OTHER_ERA_COST = 0.6
+_MOST_YEARS_APART = 30
+_SIMILAR_ARTISTS_WEIGHT = 1.5  # of their mean tags, beside an artist's own
+_MOST_GUIDE_TAGS = 12
 _SIMILAR_ARTIST_BONUS = 0.8
 _NAMED_TRACK_BONUS = 1.0
 _EXAMPLE_TRACK_BONUS = 0.25  # for the tracks that a mix is only to be like
@@ -78,6 +87,7 @@ class Costs:
         self._recommender, self._model, self._criteria = recommender, recommender.model, criteria
         self._tags = TagStrengths(self._model, _tags_needed(criteria))
         self._nothing = np.zeros(len(self._model.ids), np.float32)
+        self._has_subject = any(one.is_subject for one in criteria)
         self._seeds: dict[Name, Ints] = {}
 
     def limit(self, criterion: Criterion) -> Flags | None:
@@ -110,15 +120,21 @@ class Costs:
         if criterion.is_negated and parts:
             opposed = -np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0)))
             return np.asarray(opposed + _NEIGHBOURING_STYLE_COST * self._nearness(criterion))
-        return cost * np.float32(self.weight(criterion))
+        cost = cost * np.float32(self.weight(criterion))
+        is_compared = criterion.degree in (Degree.MORE, Degree.LESS)
+        if self._has_subject and criterion.ranges and not (criterion.is_subject or is_compared):
+            # No mood is worth leaving the genre or the artist's kind of music for.
+            return np.minimum(cost, _MOST_BESIDE_SUBJECT + _SLOPE_BEYOND_MOST * cost)
+        return cost
 
     def weight(self, criterion: Criterion) -> float:
         """The criterion's strength, where a genre or a name counts for more than an occasion."""
         if criterion.is_subject or criterion.kind is Kind.INSTRUMENT:
             return _SUBJECT_WEIGHT * criterion.strength
         is_lesser = criterion.origin > Origin.SYNONYM
-        has_subject = any(one.is_subject for one in self._criteria)
-        return criterion.strength * (_BESIDE_SUBJECT_WEIGHT if is_lesser and has_subject else 1)
+        return criterion.strength * (
+            _BESIDE_SUBJECT_WEIGHT if is_lesser and self._has_subject else 1
+        )
 
     def difficulty(self, subject_rows: Ints) -> Floats:
         """The cost of being hard to listen to, in ways that neither words nor subject ask for."""
@@ -129,6 +145,18 @@ class Costs:
             if not len(subject_rows) or strength[subject_rows].mean() < _ASKED_FOR_STRENGTH:
                 cost = np.maximum(cost, _DIFFICULT_COST * strength**2)
         return cost
+
+    def unsung(self) -> Floats:
+        """The cost of lacking vocals, since whoever asks only for a feeling expects songs."""
+        wanted = [one for one in self._criteria if not one.is_negated]
+        is_feeling = any("valence" in one.ranges and one.origin <= Origin.REMEDY for one in wanted)
+        is_settled = any("vocals" in one.ranges or one.kind is Kind.INSTRUMENT for one in wanted)
+        if self._has_subject or is_settled or not is_feeling:
+            return self._nothing
+        return _UNSUNG_COST * self._is_instrumental()
+
+    def _is_instrumental(self) -> Flags:
+        return self._measure("vocals") < _MIDDLES["vocals"]
 
     def distances(self, rows: Ints) -> Floats:
         """Each track's cosine distance from the mean of these rows."""
@@ -249,6 +277,15 @@ class Costs:
             self._seeds[name] = rows
         return self._seeds[name]
 
+    def _era_cost(self, entry: GuideArtist) -> Floats:
+        """The cost of coming from another time than the artist's decades. Undated is free."""
+        eras = (tag for tag in entry.tags if sections().get(tag_name(tag).key) == "eras")
+        if not (decades := list(filter(None, map(year_or_decade, eras)))):
+            return self._nothing
+        years, first, last = self._measure("year"), min(decades).low, max(decades).high
+        apart = np.nan_to_num(np.maximum(first - years, years - last)).clip(0, _MOST_YEARS_APART)
+        return np.asarray(_OTHER_ERA_COST * apart / _MOST_YEARS_APART, np.float32)
+
     def _guide_cost(self, entry: GuideArtist) -> Floats:
         """The cost of lacking an artist's tags, less a bonus for being listed as similar."""
         rarity = self._model.rarity
@@ -257,7 +294,9 @@ class Costs:
             for tag, w in _tag_weights(entry).items()
         }
         shared = sum((w * self._tags.any_of([tag]) for tag, w in weights.items()), self._nothing)
-        cost = _UNSHARED_TAGS_COST * (1 - shared / max(1e-3, shared.max()))
+        cost = _UNSHARED_TAGS_COST * (1 - shared / max(1e-3, shared.max())) + self._era_cost(entry)
+        if any(tag.endswith(" vocalists") for tag in entry.tags):
+            cost += _UNSUNG_COST * self._is_instrumental()
         index = artist_index(self._recommender.search.catalogue)
         similar = filter(None, map(index.named, [*entry.similar, *listed_by(entry)]))
         ids = {track_id for artist in similar for track_id in artist.track_ids}
@@ -286,7 +325,16 @@ def _compared_with(comparative: Criterion, criteria: Sequence[Criterion]) -> lis
 
 @cache
 def _tag_weights(entry: GuideArtist) -> dict[str, float]:
-    """How much each of an artist's tags says of their sound."""
+    """How much each tag says of an artist's sound. One that similar artists lack says less."""
+    weights = defaultdict(float, _own_tag_weights(entry))
+    similar = list(filter(None, map(find_artist, entry.similar)))
+    for other in similar:
+        for tag, weight in _own_tag_weights(other).items():
+            weights[tag] += _SIMILAR_ARTISTS_WEIGHT * weight / len(similar)
+    return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MOST_GUIDE_TAGS])
+
+
+def _own_tag_weights(entry: GuideArtist) -> dict[str, float]:
     weights = {}
     for rank, tag in enumerate(entry.tags):
         weight = _GUIDE_SECTION_WEIGHTS.get(
@@ -320,4 +368,4 @@ def _tags_needed(criteria: Sequence[Criterion]) -> Iterable[str]:
         yield from (*one.tags, *one.styles, *one.avoid, *(_related(one) if one.tags else ()))
         yield from (genre for tag in one.tags for genre in broad_genres().get(tag, ()))
         yield from _ACCOMPANIMENT if one.degree is Degree.ONLY else ()
-        yield from (tag for name in one.names if name.entry for tag in name.entry.tags)
+        yield from (tag for name in one.names if name.entry for tag in _tag_weights(name.entry))

@@ -10,6 +10,7 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.tags.guide import GuideArtist
 
 LIKE_THIS = "like this"
+VARIED = "varied"
 
 _CONFLICTING_GAP = 30  # between the middles of two ranges of energy or valence
 _OPPOSING_GAP = 25  # between their ends

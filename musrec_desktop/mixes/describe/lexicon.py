@@ -69,6 +69,7 @@ class Grammar(StrEnum):
     USUALLY = auto()
     ELSE = auto()
     WANT = auto()
+    FOR_LONG = auto()
     NOT_ONLY = auto()
     ONLY = auto()
     VERY = auto()

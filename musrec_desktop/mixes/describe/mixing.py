@@ -12,6 +12,7 @@ from musrec_desktop.mixes.describe.criteria import (
     Criterion,
     Description,
     Kind,
+    Origin,
 )
 from musrec_desktop.mixes.describe.explaining import MARGIN, DescribedMix, shortfalls
 from musrec_desktop.mixes.describe.ranking import LOOSEST_FIT, grouped, whole_costs
@@ -75,7 +76,9 @@ def described_mix(
         rows = _in_playing_order(recommender, description, rows)
     total = np.minimum.reduce(totals)
     rows = _refilled(rows, model.rows_of(options.left_out), diversity, total)
-    notes = [*shortfalls(model.trait("duration")[rows], total[rows], options)]
+    wanted = [one for one in criteria if not one.is_negated]
+    misfit = total[rows] * any(one.ranges or one.tags or one.prefers or one.names for one in wanted)
+    notes = [*shortfalls(model.trait("duration")[rows], misfit, options)]
     if _only_limits(description) and not (options.length or options.minutes):
         matching[np.append(rows, model.rows_of(options.left_out))] = False
         rows = np.append(rows, rng.permutation(np.flatnonzero(matching)))
@@ -133,14 +136,20 @@ def _apply_limits(allowed: Flags, costs: Costs, criteria: list[Criterion]) -> st
 
 
 def _in_playing_order(recommender: Recommender, description: Description, rows: Ints) -> Ints:
-    """The rows as they flow best. What was named opens the mix, at every other place."""
+    """The rows as they flow best. What was named opens the mix, alone if nothing else is."""
     model = recommender.model
     rows = rows[
         in_flowing_order(model, rows, recommender.measure("energy")[rows], description.shape)
     ]
     named = [at for one in description.criteria if one.includes_named for at in one.track_ids]
     is_named = np.isin(model.ids[rows], [] if description.shape else named)
-    return rows[np.argsort(np.where(is_named, is_named.cumsum(), (~is_named).cumsum() + 0.5))]
+    is_bare = all(
+        one.includes_named and one.origin is Origin.SYNONYM for one in description.criteria
+    )
+    others_from = len(rows) if is_bare else 0.5
+    return rows[
+        np.argsort(np.where(is_named, is_named.cumsum(), (~is_named).cumsum() + others_from))
+    ]
 
 
 def _drawn_in_stages(

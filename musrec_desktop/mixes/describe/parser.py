@@ -86,6 +86,7 @@ class _Parser:
         criteria = settled(self._groups, self._notes)
         if asks_for_anything and not (criteria or self._unknown or self._notes):
             criteria = [lexicon().named["surprise me"]]
+            self._notes.append("These words asked for nothing in particular.")
         for one in criteria:
             self._notes += [one.caveat] * bool(one.caveat)
         criteria.sort(key=lambda one: not one.is_about_tracks)
@@ -226,6 +227,8 @@ class _Parser:
             first, other = other, first
         elif gap or other.kind is not Kind.GENRE or not _can_describe_a_genre(phrase):
             return ()
+        else:
+            first = replace(first, name=phrase.text)  # "instrumental", not "no vocals"
         if not (can_be_a_query(first) and can_be_a_query(other)):
             return ()
         del self._rest[: gap + 1]
@@ -256,8 +259,13 @@ class _Parser:
             del self._rest[0]
         is_noun = bool(criteria) and criteria[0].is_noun
         origin = criteria[0].origin if criteria else None
-        if origin is Origin.REMEDY:
+        if origin is Origin.REMEDY and self._stage is Stage.START:  # "from stressed to calm"
+            self._stage = Stage.WHOLE
+        elif origin is Origin.REMEDY:
             criteria = [staged(one, self._stage) for one in criteria]
+        elif Grammar.NOT_ONLY in scope and criteria and not criteria[0].has_degrees:
+            self._notes.append(f"Took “{criteria[0].label}” as optional.")
+            criteria = [with_similar(name) for name in criteria[0].names]
         elif scope >= {Grammar.NOT, Grammar.MORE} and self._next_is(Grammar.THAN):
             criteria = [in_degree(one, Degree.LESS) for one in criteria[:1]]
         elif Grammar.NOT in scope and origin is Origin.SETTING:
@@ -324,9 +332,9 @@ class _Parser:
         """Whether the next genre is left out too, as in "no rap, metal, ska". It notes a doubt."""
         if last.kind is not Kind.GENRE or not self._rest:
             return False
-        run = list(takewhile(lambda one: _is_genre(one) or one.text == ",", self._rest))
-        genres, is_all = list(filter(_is_genre, run)), len(run) == len(self._rest)
-        if not genres or _is_genre(run[0]):
+        run = list(takewhile(lambda one: one.is_genre or one.text == ",", self._rest))
+        genres, is_all = [one for one in run if one.is_genre], len(run) == len(self._rest)
+        if not genres or run[0].is_genre:
             return bool(genres)
         self._is_listing |= len(genres) > 1 or (is_all and self._negation != "no")
         if is_all and not self._is_listing:
@@ -368,10 +376,6 @@ def _of(phrase: Phrase) -> tuple[Criterion, ...]:
     return phrase.meaning if isinstance(phrase.meaning, tuple) else ()
 
 
-def _is_genre(phrase: Phrase) -> bool:
-    return bool(phrase.criterion and phrase.criterion.kind is Kind.GENRE)
-
-
 def _links_to_years(phrase: Phrase) -> bool:
     return phrase.is_one_of(Grammar.FROM, Grammar.MUSIC) or phrase.text in ("the", "of")
 
@@ -380,7 +384,7 @@ def _can_describe_a_genre(phrase: Phrase) -> bool:
     """Whether it can, as "sad" and "80s" can, but not the nouns in "no drums ambient"."""
     first, *_ = _of(phrase)
     is_plural = phrase.text.endswith("s") and first.kind is not Kind.YEARS
-    return not (is_plural or phrase.is_occasion or _is_genre(phrase) or first.name == "vocals")
+    return not (is_plural or phrase.is_occasion or phrase.is_genre or first.name == "vocals")
 
 
 def _continues_names(phrase: Phrase) -> bool:

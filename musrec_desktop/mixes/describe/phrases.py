@@ -122,6 +122,10 @@ class Phrase(NamedTuple):
         return self.criterion.is_noun if self.criterion else isinstance(self.meaning, Name)
 
     @property
+    def is_genre(self) -> bool:
+        return bool(self.criterion and self.criterion.kind is Kind.GENRE)
+
+    @property
     def is_sound(self) -> bool:
         return bool(self.criterion and self.criterion.has_degrees)
 
@@ -253,7 +257,8 @@ class _Reader:
             return None
         kind, name = _KINDS.get(tag_kind(key), Kind.QUALITY), tags[key]
         parts = [self._built_in((word,)) for word in words]
-        if Grammar.NOT in parts or (all(parts) and (kind is Kind.QUALITY or self._is_unused(key))):
+        is_doubtful = kind is Kind.QUALITY or len(words_of(name)) < len(words)  # "minimaltechno"
+        if Grammar.NOT in parts or (all(parts) and (is_doubtful or self._is_unused(key))):
             return None
         if words_of(name) in self._lexicon.meanings:
             return self._lexicon.meanings[words_of(name)]

@@ -180,6 +180,19 @@ def _last_years(found: re.Match[str]) -> Criterion:
     return _years(max(1500, now - round(_number(found[1]))), now)
 
 
+@_pattern(rf"(?:rated )?({'|'.join(_SIGNS)}) ({_STARS})[ -]stars?\b")
+def _stars_bound(found: re.Match[str]) -> Criterion:
+    sign, stars = _SIGNS[found[1]], round(_number(found[2]))
+    term = f"rating:0.5-{stars - 0.5 * (sign == '<'):g}" if "<" in sign else f"rating:{sign}{stars}"
+    return Criterion(term, query=term)
+
+
+@_pattern(rf"(?:(?:older|more) than|over) ({_NUMBER}) years(?: old\b|(?=,|$))")
+def _older_than(found: re.Match[str]) -> Criterion:
+    year = max(1500, date.today().year - round(_number(found[1])))
+    return Criterion(f"before {year}", Kind.YEARS, query=f"year:<{year}")
+
+
 @_pattern(rf"(?:rated (?:at least )?)?({_STARS})(?:(?:{_TO}| or |/){_STARS})?\+?[ -]stars?\b")
 def _stars(found: re.Match[str]) -> Criterion:
     stars = round(_number(found[1]))

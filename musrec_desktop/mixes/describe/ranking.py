@@ -8,6 +8,7 @@ import numpy as np
 from musrec_desktop.arrays import Flags, Floats, Ints, id_array
 from musrec_desktop.mixes.describe.costs import Costs
 from musrec_desktop.mixes.describe.criteria import (
+    VARIED,
     Criterion,
     Degree,
     Description,
@@ -79,8 +80,9 @@ def whole_costs(
             near = _few_by_each_artist(model, fit, allowed & (fit <= LOOSEST_FIT))
             fit = _with_enough(fit, near, max(1, _FEWEST_OF_A_SUBJECT // len(turns)))
         fitting = allowed & (fit <= MARGIN)
-        total = fit + unwelcome
-        total += _incoherence(recommender, costs, description, total, fitting, luck)
+        total: Floats = fit + unwelcome + costs.unsung()
+        if _has_one_style(criteria):
+            total += _incoherence(recommender, costs, description, total, fitting, luck)
         welcome = fitting & (unwelcome < _MOST_UNWELCOME)
         total = _with_enough(_from_best(total, fitting), welcome, _FEWEST_TRACKS)
         totals.append(np.where(fitting, total, np.maximum(total, fit)))
@@ -96,6 +98,14 @@ def grouped(criteria: Sequence[Criterion]) -> list[list[Criterion]]:
         is_alternative = kind in _ALTERNATIVES and not one.is_negated
         groups[f":{kind}" if is_alternative else one.label].append(one)
     return list(groups.values())
+
+
+def _has_one_style(criteria: list[Criterion]) -> bool:
+    """Whether to hold the mix to a style. Variety, or only fame or history, asks for none."""
+    wanted = [one for one in criteria if not one.is_negated]
+    if any(one.ranges.keys() - {"fame"} or one.tags or one.styles or one.names for one in wanted):
+        return True
+    return not any(one.prefers or one.ranges or one.name == VARIED for one in wanted)
 
 
 def _difficulty(

@@ -13,6 +13,8 @@ _NOTHING = Phrase("", Grammar.IGNORED)
 _PASSED_OVER = {*FILLER, Grammar.VERY, Grammar.SLIGHTLY, Grammar.TO, Grammar.FEELING}
 _COPULAS = {"is", "are", "was", "were", "gets", "sounds"}
 _NEGATIVE_DETERMINERS = {"no", "nothing", "none", "neither"}
+_UNABLE = {("cant",), ("cannot",), ("wont",), ("couldnt",)}
+_STAGE_WORDS = {"first": Grammar.START, "later": Grammar.END, "last": Grammar.END}
 _NEGATING = Grammar.NOT, Grammar.EXCEPT
 
 
@@ -93,15 +95,49 @@ def _words_of_two_uses(text: _Text, at: int) -> None:
 
 def _preference(text: _Text, at: int) -> None:
     """What loses in "more soul than funk" or "I prefer blues to jazz" is left out."""
-    if not text[text.beside(at, -1)].is_thing:
-        return
     is_preferred = any(text[one].is_one_of(Grammar.PREFER) for one in text.clause(at, -1))
     after = text[text.beside(at, 1)]
+    is_compared = text[text.beside(at, -1)].is_thing  # unlike in "I prefer to hear jazz"
     if text[at].is_one_of(Grammar.THAN):
-        if is_preferred or after.criterion:
+        if (is_compared and (is_preferred or after.criterion)) or after.is_genre:
             text.change(at, Grammar.NOT)
-    elif text[at].text in ("to", "over") and is_preferred and after.is_noun:
+    elif text[at].text in ("to", "over") and is_preferred and is_compared and after.is_noun:
         text.change(at, Grammar.NOT)
+
+
+def _inability(text: _Text, at: int) -> None:
+    """What cannot be done is the aim, and what is in its way is left out.
+
+    So it is in "the baby won't sleep" and "can't focus with lyrics".
+    """
+    if words_of(text[at].text) in _UNABLE and text[at + 1].is_occasion:
+        text.drop(at)
+        if text[at + 2].text in ("with", "to") and text[text.beside(at + 2, 1)].is_thing:
+            text.change(at + 2, Grammar.NOT)
+
+
+def _stage_after(text: _Text, at: int) -> None:
+    """A stage that follows its sound, as in "calm at the start", goes before it."""
+    word = _STAGE_WORDS.get(text[at].text, text[at].meaning)
+    if word not in (Grammar.START, Grammar.END):
+        return
+    ends = *CLAUSE_ENDS, Grammar.AND
+    if not text[text.beside(at, 1, {*_PASSED_OVER, Grammar.WITH})].is_one_of(*ends):
+        return
+    if text[first := text.beside(at, -1)].is_sound and isinstance(word, Grammar):
+        while text[first - 1].is_sound:
+            first -= 1
+        text.phrases[first : at + 1] = [Phrase(text[at].text, word), *text.phrases[first:at]]
+
+
+def _long_unplayed(text: _Text, at: int) -> None:
+    """In "haven't heard jazz in ages", the tracks are forgotten rather than never played."""
+    if text[at].is_one_of(Grammar.FOR_LONG):
+        named = lexicon().named
+        for one in text.clause(at, -1):
+            if text[one].criterion == named["never played"]:
+                text.phrases[one] = Phrase(text[one].text, (named["forgotten"],))
+        text.drop(at)
 
 
 def _double_negative(text: _Text, at: int) -> None:
@@ -110,7 +146,9 @@ def _double_negative(text: _Text, at: int) -> None:
     first, second = text[at], text[other]
     if not first.is_one_of(*_NEGATING) or first.text == second.text:
         return
-    if second.is_one_of(Grammar.ONLY) and first.text != "no":  # "I don't want only jazz"
+    if text[at + 1].is_one_of(Grammar.AND):  # "stop and relax"
+        text.drop(at)
+    elif second.is_one_of(Grammar.ONLY) and first.text != "no":  # "I don't want only jazz"
         text.drop(at)
         text.change(other, Grammar.NOT_ONLY)
     elif second.is_one_of(Grammar.FREE):  # "that doesn't suck"
@@ -145,7 +183,11 @@ def _excess(text: _Text, at: int) -> None:
     quality = text.beside(at, 1, {Grammar.IGNORED})
     if not text[at].is_one_of(Grammar.TOO):
         return
-    if text[quality].is_thing and not text[quality].is_occasion:
+    same = [one for one in range(at) if text[one].meaning == text[quality].meaning]
+    if text[quality].is_sound and same and text[at - 1].is_one_of(Grammar.NOT):
+        text.mark(same[0], Grammar.SLIGHTLY)  # "sad but not too sad"
+        text.drop(at - 1, at, quality)
+    elif text[quality].is_thing and not text[quality].is_occasion:
         text.mark(quality, Grammar.NOT)
     subject = text.beside(at, -1, _PASSED_OVER - {Grammar.THIS})
     if text[subject].is_thing and any(text[one].text in _COPULAS for one in range(subject, at)):
@@ -207,6 +249,9 @@ def _is_voice(criterion: Criterion) -> bool:
 _RULES: tuple[Callable[[_Text, int], None], ...] = (
     _words_of_two_uses,
     _preference,
+    _inability,
+    _stage_after,
+    _long_unplayed,
     _double_negative,
     _complaint,
     _excess,
