@@ -22,6 +22,7 @@ from lab.benchmarks.measuring import (
     seconds,
     start_workers_as_musrec_does,
 )
+from lab.benchmarks.server import timed_calls
 from lab.options import work_folder
 from lab.report import table
 from musrec_desktop.core.answers import recommender_for
@@ -56,6 +57,7 @@ _DESCRIPTIONS = [
     "quiet Sunday morning, no vocals, 2 hours",
     "angry 90s guitars like this song",
     "jazz, blues or soul for a dinner party, rising, 3 hours",
+    "radiohed meets Miles Davis",
 ]
 
 
@@ -97,7 +99,8 @@ def commands(library: Library) -> dict[str, str]:
         )
         return f"{taken:.2f} s"
 
-    song, other = (os.fsdecode(track.path) for track in tracks_by_id(library, [77, 900]))
+    tracks = tracks_by_id(library, [77, 900])
+    song, other = (os.fsdecode(track.path) for track in tracks)
     tags, playlist = library.path.with_name("tags.csv"), library.path.with_name("evening.m3u8")
     write_m3u(playlist, tracks_by_id(library, range(1, 500)))
     return {
@@ -105,15 +108,19 @@ def commands(library: Library) -> dict[str, str]:
         "`musrec scan`, unchanged": run("scan"),
         "`musrec similar`": run("similar", song),
         "`musrec tags`": run("tags", song),
+        "`musrec guide`": run("guide", "Dylan, Bob"),
         "`musrec list`, a query": run("list", "dustla"),
         "`musrec list --json`, everything": run("list", "--json"),
         "`musrec radio`": run("radio", song),
         "`musrec journey`": run("journey", song, other),
         "`musrec mix`": run("mix", _DESCRIPTIONS[0]),
+        "`musrec mix`, with names": run("mix", " meets ".join(track.artist for track in tracks)),
         "`musrec for-you`": run("for-you"),
         "`musrec map --json`, laid out": run("map", "--json"),
         "`musrec export-tags`": run("export-tags", tags, times=1),
         "`musrec import-playlist`": run("import-playlist", playlist, times=1),
+        "`musrec edit`": run("edit", song, "--set", "year=1999", times=1),
+        "`musrec pair`": run("pair"),
     }
 
 
@@ -187,9 +194,10 @@ def window(library: Library, count: int) -> dict[str, str]:
     music = os.fsdecode(all_roots(library)[0].path)
     return (
         run("first_scan", music, count)
+        | run("described", library.path)
         | run("window", library.path)
-        | run("everyday", library.path)
         | run("tidying", library.path)
+        | run("everyday", library.path)
     )
 
 
@@ -210,6 +218,7 @@ def benchmark(work: Path, sizes: list[int], seed: int, with_window: bool) -> Non
             | queries(library, count)
             | commands(library)
             | history(library)
+            | {f"Server: {name}": taken for name, taken, _ in timed_calls(library.path)}
             | (window(library, count) if with_window else {})
         )
     print(

@@ -25,7 +25,7 @@ import click
 import numpy as np
 import psutil
 
-from lab.benchmarks.measuring import MUSREC, seconds, start_workers_as_musrec_does
+from lab.benchmarks.measuring import MUSREC, peak_megabytes, seconds, start_workers_as_musrec_does
 from lab.benchmarks.subsonic_client import (
     REPEATS,
     STREAMING_SECONDS,
@@ -157,10 +157,8 @@ def beside(path, programs):
     print(table(["", "musrec", "supysonic", "Times as fast"], rows))
 
 
-@benchmark.command()
-@library_file
-def calls(path):
-    """Each kind of call: the median time, and the server's mean processor time."""
+def timed_calls(path):
+    """A row for each kind of call: its name, median time, and the server's mean processor time."""
     with (
         copy_of(path, with_songs=True) as (library, device),
         served(library, device) as (client, server),
@@ -205,7 +203,14 @@ def calls(path):
         for codec in ("opus", "mp3"):
             starts = [first_sound(client, song, codec) for song in streamed_ids(client)]
             rows.append([f"First 8 KB of {codec}", milliseconds(statistics.median(starts)), ""])
-        print(table(["", "Time", "Processor"], rows), f"{server.memory_info().rss / 1e6:.0f} MB")
+        return [*rows, ["Memory", f"{peak_megabytes(server.pid):.0f} MB", ""]]
+
+
+@benchmark.command()
+@library_file
+def calls(path):
+    """The time of each kind of call."""
+    print(table(["", "Time", "Processor"], timed_calls(path)))
 
 
 @benchmark.command()

@@ -100,7 +100,6 @@ class Bench:
         self.context.player.stop()
         wait(at_most=1)
         bar, catalogue = table.verticalScrollBar(), self.context.store.snapshot.catalogue
-        described = ["calm", "quiet morning, no vocals, 2 hours", "angry 90s guitars like this"]
         found = {
             "Window: keystroke to results": milliseconds(keys),
             "Window: sort": milliseconds(sorts),
@@ -120,22 +119,16 @@ class Bench:
                 [self.go("journey", "", (1, 900), RecommendOptions(length=12))]
             ),
             "Window: opening Home": milliseconds([self.go("home")]),
-            "Window: a described mix": milliseconds(
-                [
-                    self.go("describe", words, (1,), RecommendOptions(length=0))
-                    for words in described
-                ]
-            ),
             "Window: a smart playlist": milliseconds(
                 [self.go("smart_playlist", "", (number,)) for number in range(1, 5)]
             ),
             "Window: opening Playlists": milliseconds([self.go("playlists")]),
             "Window: opening Tags": milliseconds([self.go("tags")]),
             "Window: an artist's page": milliseconds(
-                [self.go("artist", catalogue.get(seed).artist) for seed in (1, 450, 900)]
+                [self.go("artist", catalogue.get(seed).artist) for seed in range(1, 900, 150)]
             ),
             "Window: an album's page": milliseconds(
-                [self.go("album", "", (seed,)) for seed in (1, 900)]
+                [self.go("album", "", (seed,)) for seed in range(1, 900, 150)]
             ),
             "Window: opening Artists": milliseconds([self.go("artists")]),
             "Window: opening Albums": milliseconds([self.go("albums")]),
