@@ -14,6 +14,7 @@ import psutil
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtTest import QTest
 
+import musrec_desktop.ui.import_hook  # noqa: F401
 from lab.benchmarks.measuring import peak_megabytes, seconds, start_workers_as_musrec_does
 from musrec_desktop.core.settings import Setting
 from musrec_desktop.library.database import Library

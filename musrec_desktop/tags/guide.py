@@ -1,6 +1,7 @@
 """The artist guide: model-labelled tags and similar artists, from the files in resources/guide/."""
 
 import string
+import sys
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
@@ -72,7 +73,7 @@ def guide_version() -> str:
 
 def _parse(line: str) -> GuideArtist:
     name, _, tags, similar = line.split("\t")
-    return GuideArtist(name, _split(tags), _split(similar))
+    return GuideArtist(name, tuple(map(sys.intern, _split(tags))), _split(similar))
 
 
 def _split(listed: str) -> tuple[str, ...]:

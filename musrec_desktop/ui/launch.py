@@ -9,6 +9,7 @@ from typing import cast
 
 from PySide6.QtCore import QProcess, QTimer
 
+import musrec_desktop.ui.import_hook  # noqa: F401
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
 from musrec_desktop.library.backups import back_up_on_closing, restore
 from musrec_desktop.library.database import Library, default_path
