@@ -14,6 +14,7 @@ _SHAPE_WEIGHT = 60.0
 _BEST_FIRST_WEIGHT = 4.0  # without a shape, it keeps tracks near their places, the best being first
 _MOST_PASSES = 4
 _SWAPS_TRIED = 6
+_LEAST_GAIN = 1e-3
 
 
 class Shape(StrEnum):
@@ -42,25 +43,42 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
     leaders = model.trait("credits")[rows, 0]
     order = np.arange(count)
     artists = np.where(leaders, leaders, model.trait("artist")[rows]).tolist()
+    present = _costs_by_place(order, steps, misplaced)
     for _ in range(_MOST_PASSES):
-        swapped = [_improve(order, artists, at, steps, misplaced) for at in range(count)]
-        if not any(swapped):
+        earlier = order.copy()
+        for at in range(count):
+            if _swap(order, artists, at, _gains(order, at, present, steps, misplaced)):
+                present = _costs_by_place(order, steps, misplaced)
+        if np.array_equal(order, earlier):
             break
     return order
 
 
-def _improve(order: Ints, artists: list[int], at: int, steps: Floats, misplaced: Floats) -> bool:
+def _costs_by_place(order: Ints, steps: Floats, misplaced: Floats) -> Floats:
+    """For each place, the cost of its track being there, and of the steps to and from it."""
+    padded = np.concatenate([[-1], order, [-1]])
+    taken = steps[padded[:-1], padded[1:]]
+    return np.asarray(taken[:-1] + taken[1:] + misplaced[order, np.arange(len(order))])
+
+
+def _gains(order: Ints, at: int, present: Floats, steps: Floats, misplaced: Floats) -> Floats:
+    """For each place, the cost that swapping it with place `at` would save."""
+    padded, own = np.concatenate([[-1], order, [-1]]), order[at]
+    beside_here = steps[padded[at]] + steps[padded[at + 2]]
+    moved_here = (beside_here[:-1] + misplaced[:, at]).take(order)
+    from_own = steps[own].take(padded)
+    moved_there = from_own[:-2] + from_own[2:] + misplaced[own]
+    gains: Floats = present[at] + present - moved_here - moved_there
+    for neighbour in (at - 1, at + 1):
+        if 0 <= neighbour < len(order):
+            gains[neighbour] -= 2 * from_own[neighbour + 1]  # neighbours keep their step
+    return gains
+
+
+def _swap(order: Ints, artists: list[int], at: int, gains: Floats) -> bool:
     """Make the best swap with place `at`, in `order` and `artists`. False if none is a gain."""
-    padded, places, own = np.concatenate([[-1], order, [-1]]), np.arange(len(order)), order[at]
-    before, after = padded[:-2], padded[2:]
-    present = steps[before, order] + steps[order, after] + misplaced[order, places]
-    moved_here = steps[before[at], order] + steps[after[at], order] + misplaced[order, at]
-    moved_there = steps[own, before] + steps[own, after] + misplaced[own]
-    gains = present[at] + present - moved_here - moved_there
-    gains -= 2 * steps[own, order] * (np.abs(places - at) == 1)  # neighbours keep their step
-    for other in np.argsort(-gains)[:_SWAPS_TRIED].tolist():
-        if gains[other] < 1e-3:
-            break
+    gaining = np.flatnonzero(gains >= _LEAST_GAIN)
+    for other in gaining[np.argsort(-gains[gaining])[:_SWAPS_TRIED]].tolist():
         crowding = _crowding(artists, at) + _crowding(artists, other)
         artists[at], artists[other] = artists[other], artists[at]
         if _crowding(artists, at) + _crowding(artists, other) <= crowding:

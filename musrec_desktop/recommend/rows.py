@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from musrec_desktop.arrays import Floats, Ints
+from musrec_desktop.arrays import Floats, Ints, Sparse
 from musrec_desktop.recommend.linear_algebra import row_entries, stacked, widened
 
 Part = TypeVar("Part")  # an array, dense or sparse
@@ -49,6 +49,13 @@ class Rows(Generic[Part]):
     def each(self, measure: Callable[[Part], NDArray[Any]]) -> NDArray[Any]:
         """The result of `measure` for every track. It must treat each row on its own."""
         return np.concatenate([measure(self.fitted), measure(self.fresh)]).take(self.order, axis=0)
+
+    def columns(self, columns: list[int]) -> Sparse:
+        """Some columns of a sparse matrix, for every track."""
+        fitted: Sparse = self.fitted[:, columns]
+        if self._is_as_fitted:
+            return fitted
+        return stacked([fitted, self.fresh[:, columns]])[self.order]
 
     def entries(self, row: int) -> dict[int, float]:
         """A sparse row's values by column."""

@@ -4,7 +4,7 @@ import string
 import sys
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,8 +37,8 @@ def tags_of(names: Sequence[str]) -> list[tuple[str, ...]]:
     return [_split(line.split("\t")[2]) if line else () for line in lines]
 
 
-def all_artists() -> list[GuideArtist]:
-    return list(map(_parse, _lines()))
+def all_artists() -> Iterator[GuideArtist]:
+    return map(_parse, _lines())
 
 
 def listed_by(artist: GuideArtist) -> list[str]:

@@ -45,7 +45,7 @@ def test_each_artist_has_6_to_12_tags_of_the_vocabulary_and_lists_only_other_art
     allowed = {*genres, *(tag for tags in [*genres.values(), *vocabulary.values()] for tag in tags)}
     assert {tag_name(tag).key for tag in allowed} == sections().keys()
     assert len(allowed) == len(sections())  # no two are spellings of one tag
-    artists = all_artists()
+    artists = list(all_artists())
     names = {artist.name for artist in artists}
     for name, tags, similar in artists:
         assert 6 <= len(tags) == len(set(tags)) <= 12 and set(tags) <= allowed, name

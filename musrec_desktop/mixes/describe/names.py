@@ -72,7 +72,9 @@ class ArtistIndex:
             if is_somebody(group.name):
                 self._add(group.name, group.ids)
         self._by_short_name = _by_short_name(list(self._owned.values()))
-        self._keys = [*self._owned, *self._by_short_name, *well_known_artists()]
+        self._keys_by_initial = defaultdict(list)  # a misspelling keeps its first letter
+        for key in [*self._owned, *self._by_short_name, *well_known_artists()]:
+            self._keys_by_initial[key[:1]].append(key)
 
     def _add(self, credit: str, track_ids: list[int]) -> None:
         """Give the tracks to the credit's own artist, and to each whom the guide finds in it."""
@@ -95,7 +97,8 @@ class ArtistIndex:
         ]
         found = [ArtistMatch(whole, "whole")] if whole else []
         found += [ArtistMatch(one, "part") for one in dict.fromkeys(short) if one != whole]
-        if not found and forgiving and (meant := misspelled(key, self._keys)):
+        alike = self._keys_by_initial.get(key[:1], [])
+        if not found and forgiving and (meant := misspelled(key, alike)):
             return [ArtistMatch(match.artist, "misspelled") for match in self.matches(meant)]
         return sorted(found, key=_likelihood, reverse=True)
 

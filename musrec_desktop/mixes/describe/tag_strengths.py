@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -20,7 +21,6 @@ _LEAST_SHARED = 0.12  # the share of a style's artists who must have another, fo
 
 class TagStrengths:
     def __init__(self, model: Model, tags: Iterable[str]) -> None:
-        self._order = model.known.order, model.inferred.order
         by_last_word, by_meaning = model.tag_index
         self._columns_of = {}
         for tag in set(tags):
@@ -37,22 +37,19 @@ class TagStrengths:
         columns = sorted(set[int]().union(*self._columns_of.values()))
         self._place = {column: at for at, column in enumerate(columns)}
         self._known, self._inferred = (
-            [part[:, columns].tocsc() for part in (rows.fitted, rows.fresh)]
-            for rows in (model.known, model.inferred)
+            rows.columns(columns).tocsc() for rows in (model.known, model.inferred)
         )
+        np.sqrt(self._known.data, out=self._known.data)  # a weak known tag still counts well
 
     def any_of(self, tags: Iterable[str]) -> Floats:
-        """Each track's greatest strength in these tags. A weak known tag still counts well."""
+        """Each track's greatest strength in these tags."""
         places = {self._place[column] for tag in tags for column in self._columns_of[tag]}
-        found = []
-        for parts, order in zip((self._known, self._inferred), self._order, strict=True):
-            strengths = [np.zeros(part.shape[0], np.float32) for part in parts]
-            for part, strength in zip(parts, strengths, strict=True):
-                for place in places:
-                    span = slice(part.indptr[place], part.indptr[place + 1])
-                    np.maximum.at(strength, part.indices[span], part.data[span].astype(np.float32))
-            found.append(np.concatenate(strengths).take(order))
-        return np.asarray(np.maximum(np.sqrt(found[0]), found[1]).clip(max=1))
+        strengths = np.zeros(self._known.shape[0], np.float32)
+        for part, place in product((self._known, self._inferred), places):
+            span = slice(part.indptr[place], part.indptr[place + 1])
+            values = part.data[span].clip(max=1).astype(np.float32)
+            np.maximum.at(strengths, part.indices[span], values)
+        return strengths
 
 
 def related_styles(style: str) -> tuple[str, ...]:
