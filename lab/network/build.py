@@ -18,6 +18,7 @@ from lab.network.direct_targets import DirectTargets
 from lab.network.distil import distil, held_out_fit, sound_projection
 from lab.network.examples import make_examples, unaltered
 from lab.network.factors import factorise
+from lab.network.guide_labels import without_artists
 from lab.network.heads import Heads, Network, fit_heads
 from lab.network.student import Student
 from lab.network.summary import Summariser, snippets, summarise
@@ -59,10 +60,12 @@ def build(
     """
     os.environ["YAMNET"] = yamnet  # for the worker processes too
     work.mkdir(parents=True, exist_ok=True)
-    train, tracks = read_clips(data / "train"), full_length_clips(music)
+    hetrec, tracks = Hetrec(data / "hetrec"), full_length_clips(music)
+    unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
+    train, gtzan = (without_artists(read_clips(data / name), hetrec, unseen) for name in ("train", "gtzan"))
     student, to_sound = read_student(earlier) if earlier else _student(train, tracks, work, steps)
-    clips = train + read_clips(data / "gtzan") + tracks
-    examples, hetrec = make_branch_examples(clips, work), Hetrec(data / "hetrec")
+    clips = train + gtzan + tracks
+    examples = make_branch_examples(clips, work)
     direct = DirectTargets(clips, hetrec)
     branch = train_branch(student, clips, examples, direct, work, minutes=minutes)
     summariser = Summariser(student, to_sound, branch).eval()
@@ -71,7 +74,6 @@ def build(
     clips, whole = [clips[one.clip] for one in plain], [one.mel for one in plain]
     mels = list(map(snippets, whole))
     taught = np.stack([expit(one.logits[:, CLASSES].astype(float)).mean(axis=0) for one in plain])
-    unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
     heads = fit_heads(
         clips, summarise(summariser, mels), taught, hetrec, factorise(hetrec, without=unseen)
     )

@@ -18,7 +18,7 @@ from lab.corpus import read_clips
 from lab.hetrec import Hetrec
 from lab.network import shipped
 from lab.network.factors import factor_targets, factorise, ridge, with_bias
-from lab.network.guide_labels import FOLDS, GuideLabels, listeners_odds
+from lab.network.guide_labels import FOLDS, GuideLabels, listeners_odds, without_artists
 from lab.network.labels import catalogue_labels, lastfm_labels, ruled_out
 from lab.network.logistic import fit_logistic
 from lab.network.tag_priors import indicators, tagged_artists
@@ -38,17 +38,13 @@ from musrec_desktop.recommend.network_results import (
 _COMPONENTS = 150  # of the summary's embeddings
 _PENALTY = 1.0
 _TEACHER_PENALTY = 30.0
-_GUIDE_LABEL_WEIGHT = 2.0  # against a catalogue's or Last.fm's, which leave out more that fits
+_GUIDE_LABEL_WEIGHT = 4.0  # against a catalogue's or Last.fm's, which leave out more that fits
 _LEAST_ARTISTS = 12  # with a tag that only YAMNet taught, for it to be learned afresh
 _SUREST_IF_UNCHECKED = 0.55
 _SLOPE_PENALTY = 30.0
 _LISTED = 0.35  # a lesser chance in the guide is only a hint from the similar artists
-_USUAL_LENIENCE = 0.55  # in logits: listeners give more genres than labels made from the guide do
-_LENIENCE_PENALTY = 4.0
-_LEAST_JUDGED_VOTES = 15
-_JUDGED_VOTES = 40  # a chance is for an artist whom listeners have tagged this often
-_LEAST_JUDGED_CHANCE = 0.15  # under which most votes for a genre are strays
-_FAME_SLOPE = 0.8  # of a tag's logit, on the logarithm of the artist's votes
+_STRAY_MARGIN = 2.5  # times the median chance where the guide does not list the tag
+_NO_STRAY_LIMIT, _HIGHEST_STRAY_LIMIT = 1e-6, 0.6
 _USUAL_VOTES = 25
 _FACTOR_PENALTY = 3.0
 _GUIDE_FACTOR_WEIGHT = 0.5
@@ -59,6 +55,7 @@ class Head(NamedTuple):
     held_out: np.ndarray  # each clip's logit, from the fold that never saw its artist
     labels: np.ndarray  # each clip's, from 0 to 1, or NaN; all NaN if the head is the network's
     ceiling: float = 1.0
+    stray_limit: float = _NO_STRAY_LIMIT
 
 
 class Labels(NamedTuple):
@@ -89,9 +86,10 @@ def main(data: Path, work: Path) -> None:
 
 class Retraining:
     def __init__(self, data: Path, work: Path) -> None:
-        self.clips = read_clips(data / "train") + read_clips(data / "gtzan")
         self.hetrec = Hetrec(data / "hetrec")
         self.unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
+        clips = read_clips(data / "train") + read_clips(data / "gtzan")
+        self.clips = without_artists(clips, self.hetrec, self.unseen)
         self.guide = GuideLabels(self.clips, self.hetrec, self.unseen)
         self.library_weights = self.guide.library_weights()
         self.votes = np.array([self.hetrec.votes[clip.hetrec_id].total() for clip in self.clips])
@@ -114,7 +112,8 @@ class Retraining:
         keys = list(built_in_vocabulary())
         heads = [self._tag_head(candidates[key], column) for column, key in enumerate(keys)]
         ceilings = np.array([head.ceiling for head in heads], np.float32)
-        chances = tag_chances(np.column_stack([head.held_out for head in heads]), ceilings)
+        limits = np.array([head.stray_limit for head in heads], np.float32)
+        chances = tag_chances(np.column_stack([head.held_out for head in heads]), ceilings, limits)
         factorisation = factorise(self.hetrec, without=self.unseen)
         to_factors, factors = self._factor_head(factorisation)
         weights = self.to_summary @ np.column_stack([to_factors, *(h.weights for h in heads)])
@@ -125,6 +124,7 @@ class Retraining:
             "weights": weights[:-1],
             "biases": weights[-1],
             "ceilings": ceilings,
+            "stray_limits": limits,
             "typical": np.array(list(map(_typical, chances.T, self.guide.chances.T))),
             "guide_odds": listeners_odds(self.hetrec, self.unseen, priors.keys),
             "indicators": indicators(tags, usual),
@@ -148,29 +148,13 @@ class Retraining:
             return Head(network, self.summaries @ network, listed * np.nan, _SUREST_IF_UNCHECKED)
         if candidate.kind == "mood":
             # Editors label each clip's mood, and the guide only an artist's usual one.
-            teachers, prior = self.network_measures[:, :2], 0.0
-            truth, weights = catalogue_labels(candidate, self.clips), self.guide.weights
-        else:
-            teachers, prior = _teachers(network), 1.0
-            truth, weights = self.guide.agreement[:, column], self.library_weights
-        head = self._fitted(self._labels(candidate, column), teachers, prior)
-        head = _calibrated(*head, truth, weights)
-        return self._lenient(head, candidate) if candidate.kind == "genre" else head
-
-    def _lenient(self, head: Head, candidate: Candidate) -> Head:
-        """The head with the bias at which Last.fm's listeners bear out its held-out chances."""
-        likely = expit(head.held_out) >= _LEAST_JUDGED_CHANCE
-        rows = likely & (self.votes >= _LEAST_JUDGED_VOTES)
-        fame = np.log(self.votes[rows] / _JUDGED_VOTES)
-        *_, shift = fit_logistic(
-            with_bias(head.held_out[rows] + _FAME_SLOPE * fame),
-            lastfm_labels(candidate, self.clips, self.hetrec)[rows],
-            np.array([1, _USUAL_LENIENCE]),
-            np.array([1e6, _LENIENCE_PENALTY]),
-            self.library_weights[rows],
-        )
-        bias = shift * np.eye(len(head.weights))[-1]
-        return head._replace(weights=head.weights + bias, held_out=head.held_out + shift)
+            fit = self._fitted(self._labels(candidate, listed), self.network_measures[:, :2], 0)
+            return _calibrated(*fit, catalogue_labels(candidate, self.clips), self.guide.weights)
+        agreement = self.guide.agreement[:, column]
+        fit = self._fitted(self._labels(candidate, agreement), _teachers(network), 1)
+        head = _calibrated(*fit, agreement, self.library_weights)
+        strays = np.median(expit(head.held_out[listed <= _LISTED]))
+        return head._replace(stray_limit=min(_STRAY_MARGIN * strays, _HIGHEST_STRAY_LIMIT))
 
     def _gender_head(self, candidate: Candidate, network: np.ndarray) -> Head:
         """From the artists who have only a female voice or only a male one."""
@@ -183,7 +167,7 @@ class Retraining:
         truth = np.where((has != lacks) & sung, has, np.nan)
         return _calibrated(*self._fitted(labels, network[:, None], 1), truth, self.library_weights)
 
-    def _labels(self, candidate: Candidate, column: int) -> Labels:
+    def _labels(self, candidate: Candidate, from_guide: np.ndarray) -> Labels:
         """Each source has its own habits, and a much-tagged artist has more of every tag."""
         clips = self.clips
         lacking = np.where(np.isin(np.arange(len(clips)), ruled_out(candidate, clips)), 0, np.nan)
@@ -192,7 +176,7 @@ class Retraining:
         given = np.stack(
             [
                 lastfm_labels(candidate, clips, self.hetrec),
-                self.guide.chances[:, column],
+                from_guide,
                 lacking,
                 *(np.where(sources == source, catalogue, np.nan) for source in np.unique(sources)),
             ]

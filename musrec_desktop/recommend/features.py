@@ -26,6 +26,7 @@ class TagPriors:
     factors: Floats  # (keys, factors): where each tag puts a track among listeners
     indicators: Floats  # (keys, built-in): what a tag sounds like; the usual track scores 1
     typical: Floats  # for each built-in tag, its median chance among the tracks that have it
+    ceilings: Floats  # for each built-in tag, the most that sound alone can make of its chance
     guide_odds: Floats  # for each key, how much more readily listeners give it than the guide says
 
 

@@ -30,8 +30,8 @@ def model_arrays() -> Arrays:
 def tag_priors() -> TagPriors:
     arrays = model_arrays()
     names = arrays["keys"].tolist(), arrays["built_in"].tolist()
-    tables = (arrays[name] for name in ("factors", "indicators", "typical", "guide_odds"))
-    return TagPriors(*names, *tables)
+    tables = "factors", "indicators", "typical", "ceilings", "guide_odds"
+    return TagPriors(*names, *(arrays[name] for name in tables))
 
 
 def built_in_vocabulary() -> dict[str, str]:
@@ -52,7 +52,7 @@ def interpreted(results: Floats) -> dict[str, Floats]:
     for run in blocks(len(results), 8 * results.shape[1]):
         outputs = head_inputs(results[run]) @ heads["weights"] + heads["biases"]
         factors[run], logits = np.split(outputs, [factor_count], axis=1)
-        built_in[run] = tag_chances(logits, heads["ceilings"])
+        built_in[run] = tag_chances(logits, heads["ceilings"], heads["stray_limits"])
     unheard = ~has_any(results[:, SOUND_SIZE:])
     factors[unheard] = built_in[unheard] = 0
     return {"sound": results[:, :SOUND_SIZE].copy(), "factors": factors, "built_in": built_in}
@@ -65,9 +65,13 @@ def head_inputs(results: Floats) -> Floats:
     return np.hstack([results[:, :SOUND_SIZE], np.log(chances / (1 - chances))])
 
 
-def tag_chances(logits: Floats, ceilings: Floats) -> Floats:
-    """The built-in tags' chances. The heads tell a voice's gender only given that there is one."""
+def tag_chances(logits: Floats, ceilings: Floats, stray_limits: Floats) -> Floats:
+    """The built-in tags' chances. The heads tell a voice's gender only given that there is one.
+
+    Some listener calls nearly anything "rock", so a chance under its tag's stray limit is faded.
+    """
     chances, column = ceilings * sigmoid(logits), tag_priors().keys.index
+    chances *= np.square(chances / np.maximum(chances, stray_limits))
     chances[:, list(map(column, GENDERS))] *= 1 - chances[:, [column("instrumental")]]
     return chances
 

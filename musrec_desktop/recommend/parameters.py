@@ -12,11 +12,11 @@ precision, and "right" the precision of the sure genres.
 SOUND_WORTH_IN_TAGS = 2.0
 GUIDE_WORTH_IN_TAGS = 8.0  # [named -0.009 at half of this]
 HEARD_TAG_SHARE = 0.75  # of the factors from sound, through the built-in tags [half cold -0.013]
-HEARD_CONCEPT_SHARE = 0.5  # of those tags' concepts [half cold -0.005]
+HEARD_CONCEPT_SHARE = 0.35  # of those tags' concepts [half cold -0.005]
 HEARD_WEIGHT_BY_KIND = {"genre": 1.0, "era": 1.0, "voice": 0.3, "mood": 0.3, "instrument": 0.2}
 CONCEPTS = 40
 CONCEPT_WEIGHT = 0.55  # [half named -0.013]
-SOUND_WEIGHT = 0.32  # it also tells an artist's ballads from their rockers [genre -0.013]
+SOUND_WEIGHT = 0.35  # it also tells an artist's ballads from their rockers [genre -0.013]
 SOUND_FADE = 0.75  # the share of that weight which full trust takes away [all -0.007]
 YEAR_WEIGHT = 0.2  # [years -0.018]
 YEARS_AROUND = 120  # the circle on which years lie
@@ -44,24 +44,24 @@ LEARNED_GUIDE_TAGS = 100  # of those, from the guide alone; more would slow a fi
 # styles 0.94 at the first place and 0.6 at the fifth, and of its decades about half.
 GUIDE_CHANCE_BY_RANK = tuple(0.95 - 0.05 * rank for rank in range(12))
 LISTENERS_SAY = 1.0  # in which of those tags come first [named p5 -0.053]
-UNCOMMON_TAG_ODDS = 0.4  # for a tag that HetRec's listeners seldom use
+UNCOMMON_TAG_ODDS = 0.25  # for a tag that HetRec's listeners seldom use
 LEAST_LISTED_CHANCE = 0.45  # their say takes no tag lower, so that searches still find it
 GUIDE_GUEST_SHARE = 0.6  # for a track's second artist; unmeasured
-IMPLIED_GENRE_SHARE = 0.45  # of a style's chance, for its broad genre [named AP -0.018]
+IMPLIED_GENRE_SHARE = 0.5  # of a style's chance, for its broad genre [named AP -0.018]
 SIMILAR_ARTISTS_GENRE_SHARE = 0.7  # [named AP -0.010]
 SIMILAR_ARTISTS_TAG_WEIGHT = 1.0  # against the artist's own [named -0.029]
 GUIDE_LINK_WEIGHT = 0.1  # in a query [named -0.005]
 GUIDE_POPULARITY_WEIGHT = 0.02  # [named -0.010]
-UNLISTED_ODDS = 0.25  # for a genre, era or gender that it does not list [named right -0.029]
+UNLISTED_ODDS = 0.2  # for a genre, era or gender that it does not list [named right -0.029]
 GUIDE_FADE = 0.5  # the share of its chances that fully trusted known tags take away; unmeasured
 # The power of a track's chance over the typical one, by which its own sound weakens a tag. The
 # truth is by artist, so this can only cost [named p5 +0.011].
-SOUND_SAY_BY_KIND = {"genre": 0.1, "instrument": 0.5, "mood": 1.0}
+SOUND_SAY_BY_KIND = {"genre": 0.04, "instrument": 0.5, "mood": 1.0}
 
 # A namesake has under this share of the typical chances of its entry's genres. That is so for 1%
 # of the training artists, some of them real namesakes, and for a third given a random entry.
-NAMESAKE_FIT = 0.08
-LONE_NAMESAKE_FIT = 0.04  # for an artist with a single track
+NAMESAKE_FIT = 0.04
+LONE_NAMESAKE_FIT = 0.02  # for an artist with a single track
 LEAST_JUDGED_CHANCE = 0.1  # an entry whose genres are typically fainter than this always stands
 
 # The guide's say in the measures. Of 74 jazz clips that the network trained on, 8 are taken for
@@ -80,10 +80,16 @@ ALBUM_SHARE = 0.4
 ARTIST_SHARE = 0.3
 # An album keeps to its genre and its time, far more than to one mood or one singer.
 POOLING_BY_KIND = {"genre": 1.0, "era": 1.0, "instrument": 0.4, "mood": 0.25, "voice": 0.25}
+# The power added to their odds. For artists with three clips, listeners bore out 0.83 of the genres
+# pooled to about 0.68, and 0.74 with this.
+POOLED_SHARPENING = 0.15
+UNDECIDED_CHANCE = 0.2  # which that leaves as it is
 
 # Which inferred tags are kept.
 TAGS_KEPT = 32  # [named AP -0.003 with 24]
 WEAKEST_TAG = 0.02  # [named AP -0.004 from 0.05]
+# The training clips end in about 2010, so the heads take all newer music for one of these.
+UNTOLD_DECADES = ("90s", "00s")
 # The heads take a quarter of women for men at 0.6, and a twentieth at 0.94.
 LEAST_GENDER_CHANCES = {"femalevocalists": 0.6, "malevocalists": 0.94}
 # Most tracks have one of these for certain, which would otherwise head every list of tags.

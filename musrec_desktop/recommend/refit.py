@@ -23,7 +23,7 @@ from musrec_desktop.runtime.garbage import collection_paused
 from musrec_desktop.tags.guide import guide_version
 from musrec_desktop.tags.renaming import renamed_tags
 
-_FIT_VERSION = 18  # raise it when fitting or its stored form changes
+_FIT_VERSION = 19  # raise it when fitting or its stored form changes
 # Up to this many changed tracks, and this share of the library, are placed without a refit.
 _MOST_PATCHED = 500
 _PATCHED_SHARE = 0.02

@@ -31,6 +31,7 @@ _BACKING_BAND = re.compile(
     re.IGNORECASE,
 )
 _JOINT = re.compile(r"\s*[,/;]\s*|\s+(?:[&+x\u00d7]|and|with|vs\.?|meets|presents?)\s+", re.I)
+_JOINT_KEEPING_COMMAS = re.compile(r"\s*[/;]\s*")  # as in "Nelson, Willie/Jennings, Waylon"
 # Folders have these names far more often than the bands do.
 _FOLDER_NAMES = {"music", "live", "audio", "albums", "singles", "downloads", "new", "home", "disc"}
 
@@ -87,7 +88,11 @@ def match_credit(credit: str) -> GuideMatch:
     led = _BACKING_BAND.fullmatch(credit)
     if led and " " in led[1] and (artist := same_artist(led[1])):
         return GuideMatch((artist,), _PART_OF_CREDIT)
-    artists = tuple(_joint_artists(_JOINT.split(credit))) or _composers(credit)
+    artists = (
+        tuple(_joint_artists(_JOINT_KEEPING_COMMAS.split(credit)))
+        or tuple(_joint_artists(_JOINT.split(credit)))
+        or _composers(credit)
+    )
     return GuideMatch(artists, _PART_OF_CREDIT) if artists else GuideMatch()
 
 

@@ -42,8 +42,20 @@ def test_every_built_in_tag_has_a_kind():
 
 def test_without_other_evidence_a_strength_is_the_chance_from_sound():
     features = untagged(reggae=0.15, rock=0.3, classical=0.6)
+    features.artists[0] = 999  # who has no other track
     found = [strengths(features, key)[0] for key in ("reggae", "rock", "classical")]
     assert found == pytest.approx([0.15, 0.3, 0.6], abs=0.001)
+
+
+def test_tracks_that_agree_are_surer_but_never_of_what_nobody_has_checked():
+    features = untagged(reggae=0.1, classical=0.6, salsa=0.55)
+    reggae, classical, salsa = (strengths(features, k)[0] for k in ("reggae", "classical", "salsa"))
+    assert reggae < 0.1 and 0.62 < classical < 0.7 and salsa == pytest.approx(0.55)
+
+
+def test_sound_alone_names_no_recent_decade():
+    features = untagged(**{"70s": 0.5, "90s": 0.7, "00s": 0.7})
+    assert [strengths(features, key).any() for key in ("70s", "90s", "00s")] == [True, False, False]
 
 
 def test_a_gender_in_doubt_is_not_named():

@@ -87,6 +87,7 @@ def test_other_spellings_of_one_artist(spelling, name):
         ({"artist": "Queen & David Bowie"}, ["Queen", "David Bowie"]),
         ({"artist": "Johnny Cash with Nobody Known"}, ["Johnny Cash"]),
         ({"artist": "Metallica / Megadeth"}, ["Metallica", "Megadeth"]),
+        ({"artist": "Nelson, Willie/Jennings, Waylon"}, ["Willie Nelson", "Waylon Jennings"]),
         ({"artist": "Eminem feat. Dido"}, ["Eminem", "Dido"]),
         ({"artist": "Nobody Known feat. Dido"}, []),
         ({"artist": "Air & Cake"}, []),

@@ -36,11 +36,12 @@ def add_heard(strengths: Floats, heard: Floats, features: Features) -> None:
     """Add the chances from sound to `strengths`, which are the library's corrections of them.
 
     A library cannot lower a built-in tag, since nobody lists every tag that fits, and it has no
-    say in who sings.
+    say in who sings. Sound names no recent decade.
     """
     keys = features.keys[: heard.shape[1]]
     has_say = [key not in parameters.VOICE_CEILINGS for key in keys]
     strengths[:, : len(keys)] = heard + strengths[:, : len(keys)].clip(min=0) * has_say
+    strengths[:, list(map(keys.index, parameters.UNTOLD_DECADES))] = 0
 
 
 def yield_to_guide(strengths: Floats, columns: Ints, features: Features) -> None:

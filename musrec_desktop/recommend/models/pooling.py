@@ -46,7 +46,20 @@ def pooled(features: Features, albums: GroupMeans, artists: GroupMeans) -> Float
     of_artist = artists.by_track(features.artists, own)
     pull = parameters.ARTIST_SHARE * (of_artist - own)
     pull += parameters.ALBUM_SHARE * (albums.by_track(features.albums, of_artist) - own)
-    return np.asarray(own + features.by_kind(parameters.POOLING_BY_KIND) * pull)
+    shares = features.by_kind(parameters.POOLING_BY_KIND)
+    chances = own + shares * pull
+    grouped = np.isin(features.artists, artists.codes) | np.isin(features.albums, albums.codes)
+    powers = 1 + parameters.POOLED_SHARPENING * shares
+    chances[grouped] = _sharpened(chances[grouped], powers).clip(max=features.tag_priors.ceilings)
+    return np.asarray(chances)
+
+
+def _sharpened(chances: Floats, powers: Floats) -> Floats:
+    """Chances moved away from an undecided one, as a mean understates what several tracks say."""
+    undecided = parameters.UNDECIDED_CHANCE
+    for_it = undecided * (chances / undecided) ** powers
+    against = (1 - undecided) * ((1 - chances).clip(min=0) / (1 - undecided)) ** powers
+    return np.asarray(for_it / (for_it + against))
 
 
 def group_averaging(codes: Ints, counted: Flags) -> tuple[Ints, Sparse, Ints]:
