@@ -91,6 +91,12 @@ def against_listeners(hetrec: Hetrec) -> str:
     )
 
 
+def popularity(hetrec: Hetrec) -> str:
+    found = ((find_artist(hetrec.artist_names[one]), n) for one, n in hetrec.listeners.items())
+    pairs = np.array([(artist.popularity, np.log(count)) for artist, count in found if artist])
+    return f"Popularity and the logarithm of listeners: r = {np.corrcoef(pairs.T)[0, 1]:.2f}\n"
+
+
 def coverage(folder: Path) -> str:
     shares = {}
     for path in sorted(folder.glob("*.tsv")):
@@ -104,7 +110,8 @@ def coverage(folder: Path) -> str:
 @click.command()
 @data_folder
 def evaluate(data: Path) -> None:
-    print(second_labelling(), against_listeners(Hetrec(data / "hetrec")), sep="\n")
+    hetrec = Hetrec(data / "hetrec")
+    print(second_labelling(), against_listeners(hetrec), popularity(hetrec), sep="\n")
     print(coverage(data / "libraries"))
 
 

@@ -62,7 +62,9 @@ def build(
     work.mkdir(parents=True, exist_ok=True)
     hetrec, tracks = Hetrec(data / "hetrec"), full_length_clips(music)
     unseen = {clip.hetrec_id for clip in read_clips(data / "check")}
-    train, gtzan = (without_artists(read_clips(data / name), hetrec, unseen) for name in ("train", "gtzan"))
+    train, gtzan = (
+        without_artists(read_clips(data / name), hetrec, unseen) for name in ("train", "gtzan")
+    )
     student, to_sound = read_student(earlier) if earlier else _student(train, tracks, work, steps)
     clips = train + gtzan + tracks
     examples = make_branch_examples(clips, work)

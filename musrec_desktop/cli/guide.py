@@ -20,7 +20,7 @@ def guide(names: tuple[str, ...], as_json: bool) -> None:
     The guide is model-labelled, so it can be wrong. Quote a name of several words.
     """
     for query in names:
-        name, tags, similar = next(iter(match_credit(query).artists), _UNKNOWN)
+        name, tags, similar, _ = next(iter(match_credit(query).artists), _UNKNOWN)
         if as_json:
             print_json([{"query": query, "name": name or None, "tags": tags, "similar": similar}])
         elif name:

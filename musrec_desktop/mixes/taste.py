@@ -24,8 +24,7 @@ _TURNS = 8  # that the tastes share, in a mix of them all
 _OWN_TASTE_SHARE = 0.35  # of a turn's score; the rest is by all that is liked
 _LISTED_WEIGHT = 0.5
 _POPULARITY_WEIGHT = 0.12
-_GUIDE_LISTED_WEIGHT = 3.0
-_GUIDE_POPULARITY_WEIGHT = 0.12
+_GUIDE_POPULARITY_WEIGHT = 0.15
 
 
 def strength(plays: Floats, skips: Floats, opinions: Floats, ratings: Floats) -> Floats:
@@ -108,7 +107,7 @@ def rankings(model: Model, tastes: Sequence[Ints], r: Floats) -> Floats:
         liking = np.log1p(r[rows].clip(min=0))
         listed = _LISTED_WEIGHT * listeners.artists.listed_for(rows, liking)
         listeners.artists.add_to(own, listed + _POPULARITY_WEIGHT * listeners.popularity)
-        listed = _GUIDE_LISTED_WEIGHT * listeners.guide.listed_for(rows, liking)
+        listed = _LISTED_WEIGHT * listeners.guide.listed_for(rows, liking)
         listeners.guide.add_to(own, listed + _GUIDE_POPULARITY_WEIGHT * listeners.guide_popularity)
         listeners.songs.add_to(own, _LISTED_WEIGHT * listeners.songs.listed_for(rows, liking))
     return scores

@@ -36,7 +36,7 @@ class GuideEntries(NamedTuple):
     tags: Sparse  # (entries, vocabulary): the chance that a listener would agree with each
     profiles: Sparse  # the same shape, of length 1: its tags blended with its similar artists'
     links: Sparse  # (entries, entries): 1 where either lists the other as similar
-    times_listed: Floats  # by the whole guide
+    popularity: Floats  # the main artist's
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def guide_entries(
         tags=scipy.sparse.csr_array(own + support - own * support).sorted_indices(),
         profiles=profiles,
         links=scipy.sparse.csr_array(relating @ being.T),
-        times_listed=np.array([len(listed_by(c[0])) if c else 0 for c in entries], np.float32),
+        popularity=np.array([c[0].popularity if c else 0 for c in entries], np.float32),
     )
     return guide, rows[1:]
 

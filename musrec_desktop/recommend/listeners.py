@@ -97,7 +97,7 @@ def listener_arrays(evidence: CoListening, artists: Ints) -> Arrays:
     return {
         **LinkTable.arrays("lists.artists", codes, links),
         **LinkTable.arrays("lists.songs", linked_songs, evidence.songs.matrix(linked_songs)),
-        "lists.popularity": _popularity(links.sum(axis=0)),
+        "lists.popularity": _standardised(np.log1p(links.sum(axis=0))),
     }
 
 
@@ -109,11 +109,10 @@ def guide_arrays(features: Features, guided: Flags) -> Arrays:
     entries = features.guide_rows[guided][first]
     return {
         **LinkTable.arrays("guide.artists", codes, features.guide.links[entries][:, entries]),
-        "guide.popularity": _popularity(features.guide.times_listed[entries]),
+        "guide.popularity": _standardised(features.guide.popularity[entries]),
     }
 
 
-def _popularity(times_listed: Floats) -> Floats:
-    """The standardised logarithm."""
-    logs = np.log1p(times_listed)
-    return np.asarray((logs - logs.mean()) / max(logs.std(), parameters.LEAST_POPULARITY_SPREAD))
+def _standardised(popularity: Floats) -> Floats:
+    spread = max(popularity.std(), parameters.LEAST_POPULARITY_SPREAD)
+    return np.asarray((popularity - popularity.mean()) / spread)

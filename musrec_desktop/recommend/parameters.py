@@ -51,7 +51,7 @@ IMPLIED_GENRE_SHARE = 0.5  # of a style's chance, for its broad genre [named AP 
 SIMILAR_ARTISTS_GENRE_SHARE = 0.7  # [named AP -0.010]
 SIMILAR_ARTISTS_TAG_WEIGHT = 1.0  # against the artist's own [named -0.029]
 GUIDE_LINK_WEIGHT = 0.1  # in a query [named -0.005]
-GUIDE_POPULARITY_WEIGHT = 0.02  # [named -0.010]
+GUIDE_POPULARITY_WEIGHT = 0.03  # [named -0.010]
 UNLISTED_ODDS = 0.2  # for a genre, era or gender that it does not list [named right -0.029]
 GUIDE_FADE = 0.5  # the share of its chances that fully trusted known tags take away; unmeasured
 # The power of a track's chance over the typical one, by which its own sound weakens a tag. The

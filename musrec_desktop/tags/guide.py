@@ -13,6 +13,7 @@ from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.text import fold_uncached
 
 GUIDE = "guide"  # the source of its tags
+MOST_POPULAR = 5
 _SEPARATOR = "; "
 _PUNCTUATION = f" {string.punctuation}".encode()
 _NAMES_PER_FOLD = 500  # folding holds the GIL, which the window waits for
@@ -22,6 +23,7 @@ class GuideArtist(NamedTuple):
     name: str
     tags: tuple[str, ...]  # strongest first
     similar: tuple[str, ...]  # the names of other artists of the guide, closest first
+    popularity: int = 0  # from 0, little known, to MOST_POPULAR, known to nearly every listener
 
 
 @lru_cache(maxsize=50_000)
@@ -72,8 +74,8 @@ def guide_version() -> str:
 
 
 def _parse(line: str) -> GuideArtist:
-    name, _, tags, similar = line.split("\t")
-    return GuideArtist(name, tuple(map(sys.intern, _split(tags))), _split(similar))
+    name, _, tags, popularity, similar = line.split("\t")
+    return GuideArtist(name, tuple(map(sys.intern, _split(tags))), _split(similar), int(popularity))
 
 
 def _split(listed: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from musrec_desktop.bundled import RESOURCES
-from musrec_desktop.tags.guide import all_artists, name_key
+from musrec_desktop.tags.guide import MOST_POPULAR, all_artists, name_key
 from musrec_desktop.tags.guide_matching import Namesake, match_track, same_artist
 from musrec_desktop.tags.guide_vocabulary import sections
 from musrec_desktop.tags.normalising import tag_name
@@ -20,8 +20,8 @@ def test_each_file_has_the_header_and_its_own_letters_artists_in_order():
     for path in FILES:
         header, *lines = path.read_text("utf-8").splitlines()
         rows = [line.split("\t") for line in lines]
-        assert header == "name\tspellings\ttags\tsimilar"
-        assert [row for row in rows if len(row) != 4 or not row[0]] == []
+        assert header == "name\tspellings\ttags\tpopularity\tsimilar"
+        assert [row for row in rows if len(row) != 5 or not row[0]] == []
         values = [value for row in rows for cell in row for value in cell.split("; ")]
         assert [v for v in values if v != unicodedata.normalize("NFC", v.strip())] == []
         keys = [name_key(row[0]) for row in rows]
@@ -47,7 +47,8 @@ def test_each_artist_has_6_to_12_tags_of_the_vocabulary_and_lists_only_other_art
     assert len(allowed) == len(sections())  # no two are spellings of one tag
     artists = list(all_artists())
     names = {artist.name for artist in artists}
-    for name, tags, similar in artists:
+    for name, tags, similar, popularity in artists:
+        assert 0 <= popularity <= MOST_POPULAR, name
         assert 6 <= len(tags) == len(set(tags)) <= 12 and set(tags) <= allowed, name
         assert len(similar) == len(set(similar)) and set(similar) <= names and name not in similar
     assert len(artists) >= 20_000 and sum(bool(artist.similar) for artist in artists) >= 8000

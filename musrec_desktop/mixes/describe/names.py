@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from math import log1p
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,13 +15,11 @@ from musrec_desktop.metadata.names import first_credit, is_somebody, plain_title
 from musrec_desktop.mixes.describe.criteria import Name
 from musrec_desktop.mixes.describe.lexicon import Words, lexicon, words_of
 from musrec_desktop.mixes.typos import misspelled
-from musrec_desktop.tags.guide import GuideArtist, all_artists, find_artist, listed_by, name_key
+from musrec_desktop.tags.guide import GuideArtist, all_artists, find_artist, name_key
 from musrec_desktop.tags.guide_matching import match_credit, same_artist
 from musrec_desktop.text import fold_for_search
 
-_FEWEST_TAGS = 6  # of an entry in the guide
-_FAME_PER_ENTRY = 0.082  # for each further tag, and each similar artist
-_FAME_PER_LISTING = 0.12  # times the logarithm of the entries that list the artist
+_FAME_BY_POPULARITY = (0, 0.4, 0.6, 0.75, 0.9, 1)
 _LEAST_FAME_FOR_SHORT_NAMES = 0.55  # of an artist whom the library lacks
 _OWNED_BONUS = 0.3  # as fame, in choosing between artists of one short name
 _MOST_TITLES_COMPARED = 2000
@@ -41,15 +38,8 @@ class Artist(NamedTuple):
 
     @property
     def fame(self) -> float:
-        """From 0 to 1, by how much the guide has to say of the artist, and how often it lists them.
-
-        The weights are from a regression on the logarithm of HetRec's listeners (r = 0.64).
-        """
-        if not self.entry:
-            return 0.0
-        entries = len(self.entry.tags) - _FEWEST_TAGS + len(self.entry.similar)
-        score = _FAME_PER_ENTRY * entries + _FAME_PER_LISTING * log1p(len(listed_by(self.entry)))
-        return min(1.0, score) ** 2
+        """From 0 to 1, by the guide's word."""
+        return _FAME_BY_POPULARITY[self.entry.popularity] if self.entry else 0
 
     def named(self) -> Name:
         name = self.name.replace('"', "")
