@@ -13,6 +13,7 @@ import musrec_desktop.ui.import_hook  # noqa: F401
 from musrec_desktop.errors import DamagedLibraryError, UserError, describe
 from musrec_desktop.library.backups import back_up_on_closing, restore
 from musrec_desktop.library.database import Library, default_path
+from musrec_desktop.runtime.memory import share_one_heap
 from musrec_desktop.ui.desktop.application import Application
 from musrec_desktop.ui.desktop.media_controls import WindowControls
 from musrec_desktop.ui.desktop.session import SessionEnd
@@ -116,6 +117,7 @@ def start_application() -> Application:
         raise UserError(_NO_DISPLAY)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    share_one_heap()
     application = set_properties(Application(), applicationName="musrec", desktopFileName="musrec")
     if not application.screens():
         raise UserError(_NO_DISPLAY)
