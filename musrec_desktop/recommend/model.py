@@ -28,6 +28,7 @@ from musrec_desktop.text import fold
 LIKELY = 0.3  # an inferred tag this strong is worth acting on
 _PROJECTED_SIZE = 192
 _SAMPLED_TRACKS = 2000
+_FEW_COLUMNS = 3  # of tags, which are quicker to read one by one
 _PLACING_TRAITS = ["artist", "year", "labels", "sound"]
 
 
@@ -169,7 +170,10 @@ class Model:
 
     def likely_strength(self, columns: list[int]) -> Floats:
         """For each track, the sum of those of these inferred tags that are likely on their own."""
-        return self.inferred.each(lambda tags: at_least(tags[:, columns], LIKELY).sum(axis=1))
+        if len(columns) > _FEW_COLUMNS:
+            return self.inferred.each(lambda tags: at_least(tags[:, columns], LIKELY).sum(axis=1))
+        each = (self.inferred.each(partial(column_values, column=column)) for column in columns)
+        return sum((one * (one >= LIKELY) for one in each), np.zeros(len(self.ids), np.float32))
 
     def strength(self, column: int) -> Floats:
         """Each track's strength in one tag, where it is known or likely, and otherwise 0."""

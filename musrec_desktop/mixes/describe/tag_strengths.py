@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
 
@@ -36,9 +37,10 @@ class TagStrengths:
         # Taking out all the tags' columns in one pass makes each later question quick.
         columns = sorted(set[int]().union(*self._columns_of.values()))
         self._place = {column: at for at, column in enumerate(columns)}
-        self._known, self._inferred = (
-            rows.columns(columns).tocsc() for rows in (model.known, model.inferred)
-        )
+        with ThreadPoolExecutor(2) as threads:  # each reads millions of entries, without the GIL
+            self._known, self._inferred = threads.map(
+                lambda rows: rows.columns(columns).tocsc(), (model.known, model.inferred)
+            )
         np.sqrt(self._known.data, out=self._known.data)  # a weak known tag still counts well
 
     def any_of(self, tags: Iterable[str]) -> Floats:
@@ -47,9 +49,9 @@ class TagStrengths:
         strengths = np.zeros(self._known.shape[0], np.float32)
         for part, place in product((self._known, self._inferred), places):
             span = slice(part.indptr[place], part.indptr[place + 1])
-            values = part.data[span].clip(max=1).astype(np.float32)
+            values = part.data[span].astype(np.float32, copy=False)
             np.maximum.at(strengths, part.indices[span], values)
-        return strengths
+        return strengths.clip(max=1, out=strengths)
 
 
 def related_styles(style: str) -> tuple[str, ...]:
