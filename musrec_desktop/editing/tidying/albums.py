@@ -209,7 +209,8 @@ def _numbers(album: _Album) -> Proposal | None:
             changes += [FieldChange("number", 0, number, [track.id]) for number, track in pairs]
     findings = [f"Lacks {_listed(gaps)}"] if gaps else []
     findings += [f"{unnumbered_count:,} unnumbered"] if unnumbered_count else []
-    remedy = f"Give the numbers {_listed([str(one.new) for one in changes])}" if changes else ""
+    noun = "number" if len(changes) == 1 else "numbers"
+    remedy = f"Give the {noun} {_listed([str(one.new) for one in changes])}" if changes else ""
     proposal = album_proposal(album.group, Topic.NUMBERS, "; ".join(findings))
     return proposal._replace(remedy=remedy, changes=changes) if findings else None
 

@@ -99,7 +99,8 @@ def _learn(
     description, sure = _description(training, known, concepts)
     # The eighth root lets a known tag count well even at a low weight.
     presence = known.sqrt().sqrt().sqrt().maximum(guide)[:, columns]
-    wanted = np.hstack([description - _first_guess(training, concepts), presence.toarray()])
+    wanted = np.hstack([description, presence.toarray()])
+    wanted[:, : training.factors.shape[1]] -= _heard_factors(training)
     wanted[:, description.shape[1] :][:, : training.built_in.shape[1]] -= training.built_in
     # An artist with many tracks must not outvote one with few.
     _, artist_of, sizes = np.unique(training.artists, return_inverse=True, return_counts=True)
@@ -152,7 +153,7 @@ def _place_run(
     for fold, correction in enumerate([*without_folds, learned.correction.astype(np.float32)]):
         corrections[folds == fold] = kernel[folds == fold] @ correction
     guess, strengths = np.split(corrections, [-len(learned.columns)], axis=1)
-    guess += _first_guess(features, concepts)
+    guess[:, : features.factors.shape[1]] += _heard_factors(features)
     description, sure = _description(features, known, concepts)
     blend = guess + sure[:, None] * (description - guess)
     sound_weights = parameters.SOUND_WEIGHT * (1 - parameters.SOUND_FADE * sure)
@@ -196,13 +197,12 @@ def _description(features: Features, known: Sparse, concepts: Floats) -> tuple[F
     return total / np.maximum(count, 1e-6), (count / (count + parameters.SOUND_WORTH_IN_TAGS))[:, 0]
 
 
-def _first_guess(features: Features, concepts: Floats) -> Floats:
-    """The description from sound alone: the built-in tags' own, and the predicted factors."""
+def _heard_factors(features: Features) -> Floats:
+    """The listener factors from sound alone: the built-in tags' own, and the predicted ones."""
     count = features.built_in.shape[1]
     heard = unit(features.built_in * features.by_kind(parameters.HEARD_WEIGHT_BY_KIND))
     by_tags = heard @ features.tag_priors.factors[:count]
-    factors = features.factors + parameters.HEARD_TAG_SHARE * (by_tags - features.factors)
-    return np.hstack([factors, parameters.HEARD_CONCEPT_SHARE * heard @ concepts[:count]])
+    return np.asarray(features.factors + parameters.HEARD_TAG_SHARE * (by_tags - features.factors))
 
 
 def _concepts(features: Features) -> Floats:
