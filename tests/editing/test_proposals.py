@@ -134,7 +134,7 @@ def test_gaps_in_track_numbers(library):
         add_track(library, f"Song {number}", "D", album="Named", path=f"d/0{number} Song.mp3")
     assert [(one.finding, one.remedy) for one in found(library, Topic.NUMBERS)] == [
         ("Lacks 1, 4, 5", ""),
-        ("Lacks 2; 1 unnumbered", "Give the numbers 2"),
+        ("Lacks 2; 1 unnumbered", "Give the number 2"),
         ("Lacks 2-2", ""),
         ("2 unnumbered", "Give the numbers 1, 2"),
     ]
