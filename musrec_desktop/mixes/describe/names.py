@@ -56,7 +56,7 @@ class ArtistIndex:
     """A library's artists and composers by the ways that people name them, and the guide's."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+        self._ids = catalogue.ids  # the catalogue holds this index, so must not be held by it
         self._owned: dict[str, Artist] = {}  # by the key of the guide's name, or else its own
         for group in [*artists(catalogue), *composers(catalogue)]:
             if is_somebody(group.name):
@@ -101,10 +101,10 @@ class ArtistIndex:
 
     def fame(self) -> Floats:
         """For each row of the catalogue, its artist's fame, from 0 to 100."""
-        fame = np.zeros(len(self._catalogue), np.float32)
+        fame = np.zeros(len(self._ids), np.float32)
         for artist in self._owned.values():
             if artist.entry:
-                rows = self._catalogue.ids.searchsorted(artist.track_ids)
+                rows = self._ids.searchsorted(artist.track_ids)
                 fame[rows] = np.maximum(fame[rows], 100 * artist.fame)
         return fame
 
