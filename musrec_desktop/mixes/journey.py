@@ -81,7 +81,8 @@ def _costs_to_go(step_costs: list[Floats]) -> list[Floats]:
     """Before each step, the least cost of going on to the end from each track that it may leave."""
     costs = [np.zeros(1, np.float32)]
     for step in reversed(step_costs):
-        costs.append((step + costs[-1]).min(axis=1))
+        runs = np.array_split(step, 1 + len(step) // _TRACKS_PER_WAYPOINT)  # to stay in the cache
+        costs.append(np.concatenate([(run + costs[-1]).min(axis=1) for run in runs]))
     return costs[:0:-1]
 
 

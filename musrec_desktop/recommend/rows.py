@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import matmul
 from typing import Any, Generic, TypeVar
 
@@ -24,7 +24,7 @@ class Rows(Generic[Part]):
     @staticmethod
     def of(matrix: Part) -> "Rows[Part]":
         whole: Any = matrix
-        return Rows(whole, whole[:0], np.arange(whole.shape[0]))
+        return Rows(whole, whole[:0], _in_order(whole.shape[0]))
 
     def __getitem__(self, rows: Ints | Sequence[int] | slice) -> Part:
         stacked = self.order[rows]
@@ -77,6 +77,11 @@ class Rows(Generic[Part]):
     @property
     def _fitted_count(self) -> int:
         return int(self.fitted.shape[0])
+
+
+@lru_cache(maxsize=1)  # a model's matrices share it
+def _in_order(count: int) -> Ints:
+    return np.arange(count)
 
 
 def _take(part: Any, rows: Ints) -> Any:
