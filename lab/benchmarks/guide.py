@@ -5,7 +5,6 @@ the guide's entries and without them in turn. The window needs a display.
 """
 
 import os
-import statistics
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -55,13 +54,13 @@ def timed(work: Callable[[Path], float], path: Path, has_guide: bool) -> float:
 
 
 def compared(work: Callable[[Path], float], paths: dict[bool, Path], rounds: int) -> list[str]:
-    """The median times without the guide and with it, and the difference."""
+    """The times without the guide and with it. The least counts, since noise only adds."""
     times = {has_guide: [] for has_guide in paths}
     for _ in range(rounds):
         for has_guide, path in paths.items():
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 times[has_guide].append(pool.submit(timed, work, path, has_guide).result())
-    bare, guided = (statistics.median(times[has_guide]) for has_guide in (False, True))
+    bare, guided = (min(times[has_guide]) for has_guide in (False, True))
     added = f"{1000 * (guided - bare):+.0f} ms, {guided / bare - 1:+.0%}"
     return [f"{bare:.2f} s", f"{guided:.2f} s", added]
 

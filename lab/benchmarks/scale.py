@@ -81,6 +81,8 @@ def build(folder: Path, count: int, seed: int) -> tuple[Library, dict[str, str]]
     size = library.path.stat().st_size
     with WorkerPool() as pool:
         thesis = seconds(pool.submit(refit_if_needed, library, "dynamic-hybrid").result)
+    # Or every copy of the library that a later timing makes would be twice as large.
+    library.db.executescript("DELETE FROM arrays WHERE name = 'dynamic-hybrid'; VACUUM")
     return library, {
         "First scan: first tracks listed": f"{first:.2f} s",
         "First scan: files a second": f"{count / (first + rest):,.0f}",

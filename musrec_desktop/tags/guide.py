@@ -75,11 +75,12 @@ def guide_version() -> str:
 
 def _parse(line: str) -> GuideArtist:
     name, _, tags, popularity, similar = line.split("\t")
-    return GuideArtist(name, tuple(map(sys.intern, _split(tags))), _split(similar), int(popularity))
+    return GuideArtist(name, _split(tags), _split(similar), int(popularity))
 
 
 def _split(listed: str) -> tuple[str, ...]:
-    return tuple(listed.split(_SEPARATOR)) if listed else ()
+    """The listed words, interned because thousands of cached entries repeat them."""
+    return tuple(map(sys.intern, listed.split(_SEPARATOR))) if listed else ()
 
 
 @cache
