@@ -29,8 +29,11 @@ class GuideArtist(NamedTuple):
 @lru_cache(maxsize=50_000)
 def find_artist(name: str) -> GuideArtist | None:
     """The entry with this name or spelling, whatever its case, accents and punctuation."""
-    line = _lines_by_key().get(name_key(name))
-    return _parse(line) if line else None
+    if not (line := _lines_by_key().get(name_key(name))):
+        return None
+    own_name, tags, similar, popularity = _parse(line)
+    # Thousands of cached entries repeat the same few tags.
+    return GuideArtist(own_name, tuple(map(sys.intern, tags)), similar, popularity)
 
 
 def tags_of(names: Sequence[str]) -> list[tuple[str, ...]]:
@@ -79,8 +82,7 @@ def _parse(line: str) -> GuideArtist:
 
 
 def _split(listed: str) -> tuple[str, ...]:
-    """The listed words, interned because thousands of cached entries repeat them."""
-    return tuple(map(sys.intern, listed.split(_SEPARATOR))) if listed else ()
+    return tuple(listed.split(_SEPARATOR)) if listed else ()
 
 
 @cache

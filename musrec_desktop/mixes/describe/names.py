@@ -4,17 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from musrec_desktop.arrays import Flags, Floats
+from musrec_desktop.arrays import Flags, Floats, id_array
 from musrec_desktop.library.browse.artists import artists, composers
 from musrec_desktop.library.search.catalogue import Catalogue
 from musrec_desktop.metadata.names import first_credit, is_somebody, plain_title
 from musrec_desktop.mixes.describe.criteria import Name
 from musrec_desktop.mixes.describe.lexicon import Words, lexicon, words_of
 from musrec_desktop.mixes.typos import misspelled
+from musrec_desktop.runtime.garbage import collection_paused
 from musrec_desktop.tags.guide import GuideArtist, all_artists, find_artist, name_key
 from musrec_desktop.tags.guide_matching import match_credit, same_artist
 from musrec_desktop.text import fold_for_search
@@ -55,6 +57,7 @@ class ArtistMatch(NamedTuple):
 class ArtistIndex:
     """A library's artists and composers by the ways that people name them, and the guide's."""
 
+    @collection_paused()
     def __init__(self, catalogue: Catalogue) -> None:
         self._ids = catalogue.ids  # the catalogue holds this index, so must not be held by it
         self._owned: dict[str, Artist] = {}  # by the key of the guide's name, or else its own
@@ -73,9 +76,9 @@ class ArtistIndex:
         within = match_credit(credit).artists or map(same_artist, parts)
         for entry in dict.fromkeys([own, *within]):
             name = entry.name if entry else credit
-            known = self._owned.get(name_key(name), Artist(name, (), entry))
+            known = self._owned.get(key := name_key(name)) or Artist(name, (), entry)
             ids = tuple(dict.fromkeys([*known.track_ids, *track_ids]))
-            self._owned[name_key(name)] = known._replace(track_ids=ids)
+            self._owned[key] = Artist(known.name, ids, known.entry)
 
     def matches(self, text: str, *, forgiving: bool = False) -> list[ArtistMatch]:
         """The artists whom the text may name, the likeliest first. `forgiving` allows a typo."""
@@ -102,10 +105,10 @@ class ArtistIndex:
     def fame(self) -> Floats:
         """For each row of the catalogue, its artist's fame, from 0 to 100."""
         fame = np.zeros(len(self._ids), np.float32)
-        for artist in self._owned.values():
-            if artist.entry:
-                rows = self._ids.searchsorted(artist.track_ids)
-                fame[rows] = np.maximum(fame[rows], 100 * artist.fame)
+        owned = self._owned.values()
+        rows = self._ids.searchsorted(id_array(chain.from_iterable(a.track_ids for a in owned)))
+        fames = np.array([100 * artist.fame for artist in owned], np.float32)
+        np.maximum.at(fame, rows, fames.repeat([len(artist.track_ids) for artist in owned]))
         return fame
 
     def _owning(self, artist: Artist) -> Artist:
