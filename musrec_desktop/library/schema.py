@@ -294,7 +294,7 @@ CREATE TABLE paired_devices (
     last_seen INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE group_marks (
-    id TEXT PRIMARY KEY,  -- of an album or an artist, as apps know it
+    id TEXT PRIMARY KEY,  -- of an album or an artist, as apps know it, and of one of its tracks
     starred_at INTEGER NOT NULL DEFAULT 0,
     rating INTEGER NOT NULL DEFAULT 0
 );

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from musrec_desktop.library.database import Library
@@ -30,25 +30,38 @@ class SharedQueue(NamedTuple):
     changed_by: str = ""
 
 
-def all_marks(library: Library) -> dict[str, Mark]:
-    """The marks by the id of their album or artist."""
-    return {group_id: Mark(*rest) for group_id, *rest in library.rows("SELECT * FROM group_marks")}
+class MarkKey(NamedTuple):
+    """What a mark is stored under. The track finds the group once a new name changes its id."""
+
+    group_id: str
+    track_id: int  # 0 for none
+
+    def __str__(self) -> str:
+        return f"{self.group_id} {self.track_id}" if self.track_id else self.group_id
 
 
-def set_starred(library: Library, group_id: str, *, starred: bool) -> None:
-    _set_mark(library, group_id, "starred_at", int(time.time()) if starred else 0)
+def all_marks(library: Library) -> dict[MarkKey, Mark]:
+    return {
+        MarkKey(group_id, int(track_id or 0)): Mark(*rest)
+        for key, *rest in library.rows("SELECT * FROM group_marks")
+        for group_id, _, track_id in [key.partition(" ")]
+    }
 
 
-def set_rating(library: Library, group_id: str, rating: int) -> None:
-    _set_mark(library, group_id, "rating", rating)
+def set_starred(library: Library, keys: Iterable[MarkKey], *, starred: bool) -> None:
+    _set_marks(library, keys, "starred_at", int(time.time()) if starred else 0)
 
 
-def _set_mark(library: Library, group_id: str, column: str, value: int) -> None:
+def set_rating(library: Library, keys: Iterable[MarkKey], rating: int) -> None:
+    _set_marks(library, keys, "rating", rating)
+
+
+def _set_marks(library: Library, keys: Iterable[MarkKey], column: str, value: int) -> None:
     with library.writing() as db:
-        db.execute(
+        db.conn.executemany(
             f"INSERT INTO group_marks (id, {column}) VALUES (?1, ?2) "
             f"ON CONFLICT DO UPDATE SET {column} = ?2",
-            [group_id, value],
+            [(str(key), value) for key in keys],
         )
 
 

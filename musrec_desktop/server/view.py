@@ -18,7 +18,7 @@ from musrec_desktop.library.stand_ins import first_stand_ins, with_stand_ins
 from musrec_desktop.server.albums import AlbumGenres, AlbumTotals
 from musrec_desktop.server.backend import Backend
 from musrec_desktop.server.index import Groups, Index
-from musrec_desktop.server.marks import Mark, all_marks
+from musrec_desktop.server.marks import Mark, MarkKey, all_marks
 from musrec_desktop.server.protocol import not_found
 
 _SONG_ID = re.compile(r"[0-9]{1,15}")
@@ -61,7 +61,36 @@ class View:
 
     @cached_property
     def marks(self) -> dict[str, Mark]:
-        return all_marks(self.library)
+        """The marks by the id that their album or artist has now."""
+        return {
+            group_id: Mark(*map(max, zip(*own.values(), strict=True)))
+            for group_id, own in self._stored_marks.items()
+        }
+
+    def mark_keys(self, group_id: str) -> list[MarkKey]:
+        """The keys of an album's or artist's marks: several if it was merged, or else a new one."""
+        if stored := self._stored_marks.get(group_id):
+            return list(stored)
+        groups, group_of_row = self._groups_like(group_id)
+        rows = np.flatnonzero(group_of_row == groups.positions[group_id])
+        return [MarkKey(group_id, self.catalogue.ids.item(rows[0]) if len(rows) else 0)]
+
+    @cached_property
+    def _stored_marks(self) -> dict[str, dict[MarkKey, Mark]]:
+        found: dict[str, dict[MarkKey, Mark]] = {}
+        for key, mark in all_marks(self.library).items():
+            group_id, track_id = key
+            groups, group_of_row = self._groups_like(group_id)
+            if group_id not in groups.positions and self.catalogue.get(track_id):
+                group_id = groups.ids[group_of_row[self.catalogue.rows_of([track_id])[0]]]
+            found.setdefault(group_id, {})[key] = mark
+        return found
+
+    def _groups_like(self, group_id: str) -> tuple[Groups, Ints]:
+        """The albums or the artists, whichever the id is of, and each row's place among them."""
+        if group_id.startswith("al-"):
+            return self.index.albums, self.index.album_of_row
+        return self.index.artists, self.index.artist_of_row
 
     def track(self, song_id: str) -> Track:
         """The song with this id or, if its file is missing, its stand-in."""

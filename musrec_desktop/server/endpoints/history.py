@@ -69,6 +69,7 @@ def set_starred(call: Call, *, starred: bool) -> Reply:
     """A song's star is a love. Taking it away leaves a ban as it is."""
     given = [one for name in ("id", "albumId", "artistId") for one in call.parameters.all(name)]
     group_ids = [one for one in given or [call.parameters.text("id")] if _is_group(call, one)]
+    keys = [key for group_id in group_ids for key in call.mark_keys(group_id)]
     song_ids = [one for one in given if not one.startswith(_GROUP_PREFIXES)]
     opinions = {
         track.id: Opinion.LOVED if starred else Opinion.NONE
@@ -79,8 +80,7 @@ def set_starred(call: Call, *, starred: bool) -> Reply:
     def store(library: Library) -> None:
         with library.writing():
             set_opinions(library, opinions)
-            for group_id in group_ids:
-                marks.set_starred(library, group_id, starred=starred)
+            marks.set_starred(library, keys, starred=starred)
 
     call.backend.write(store)
     return {}
@@ -91,7 +91,9 @@ def set_rating(call: Call) -> Reply:
     if stars not in map(str, range(6)):
         raise ApiError(Code.GENERIC, "A rating is from 1 to 5, or 0 for none")
     if _is_group(call, any_id):
-        call.backend.write(partial(marks.set_rating, group_id=any_id, rating=int(stars)))
+        call.backend.write(
+            partial(marks.set_rating, keys=call.mark_keys(any_id), rating=int(stars))
+        )
     else:
         call.backend.write(
             partial(set_stars, stars=dict.fromkeys(call.track_ids([any_id]), int(stars)))
