@@ -64,7 +64,7 @@ class Player:
         self.track_changed.connect(self._prepare_audio)
         self.queue_changed.connect(self._prepare_audio)
         self.audio.seek(saved.get("milliseconds", 0))
-        self._saved_ms = self.audio.milliseconds
+        self._saved_ms, self._saved_state = self.audio.milliseconds, self._state()
         self._tracker: PlayTracker | None = None
         self._failures = 0
         self._direction = 1
@@ -290,6 +290,7 @@ class Player:
 
     def _on_queue_changed(self) -> None:
         self._store.settings.remember("queue", self.queue.saved())
+        self._saved_state = {}  # the stored position must be one in this queue
         self.save()
         self.queue_changed.emit()
         self.state_changed.emit()
@@ -386,9 +387,13 @@ class Player:
     def save(self) -> None:
         """Store the place in the queue and in the track, and the volume."""
         self._saved_ms = self.audio.milliseconds
-        state = {
+        if (state := self._state()) != self._saved_state:  # else another process's may be newer
+            self._saved_state = state
+            self._store.settings.remember("player", state)
+
+    def _state(self) -> dict[str, float]:
+        return {
             "position": self.queue.position,
             "milliseconds": self.audio.milliseconds,
             "volume": self.volume,
         }
-        self._store.settings.remember("player", state)

@@ -1,7 +1,9 @@
 import time
 
 from musrec_desktop.history.listening import recent_listens
+from musrec_desktop.library.corrections import correct
 from musrec_desktop.library.fields import Opinion
+from musrec_desktop.library.tracks import all_tracks
 from musrec_desktop.playlists.stored import all_playlists
 from musrec_desktop.tags.sources import LASTFM
 from tests.factories import by_title
@@ -135,3 +137,26 @@ def test_the_jukebox_controls_the_desktops_player(app):
     assert app.error("jukeboxControl", action="skip", index=2) == 70
     assert control("clear") == (-1, False)
     assert player.queue.ids == []
+
+
+def test_the_stars_of_an_album_and_an_artist_outlast_renaming_them(app):
+    app("star", albumId=app.ids("album")["Calm C album"], artistId=app.ids("artist")["Calm C"])
+    ids = [track.id for track in all_tracks(app.library) if track.artist == "Calm C"]
+    names = {"artist_lines": "New artist", "album_artist": "", "album": "New album"}
+    correct(app.library, dict.fromkeys(ids, names))
+    app.refresh()
+
+    def starred():
+        return [one["name"] for kind in ("artist", "album") for one in app("getStarred2")[kind]]
+
+    assert starred() == ["New artist", "New album"]
+    app("unstar", albumId=app.ids("album")["New album"])
+    assert starred() == ["New artist"]
+
+
+def test_a_server_that_played_nothing_leaves_the_windows_place_in_the_queue(serve, library):
+    served, place = serve(library), {"position": 3, "milliseconds": 900, "volume": 0.5}
+    library.set_setting("player", place)
+    served.on_main_thread(served.session.player.save)
+    served.session.store.writer.wait()
+    assert library.setting("player") == place
