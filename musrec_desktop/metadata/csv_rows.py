@@ -38,6 +38,8 @@ def csv_rows(
         for number, cells in enumerate(reader, 1):
             is_short = _MAX_ROW_CHARACTERS - room < _MAX_CACHED_ROW_CHARACTERS
             room = _MAX_ROW_CHARACTERS
+            if len(cells) == 1 and cells[0].startswith("```"):  # pasted with its Markdown fence
+                cells.clear()
             yield number, list(map(_cached_text if is_short else _text, cells))
     except csv.Error as error:
         raise UserError(f"row {number + 1} has a stray quotation mark or a huge cell") from error

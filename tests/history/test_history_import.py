@@ -245,8 +245,9 @@ def test_scrobbles_are_read_as_tools_and_spreadsheets_save_them(library, file, t
 
 
 def test_tables_of_days_counts_and_loves_are_understood(library, file):
-    file.write_text("artist,track,date\n" + "Low,Canada,2020-09-13\n" * 2)
-    bring(library, file)
+    scrobbles = file.with_name("lovecraft.csv")  # a user's name, and no list of loves
+    scrobbles.write_text("artist,track,date\n" + "Low,Canada,2020-09-13\n" * 2)
+    bring(library, scrobbles)
     file.write_text('artist,track,playcount\nBjörk,Jóga,"1,204"\n', "utf-8")
     bring(library, file)
     (loved := file.with_name("lovedtracks-me.csv")).write_text(

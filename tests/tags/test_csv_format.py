@@ -30,6 +30,7 @@ EXPECTED = [
         "TAG\tWeight (%)\tNote\tArtist\tTitle\n"
         "trip-hop\t85.5%\t\tBjörk\tJóga\nfunk\t100\tx\tEarth, Wind & Fire\n".encode("utf-16"),
         ("My tags,,,\n\n" + CLEAN + ",,,\n" + HEADER).encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
     ],
 )
 def test_spreadsheets_dialects_read_the_same(tmp_path, data):

@@ -39,6 +39,7 @@ _NAMES = {
     "loved": ("loved",),
 }  # fmt: skip
 _WITHOUT_HEADER = {"artist": 0, "album": 1, "title": 2, "time": 3}
+_NAME_OF_LOVES = re.compile(r"love(d|s|[^a-z]|track|song)", re.IGNORECASE)
 _YES = {"1", "true", "yes", "y", "x"}
 
 
@@ -67,7 +68,7 @@ def read_scrobble_csv(path: Path) -> History:
             if len(rows) > MAX_ROWS:
                 raise UserError(f"it is over the limit of {MAX_ROWS:,} rows")
     # A list of loved tracks differs from one of scrobbles only in its name and in having no albums.
-    all_loved = path.name.lower().startswith("love") and "album" not in layout.columns
+    all_loved = bool(_NAME_OF_LOVES.match(path.name)) and "album" not in layout.columns
     that_day = Counter[tuple[Song, int]]()
     for number, moment, (song, plays, loved) in zip(times, read_times(times), rows, strict=True):
         if all_loved or loved.lower() in _YES:
