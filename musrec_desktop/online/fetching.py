@@ -130,6 +130,8 @@ class Fetch:
 
         Without `reset`, an answer is no sign that it is up, since it may have needed no request.
         """
+        if not set(self.purposes) <= set(agreed_purposes(self._library, self._service.name)):
+            raise RefusedError(f"Your consent to ask {self._service.title} has been withdrawn")
         keys = [question.key for question in questions]
         self._done.update(keys)
         for _ in range(_TRIES_A_QUESTION):

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
+import platformdirs
+
 from musrec_desktop.library.database import Library
 from musrec_desktop.library.fields import Track
 from musrec_desktop.metadata.names import song_name
@@ -63,9 +65,13 @@ class Scrobbler:
 
     def send_outbox(self) -> Delivery:
         """Send what is due. A failure leaves the rest for next time."""
-        delivery, messages = Delivery(), list(self._sendable())
-        plays = [message for message in messages if message.action == "scrobble"]
-        with self._noticing_sign_out():
+        from filelock import FileLock  # it would slow every start
+
+        # The window, `serve` and `scrobble` may all be sending, and must not repeat each other.
+        lock = FileLock(platformdirs.user_state_path("musrec") / f"{self._service.name}.lock")
+        with lock, self._noticing_sign_out():
+            delivery, messages = Delivery(), list(self._sendable())
+            plays = [message for message in messages if message.action == "scrobble"]
             for start in range(0, len(plays), _PLAYS_A_REQUEST):
                 self._send(self._not_yet_arrived(plays[start : start + _PLAYS_A_REQUEST]), delivery)
             for love in (message for message in messages if message.action != "scrobble"):

@@ -117,9 +117,8 @@ def fetching_consent(names: Iterable[str]) -> str:
     return (
         f"musrec will send {titles(names) or 'the service'} the artist, album and title of your "
         "tracks, or their MusicBrainz ids, to ask for tags and similar artists. It also asks for "
-        "songs like those that you play most, which shows which they are. Where a file has no "
-        "names, its file name and the two folders above it are sent as title, album and artist. "
-        "No audio is sent."
+        "songs like those that you play most, which shows which they are. No audio is sent, nor "
+        "any name that was guessed from a file's path."
     )
 
 

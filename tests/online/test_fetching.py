@@ -370,3 +370,13 @@ def test_a_service_that_only_gives_tags_needs_no_scrobbling(empty_library):
     empty_library.set_setting(FETCHING, {"shop": ["tags"]})
     list(Fetch(empty_library, only_tags))
     assert known_tags(empty_library, track) == {"slowcore": (100, "shop")}
+
+
+def test_a_fetch_ends_when_consent_is_withdrawn(empty_library, service, fetch):
+    add_track(empty_library, "One", "Band", album="Record")
+    steps = iter(Fetch(empty_library, SERVICES[LASTFM]))
+    next(steps)
+    accounts.set_fetching_services(empty_library, {})
+    with pytest.raises(RefusedError, match="consent"):
+        list(steps)
+    assert len(service.requests) == 1

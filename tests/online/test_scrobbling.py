@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -208,3 +209,12 @@ def test_the_users_top_and_loved_tracks_start_for_you(library, service):
     }
     assert sorted(mixes.pop(FORGOTTEN)) == ["harsh song 0", "harsh song 2"]
     assert {title[:5] for titles in mixes.values() for title in titles} == {"harsh"}
+
+
+def test_two_senders_at_once_send_each_play_once(empty_library, service):
+    scrobblers = [signed_in(empty_library, LISTENBRAINZ) for _ in range(2)]
+    for number in range(5):
+        play(empty_library, f"Song {number}", at=NOW + number)
+    with ThreadPoolExecutor() as threads:
+        deliveries = list(threads.map(Scrobbler.send_outbox, scrobblers))
+    assert sorted(delivery.sent for delivery in deliveries) == [0, 5]
