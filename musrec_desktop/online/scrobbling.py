@@ -104,8 +104,8 @@ class Scrobbler:
 
     def _send(self, messages: list[Message], delivery: Delivery) -> None:
         """Send a batch of plays, or one love, and store the outcome."""
-        if not messages:
-            return
+        if not messages or self._service.name not in self._library.setting(SCROBBLING, {}):
+            return  # the user may have signed out meanwhile
         outbox.mark_sending(self._library, messages)
         outcomes: list[Ignored | None] = [None]
         try:

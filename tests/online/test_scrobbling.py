@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from musrec_desktop.core.answers import recommender_for
+from musrec_desktop.editing.file_writing import Batch
 from musrec_desktop.history.listening import Listen, record_listen, set_opinions
 from musrec_desktop.library.corrections import correct
 from musrec_desktop.library.fields import Opinion
@@ -218,3 +219,26 @@ def test_two_senders_at_once_send_each_play_once(empty_library, service):
     with ThreadPoolExecutor() as threads:
         deliveries = list(threads.map(Scrobbler.send_outbox, scrobblers))
     assert sorted(delivery.sent for delivery in deliveries) == [0, 5]
+
+
+def test_signing_out_ends_a_delivery_that_is_under_way(empty_library, service, monkeypatch):
+    scrobbler = signed_in(empty_library)
+    play(empty_library, "Song")
+    waiting = outbox.due(empty_library, LASTFM)
+    monkeypatch.setattr(outbox, "due", lambda *_: waiting)  # as read before signing out
+    accounts.sign_out(empty_library, SERVICES[LASTFM])
+    assert scrobbler.send_outbox().sent == 0 and not service.lastfm.scrobbles
+
+
+def test_writing_a_title_does_not_make_the_guessed_artist_sendable(
+    empty_library, service, scan, tmp_path
+):
+    write_audio(tmp_path / "music/Private/Notes/01.flac", sound("calm"))
+    scan(empty_library, tmp_path / "music")
+    Batch(empty_library).write(
+        by_title(empty_library)["01"], ["title"], lambda _: {"title": "Song"}
+    )
+    empty_library.rows("UPDATE tracks SET duration = 200")
+    track = by_title(empty_library)["Song"]
+    signed_in(empty_library).now_playing(track)
+    assert track.artist == "Private" and "Private" not in repr(service.requests)
