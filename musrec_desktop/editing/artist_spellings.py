@@ -162,7 +162,7 @@ def _usual_form(name: str, keys: Container[str]) -> str:
     plain = _FIRST_OF_NAME.sub("", name)
     if (plain == name and "," not in name) or _guides_spelling(name):
         return name
-    for form in (plain, given_name_first(plain)):
+    for form in (given_name_first(plain), plain):
         if artist_key(form) in keys or _guides_spelling(form):
             return form
     return name

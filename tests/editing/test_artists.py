@@ -61,6 +61,8 @@ def artist_codes(library):
         (["Voss, Marakete", "marakete voss", "Marakete Voss"], "Marakete Voss"),  # the library does
         (["Simon and Garfunkel", "Simon & Garfunkel"], "Simon & Garfunkel"),
         (["Tinnest Owls, The", "Tinnest Owls", "The Tinnest Owls"], "The Tinnest Owls"),
+        (["Beatles, The", "The Beatles"], "The Beatles"),
+        (["Who, The", "The Who"], "The Who"),
         (["Bjork", "BJÖRK"], "Björk"),
         (["Clash", "The Clash"], "The Clash"),
         (["The Pixies", "Pixies"], "Pixies"),
