@@ -10,7 +10,8 @@ from lab.corpus import read_clips
 from lab.encode import encode, songs
 from lab.evaluation.collection import Collection, analysed
 from lab.hetrec import Hetrec
-from lab.network.factors import factorise, fit_to_plays, mean_average_precision, ridge, with_bias
+from lab.network.factors import factorise, fit_to_plays, mean_average_precision, ridge
+from lab.network.logistic import with_bias
 from lab.options import data_folder, music_folders, work_folder
 from lab.report import table
 from musrec_desktop.tags.kinds import tag_kind

@@ -57,10 +57,6 @@ def factor_targets(
     return rows, share * own + (1 - share) * suggested, np.minimum(1, (listeners + votes / 3) / 12)
 
 
-def with_bias(inputs: np.ndarray) -> np.ndarray:
-    return np.column_stack([inputs, np.ones(len(inputs))])
-
-
 def ridge(
     inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray, *, penalty: float
 ) -> np.ndarray:

@@ -8,9 +8,8 @@ from scipy.special import logit
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.network.factors import with_bias
 from lab.network.listener_model import listeners_chances, tagged_entries
-from lab.network.logistic import fit_logistic
+from lab.network.logistic import fit_logistic, with_bias
 from musrec_desktop.metadata.names import first_credit
 from musrec_desktop.recommend.guide_features import guide_entries
 from musrec_desktop.recommend.network_results import built_in_vocabulary

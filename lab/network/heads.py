@@ -10,7 +10,8 @@ from torch.nn import functional
 
 from lab.corpus import Clip
 from lab.hetrec import Hetrec
-from lab.network.factors import Factorisation, factor_targets, ridge, with_bias
+from lab.network.factors import Factorisation, factor_targets, ridge
+from lab.network.logistic import with_bias
 from lab.network.measure_heads import MeasureHead, fit_female, fit_rating, fit_vocals
 from lab.network.summary import EMBEDDING, SOUND, SUMMARY_SIZE, Linear, Summariser
 from lab.network.tag_heads import TagHead, Training, fit_tag

@@ -34,3 +34,7 @@ def fit_logistic(
             step /= 2
         weights -= step
     return weights
+
+
+def with_bias(inputs: np.ndarray) -> np.ndarray:
+    return np.column_stack([inputs, np.ones(len(inputs))])

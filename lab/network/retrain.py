@@ -17,10 +17,10 @@ from sklearn.metrics import roc_auc_score
 from lab.corpus import read_clips
 from lab.hetrec import Hetrec
 from lab.network import shipped
-from lab.network.factors import factor_targets, factorise, ridge, with_bias
+from lab.network.factors import factor_targets, factorise, ridge
 from lab.network.guide_labels import FOLDS, GuideLabels, listeners_odds, without_artists
 from lab.network.labels import catalogue_labels, lastfm_labels, ruled_out
-from lab.network.logistic import fit_logistic
+from lab.network.logistic import fit_logistic, with_bias
 from lab.network.tag_priors import indicators, tagged_artists
 from lab.network.vocabulary import CANDIDATES, SUNG_TAGS, Candidate
 from lab.options import data_folder, work_folder
