@@ -1,5 +1,6 @@
 """Mixes for the owner's tastes, from what they play, love, skip and rate."""
 
+import re
 import time
 from itertools import chain
 from typing import NamedTuple
@@ -22,6 +23,7 @@ FORGOTTEN = "Forgotten favourites"
 _FAVOURITE_PLAYS = 3
 _LIKED_STARS = 3
 _FORGOTTEN_SECONDS = 45 * 86_400
+_INITIALS = re.compile(r"\b(?:[a-z]&[a-z]|ebm|edm|idm|mpb|nrg|uk)\b")
 _TRACKS_NAMED_BY = 100
 _MOST_TASTE_MIXES = 3
 _AWAY_WEIGHT = 0.8  # against a cosine of 1 with the listener
@@ -93,9 +95,15 @@ def _names(recommender: Recommender, kinds: list[Ints]) -> list[str]:
     for rows in kinds[:_MOST_TASTE_MIXES]:
         ids = recommender.model.ids[rows[:_TRACKS_NAMED_BY]].tolist()
         tags = recommender.telling_tags(ids, 3)
-        names = [" and ".join(tags[start : start + 2]).capitalize() for start in range(len(tags))]
+        names = [_heading(tags[start : start + 2]) for start in range(len(tags))]
         named.append(next((name for name in names if name not in named), f"Mix {len(named) + 1}"))
     return named
+
+
+def _heading(tags: list[str]) -> str:
+    """The tags joined as a heading, with initials such as "R&B" and "EBM" in capitals."""
+    text = _INITIALS.sub(lambda found: found[0].upper(), " and ".join(tags))
+    return text[:1].upper() + text[1:]
 
 
 def _forgotten(recommender: Recommender, r: Floats, options: RecommendOptions) -> list[Pick]:
