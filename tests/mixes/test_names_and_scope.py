@@ -1,5 +1,7 @@
 """Descriptions put to a library of artists whom the guide knows."""
 
+from datetime import date
+
 import numpy as np
 import pytest
 
@@ -128,6 +130,34 @@ def scenes(found):
         ("no energy, get me going", "energetic"), ("under 3 stars", "rating:0.5-2.5"),
         ("stop and relax", "calm"), ("from stressed to calm", "calm · warm"),
         ("no instrumental jazz", "not instrumental jazz"),
+        # Refusals in other words.
+        ("please god no christmas music", "not christmas"),
+        ("lyric free ambient", "no vocals · ambient"), ("give the jazz a rest", "not jazz"),
+        ("quit the metal", "not metal"), ("leave the jazz out", "not jazz"),
+        ("metal stresses me out", "not metal"), ("enough jazz for today", "not jazz"),
+        ("too sunny for sad music", "not sad"), ("goodbye sadness", "not sad"),
+        ("rock from outside the uk", "rock · not british artists"), ("few drums", "beatless"),
+        ("had jazz all day, now something else", "not jazz"), ("don't calm me down", "not calm"),
+        ("no rap, punk, or ska", "not rap · not punk · not ska"),
+        ("nothing loud, fast, aggressive", "not intense · not fast · not angry"),
+        ("Radiohead but not Creep", 'Radiohead and similar · not "Creep"'),
+        # What only looks like a refusal, or is narrower than it looks.
+        ("jazz I don't have to think about", "jazz"), ("instead of rock, jazz", "not rock · jazz"),
+        ("he can't stand jazz but I love it", "jazz"), ("there's not enough soul", "soul"),
+        ("I used to hate jazz but now I want some", "jazz"), ("no vocals jazz", "no vocals · jazz"),
+        ("the least aggressive metal", "not angry · metal"), ("escape with jazz", "jazz"),
+        ("it's not a party without disco", "danceable · upbeat · a bit well known · disco"),
+        # Words that are not about the music.
+        ("sleepy, need to wake up", "upbeat · energetic"), ("pretty loud", "intense"),
+        ("exams are over", "mellow"), ("too much partying", "mellow"), ("it's cold", "warm"),
+        ("getting work done", "unobtrusive · few vocals"), ("jazz for my son", "jazz"),
+        ("start the party", "danceable · upbeat · a bit well known"),
+        ("kids are in the room so no swearing", "family friendly"),
+        ("long ambient tracks", "long tracks · ambient"), ("for my 4 year old", "for children"),
+        ("80s onwards", "since 1980"), ("up to the 70s", "before 1980"),
+        ("no later than 1975", "not since 1976"), ("born in 1950", "1960-1978"),
+        ("not a huge fan of jazz", "not jazz"), ("winter but I want summer", "summery"),
+        ("angry at my boss, calm me down", "calm · warm"),
         ("music from Brazil", "brazilian artists"), ("surprise me", "surprise me"),
     ],
 )  # fmt: skip
@@ -147,12 +177,22 @@ def test_what_is_understood_and_that_its_chips_read_back(recommender, words, chi
         ("dumped, and I'm angry", "Took heartbreak for how things are"),
         ("nothing without vocals", "Took “nothing” and “without” to cancel."),
         ("no rock except Nirvana", "Cannot make an exception for “nirvana”."),
-        ("no rap, jazz", "Took jazz as wanted."), ("few drums", "Ignored “few”."),
+        ("no rap, jazz", "Took jazz as wanted."), ("drums off", "Ignored “off”"),
         ("rock and jazz, no thanks", "Could not tell what “no thanks” is about."),
         ("jazz for people who hate jazz", "Read both “jazz” and “not jazz”"),
         ("some stuff", "These words asked for nothing in particular."),
         ("sad, happy", "“sad” and “happy” pull opposite ways."),
-        ("no swearing", "musrec cannot hear swearing"),
+        ("no swearing", "musrec does not know lyrics"),
+        ("no guitars", "musrec tells instruments only roughly"),
+        ("country makes me sad", "Took “country” as wanted."),
+        ("we've had loads of rock already", "Took “rock” as wanted."),
+        ("sick of rock, jazz", "Took jazz as unwanted too."),
+        ("nothing sad, slow", "Took slow as wanted."),
+        ("vocals for reading", "The occasion suggests no vocals, but vocals comes first."),
+        ("punk is fine but metal is not", "Took “not” to rule out metal."),
+        ("hold the vocals", "Took “hold the” to rule out “vocals”."),
+        ("dylan coleman", "Took “dylan coleman” for Bob Dylan and Ornette Coleman."),
+        ("I'm so sad", "Went by how things are: sad."),
     ],
 )  # fmt: skip
 def test_it_says_what_it_could_not_follow(recommender, words, remark):
@@ -205,6 +245,42 @@ def test_a_comparison_is_with_the_named_artist(recommender):
     found = tracks(recommender, "calmer than Radiohead, 10 tracks")
     assert max(track.energy for track in found) < 50
     assert len({track.artist for track in found}) > 3
+
+
+def test_an_age_asks_for_the_years_of_that_listeners_youth(recommender):
+    born = date.today().year - 75
+    for words in ("something my 75 year old dad would like", "I'm 75"):
+        assert str(parse_description(recommender, words)) == f"{born + 10}-{born + 28}"
+
+
+def test_it_says_when_the_tracks_go_against_a_wish(library, recommender, tmp_path):
+    def notes(recommender):
+        description = parse_description(recommender, "calm songs by Nirvana or Radiohead")
+        return described_mix(recommender, description, RecommendOptions(length=10)).notes
+
+    assert any("go against “calm”" in note for note in notes(recommender))
+    calm = changed(library, tmp_path, "UPDATE tracks SET energy = 10")
+    assert not any("go against" in note for note in notes(calm))
+
+
+def test_an_unwanted_instrument_keeps_out_the_styles_known_for_it(recommender):
+    assert not {"rock", "post-punk"} & set(scenes(tracks(recommender, "no guitars, 12 tracks")))
+
+
+def test_a_mix_like_a_song_keeps_near_its_energy(recommender):
+    (song,) = (one for one in recommender.search.catalogue if one.title.startswith("Blue Monday"))
+    found = tracks(recommender, "like Blue Monday, 10 tracks")
+    assert np.mean([abs(track.energy - song.energy) for track in found]) < 20
+
+
+def test_a_taste_keeps_the_capitals_of_its_name(tmp_path):
+    library = Library.open(tmp_path / "library.db")
+    for n in range(40):
+        genre = "R&B" if n % 2 else "Techno"
+        add_track(library, f"Tune {n}", f"Band {n}", genre_lines=genre)
+    library.db.execute("UPDATE tracks SET plays = 9 WHERE id <= 20")
+    mixes = for_you(recommender_for(library), RecommendOptions(length=5))
+    assert any("R&B" in mix.name for mix in mixes)
 
 
 def test_a_bare_name_opens_the_mix_and_stages_order_it(recommender):

@@ -16,6 +16,11 @@ from musrec_desktop.mixes.describe.lexicon import lexicon
 
 _FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
 _FULL_DEGREES = Degree.PLAIN, Degree.VERY
+_WHAT_MAY_REMAIN = {
+    Kind.INSTRUMENT: "musrec tells instruments only roughly, so some may remain.",
+    Kind.PLACE: "Artists whose country musrec does not know may remain.",
+    Kind.LANGUAGE: "Songs whose language musrec does not know may remain.",
+}
 
 
 def by(name: Name) -> Criterion:
@@ -66,7 +71,9 @@ def negated(criterion: Criterion) -> Criterion:
     if criterion.opposite:
         return lexicon().named[criterion.opposite]
     degree = Degree.PLAIN if criterion.is_negated else Degree.NOT
-    return replace(criterion, degree=degree, origin=min(criterion.origin, Origin.SYNONYM))
+    origin = min(criterion.origin, Origin.SYNONYM)
+    caveat = _WHAT_MAY_REMAIN.get(criterion.kind, criterion.caveat)
+    return replace(criterion, degree=degree, origin=origin, caveat=caveat)
 
 
 def in_degree(criterion: Criterion, degree: Degree | None) -> Criterion:
@@ -81,7 +88,9 @@ def in_degree(criterion: Criterion, degree: Degree | None) -> Criterion:
 
 
 def staged(criterion: Criterion, stage: Stage) -> Criterion:
-    can_have_one = criterion.has_degrees or criterion.kind is Kind.LIKE
+    can_have_one = criterion.has_degrees or (
+        criterion.kind is Kind.LIKE and not criterion.includes_named  # those open the mix anyway
+    )
     return (
         replace(criterion, stage=stage) if can_have_one and not criterion.is_negated else criterion
     )
@@ -91,6 +100,9 @@ def settled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
     """The criteria of all phrases as they stand together. It may add to `notes`."""
     criteria = _names_settled(_without_overruled(groups, notes))
     criteria = _stages_settled(_comparisons_settled(criteria))
+    matched = ", ".join(one.label for one in criteria if one.origin is Origin.CIRCUMSTANCE)
+    if matched:
+        notes.append(f"Went by how things are: {matched}. For another mood, name it.")
     plain = [one for one in criteria if one.has_degrees and one.degree in _FULL_DEGREES]
     for one, other in combinations(plain, 2):
         if one.stage is other.stage and one.opposes(other):
@@ -112,13 +124,28 @@ def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[
         if rival.name == first.name:
             if rival.is_negated != first.is_negated and first.origin <= Origin.SYNONYM:
                 notes.append(f"Read both “{rival.label}” and “{first.label}”, and kept the first.")
-            kept += [one for one in group if not any(other.overrules(one) for other in earlier)]
+            for one in group:
+                if not any(other.overrules(one) for other in earlier):
+                    kept.append(one)
+                elif contrary := _stated_contrary(one, earlier):
+                    notes.append(_gave_way(one, contrary))
         elif first.origin in (Origin.REMEDY, Origin.ACTIVITY):
-            notes.append(f"The occasion suggests {first.name}, but {rival.label} comes first.")
+            notes.append(_gave_way(first, rival))
         elif first.origin is Origin.CIRCUMSTANCE:
             notes.append(f"Took {first.name} for how things are, and {rival.label} for the music.")
     places = [criterion.name for group in groups for criterion in group]
     return sorted(kept, key=lambda one: places.index(one.name))
+
+
+def _stated_contrary(implied: Criterion, others: list[Criterion]) -> Criterion | None:
+    """The wish that undoes part of an occasion, as vocals do in "words spoil my reading"."""
+    is_implied = implied.origin in (Origin.REMEDY, Origin.ACTIVITY)
+    contraries = (one for one in others if one.name == implied.opposite)
+    return next(contraries, None) if is_implied else None
+
+
+def _gave_way(implied: Criterion, rival: Criterion) -> str:
+    return f"The occasion suggests {implied.name}, but {rival.label} comes first."
 
 
 def _stages_settled(criteria: list[Criterion]) -> list[Criterion]:

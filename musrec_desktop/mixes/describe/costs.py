@@ -33,6 +33,8 @@ _UNSUNG_COST = np.float32(1.2)  # of an instrumental, where songs are expected
 _SPREADS = {"energy": 8, "valence": 12, "vocals": 20, "bpm": 8, "year": 5, "fame": 18}
 _MIDDLES = {"energy": 50, "valence": 50, "vocals": 50, "bpm": 115, "year": 1995, "fame": 50}
 _CLEAR_DIFFERENCE = 1.5  # in spreads: by how much "calmer" is calmer
+_WRONG_SIDE_COST = np.float32(2.5)  # added for being no calmer at all
+_CONTRARY = 2.5  # in spreads: how far outside a range a track goes against it
 _UNKNOWN_COST = np.float32(2.6)  # of a measure that a track lacks
 _UNDATED_COST = np.float32(1.0)  # of counting for a decade by its tag alone
 
@@ -54,6 +56,7 @@ _ACCOMPANIMENT = ("drums", "drum machine", "guitar", "saxophone", "trumpet", "sy
 _DISTANCE_COST = 4.0  # for a cosine of 0
 _STAND_IN_DISTANCE_COST = 1.0  # the same, from tracks that stand in for an artist
 _UNSHARED_TAGS_COST = 4.0  # for having none of a named artist's tags
+_OTHER_ENERGY_COST = 4.0  # for the whole scale
 _OTHER_ERA_COST = 0.6
 _MOST_YEARS_APART = 30
 _SIMILAR_ARTISTS_WEIGHT = 1.5  # of their mean tags, beside an artist's own
@@ -119,7 +122,7 @@ class Costs:
         cost = sum(parts, self._nothing)
         if criterion.is_negated and parts:
             opposed = -np.log1p((_LEAST_FIT - 1) * np.exp(-cost.clip(min=0)))
-            return np.asarray(opposed + _NEIGHBOURING_STYLE_COST * self._nearness(criterion))
+            return np.asarray(opposed + self._likely_to_have(criterion))
         cost = cost * np.float32(self.weight(criterion))
         is_compared = criterion.degree in (Degree.MORE, Degree.LESS)
         if self._has_subject and criterion.ranges and not (criterion.is_subject or is_compared):
@@ -175,6 +178,18 @@ class Costs:
         floor = _UNKNOWN_COST * self.weight(criterion)
         return bool((costs - sum(self._unsuitable_costs(criterion)))[allowed].min() >= 0.95 * floor)
 
+    def goes_against(self, criterion: Criterion, rows: Ints) -> Flags:
+        """Which of these tracks have an energy, mood, tempo or year that is contrary to it."""
+        names = [name for name in _measures(criterion) if name not in ("fame", "vocals")]
+        if not names or criterion.stage or criterion.degree in (Degree.SLIGHTLY, Degree.NOT_ONLY):
+            return np.zeros(len(rows), bool)
+        outside = np.array([self._outside(criterion, name, rows) for name in names])
+        if criterion.is_negated:
+            return np.asarray((outside == 0).all(axis=0))
+        is_compared = criterion.degree in (Degree.MORE, Degree.LESS)
+        most = _CLEAR_DIFFERENCE / 2 if is_compared else _CONTRARY
+        return np.asarray((outside > most).any(axis=0))
+
     def _unsuitable_costs(self, criterion: Criterion) -> list[Floats]:
         """The costs of tags that speak against it. What the description names never does."""
         subjects = [one for one in self._criteria if one.is_subject]
@@ -182,6 +197,8 @@ class Costs:
         if criterion.kind is Kind.INSTRUMENT and criterion.degree is Degree.ONLY:
             avoided |= {tag for tag in _ACCOMPANIMENT if tag not in criterion.name}
         avoided -= {tag for one in subjects for tag in one.tags + one.related}
+        entries = (name.entry for one in subjects for name in one.names if name.entry)
+        avoided -= {tag for entry in entries for tag in entry.tags}
         parts = [_AVOIDED_TAG_COST * self._tags.any_of(avoided)] if avoided else []
         if criterion.styles and not subjects:
             suiting = self._tags.any_of(criterion.styles) / _LEAST_FULL_STRENGTH
@@ -198,12 +215,17 @@ class Costs:
         return realigned(artist_fame(catalogue), catalogue.ids, self._model.ids, 0)
 
     def _range_cost(self, criterion: Criterion, name: str) -> Floats:
-        values, (low, high) = self._measure(name), self._range(criterion, name)
-        outside = np.maximum(0, np.maximum(low - values, values - high)) / np.float32(
-            _SPREADS[name]
-        )
+        outside = self._outside(criterion, name, slice(None))
         cost = np.where(outside < 2, outside**2 / 2, 2 * outside - 2)  # Huber's loss
-        return np.where(np.isnan(values), _UNKNOWN_COST, cost)
+        if criterion.degree in (Degree.MORE, Degree.LESS):
+            cost += _WRONG_SIDE_COST * (outside > _CLEAR_DIFFERENCE)
+        return np.where(np.isnan(outside), _UNKNOWN_COST, cost)
+
+    def _outside(self, criterion: Criterion, name: str, rows: Ints | slice) -> Floats:
+        """By how many spreads the tracks lie outside its range of a measure; NaN if unknown."""
+        values, (low, high) = self._measure(name)[rows], self._range(criterion, name)
+        distances = np.maximum(0, np.maximum(low - values, values - high))
+        return np.asarray(distances / np.float32(_SPREADS[name]))
 
     def _range(self, criterion: Criterion, name: str) -> tuple[float, float]:
         low, high = criterion.ranges[name]
@@ -243,6 +265,13 @@ class Costs:
         is_secondary = criterion.ranges and not criterion.query
         return np.asarray(_TAG_WEIGHT_BESIDE_RANGES * cost if is_secondary else cost, np.float32)
 
+    def _likely_to_have(self, unwanted: Criterion) -> Floats:
+        """The cost of a style that is near an unwanted one, or known for an unwanted instrument."""
+        if unwanted.kind is not Kind.INSTRUMENT:
+            return _NEIGHBOURING_STYLE_COST * self._nearness(unwanted)
+        wanted = {tag for one in self._criteria if not one.is_negated for tag in one.tags}
+        return _AVOIDED_TAG_COST * self._tags.any_of(set(unwanted.related) - wanted)
+
     def _nearness(self, criterion: Criterion) -> Floats:
         """How much each track has, from 0 to 1, of the tags that are nearest the criterion's."""
         wanted = {tag for one in self._criteria if not one.is_negated for tag in one.tags}
@@ -262,6 +291,7 @@ class Costs:
             weight = _DISTANCE_COST if name.track_ids else _STAND_IN_DISTANCE_COST
             own = weight * self.distances(self._seed_rows(name))
             own = own + (self._guide_cost(name.entry) if name.entry else 0)
+            own = own + (0 if name.is_artist else self._other_energy_cost(name))
             each.append(_beyond_the_closest(own, is_named))
         blend = each[0] + _BLEND_SHARE * (np.mean(each[1:] or each, axis=0) - each[0])
         cost = _beyond_the_closest(blend, is_named)
@@ -276,6 +306,15 @@ class Costs:
                 rows = top(-self._guide_cost(name.entry), _STAND_IN_TRACKS)
             self._seeds[name] = rows
         return self._seeds[name]
+
+    def _other_energy_cost(self, name: Name) -> Floats:
+        """The cost of differing in energy from a song or album, unless the words set the energy."""
+        energy = self._measure("energy")
+        own = energy[self._seed_rows(name)]
+        if np.isnan(own).all() or any("energy" in one.ranges for one in self._criteria):
+            return self._nothing
+        apart = np.nan_to_num(np.abs(energy - np.nanmedian(own)))
+        return np.asarray(_OTHER_ENERGY_COST * apart / 100, np.float32)
 
     def _era_cost(self, entry: GuideArtist) -> Floats:
         """The cost of coming from another time than the artist's decades. Undated is free."""

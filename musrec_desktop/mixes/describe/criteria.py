@@ -111,7 +111,8 @@ class Criterion:
     def label(self) -> str:
         """Text that is read as this very criterion."""
         is_compared = self.degree is Degree.MORE and self.comparative
-        words = self.comparative if is_compared else f"{self.degree} {self.name}".strip()
+        name = self.name.removeprefix("only ") if self.is_negated else self.name  # not "not only"
+        words = self.comparative if is_compared else f"{self.degree} {name}".strip()
         return f"{self.stage} {words}".strip()
 
     @property
@@ -181,7 +182,7 @@ class Criterion:
         if other.origin <= Origin.SYNONYM:
             return False
         if self.is_negated and self.kind is Kind.QUALITY:  # "not sad" rules out heartbreak
-            return other.tags[:1] == (self.name,) and not other.is_negated
+            return self.name in other.tags[:2] and not other.is_negated
         if self.degree in (Degree.NOT, Degree.SLIGHTLY) or other.is_negated:
             return False
         sets_the_tempo = self.kind is Kind.TEMPO and "bpm" in other.ranges

@@ -8,6 +8,8 @@ from enum import StrEnum, auto
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from musrec_desktop.bundled import RESOURCES
 from musrec_desktop.mixes.describe.criteria import Criterion, Degree, Kind, Origin
 from musrec_desktop.mixes.flow import Shape
@@ -123,6 +125,7 @@ class Lexicon:
     nicknames: dict[Words, str]  # artists' names
     difficult: tuple[tuple[str, ...], ...]  # groups of tags
     complaints: frozenset[Words]
+    plain: frozenset[Words]  # negations, and filler after them, that leave no doubt
 
     def base_forms(self, word: str) -> list[str]:
         """The word itself, and then known words that it may be an inflection of."""
@@ -134,7 +137,11 @@ class Lexicon:
 
     def corrected(self, word: str) -> str | None:
         """The lexicon's word of which this is a misspelling, if it is one."""
-        return None if self.is_ordinary(word) else misspelled(word, self._sorted_words)
+        if self.is_ordinary(word) or not (meant := misspelled(word, self._sorted_words)):
+            return None
+        # Two slips that change the sound usually make another word: "permission", "percussion".
+        is_alike = OSA.distance(word, meant) == 1 or _consonants(word) == _consonants(meant)
+        return meant if is_alike else None
 
     @cached_property
     def _sorted_words(self) -> list[str]:
@@ -168,7 +175,7 @@ def lexicon() -> Lexicon:
         _implied_meanings(tables["other_readings"], named, Origin.SYNONYM),
         named,
         words,
-        frozenset(tables["ordinary"].split()) | words,
+        words.union(tables["ordinary"].split(), tables["lookalikes"].split()),
         {
             words_of(nickname): name
             for name, nicknames in tables["nicknames"].items()
@@ -176,6 +183,7 @@ def lexicon() -> Lexicon:
         },
         tuple(map(_listed, tables["difficult"])),
         frozenset(map(words_of, _listed(tables["complaints"]))),
+        frozenset(map(words_of, _listed(tables["plain"]))),
     )
 
 
@@ -246,6 +254,11 @@ def _implied(label: str, named: dict[str, Criterion], origin: Origin) -> Criteri
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(" ".join(entry.split()) for entry in text.split(",") if entry.strip())
+
+
+def _consonants(word: str) -> str:
+    """Roughly how the word sounds: without vowels, "h" or doubled letters."""
+    return re.sub(r"(.)\1+", r"\1", re.sub("[aeiouyh]", "", word))
 
 
 @lru_cache(maxsize=1000)

@@ -25,6 +25,7 @@ from musrec_desktop.recommend.features import ContentType
 from musrec_desktop.recommend.linear_algebra import top_among
 
 DEFAULT_COUNT = 30
+_MOST_AGAINST = 0.25  # the share of a mix that may go against a wish without a note
 _STAGE_STEP = 200  # between the levels that order the stages; more than energies differ by
 
 # Drawing the tracks.
@@ -79,6 +80,10 @@ def described_mix(
     wanted = [one for one in criteria if not one.is_negated]
     misfit = total[rows] * any(one.ranges or one.tags or one.prefers or one.names for one in wanted)
     notes = [*shortfalls(model.trait("duration")[rows], misfit, options)]
+    for one in criteria:
+        against = np.count_nonzero(costs.goes_against(one, rows))
+        if one.name not in unmet and against > _MOST_AGAINST * len(rows):
+            notes.append(f"Few tracks fit everything, so {against} here go against “{one.label}”.")
     if _only_limits(description) and not (options.length or options.minutes):
         matching[np.append(rows, model.rows_of(options.left_out))] = False
         rows = np.append(rows, rng.permutation(np.flatnonzero(matching)))

@@ -7,6 +7,7 @@ means something, and on along a list of such things, and ends with its clause at
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.mixes.describe.combining import (
@@ -32,7 +33,7 @@ from musrec_desktop.mixes.describe.criteria import (
     OtherReading,
     Stage,
 )
-from musrec_desktop.mixes.describe.lexicon import CLAUSE_ENDS, FILLER, Grammar, lexicon
+from musrec_desktop.mixes.describe.lexicon import CLAUSE_ENDS, FILLER, Grammar, lexicon, words_of
 from musrec_desktop.mixes.describe.phrases import Phrase, read_phrases
 from musrec_desktop.mixes.describe.rewording import reworded
 from musrec_desktop.mixes.recommender import Recommender
@@ -48,6 +49,15 @@ _DEGREES = {
 }
 _JOINTS = {Grammar.AND, Grammar.OR, Grammar.COMMA}
 _COMPARING = {Grammar.LIKE, Grammar.THAN, Grammar.MEETS}
+_SUBJECTS = {"that", "which", "who", "i", "i'm", "im", "you", "we", "it", "they", "to"}
+_CONTRASTING = {"instead of", "rather than"}
+
+
+class _Taken(NamedTuple):
+    """A phrase, and the criteria that it was taken for."""
+
+    phrase: Phrase
+    criteria: Sequence[Criterion]
 
 
 def parse_description(recommender: Recommender, text: str, this: Sequence[int] = ()) -> Description:
@@ -56,6 +66,8 @@ def parse_description(recommender: Recommender, text: str, this: Sequence[int] =
         raise UserError(f"A description can have at most {LONGEST_DESCRIPTION} characters")
     readings = read_phrases(recommender.search.catalogue, recommender.model, text)
     likeliest, *others = (_Parser(phrases, tuple(this)).parse() for phrases in readings)
+    if not likeliest.criteria:  # as when "yesterday" is only a title
+        likeliest = next((one for one in others if one.criteria and not one.unknown), likeliest)
     labels, offered = {one.label for one in likeliest.criteria}, {}
     for other in others:
         label = ", ".join(one.label for one in other.criteria if one.label not in labels)
@@ -75,13 +87,22 @@ class _Parser:
         self._is_new_clause = True  # nothing in it has meant anything yet
         self._has_waiting_word = False  # the scope has gained a word since the last criterion
         self._negation = ""  # the latest word for "not"
+        self._is_negation_plain = True  # it, and the words since, can hardly mean anything else
         self._is_listing = False  # it has reached over a comma
+        self._may_negate_back = False  # it follows a thing as in "metal is not", with no pronoun
+        self._previous = Phrase("")
+        self._clause: list[_Taken] = []  # its phrases so far, with only the joints of grammar
 
     def parse(self) -> Description:
         vague = Grammar.MUSIC, Grammar.IGNORED, Grammar.WANT, Grammar.ELSE
         asks_for_anything = any(one.is_one_of(*vague) for one in self._rest)
         while self._rest:
-            self._read(self._rest.pop(0))
+            phrase, count = self._rest.pop(0), len(self._groups)
+            self._read(phrase)
+            self._previous = phrase
+            if phrase.is_one_of(*_JOINTS) or not isinstance(phrase.meaning, Grammar):
+                added = [one for group in self._groups[count:] for one in group]
+                self._clause.append(_Taken(phrase, added))
         self._end_clause()
         criteria = settled(self._groups, self._notes)
         if asks_for_anything and not (criteria or self._unknown or self._notes):
@@ -96,6 +117,8 @@ class _Parser:
     def _read(self, phrase: Phrase) -> None:
         meaning, scope = phrase.meaning, self._scope
         self._notes += [phrase.note] * bool(phrase.note)
+        if Grammar.NOT in scope and not phrase.degree:
+            self._check_negation(phrase)
         if self._is_a_topic(phrase):
             self._add([about(phrase.text)])
         elif phrase.degree is Grammar.NOT and Grammar.NOT not in scope:  # for it alone
@@ -111,28 +134,42 @@ class _Parser:
             self._add(self._compounded(phrase) or self._blended(meaning))
         elif meaning is None:
             self._unknown.append(phrase.text)
-            self._add([])
-        elif meaning is Grammar.THIS and (scope & _COMPARING or self._is_this_refused(phrase)):
+            # A negation reaches over it in "don't evr play" and "not a huge fan of".
+            if not (self._has_waiting_word and self._next_is(Grammar.WANT, Grammar.LIKE)):
+                self._add([])
+        elif meaning is Grammar.THIS and (scope & _COMPARING or self._is_this_meant(phrase)):
             self._add(self._like_this())
         elif meaning in (Grammar.NOT, Grammar.UNLIKE, Grammar.EXCEPT):
             self._read_negation(phrase)
         else:
             self._read_grammar(meaning)
 
+    def _check_negation(self, phrase: Phrase) -> None:
+        """Say what a negation rules out if it is figurative or far off, and so may be misread."""
+        if phrase.is_one_of(Grammar.IGNORED, Grammar.LINK, Grammar.FEELING, Grammar.SLIGHTLY):
+            self._is_negation_plain &= words_of(phrase.text) in lexicon().plain
+        elif phrase.is_thing and not self._is_negation_plain:
+            origin = phrase.criterion and phrase.criterion.origin
+            if origin not in (Origin.REMEDY, Origin.SETTING):
+                self._notes.append(f"Took “{self._negation}” to rule out “{phrase.text}”.")
+
     def _read_negation(self, phrase: Phrase) -> None:
+        self._is_negation_plain = phrase.text == "-" or words_of(phrase.text) in lexicon().plain
         self._scope.add(Grammar.NOT)
         self._negation, self._has_waiting_word = phrase.text, True
         self._is_listing = False
+        self._may_negate_back = self._previous.text not in _SUBJECTS
         last = self._groups[-1][0] if self._groups else None
         if phrase.meaning is Grammar.UNLIKE:
             self._scope.add(Grammar.LIKE)
         elif phrase.meaning is Grammar.EXCEPT and last and last.is_negated and last.is_noun:
             self._scope |= set() if self._is_new_clause else {Grammar.EXCEPT}  # "no rock but Low"
 
-    def _is_this_refused(self, phrase: Phrase) -> bool:
-        """Whether the phrase is the last of "anything but this"."""
-        is_last = self._peek(0) in CLAUSE_ENDS
-        return is_last and Grammar.NOT in self._scope and phrase.text.startswith("this")
+    def _is_this_meant(self, phrase: Phrase) -> bool:
+        """Whether it is the playing track, as in "anything but this" or "this but slower"."""
+        is_refused = Grammar.NOT in self._scope and not self._next_meaningful().text
+        is_varied = not self._previous.text and self._next_is(Grammar.BUT)
+        return (is_refused or is_varied) and phrase.text.startswith("this")
 
     def _read_grammar(self, word: Grammar) -> None:
         scope = self._scope
@@ -174,10 +211,13 @@ class _Parser:
             if Grammar.NOT not in self._scope:  # "not by Prince, but like him"
                 is_named = last and last.kind is Kind.ARTIST
                 self._groups += [[like(*last.names)]] if last and is_named else []
-            elif last and not self._is_new_clause and not last.is_negated:  # "metal is not"
+            elif last and self._may_negate_back and not (self._is_new_clause or last.is_negated):
                 self._groups[-1] = [negated(last)]
+                self._notes.append(f"Took “{self._negation}” to rule out {last.name}.")
             else:
                 self._notes.append("Did not understand what to leave out.")
+        self._notes += _guesses(self._clause)
+        self._clause.clear()
         self._scope.clear()
         self._is_new_clause, self._has_waiting_word = True, False
 
@@ -269,7 +309,7 @@ class _Parser:
         elif scope >= {Grammar.NOT, Grammar.MORE} and self._next_is(Grammar.THAN):
             criteria = [in_degree(one, Degree.LESS) for one in criteria[:1]]
         elif Grammar.NOT in scope and origin is Origin.SETTING:
-            self._notes.append(f"Did not understand what “{self._negation}” leaves out.")
+            self._notes.append(f"Did not understand what “{self._negation or 'not'}” leaves out.")
             criteria = []
         elif Grammar.NOT in scope:
             criteria = [negated(one) for one in criteria[:1]]
@@ -329,17 +369,24 @@ class _Parser:
         return False
 
     def _bare_list_goes_on(self, last: Criterion) -> bool:
-        """Whether the next genre is left out too, as in "no rap, metal, ska". It notes a doubt."""
-        if last.kind is not Kind.GENRE or not self._rest:
-            return False
-        run = list(takewhile(lambda one: one.is_genre or one.text == ",", self._rest))
-        genres, is_all = [one for one in run if one.is_genre], len(run) == len(self._rest)
-        if not genres or run[0].is_genre:
-            return bool(genres)
-        self._is_listing |= len(genres) > 1 or (is_all and self._negation != "no")
-        if is_all and not self._is_listing:
-            wanted = genres[0].text
-            self._notes.append(f"Took {wanted} as wanted. To leave it out, write “or {wanted}”.")
+        """Whether the next thing is left out too, as in "no rap, metal, ska". It notes a doubt."""
+        run = list(takewhile(lambda one: _is_same_sort(one, last) or one.text == ",", self._rest))
+        items, is_all = [one.text for one in run if one.is_thing], len(run) == len(self._rest)
+        is_genre = last.kind is Kind.GENRE
+        if not items or run[0].is_thing or self._negation in _CONTRASTING:
+            return is_genre and bool(items) and run[0].is_thing
+        if self._is_listing:
+            return True
+        if is_genre:
+            self._is_listing = len(items) > 1 or (is_all and self._negation != "no")
+        else:
+            self._is_listing = len(items) > 1 and not any(_contrasts(one, last) for one in run)
+        if self._is_listing:
+            self._notes.append(f"Took {' and '.join(items)} as unwanted too.")
+        elif is_all and not any(_contrasts(one, last) for one in run):
+            self._notes.append(
+                f"Took {items[0]} as wanted. To leave it out, write “or {items[0]}”."
+            )
         return self._is_listing
 
     def _ends_with_only(self) -> bool:
@@ -372,8 +419,41 @@ class _Parser:
         return bool(self._rest) and self._rest[0].meaning in words
 
 
+def _guesses(clause: list[_Taken]) -> list[str]:
+    """Notes on what was made of the neighbours of unknown words, which may have changed them."""
+    guesses = []
+    for at, (phrase, criteria) in enumerate(clause):
+        is_beside = any(one.phrase.meaning is None for one in clause[max(0, at - 1) : at + 2])
+        if not (is_beside and criteria and phrase.is_thing) or phrase.note:
+            continue
+        first = criteria[0]
+        if phrase.text in first.caveat or first.origin > Origin.SYNONYM:
+            continue
+        if first.names and not first.is_negated:
+            guesses.append(f"“{phrase.text}” for {first.names[0].label}")
+        elif words_of(first.name) == words_of(phrase.text):
+            guesses.append(f"“{phrase.text}” as {'un' * first.is_negated}wanted")
+        else:
+            guesses.append(f"“{phrase.text}” to mean {first.label}")
+    return [f"Took {' and '.join(guesses)}."] if guesses else []
+
+
 def _of(phrase: Phrase) -> tuple[Criterion, ...]:
     return phrase.meaning if isinstance(phrase.meaning, tuple) else ()
+
+
+def _is_same_sort(phrase: Phrase, last: Criterion) -> bool:
+    """Whether the phrase could stand in one list with the criterion."""
+    one = phrase.criterion
+    if not one or not phrase.is_thing or phrase.is_occasion or one.is_negated:
+        return False
+    return one.kind is last.kind and one.is_noun == last.is_noun
+
+
+def _contrasts(phrase: Phrase, last: Criterion) -> bool:
+    """Whether it is more likely the wanted opposite, as in "nothing sad, upbeat"."""
+    one = phrase.criterion
+    return bool(one and (one.conflicts_with(last) or one.name == last.name))
 
 
 def _links_to_years(phrase: Phrase) -> bool:

@@ -47,6 +47,9 @@ _KINDS = {"genre": Kind.GENRE, "instrument": Kind.INSTRUMENT}
 _NEGATIVE_AFFIX = re.compile(r"(?:un|non[ -]?|anti[ -]?)(.{3,})|(.{3,}?)[ -]?less")
 # After these, an ordinary word is a verb, as in "cure my blues" or "filter out jazz".
 _AFTER_A_VERB = {"a", "an", "the", "my", "me", "our", "your", "up", "down", "out", "off", "away"}
+_BEFORE_A_TITLE = {"with", "of", "from"}
+_AFTER_A_TITLE = {Grammar.ALIKE, Grammar.AND, Grammar.OR, Grammar.BUT, Grammar.THEN}
+_FEWEST_WORDS_OF_A_LONG_TITLE = 3
 _TITLE_FIELDS: tuple[TitleField, ...] = "title", "album"
 
 # What each phrase costs. A known one costs 1, so that longer phrases win.
@@ -64,6 +67,7 @@ _OWNED = 2
 _NOT_OWNED = -1
 _FULL_FAME = 3
 _SEVERAL_WORDS = 2
+_LONG_TITLE = 2
 _CAPITALISED = 2
 _QUOTED = 20
 _INEXACT = -1
@@ -248,7 +252,12 @@ class _Reader:
     def _built_in(self, words: Words) -> Meaning | None:
         is_short = len(words) <= _LONGEST_INFLECTED
         forms = product(*map(self._lexicon.base_forms, words)) if is_short else [words]
-        return next(filter(None, map(self._lexicon.meanings.get, forms)), None)
+        for form in forms:
+            meaning = self._lexicon.meanings.get(form)
+            # Only a genre's last word is inflected: "no vocals jazz" is not about vocal jazz.
+            if meaning and (form[:-1] == words[:-1] or not Phrase("", meaning).is_genre):
+                return meaning
+        return None
 
     def _tag(self, words: Words) -> Meaning | None:
         """The tag of this name, unless its single words say it better, as in "sad songs"."""
@@ -283,8 +292,12 @@ class _Reader:
             points = _OWNED * bool(artist.track_ids) + _FULL_FAME * artist.fame
             points += _INEXACT * (how != "whole") + _NOT_OWNED * (not artist.track_ids)
             note = f"Took “{self._typed(at, end)}” for {artist.name}." * (how == "misspelled")
-            if how == "part" and state <= _Expecting.NOTHING and self._is_plain_english(at, end):
-                continue
+            if how == "part" and self._is_plain_english(at, end):
+                words = words_of(self._typed(at, end))
+                is_filler = all(isinstance(self._built_in(one), Grammar) for one in zip(words))
+                needs_a_cue = is_filler or words == words_of(artist.name)[:1]
+                if state <= (_Expecting.ANYTHING if needs_a_cue else _Expecting.NOTHING):
+                    continue  # "so bad" is not Bad Company
             is_doubtful = how == "part" and not (
                 artist.track_ids or self._is_marked_as_name(at, end)
             )
@@ -301,12 +314,14 @@ class _Reader:
             if artist.track_ids:  # "Radiohead's Creep"
                 for last, names in self._titles_from(after, artist.track_ids):
                     yield from self._name(at, last, names, _OWNED + _SEVERAL_WORDS)
-        if state > _Expecting.NOTHING or self._is_marked_as_name(at, at + 1):
+        is_introduced = at > 0 and self._tokens[at - 1][0] in _BEFORE_A_TITLE
+        if state > _Expecting.NOTHING or is_introduced or self._is_marked_as_name(at, at + 1):
             yield from self._songs_and_albums(at, is_cued=state is _Expecting.NAME)
 
     def _songs_and_albums(self, at: int, *, is_cued: bool) -> Iterator[_Candidate]:
         for end, names in self._titles_from(at, partly=is_cued):
-            yield from self._name(at, end, names, _OWNED + _INEXACT)
+            points = _OWNED + _INEXACT + _LONG_TITLE * self._is_a_long_title(at, end)
+            yield from self._name(at, end, names, points)
         capitalised = takewhile(lambda end: self._is_marked_as_name(at, end), self._ends(at))
         if is_cued and (end := max(capitalised, default=at)) > at + 1 and self._ends_a_clause(end):
             unknown = Phrase(self._typed(at, end))  # a name that neither library nor guide has
@@ -326,6 +341,19 @@ class _Reader:
                     phrase = Phrase(self._typed(at, end), artist.named(), note)
                     yield _Candidate(end, phrase, _NAME_COST + _CORRECTED_COST, _ENOUGH)
 
+    def _is_a_long_title(self, at: int, end: int) -> bool:
+        """Whether the words stand apart, and are unlikely to match a title by chance.
+
+        So it is with "kind of blue", but not with "in the morning" or "slow sad songs".
+        """
+        parts = [self._built_in((word,)) for word in words_of(self._typed(at, end))]
+        is_last = end == len(self._tokens) or not self._tokens[end]["word"]
+        is_apart = is_last or self._built_in(words_of(self._tokens[end][0])) in _AFTER_A_TITLE
+        is_request = parts[0] is Grammar.LINK or any(
+            one is Grammar.MUSIC or Phrase("", one).is_genre for one in parts
+        )
+        return len(parts) >= _FEWEST_WORDS_OF_A_LONG_TITLE and is_apart and not is_request
+
     def _may_be_a_title(self, at: int, end: int) -> bool:
         """Whether the words before "by" may be a title, unlike those in "like calm songs by"."""
         last = self._built_in(words_of(self._tokens[end - 1][0]))
@@ -334,6 +362,7 @@ class _Reader:
         return is_one_clause and not is_vague and self._tokens[end][0] == "by"
 
     def _artists_from(self, at: int) -> Iterator[tuple[int, list[ArtistMatch]]]:
+        has_whole_name = False  # then more words are no misspelling of a longer one
         for end in self._ends(at):
             words = words_of(typed := self._typed(at, end))
             if not words or self._tokens[end - 1]["mark"] or self._tokens[at]["mark"]:
@@ -341,8 +370,12 @@ class _Reader:
             forgiving = len(words) <= _LONGEST_INFLECTED and not self._are_ordinary(words)
             matches = self._artists.matches(typed.removesuffix("'s")) * typed.endswith("'s")
             matches = self._artists.matches(typed) or matches
-            edges = [self._built_in((word,)) for word in (words[0], words[-1]) if word != "the"]
+            ends = words[-1:] if words[0] == "the" else (words[0], words[-1])
+            edges = [self._built_in((word,)) for word in ends]
             forgiving &= not any(isinstance(edge, Grammar) for edge in edges)  # "Coltrane or"
+            forgiving &= not has_whole_name and "," not in typed
+            if len(words) > 1 or not self._are_ordinary(words):
+                has_whole_name |= any(one.how == "whole" for one in matches)
             if not matches and forgiving and not self._meaning(words):
                 matches = self._artists.matches(typed, forgiving=True)
             if self._meaning(words) and not self._is_marked_as_name(at, end):
@@ -362,15 +395,18 @@ class _Reader:
                 is_marked = self._is_marked_as_name(at, end)
                 if self._tokens[end - 1]["mark"] or not words:
                     continue
-                if self._built_in(words) and not is_marked and track_ids is None:
+                meaning = self._built_in(words)
+                is_likened = partly and Phrase(typed, meaning).is_occasion  # "like insomnia"
+                if meaning and not (is_marked or is_likened) and track_ids is None:
                     continue
                 if not (among := rows_containing(self._catalogue, field, typed)).any():
                     break
                 if track_ids is not None:
                     among &= np.isin(self._catalogue.ids, track_ids)
-                if is_marked or self._ends_a_clause(end):
-                    is_telling = len(words) > 1 and not all(map(self._built_in, zip(words)))
-                    may_be_part = bool(self._tokens[at]["quoted"]) or (partly and is_telling)
+                is_telling = partly and len(words) > 1 and not all(map(self._built_in, zip(words)))
+                is_apart = is_marked or self._ends_a_clause(end)
+                if is_apart or is_telling:
+                    may_be_part = bool(self._tokens[at]["quoted"]) or (is_apart and is_telling)
                     names = titled(self._catalogue, field, typed, among, partly=may_be_part)
                     found.setdefault(end, []).extend(names)
         return ((end, names) for end, names in found.items() if names)

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.intervals import Interval, year_or_decade
 from musrec_desktop.mixes.describe.criteria import Criterion, Kind
+from musrec_desktop.mixes.describe.lexicon import lexicon
 from musrec_desktop.mixes.recommender import LONGEST_MINUTES, MOST_TRACKS
 from musrec_desktop.text import counted
 
 _TEMPO_TOLERANCE = 0.05
 _YEARS_AROUND = 3  # either way
+_YOUTH = (10, 28)  # the ages whose music people keep liking
+_OLDEST = 110
 _PLAYED_BEFORE = "(plays:>0 OR -played:never)"
 _ONES = "one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -41,6 +45,8 @@ _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
 _TO = r" ?(?:-|to|and|until|through) ?"
 _BELOW = "under|below|less than|up to|at most"
 _ABOVE = "over|above|more than|at least"
+_EARLIER = "before|pre|older than|earlier than|prior to|until"
+_LATER = "after|post|newer than|later than|more recent than"
 _SIGNS = {"under": "<", "below": "<", "less than": "<", "fewer than": "<", "up to": "<="} | {
     "at most": "<=", "over": ">", "above": ">", "more than": ">", "at least": ">=",
 }  # fmt: skip
@@ -130,13 +136,37 @@ def _one_tempo(found: re.Match[str]) -> Criterion:
     return _tempo(f"{bpm} BPM", bpm - 2, bpm + 2, f"{bpm - off}-{min(999, bpm + off)}", others)
 
 
-@_pattern(rf"(?:(before|pre|older than|until)|since|after|post|newer than)[ -](?:the )?({_PERIOD})")
+@_pattern(rf"({_EARLIER}|{_LATER}|up to|up until|since)[ -](?:the )?({_PERIOD})")
 def _years_bound(found: re.Match[str]) -> Criterion:
     start, end = map(int, _period(found[2]))
-    if found[1]:
-        return Criterion(f"before {start}", Kind.YEARS, query=f"year:<{start}")
-    start = start if found[0].startswith("since") else end
-    return Criterion(f"since {start}", Kind.YEARS, query=f"year:>={start}")
+    if found[1].startswith("up "):
+        return _before(end)
+    if re.fullmatch(_EARLIER, found[1]):
+        return _before(start)
+    return _since(start if found[1] == "since" else end)
+
+
+@_pattern(
+    rf"({_PERIOD}) (?:onwards?|(?:and|or) (?:later|newer|after|up|beyond)"
+    r"|(?:and|or) (earlier|older|before))\b(?! [a-z0-9]+s\b)"
+)
+def _open_period(found: re.Match[str]) -> Criterion:
+    start, end = map(int, _period(found[1]))
+    return _before(end) if found[2] else _since(start)
+
+
+@_pattern(rf"(before )?(?:(?:i|he|she) was )?born in ({_YEAR})\b")
+def _year_of_birth(found: re.Match[str]) -> Criterion:
+    year = int(found[2])
+    return _before(year) if found[1] else _for_age(max(0, date.today().year - year), found[0])
+
+
+@_pattern(
+    r"(?:i'?m|i am|(?:s?he|dad|m[ou]m|son|daughter|grand?[a-z]+)(?:'?s| is)|aged?) "
+    r"([1-9][0-9]?)(?=$|[,.;]| (?:and|so|but)\b)"
+)
+def _stated_age(found: re.Match[str]) -> Criterion:
+    return _for_age(int(found[1]), found[0])
 
 
 @_pattern(rf"(?:around|circa|about|roughly) ({_YEAR})\b(?!'?s|{_TO}[0-9])")
@@ -166,6 +196,26 @@ def _one_period(found: re.Match[str]) -> Criterion:
     return _years(start + first, start + last)
 
 
+@_pattern(rf"({_NUMBER})[ -](?:years?|yrs?)[ -]old(?= (?:song|track|tune|music|record|album))")
+def _age_of_music(found: re.Match[str]) -> Criterion:
+    year = max(1500, date.today().year - round(_number(found[1])))
+    return _years(year - _YEARS_AROUND, year + _YEARS_AROUND)
+
+
+@_pattern(rf"({_NUMBER})[ -]?(?:(?:years?|yrs?|(months?))[ -]old(?:'?s)?|yo|y/o)\b")
+def _age_of_a_listener(found: re.Match[str]) -> Criterion:
+    return _for_age(round(_number(found[1]) / (12 if found[2] else 1)), found[0])
+
+
+@_pattern(
+    rf"in (?:my|his|her|their|our) (?:(?:early|mid|late)[ -])?"
+    rf"(?:([2-9]0)'?s|({'|'.join(word[:-1] for word in _TENS.split())})ies)\b"
+    r"(?! (?:mood|phase|era|playlist|collection|music))"
+)
+def _decade_of_a_life(found: re.Match[str]) -> Criterion:
+    return _for_age(round(_number(found[1] or f"{found[2]}y")) + 5, found[0])
+
+
 @_pattern(r"(this|last|past) (year|decade)\b")
 def _recent_years(found: re.Match[str]) -> Criterion:
     now = date.today().year
@@ -189,8 +239,7 @@ def _stars_bound(found: re.Match[str]) -> Criterion:
 
 @_pattern(rf"(?:(?:older|more) than|over) ({_NUMBER}) years(?: old\b|(?=,|$))")
 def _older_than(found: re.Match[str]) -> Criterion:
-    year = max(1500, date.today().year - round(_number(found[1])))
-    return Criterion(f"before {year}", Kind.YEARS, query=f"year:<{year}")
+    return _before(max(1500, date.today().year - round(_number(found[1]))))
 
 
 @_pattern(rf"(?:rated (?:at least )?)?({_STARS})(?:(?:{_TO}| or |/){_STARS})?\+?[ -]stars?\b")
@@ -268,6 +317,25 @@ def _years(first: int, last: int) -> Criterion:
     name, *others = (_decade_name(first + step) for step in (0, -10, 10))
     query = f"year:{first}s OR (-year:>0000 tag:{name})"  # without a year, its sound must do
     return Criterion(name, Kind.YEARS, query=query, neighbours=tuple(others))
+
+
+def _before(year: int) -> Criterion:
+    return Criterion(f"before {year}", Kind.YEARS, query=f"year:<{year}")
+
+
+def _since(year: int) -> Criterion:
+    return Criterion(f"since {year}", Kind.YEARS, query=f"year:>={year}")
+
+
+def _for_age(age: int, typed: str) -> Criterion:
+    """Children's music for a child, and for anyone older the years of their youth."""
+    if age < _YOUTH[0]:
+        note = f"Took “{typed}” to ask for children's music."
+        return replace(lexicon().named["for children"], caveat=note)
+    now = date.today().year
+    first, last = (min(now, now - min(age, _OLDEST) + years) for years in _YOUTH)
+    note = f"Took “{typed}” to ask for the music of that listener's youth."
+    return replace(_years(min(first, last - 10), last), caveat=note)
 
 
 def _decade_name(start: int) -> str:

@@ -33,6 +33,7 @@ _FLUKE_COST = 0.5  # at most
 # Holding a mix together.
 _SUBJECT_COHERENCE_COST = 1.5  # for a cosine of 0 with its best tracks
 _STYLE_COHERENCE_COST = 3.5  # the same where the description names no style
+_STAGE_COHERENCE_COST = np.float32(4.0)  # the same, with the tracks of the end
 _STYLE_CANDIDATES = 150  # tracks, among which a style is chosen
 _SAME_STYLE_COSINE = 0.45
 _FEWEST_TRACKS = 15  # that are kept, if as many fit
@@ -68,7 +69,9 @@ def whole_costs(
         model, away_from
     )
     turns, totals = _totals(criteria, each, len(allowed)), []
-    if not description.has_stages:  # an alternative that the library lacks gets no turn
+    if description.has_stages:
+        turns = _leading_to_the_end(costs, criteria, turns, allowed)
+    else:  # an alternative that the library lacks gets no turn
         bests = [turn[allowed].min() for turn in turns]
         turns = [
             turn for turn, best in zip(turns, bests, strict=True) if best <= min(bests) + MARGIN
@@ -76,7 +79,10 @@ def whole_costs(
     for turn in turns:
         fit = _from_best(turn, allowed)
         # The nearest tracks eke out a rare style, or wishes too many for any track to meet.
-        if any(one.is_subject for one in criteria) or len(criteria) >= _MANY_CRITERIA:
+        if (
+            any(one.is_subject or _is_instrument(one) for one in criteria)
+            or len(criteria) >= _MANY_CRITERIA
+        ):
             near = _few_by_each_artist(model, fit, allowed & (fit <= LOOSEST_FIT))
             fit = _with_enough(fit, near, max(1, _FEWEST_OF_A_SUBJECT // len(turns)))
         fitting = allowed & (fit <= MARGIN)
@@ -100,9 +106,26 @@ def grouped(criteria: Sequence[Criterion]) -> list[list[Criterion]]:
     return list(groups.values())
 
 
+def _is_instrument(criterion: Criterion) -> bool:
+    return criterion.kind is Kind.INSTRUMENT and not criterion.is_negated
+
+
+def _leading_to_the_end(
+    costs: Costs, criteria: list[Criterion], stages: list[Floats], allowed: Flags
+) -> list[Floats]:
+    """The stages' costs, leaning to the style of the end unless an earlier one has its own."""
+    if any(one.is_subject and one.stage is not Stage.END for one in criteria):
+        return stages
+    *earlier, end = stages
+    apart = _STAGE_COHERENCE_COST * costs.distances(top_among(-end, allowed, _EXEMPLAR_TRACKS))
+    return [*(stage + apart for stage in earlier), end]
+
+
 def _has_one_style(criteria: list[Criterion]) -> bool:
-    """Whether to hold the mix to a style. Variety, or only fame or history, asks for none."""
+    """Whether to hold the mix to a style. Variety, or only fame, history or refusals, does not."""
     wanted = [one for one in criteria if not one.is_negated]
+    if criteria and not wanted:
+        return False
     if any(one.ranges.keys() - {"fame"} or one.tags or one.styles or one.names for one in wanted):
         return True
     return not any(one.prefers or one.ranges or one.name == VARIED for one in wanted)
