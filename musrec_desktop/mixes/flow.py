@@ -23,7 +23,9 @@ class Shape(StrEnum):
     WINDING_DOWN = "winding down"
 
 
-_SLOPES: dict[Shape | None, int] = {Shape.RISING: 1, Shape.WINDING_DOWN: -1}
+def slope_of(shape: Shape | None) -> int:
+    """1 if the energy rises, -1 if it falls, and otherwise 0."""
+    return (shape is Shape.RISING) - (shape is Shape.WINDING_DOWN)
 
 
 def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | None) -> Ints:
@@ -35,7 +37,7 @@ def in_flowing_order(model: Model, rows: Ints, energies: Floats, shape: Shape | 
     directions = unit(model.points[rows])
     steps = 1 - directions @ directions.T + np.abs(energies - energies[:, None]) / _ENERGY_STEP
     steps = np.pad(steps, (0, 1))  # the last row and column stand for either end of the list
-    slope = _SLOPES.get(shape, 0)
+    slope = slope_of(shape)
     places = np.linspace(0, 1, count)
     due = places[np.argsort(np.argsort(slope * energies, kind="stable"))]
     weight = _SHAPE_WEIGHT if np.ptp(slope * energies) > 0 else _BEST_FIRST_WEIGHT

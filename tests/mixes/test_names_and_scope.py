@@ -86,6 +86,7 @@ def scenes(found):
         ("punk is fine but metal is not", "punk · not metal"), ("stop feeling sad", "not sad"),
         ("not by Nirvana but like them", "not by Nirvana · like Nirvana"),
         ("Stan Getz and his contemporaries", "Stan Getz and similar"),
+        ("start loud and wind down", "start intense · end mellow · winding down"),
         ("from mellow to intense", "start mellow · end intense"),
         ("calmer than Radiohead", "calmer · like Radiohead"), ("calmer", "calm"),
         ("like Nirvana but less angry", "like Nirvana · less angry"),
@@ -289,6 +290,14 @@ def test_a_bare_name_opens_the_mix_and_stages_order_it(recommender):
     assert max(energies[:4]) < 35 and min(energies[-4:]) > 65
     arch = [track.energy for track in tracks(recommender, "calm, then intense, then calm again")]
     assert max(arch[:2] + arch[-2:]) < 35 and arch[len(arch) // 2] > 65
+
+
+@pytest.mark.parametrize(
+    ("words", "slope"), [("start happy, then build", 1), ("winding down, end cheerful", -1)]
+)
+def test_a_shape_runs_on_through_the_stages(recommender, words, slope):
+    energies = slope * np.array([track.energy for track in tracks(recommender, words)])
+    assert np.ptp(energies) > 40 and np.diff(energies).min() > -20
 
 
 def test_a_tracks_own_year_beats_its_decades_tag(recommender):

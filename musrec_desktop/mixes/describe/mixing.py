@@ -13,11 +13,12 @@ from musrec_desktop.mixes.describe.criteria import (
     Description,
     Kind,
     Origin,
+    Stage,
 )
 from musrec_desktop.mixes.describe.explaining import MARGIN, DescribedMix, shortfalls
 from musrec_desktop.mixes.describe.ranking import LOOSEST_FIT, grouped, whole_costs
 from musrec_desktop.mixes.diversity import DiversityFilter
-from musrec_desktop.mixes.flow import Shape, in_flowing_order
+from musrec_desktop.mixes.flow import Shape, in_flowing_order, slope_of
 from musrec_desktop.mixes.for_you import liking
 from musrec_desktop.mixes.playing_time import track_count
 from musrec_desktop.mixes.recommender import Recommender, RecommendOptions
@@ -27,6 +28,7 @@ from musrec_desktop.recommend.linear_algebra import top_among
 DEFAULT_COUNT = 30
 _MOST_AGAINST = 0.25  # the share of a mix that may go against a wish without a note
 _STAGE_STEP = 200  # between the levels that order the stages; more than energies differ by
+_SHAPED_STAGE_STEP = 5  # the same where the energy must run on from one stage into the next
 
 # Drawing the tracks.
 _POOL_FACTOR = 4  # tracks are drawn from this many times the number wanted
@@ -71,7 +73,8 @@ def described_mix(
     away_from = model.rows_of(options.away_from)
     totals = whole_costs(recommender, description, costs, each, allowed, luck + liked, away_from)
     if description.has_stages:
-        rows = _drawn_in_stages(recommender, diversity, totals, luck, options)
+        stages = _drawn_in_stages(recommender, diversity, totals, luck, options)
+        rows = _stages_in_playing_order(recommender, description, stages)
     else:
         rows = _draw(recommender, diversity, totals, luck, options)
         rows = _in_playing_order(recommender, description, rows)
@@ -163,19 +166,33 @@ def _drawn_in_stages(
     totals: list[Floats],
     luck: Floats,
     options: RecommendOptions,
-) -> Ints:
-    """The rows of the start, the middle and the end. In each, the energy nears the next's."""
-    energy, stages = np.nan_to_num(recommender.measure("energy")), list[Ints]()
+) -> list[Ints]:
+    """The rows of the start, of the middle and of the end."""
+    stages = list[Ints]()
     for left, total in zip((3, 2, 1), totals, strict=True):
         drawn = np.concatenate([id_array(), *stages])
         minutes = options.minutes - recommender.model.trait("duration")[drawn].sum() / 60
         count = -((len(drawn) - (options.length or DEFAULT_COUNT)) // left)
         share = options._replace(minutes=max(minutes / left, 0.01) * bool(options.minutes))
         stages.append(_draw(recommender, diversity, [total], luck, share, count))
+    return stages
+
+
+def _stages_in_playing_order(
+    recommender: Recommender, description: Description, stages: list[Ints]
+) -> Ints:
+    """The stages' rows. The energy follows the shape, or else in each stage nears the next's."""
+    energy, step = np.nan_to_num(recommender.measure("energy")), _STAGE_STEP
     first, middle, last = (energy[rows].sum() / max(1, len(rows)) for rows in stages)
-    stage_of = np.repeat(range(3), list(map(len, stages)))
-    slopes, rows = np.sign([middle - first, last - first, last - middle]), np.concatenate(stages)
-    levels = _STAGE_STEP * stage_of + slopes[stage_of] * energy[rows]
+    slopes = np.sign([middle - first, last - first, last - middle])
+    staged = [one for one in description.criteria if one.stage]
+    has_middle = any(one.stage is Stage.MIDDLE for one in staged)
+    if (slope := slope_of(description.shape)) and not has_middle:
+        slopes[:] = slope
+        if not any(one.is_subject for one in staged):
+            step = _SHAPED_STAGE_STEP
+    stage_of, rows = np.repeat(range(3), list(map(len, stages))), np.concatenate(stages)
+    levels = step * stage_of + slopes[stage_of] * energy[rows]
     return rows[in_flowing_order(recommender.model, rows, levels, Shape.RISING)]
 
 

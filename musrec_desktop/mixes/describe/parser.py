@@ -36,6 +36,7 @@ from musrec_desktop.mixes.describe.criteria import (
 from musrec_desktop.mixes.describe.lexicon import CLAUSE_ENDS, FILLER, Grammar, lexicon, words_of
 from musrec_desktop.mixes.describe.phrases import Phrase, read_phrases
 from musrec_desktop.mixes.describe.rewording import reworded
+from musrec_desktop.mixes.flow import slope_of
 from musrec_desktop.mixes.recommender import Recommender
 
 LONGEST_DESCRIPTION = 500  # characters
@@ -316,7 +317,7 @@ class _Parser:
         else:
             degree = next((_DEGREES[word] for word in _DEGREES if word in scope), None)
             criteria = [in_degree(one, degree) for one in criteria[:1]] + [*criteria[1:]]
-            criteria = [staged(one, self._stage) for one in criteria]
+            criteria = [staged(one, self._stage_of(criteria)) for one in criteria]
             if Grammar.FEELING in scope and not is_noun:
                 criteria = [replace(one, origin=Origin.CIRCUMSTANCE) for one in criteria]
         self._is_new_clause, self._has_waiting_word = not criteria, False
@@ -400,6 +401,12 @@ class _Parser:
         first = list(takewhile(lambda one: one.is_sound, rest))
         following = [*rest[len(first) :], Phrase(""), Phrase("")]
         return bool(first) and following[0].meaning is Grammar.TO and following[1].is_sound
+
+    def _stage_of(self, phrase: Sequence[Criterion]) -> Stage:
+        """The current stage, but the end for a change, as in "start loud and wind down"."""
+        is_change = any(slope_of(one.shape) for one in phrase)
+        leaves_start = is_change and self._stage is Stage.START and self._has_a_start()
+        return Stage.END if leaves_start else self._stage
 
     def _has_a_start(self) -> bool:
         return any(one.stage is Stage.START for group in self._groups for one in group)
