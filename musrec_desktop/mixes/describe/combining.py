@@ -13,6 +13,7 @@ from musrec_desktop.mixes.describe.criteria import (
     Stage,
 )
 from musrec_desktop.mixes.describe.lexicon import lexicon
+from musrec_desktop.mixes.flow import slope_of
 
 _FEWEST_TRACKS_ALONE = 10  # names that have fewer are joined by similar tracks
 _FULL_DEGREES = Degree.PLAIN, Degree.VERY
@@ -98,7 +99,7 @@ def staged(criterion: Criterion, stage: Stage) -> Criterion:
 
 def settled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
     """The criteria of all phrases as they stand together. It may add to `notes`."""
-    criteria = _names_settled(_without_overruled(groups, notes))
+    criteria = _names_settled(_without_overruled(_changes_staged(groups), notes))
     criteria = _stages_settled(_comparisons_settled(criteria))
     matched = ", ".join(one.label for one in criteria if one.origin is Origin.CIRCUMSTANCE)
     if matched:
@@ -108,6 +109,20 @@ def settled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
         if one.stage is other.stage and one.opposes(other):
             notes.append(f"“{one.label}” and “{other.label}” pull opposite ways.")
     return criteria
+
+
+def _changes_staged(groups: list[list[Criterion]]) -> list[list[Criterion]]:
+    """A warm-up opens a mix that asks for another energy, and a cool-down ends it."""
+    result = []
+    for group in groups:
+        first, slope = group[0], sum(slope_of(one.shape) for one in group[1:])
+        rivals = (other[0] for other in groups if other is not group and not other[0].stage)
+        is_apart = slope and first.origin is Origin.ACTIVITY and not first.stage
+        if is_apart and any(map(first.conflicts_with, rivals)):
+            result.append([staged(first, Stage.START if slope > 0 else Stage.END)])
+        else:
+            result.append(group)
+    return result
 
 
 def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[Criterion]:
@@ -123,12 +138,14 @@ def _without_overruled(groups: list[list[Criterion]], notes: list[str]) -> list[
         rival = next((one for one in earlier if one.overrules(first)), first)
         if rival.name == first.name:
             if rival.is_negated != first.is_negated and first.origin <= Origin.SYNONYM:
-                notes.append(f"Read both “{rival.label}” and “{first.label}”, and kept the first.")
+                notes.append(_kept_first(rival, first))
             for one in group:
                 if not any(other.overrules(one) for other in earlier):
                     kept.append(one)
                 elif contrary := _stated_contrary(one, earlier):
                     notes.append(_gave_way(one, contrary))
+        elif first.origin is Origin.STATED:
+            notes.append(_kept_first(rival, first))
         elif first.origin in (Origin.REMEDY, Origin.ACTIVITY):
             notes.append(_gave_way(first, rival))
         elif first.origin is Origin.CIRCUMSTANCE:
@@ -142,6 +159,10 @@ def _stated_contrary(implied: Criterion, others: list[Criterion]) -> Criterion |
     is_implied = implied.origin in (Origin.REMEDY, Origin.ACTIVITY)
     contraries = (one for one in others if one.name == implied.opposite)
     return next(contraries, None) if is_implied else None
+
+
+def _kept_first(kept: Criterion, other: Criterion) -> str:
+    return f"Read both “{kept.label}” and “{other.label}”, and kept the first."
 
 
 def _gave_way(implied: Criterion, rival: Criterion) -> str:

@@ -7,7 +7,7 @@ from datetime import date
 
 from musrec_desktop.errors import UserError
 from musrec_desktop.library.search.intervals import Interval, year_or_decade
-from musrec_desktop.mixes.describe.criteria import Criterion, Kind
+from musrec_desktop.mixes.describe.criteria import Criterion, Kind, Origin
 from musrec_desktop.mixes.describe.lexicon import lexicon
 from musrec_desktop.mixes.recommender import LONGEST_MINUTES, MOST_TRACKS
 from musrec_desktop.text import counted
@@ -42,7 +42,7 @@ _STARS = "(?:[1-5]|one|two|three|four|five)"
 _BEATS = "[1-9][0-9]{1,2}"
 _YEAR = r"(?:1[5-9]|20)[0-9]{2}"
 _PERIOD = rf"(?:(?:{_YEAR}|'?[0-9]0)'?s|{_YEAR}|{'|'.join(_DECADES)})\b"
-_TO = r" ?(?:-|to|and|until|through) ?"
+_TO = r" ?(?:-|and|through|till|(?:up )?(?:to|until)) ?"
 _BELOW = "under|below|less than|up to|at most"
 _ABOVE = "over|above|more than|at least"
 _EARLIER = "before|pre|older than|earlier than|prior to|until"
@@ -104,7 +104,9 @@ def _part_of_an_hour(found: re.Match[str]) -> Criterion:
 )
 def _hours(found: re.Match[str]) -> Criterion:
     hours = _number(found["hours"] or "1") + 0.5 * bool(found["half"] or found["and_half"])
-    return _length(60 * hours + _number(found["joined"] or found["minutes"] or "0"))
+    length = _length(60 * hours + _number(found["joined"] or found["minutes"] or "0"))
+    # A bare hour, as in "lunch hour, 40 minutes", gives way to a number.
+    return replace(length, origin=Origin.SYNONYM) if found[0] == "hour" else length
 
 
 @_pattern(rf"({_NUMBER}){_MINUTES}")
@@ -147,7 +149,8 @@ def _years_bound(found: re.Match[str]) -> Criterion:
 
 
 @_pattern(
-    rf"({_PERIOD}) (?:onwards?|(?:and|or) (?:later|newer|after|up|beyond)"
+    rf"({_PERIOD}) (?:onwards?|(?!and){_TO}(?:now|today|the present)"
+    r"|(?:and|or) (?:later|newer|after|up|beyond)"
     r"|(?:and|or) (earlier|older|before))\b(?! [a-z0-9]+s\b)"
 )
 def _open_period(found: re.Match[str]) -> Criterion:
@@ -263,6 +266,18 @@ def _played(found: re.Match[str]) -> Criterion:
         query = f"played:>{age} {_PLAYED_BEFORE}"
         return Criterion(f"not played for {'a ' * words.isalpha()}{words}", query=query)
     return Criterion(f"played in the last {words}", query=f"played:<{age}")
+
+
+@_pattern(r"from (?:this|last|the past|the last) (week|month)\b")
+def _recently_added(found: re.Match[str]) -> Criterion:
+    unit, note = found[1], f"Took “{found[0]}” for when tracks were added, not played."
+    return Criterion(f"added in the last {unit}", query=f"added:<1{unit[0]}", caveat=note)
+
+
+@_pattern(rf"{_PLAYED} ((?:last|this) (?:spring|summer|autumn|fall|winter))\b")
+def _played_in_a_season(found: re.Match[str]) -> Criterion:
+    note = f"Cannot tell when “{found[1]}” was, so this takes in the whole year."
+    return Criterion("played in the last year", query="played:<1y", caveat=note)
 
 
 @_pattern(rf"(?:(added)|{_PLAYED}) (?:(today|this morning)|yesterday|last night)\b")

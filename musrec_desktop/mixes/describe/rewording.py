@@ -15,6 +15,7 @@ from musrec_desktop.mixes.describe.text import COPULAS, NEGATING, PASSED_OVER, T
 _STAGE_WORDS = {"first": Grammar.START, "later": Grammar.END, "last": Grammar.END}
 _BEFORE_SO = {*COPULAS, "its", "it's", "all", "why"}
 _ANOTHER_KIND = "something else", "something different", "a change", "a break", "change of pace"
+_HABITUAL = {"usually", "normally", "typically"}
 _HAD = {"had", "heard", "listened"}
 _HAVING = {*COPULAS, *_HAD, "hear", "plays", "playing", "all", "all day"}
 
@@ -113,12 +114,16 @@ def _permission(text: Text, at: int) -> None:
 
 
 def _habit(text: Text, at: int) -> None:
-    """What is usual, in "I usually play metal but...", is not what is asked for."""
+    """A habit is the request in "what I usually play", but not in "I usually play metal but"."""
     if not text[at].is_one_of(Grammar.USUALLY):
         return
     clause, later = text.clause(at, 1), text.phrases[at:]
     usual = [one for one in clause if text[one].is_thing and not text[one].is_occasion]
     is_past = text[at].text == "used to"
+    ends_the_clause = all(text[one].is_one_of(*PASSED_OVER, Grammar.WANT) for one in clause)
+    if text[at].text in _HABITUAL and clause and ends_the_clause:
+        text.read_as(at, "most played")
+        return
     text.drop(at)
     if negations := [one for one in clause if text[one].is_one_of(Grammar.NOT)]:
         if is_past and text.is_contrasted(at):  # "I used to hate jazz, but..."
