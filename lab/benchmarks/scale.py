@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -187,20 +187,26 @@ def queries(library: Library, count: int) -> dict[str, str]:
         }
 
 
-def window(library: Library, count: int) -> dict[str, str]:
+def window(library: Library, count: int) -> Iterator[dict[str, str]]:
     def run(module: str, *arguments: object) -> dict[str, str]:
         command = [sys.executable, "-m", f"lab.benchmarks.{module}", *map(str, arguments)]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # as musrec sets it
         return json.loads(subprocess.check_output(command, env=environment))
 
     music = os.fsdecode(all_roots(library)[0].path)
-    return (
-        run("first_scan", music, count)
-        | run("described", library.path)
-        | run("window", library.path)
-        | run("tidying", library.path)
-        | run("everyday", library.path)
-    )
+    yield run("first_scan", music, count)
+    for module in ("described", "window", "tidying", "everyday"):
+        yield run(module, library.path)
+
+
+def parts(library: Library, count: int, with_window: bool) -> Iterator[dict[str, str]]:
+    """The figures of a built library, a group at a time."""
+    yield queries(library, count)
+    yield commands(library)
+    yield history(library)
+    yield {f"Server: {name}": taken for name, taken, _ in timed_calls(library.path)}
+    if with_window:
+        yield from window(library, count)
 
 
 @click.command()
@@ -215,14 +221,11 @@ def benchmark(work: Path, sizes: list[int], seed: int, with_window: bool) -> Non
     columns = []
     for count in sizes:
         library, figures = build(work.resolve() / f"library-{count}-{seed}", count, seed)
-        columns.append(
-            figures
-            | queries(library, count)
-            | commands(library)
-            | history(library)
-            | {f"Server: {name}": taken for name, taken, _ in timed_calls(library.path)}
-            | (window(library, count) if with_window else {})
-        )
+        click.echo(f"{count:,} tracks: {figures}", err=True)
+        for part in parts(library, count, with_window):
+            click.echo(f"{count:,} tracks: {part}", err=True)  # a whole run takes many minutes
+            figures |= part
+        columns.append(figures)
     print(
         table(
             ["Tracks", *(f"{count:,}" for count in sizes)],
