@@ -100,6 +100,8 @@ def scenes(found):
         ("like Blue Monday", 'like "Blue Monday"'), ("like blue monday", 'like "Blue Monday"'),
         ("something like Blue Monday by New Order", 'like "Blue Monday"'),
         ("faster than Radiohead's Creep", 'faster · like "Creep"'),
+        ("start with blue monday and keep it 80s", '"Blue Monday" and similar · 80s'),
+        ("start with slow songs", "start slow"),
         ("like abbey road", 'like album "Abbey Road"'),
         ("Abbey Road", 'album "Abbey Road" and similar'),
         ("Beatles and Stones", "by The Beatles · by The Rolling Stones"),

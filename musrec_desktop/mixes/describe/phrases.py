@@ -195,7 +195,7 @@ class _Reader:
             ):
                 stands = one.points_in(state) >= _ENOUGH and not one.is_runner_up
                 total = cost + max(_FORCED_COST, choice.get(one, one.cost if stands else np.inf))
-                following = _following(state, one.phrase.meaning)
+                following = _following(state, one.phrase)
                 if total < paths[one.end].get(following, (np.inf,))[0]:
                     paths[one.end][following] = total, [*path, (at, state, one)]
         return min(paths[-1].values(), key=lambda found: found[0])[1]
@@ -483,13 +483,16 @@ def _is_worth_offering(rival: _Candidate, chosen: _Candidate, state: _Expecting)
     return rival.end >= chosen.end + is_filler and rival.points_in(state) >= _WORTH_OFFERING
 
 
-def _following(state: _Expecting, meaning: Meaning | Name | None) -> _Expecting:
+def _following(state: _Expecting, phrase: Phrase) -> _Expecting:
+    meaning = phrase.meaning
     if isinstance(meaning, Name):
         return _Expecting.AFTER_NAME
     if not isinstance(meaning, Grammar) or meaning in _INSIDE_A_CLAUSE:
         return _Expecting.NOTHING
     if meaning in _CUES:
         return _Expecting.NAME
+    if meaning is Grammar.START and phrase.text.endswith("with"):  # "start with Blue Monday"
+        return _Expecting.LISTED_NAME
     if meaning in _JOINTS and state in (_Expecting.AFTER_NAME, _Expecting.LISTED_NAME):
         return _Expecting.LISTED_NAME
     is_still_cued = state is _Expecting.NAME and meaning is Grammar.MUSIC  # "like the song"
