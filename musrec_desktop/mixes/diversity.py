@@ -45,6 +45,7 @@ class DiversityFilter:
         self._model = model
         self._artist_of = _artists_or_albums(model)
         self._credits: list[set[int]] = []  # for each track of the list so far
+        self._credited_by_row: dict[int, set[int]] = {}
         self._favoured: set[int] = set()
         self._duplicates = DuplicateDetector(model)
         self._held_back = np.zeros(len(model.ids), bool)
@@ -139,8 +140,10 @@ class DiversityFilter:
 
     def _credited(self, row: int) -> set[int]:
         """The artists whose limit the track counts against."""
-        others = filter(None, self._model.trait("credits")[row].tolist())
-        return {self._artist_of.item(row), *others}
+        if row not in self._credited_by_row:  # a shortlist's first rows are asked about every turn
+            others = filter(None, self._model.trait("credits")[row].tolist())
+            self._credited_by_row[row] = {self._artist_of.item(row), *others}
+        return self._credited_by_row[row]
 
     def _all_credited(self, rows: Ints) -> set[int]:
         return set[int]().union(*map(self._credited, rows.tolist()))

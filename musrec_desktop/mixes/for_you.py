@@ -78,9 +78,7 @@ def liking(recommender: Recommender) -> Floats:
     """How much each track of the model is liked, here and on Last.fm."""
     model = recommender.model
     # From the catalogue, since after a large import the model is behind until its refit.
-    plays, skips, opinions, stars = (
-        np.nan_to_num(recommender.measure(name)) for name in ("plays", "skips", "opinion", "rating")
-    )
+    plays, skips, opinions, stars = recommender.history()
     outside = {name_code(name) or 0: rest for name, *rest in lastfm_history(recommender.library)}
     for row in np.flatnonzero(np.isin(model.trait("song"), list(outside))):
         scrobbles, loved = outside[model.trait("song")[row]]

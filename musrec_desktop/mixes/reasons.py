@@ -1,6 +1,7 @@
 """Why one track was recommended for another, in a few true words."""
 
 from collections import Counter
+from functools import cache
 
 from musrec_desktop.recommend.model import Model
 from musrec_desktop.tags.guide_vocabulary import is_broad_genre, sections
@@ -63,6 +64,7 @@ def is_listed_artist(model: Model, seed: int, result: int) -> bool:
     return model.listeners.artists.weight(seed, result) >= _STRONG_LINK
 
 
+@cache
 def _specificity(key: str) -> float:
     """How much naming a tag tells: most for a style, and nothing for what most songs share."""
     if key in ("malevocalists", "sunginenglish", "american"):

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musrec_desktop.arrays import Flags, Floats, Ints
 from musrec_desktop.errors import UserError
@@ -81,11 +82,21 @@ class Recommendation(NamedTuple):
     why: str
 
 
+class History(NamedTuple):
+    """What the listener has done with each row of the model; 0 for nothing."""
+
+    plays: Floats
+    skips: Floats
+    opinions: Floats
+    stars: Floats
+
+
 class Recommender:
     """Answers questions from a model. It is cheap to make; a new one sees changed tags."""
 
     def __init__(self, library: Library, model: Model, search: Search | None = None) -> None:
         self.library, self.model, self._search = library, model, search
+        self._measures: dict[str, Floats] = {}
 
     @cached_property
     def search(self) -> Search:
@@ -93,15 +104,26 @@ class Recommender:
 
     def matching(self, query: str) -> Flags:
         """Whether each row of the model matches a query."""
-        return realigned(self.search(query), self.search.catalogue.ids, self.model.ids, False)
+        return self._by_row(self.search(query), False)
 
     def measure(self, field: str) -> Floats:
-        """A numeric field of Track by the model's rows; NaN where it is unknown."""
-        catalogue = self.search.catalogue
-        values = catalogue.numbers[field].astype(np.float32)
-        if not FIELDS[field].nullable:
-            values[values == 0] = np.nan
-        return realigned(values, catalogue.ids, self.model.ids, np.nan)
+        """A numeric field of Track by the model's rows, read-only; NaN where it is unknown."""
+        if field not in self._measures:
+            values = self._by_row(self.search.catalogue.numbers[field].astype(np.float32), np.nan)
+            if not FIELDS[field].nullable:
+                values[values == 0] = np.nan
+            values.flags.writeable = False
+            self._measures[field] = values
+        return self._measures[field]
+
+    def history(self) -> History:
+        numbers = self.search.catalogue.numbers
+        fields = "plays", "skips", "opinion", "rating"
+        return History(*(self._by_row(numbers[name].astype(np.float32), 0) for name in fields))
+
+    def _by_row(self, values: NDArray[Any], absent: object) -> NDArray[Any]:
+        """The catalogue's values in the order of the model's rows."""
+        return realigned(values, self.search.catalogue.ids, self.model.ids, absent)
 
     @cached_property
     def _merger(self) -> TagMerger:
@@ -210,9 +232,7 @@ class Recommender:
     @cached_property
     def _disliked(self) -> Flags:
         """The tracks that have one star, or are mostly skipped, unless loved or rated well."""
-        stars, plays, skips, opinions = (
-            np.nan_to_num(self.measure(name)) for name in ("rating", "plays", "skips", "opinion")
-        )
+        plays, skips, opinions, stars = self.history()
         is_skipped = (skips >= _FEWEST_SKIPS) & (skips > _SKIPS_PER_PLAY * plays)
         is_disliked = ((stars > 0) & (stars <= 1)) | (is_skipped & (stars < _LIKED_STARS))
         return np.asarray(is_disliked & (opinions <= 0))
