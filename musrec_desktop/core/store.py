@@ -148,10 +148,20 @@ class Store:
         self.opened.emit()
 
     def _announce(self) -> None:
+        self._free_gradually(self.snapshot.catalogue.derived_values())
         self.snapshot = newest = self._newest
         if self._announced() is not newest:
             self._announced = ref(newest)
             self.changed.emit()
+
+    def _free_gradually(self, values: list[object]) -> None:
+        """Let go of these one by one. Freeing a large library's at once would pause the window."""
+
+        def free() -> None:
+            while values:
+                values.pop()
+
+        self.main.post(partial(self._reading.run, free))  # once the listeners have let go too
 
     def _publish(self) -> None:
         self._announce()

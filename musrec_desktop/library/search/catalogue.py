@@ -115,6 +115,10 @@ class Catalogue:
         """Whether `derived` would answer at once."""
         return (derive, arguments) in self._derived
 
+    def derived_values(self) -> list[object]:
+        """All that `derived` remembers."""
+        return list(self._derived.values())
+
     def updated(self, changed_ids: Sequence[int], changed: Sequence[Track]) -> "Catalogue":
         """A copy in which `changed_ids` are replaced by `changed`, those of them that remain."""
         fresh, stale = Catalogue.of(changed), self._differing_fields(changed_ids, changed)

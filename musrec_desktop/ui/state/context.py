@@ -15,9 +15,9 @@ from musrec_desktop.ui.state.event_loop import QtEventLoop
 from musrec_desktop.ui.state.navigator import Navigator
 
 _PREFETCH_AFTER_SECONDS = 1.5  # without a change to the library
-_GARBAGE_CHECK_SECONDS = 2
+_GARBAGE_CHECK_SECONDS = 0.2  # a collection pauses the window for longer, the more has piled up
 _NEW_OBJECTS_WORTH_COLLECTING = 3000
-_COLLECTIONS_BETWEEN_FULL = 100
+_COLLECTIONS_BETWEEN_FULL = 500
 
 
 class Context(Session):
