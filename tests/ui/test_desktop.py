@@ -95,7 +95,9 @@ def test_media_keys_a_second_launch_and_quitting(qtbot, desktop, library, tmp_pa
             in subprocess.run([*musrec, "list"], capture_output=True, text=True, check=True).stdout
         )
         workers = [
-            child for child in window.children() if "spawn_main" in " ".join(child.cmdline())
+            one
+            for one in psutil.process_iter(["ppid", "cmdline"])  # which allows for one that ends
+            if one.info["ppid"] == window.pid and "spawn_main" in str(one.info["cmdline"])
         ]
         quit_call = [
             "--dest=org.mpris.MediaPlayer2.musrec",
