@@ -164,6 +164,8 @@ def timed_calls(path):
         served(library, device) as (client, server),
     ):
         songs = client("getRandomSongs", "randomSongs", size=REPEATS)["song"]
+        coverless = streamed_ids(client)
+        songs = [song for song in songs if song["id"] not in coverless]
         by = {key: [{"id": song[key]} for song in songs] for key in ("id", "albumId", "artistId")}
         once = [{}] * REPEATS
         asked = {
