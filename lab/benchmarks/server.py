@@ -164,8 +164,8 @@ def timed_calls(path):
         served(library, device) as (client, server),
     ):
         songs = client("getRandomSongs", "randomSongs", size=REPEATS)["song"]
-        coverless = streamed_ids(client)
-        songs = [song for song in songs if song["id"] not in coverless]
+        streamed = streamed_ids(client)
+        songs = [song for song in songs if song["id"] not in streamed]  # they have no cover
         by = {key: [{"id": song[key]} for song in songs] for key in ("id", "albumId", "artistId")}
         once = [{}] * REPEATS
         asked = {
@@ -203,7 +203,7 @@ def timed_calls(path):
         for name, (endpoint, variants, fixed) in asked.items():
             measure(name, partial(client.median, endpoint, variants, **fixed), len(variants))
         for codec in ("opus", "mp3"):
-            starts = [first_sound(client, song, codec) for song in streamed_ids(client)]
+            starts = [first_sound(client, song, codec) for song in streamed]
             rows.append([f"First 8 KB of {codec}", milliseconds(statistics.median(starts)), ""])
         return [*rows, ["Memory", f"{peak_megabytes(server.pid):.0f} MB", ""]]
 

@@ -148,8 +148,10 @@ class Store:
         self.opened.emit()
 
     def _announce(self) -> None:
-        self._free_gradually(self.snapshot.catalogue.derived_values())
-        self.snapshot = newest = self._newest
+        newest = self._newest
+        if newest.catalogue is not self.snapshot.catalogue:
+            self._free_gradually(self.snapshot.catalogue.derived_values())
+        self.snapshot = newest
         if self._announced() is not newest:
             self._announced = ref(newest)
             self.changed.emit()

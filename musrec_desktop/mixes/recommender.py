@@ -104,12 +104,12 @@ class Recommender:
 
     def matching(self, query: str) -> Flags:
         """Whether each row of the model matches a query."""
-        return self._by_row(self.search(query), False)
+        return self.by_row(self.search(query), False)
 
     def measure(self, field: str) -> Floats:
         """A numeric field of Track by the model's rows, read-only; NaN where it is unknown."""
         if field not in self._measures:
-            values = self._by_row(self.search.catalogue.numbers[field].astype(np.float32), np.nan)
+            values = self.by_row(self.search.catalogue.numbers[field].astype(np.float32), np.nan)
             if not FIELDS[field].nullable:
                 values[values == 0] = np.nan
             values.flags.writeable = False
@@ -119,9 +119,9 @@ class Recommender:
     def history(self) -> History:
         numbers = self.search.catalogue.numbers
         fields = "plays", "skips", "opinion", "rating"
-        return History(*(self._by_row(numbers[name].astype(np.float32), 0) for name in fields))
+        return History(*(self.by_row(numbers[name].astype(np.float32), 0) for name in fields))
 
-    def _by_row(self, values: NDArray[Any], absent: object) -> NDArray[Any]:
+    def by_row(self, values: NDArray[Any], absent: object) -> NDArray[Any]:
         """The catalogue's values in the order of the model's rows."""
         return realigned(values, self.search.catalogue.ids, self.model.ids, absent)
 

@@ -14,7 +14,6 @@ from musrec_desktop.mixes.describe.lexicon import lexicon
 from musrec_desktop.mixes.describe.names import artist_fame, artist_index
 from musrec_desktop.mixes.describe.tag_strengths import TagStrengths, related_styles
 from musrec_desktop.mixes.recommender import Recommender
-from musrec_desktop.mixes.search import realigned
 from musrec_desktop.mixes.similar import placed
 from musrec_desktop.recommend.linear_algebra import top, unit
 from musrec_desktop.tags.guide import GuideArtist, find_artist, listed_by
@@ -211,8 +210,7 @@ class Costs:
     def _measure(self, name: str) -> Floats:
         if name != "fame":
             return self._recommender.measure(name)
-        catalogue = self._recommender.search.catalogue
-        return realigned(artist_fame(catalogue), catalogue.ids, self._model.ids, 0)
+        return self._recommender.by_row(artist_fame(self._recommender.search.catalogue), 0)
 
     def _range_cost(self, criterion: Criterion, name: str) -> Floats:
         outside = self._outside(criterion, name, slice(None))

@@ -251,12 +251,17 @@ def _stars(found: re.Match[str]) -> Criterion:
     return Criterion(term := f"rating:{'>=' * (stars > 2)}{stars}", query=term)
 
 
+def _within(field: str, words: str, age: str, caveat: str = "") -> Criterion:
+    """A limit to what was added or played in the last while, given in words and as in a query."""
+    return Criterion(f"{field} in the last {words}", query=f"{field}:<{age}", caveat=caveat)
+
+
 @_pattern(rf"(?:added|bought|ripped|downloaded|imported){_AGE}")
 def _added(found: re.Match[str]) -> Criterion:
     words, age = _age(found)
     if _is_long_ago(found):
         return Criterion(f"added over {'a ' * words.isalpha()}{words} ago", query=f"added:>{age}")
-    return Criterion(f"added in the last {words}", query=f"added:<{age}")
+    return _within("added", words, age)
 
 
 @_pattern(rf"(?P<no>(?:ha(?:ve|s|d)n'?t|not|never) (?:been )?|un)?{_PLAYED}{_AGE}")
@@ -265,25 +270,25 @@ def _played(found: re.Match[str]) -> Criterion:
     if found["no"] or _is_long_ago(found):
         query = f"played:>{age} {_PLAYED_BEFORE}"
         return Criterion(f"not played for {'a ' * words.isalpha()}{words}", query=query)
-    return Criterion(f"played in the last {words}", query=f"played:<{age}")
+    return _within("played", words, age)
 
 
 @_pattern(r"from (?:this|last|the past|the last) (week|month)\b")
 def _recently_added(found: re.Match[str]) -> Criterion:
     unit, note = found[1], f"Took “{found[0]}” for when tracks were added, not played."
-    return Criterion(f"added in the last {unit}", query=f"added:<1{unit[0]}", caveat=note)
+    return _within("added", unit, f"1{unit[0]}", note)
 
 
 @_pattern(rf"{_PLAYED} ((?:last|this) (?:spring|summer|autumn|fall|winter))\b")
 def _played_in_a_season(found: re.Match[str]) -> Criterion:
     note = f"Cannot tell when “{found[1]}” was, so this takes in the whole year."
-    return Criterion("played in the last year", query="played:<1y", caveat=note)
+    return _within("played", "year", "1y", note)
 
 
 @_pattern(rf"(?:(added)|{_PLAYED}) (?:(today|this morning)|yesterday|last night)\b")
 def _in_the_last_days(found: re.Match[str]) -> Criterion:
     field, (words, days) = found[1] or "played", ("day", 1) if found[2] else ("2 days", 2)
-    return Criterion(f"{field} in the last {words}", query=f"{field}:<{days}d")
+    return _within(field, words, f"{days}d")
 
 
 @_pattern(
